@@ -1,0 +1,1 @@
+"""Scorekeeper. This file imports nothing, so that loading the engine loads no Flask."""

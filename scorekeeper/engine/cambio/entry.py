@@ -1,0 +1,95 @@
+"""What a table enters for a round, all at once or hand by hand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from scorekeeper.engine.cambio.hands import Hand, read_hands
+from scorekeeper.engine.cambio.rules import Rules, check_player_count
+from scorekeeper.engine.cambio.scoring import Score, find_caller, score_given, score_hands
+from scorekeeper.engine.cards import write_cards
+from scorekeeper.engine.game import MAX_POINTS, Lineup, Table
+from scorekeeper.engine.notation import read_cards
+from scorekeeper.engine.verdict import Conflict, Impossible
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    hands: dict[str, str | int] = field(default_factory=dict)
+    caller: str | None = None
+    points: dict[str, int] = field(default_factory=dict)
+    """Instead of hands, for a round from a score sheet: points taken as given."""
+    drops: dict[str, int] = field(default_factory=dict)
+    """What a score sheet says came off each total after this round (C12)."""
+
+
+def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score]:
+    _check_everybody_once(seats, entry.points or entry.hands)
+    if entry.points:
+        points = {player: entry.points[player] for player in seats}
+        for player, number in points.items():
+            if abs(number) > MAX_POINTS:
+                raise Impossible("points_too_large", field=f"hands.{player}", most=MAX_POINTS)
+        return Entry(points=points, drops=entry.drops), score_given(points)
+    check_player_count(rules, len(seats))
+    hands = read_hands(rules, {player: entry.hands[player] for player in seats})
+    score = score_hands(rules, hands, entry.caller)
+    return Entry(_written(hands), score.caller), score
+
+
+def same_entry(first: Entry, second: Entry) -> bool:
+    def meaning(entry: Entry) -> object:
+        hands = {player: _in_order(hand) for player, hand in entry.hands.items()}
+        return hands, entry.caller, entry.points
+
+    return meaning(first) == meaning(second)
+
+
+def gather(table: Table[Rules, Entry], player: str, hand: str | int, called: bool | None) -> Entry:
+    if player not in table.lineup:
+        raise Impossible("not_seated", field="player", player=player)
+    so_far = table.partial or Entry()
+    caller = so_far.caller
+    if called and caller not in (None, player):
+        raise Conflict("second_caller", rule="C4", field="called", player=player, first=caller)
+    if called:
+        caller = player
+    elif called is False and caller == player:
+        caller = None
+    # The newcomer goes last, so that a clash is laid at their door.
+    others = {other: held for other, held in so_far.hands.items() if other != player}
+    return Entry(_written(read_hands(table.rules, {**others, player: hand})), caller)
+
+
+def holds(entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
+    if player not in entry.hands or (called and entry.caller != player):
+        return False
+    written = hand if isinstance(hand, int) else write_cards(read_cards(hand, "hand"))
+    return _in_order(written) == _in_order(entry.hands[player])
+
+
+def carry_over(table: Table[Rules, Entry]) -> tuple[Entry | None, bool]:
+    so_far = table.partial or Entry()
+    kept = {player: so_far.hands[player] for player in table.lineup if player in so_far.hands}
+    if not kept:
+        return None, False
+    hands = read_hands(table.rules, kept)
+    caller = so_far.caller if so_far.caller in kept else None
+    caller_known = find_caller(hands, caller) is not None or not table.rules.caller_matters
+    return Entry(kept, caller), len(kept) == len(table.lineup) and caller_known
+
+
+def _check_everybody_once(seats: Lineup, entered: Mapping[str, object]) -> None:
+    for player in entered:
+        if player not in seats:
+            raise Impossible("not_seated", field=f"hands.{player}", player=player)
+    missing = [player for player in seats if player not in entered]
+    if missing:
+        raise Impossible("hands_missing", rule="C2", field=f"hands.{missing[0]}", players=missing)
+
+
+def _written(hands: Mapping[str, Hand]) -> dict[str, str | int]:
+    return {player: hand.written for player, hand in hands.items()}
+
+
+def _in_order(hand: str | int) -> object:
+    return hand if isinstance(hand, int) else sorted(hand.split())

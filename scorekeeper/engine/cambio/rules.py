@@ -1,0 +1,140 @@
+"""Cambio's house rules and presets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from scorekeeper.engine.game import MAX_POINTS, MAX_ROUNDS
+from scorekeeper.engine.house_rules import Choice, Number, NumberTable, Switch, house_rule, resolve
+from scorekeeper.engine.verdict import Impossible
+
+CARD_VALUES = {
+    "A": 1,
+    **{str(number): number for number in range(2, 11)},
+    "J": 10,
+    "Q": 10,
+    "RK": -1,
+    "BK": 10,
+    "JK": 0,
+}
+MIN_PLAYERS = 2
+PLAYERS_PER_DECK = 8
+
+_POINTS = Number(-1000, 1000)
+_WINNER_SCORES = {"hand": "Their hand", "zero": "Zero", "zero_if_caller": "Zero, if they called"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    decks: int = field(default=1, metadata=house_rule("Decks", "C2", Number(1, 2, offered=(1, 2))))
+    jokers: int = field(default=2, metadata=house_rule("Jokers in a deck", "C2", Number(0, 4)))
+    values: dict[str, int] = field(
+        default_factory=CARD_VALUES.copy,
+        metadata=house_rule("Card values", "C1", NumberTable(tuple(CARD_VALUES), Number(-10, 50))),
+    )
+    call_limit: int | None = field(
+        default=5,
+        metadata=house_rule("Highest hand that may call", "C5", Number(-1000, 1000, optional=True)),
+    )
+    correct_call: int = field(default=-3, metadata=house_rule("A correct call adds", "C7", _POINTS))
+    undercut_penalty: int = field(
+        default=5, metadata=house_rule("An undercut call adds", "C6", _POINTS)
+    )
+    wrong_call_penalty: int = field(
+        default=8,
+        metadata=house_rule(
+            "A wrong call adds", "C5", replace(_POINTS, offered=(8, 10)), prominent=True
+        ),
+    )
+    caller_wins_ties: bool = field(
+        default=True, metadata=house_rule("The caller wins ties", "C6", Switch())
+    )
+    winner_scores: str = field(
+        default="hand", metadata=house_rule("The winner scores", "C9", Choice(_WINNER_SCORES))
+    )
+    limit: int | None = field(
+        default=88,
+        metadata=house_rule("Play to", "C12", Number(1, MAX_POINTS, optional=True), prominent=True),
+    )
+    max_rounds: int | None = field(
+        default=None,
+        metadata=house_rule("Most rounds", "C12", Number(1, MAX_ROUNDS, optional=True)),
+    )
+    exact_limit_reset: int | None = field(
+        default=None,
+        metadata=house_rule(
+            "Exactly the limit drops to", "C12", Number(-MAX_POINTS, MAX_POINTS, optional=True)
+        ),
+    )
+    dealer: str = field(
+        default="loser",
+        metadata=house_rule(
+            "Who deals", "C11", Choice({"loser": "The loser", "in_turn": "Each in turn"})
+        ),
+    )
+    play: str = field(
+        default="official",
+        metadata=house_rule(
+            "Rule book for play", "C13", Choice({"official": "Official", "traveller": "Traveller"})
+        ),
+    )
+    burn_others: bool = field(
+        default=False, metadata=house_rule("Burn other players' cards", "C15", Switch())
+    )
+    swap_between_others: bool = field(
+        default=False, metadata=house_rule("Swap between two other players", "C14", Switch())
+    )
+
+    def __post_init__(self) -> None:
+        reset, limit = self.exact_limit_reset, self.limit
+        if reset is not None and limit is not None and reset >= limit:
+            raise Impossible(
+                "reset_above_limit",
+                rule="C12",
+                field="rules.exact_limit_reset",
+                reset=reset,
+                limit=limit,
+            )
+        if self.values.keys() != CARD_VALUES.keys():
+            raise Impossible("values_missing", rule="C1", field="rules.values")
+
+    @property
+    def caller_matters(self) -> bool:
+        """Whether knowing the caller can change a round's result (C4)."""
+        return (
+            self.call_limit is not None
+            or bool(self.correct_call or self.undercut_penalty)
+            or not self.caller_wins_ties
+            or self.winner_scores == "zero_if_caller"
+        )
+
+
+STANDARD = Rules()
+PRESETS = {
+    "standard": STANDARD,
+    "official": Rules(dealer="in_turn"),
+    "traveller": Rules(
+        jokers=0,
+        call_limit=None,
+        correct_call=0,
+        undercut_penalty=0,
+        wrong_call_penalty=0,
+        winner_scores="zero",
+        limit=100,
+        play="traveller",
+        burn_others=True,
+    ),
+}
+
+
+def house_rules(preset: str | None = None, changes: Mapping[str, object] | None = None) -> Rules:
+    """A preset, with any house rules changed."""
+    return resolve(PRESETS, preset, changes)
+
+
+def check_player_count(rules: Rules, count: int) -> None:
+    most = PLAYERS_PER_DECK * rules.decks
+    if not MIN_PLAYERS <= count <= most:
+        code = "cambio_too_few" if count < MIN_PLAYERS else "cambio_too_many"
+        raise Impossible(
+            code, rule="C2", field="players", count=count, most=most, decks=rules.decks
+        )

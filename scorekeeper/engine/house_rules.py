@@ -1,0 +1,159 @@
+"""House rules. Each is declared once, as a field of its game's `Rules`.
+
+Its validation, form field, API schema and line on the rules page all come from that.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from scorekeeper.engine.verdict import Impossible, Note, note
+
+RulesT = TypeVar("RulesT")
+
+
+@dataclass(frozen=True)
+class Number:
+    low: int
+    high: int
+    optional: bool = False
+    offered: tuple[int, ...] = ()
+
+    def allows(self, value: object) -> bool:
+        if value is None:
+            return self.optional
+        return type(value) is int and self.low <= value <= self.high
+
+    def wanted(self) -> Note:
+        code = "wants_number_or_none" if self.optional else "wants_number"
+        return note(code, low=self.low, high=self.high)
+
+
+@dataclass(frozen=True)
+class Switch:
+    def allows(self, value: object) -> bool:
+        return isinstance(value, bool)
+
+    def wanted(self) -> Note:
+        return note("wants_switch")
+
+
+@dataclass(frozen=True)
+class Choice:
+    labels: Mapping[str, str]
+
+    def allows(self, value: object) -> bool:
+        return isinstance(value, str) and value in self.labels
+
+    def wanted(self) -> Note:
+        return note("wants_choice", choices=tuple(self.labels))
+
+
+@dataclass(frozen=True)
+class NumberList:
+    """A fixed count of numbers, or nothing."""
+
+    length: int
+    each: Number
+
+    def allows(self, value: object) -> bool:
+        if not isinstance(value, list | tuple):
+            return value is None
+        return len(value) == self.length and all(map(self.each.allows, value))
+
+    def wanted(self) -> Note:
+        return note("wants_list", length=self.length, low=self.each.low, high=self.each.high)
+
+
+@dataclass(frozen=True)
+class NumberTable:
+    """A number for each key. A change names only the keys that it alters."""
+
+    keys: tuple[str, ...]
+    each: Number
+
+    def allows(self, value: object) -> bool:
+        return isinstance(value, Mapping) and all(
+            key in self.keys and self.each.allows(number) for key, number in value.items()
+        )
+
+    def wanted(self) -> Note:
+        return note("wants_table", keys=self.keys, low=self.each.low, high=self.each.high)
+
+
+Allowed = Number | Switch | Choice | NumberList | NumberTable
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    label: str
+    rule: str
+    allowed: Allowed
+    prominent: bool = False
+    """Shown on a new match without unfolding the house rules."""
+
+
+def house_rule(
+    label: str, rule: str, allowed: Allowed, *, prominent: bool = False
+) -> dict[str, HouseRule]:
+    """Metadata for a field of a game's `Rules`."""
+    return {"house_rule": HouseRule(label, rule, allowed, prominent)}
+
+
+@cache
+def declared(rules_type: Any) -> dict[str, HouseRule]:
+    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules_type)}
+
+
+def values_of(rules: Any) -> dict[str, Any]:
+    return {key: getattr(rules, key) for key in declared(rules.__class__)}
+
+
+def check_values(rules_type: Any, values: Mapping[str, object]) -> None:
+    known = declared(rules_type)
+    for key, value in values.items():
+        if key not in known:
+            raise Impossible("unknown_house_rule", field="rules", key=key, known=tuple(known))
+        rule = known[key]
+        if not rule.allowed.allows(value):
+            raise Impossible(
+                "bad_house_rule",
+                field=f"rules.{key}",
+                rule=rule.rule,
+                label=rule.label,
+                wanted=rule.allowed.wanted(),
+            )
+
+
+def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
+    """`rules` with some house rules changed. Raises `Impossible`, naming the rule at fault."""
+    check_values(rules.__class__, changes)
+    values = values_of(rules)
+    for key, value in changes.items():
+        if isinstance(value, Mapping):
+            values[key] = {**values[key], **value}
+        else:
+            values[key] = tuple(value) if isinstance(value, list) else value
+    return rules.__class__(**values)
+
+
+def resolve(
+    presets: Mapping[str, RulesT], preset: str | None, changes: Mapping[str, object] | None
+) -> RulesT:
+    """A preset (the first, unless named) with a table's own changes."""
+    name = next(iter(presets)) if preset is None else preset
+    if name not in presets:
+        raise Impossible("unknown_preset", field="preset", preset=name, known=tuple(presets))
+    return amend(presets[name], changes or {})
+
+
+def nearest_preset(presets: Mapping[str, RulesT], rules: RulesT) -> tuple[str, dict[str, Any]]:
+    """The preset that `rules` differ least from, and those differences."""
+    values = values_of(rules)
+    differences = {
+        name: {key: value for key, value in values.items() if value != getattr(preset, key)}
+        for name, preset in presets.items()
+    }
+    return min(differences.items(), key=lambda item: len(item[1]))

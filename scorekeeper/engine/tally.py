@@ -1,0 +1,71 @@
+"""The counters that every game keeps: rounds, wins, streaks and head-to-head records."""
+
+from collections.abc import Iterable, Iterator
+
+from scorekeeper.engine.game import AnyRound, AnyTable, Counts, Game, Tally
+
+
+def bump(counts: Counts, name: str, by: int = 1) -> None:
+    counts[name] = counts.get(name, 0) + by
+
+
+def count_round(game: Game, tally: Tally, table: AnyTable, played: AnyRound) -> None:
+    """Adds a round to `tally`, in place."""
+    result = played.result
+    marks = result.marks
+    for player in marks:
+        tally.setdefault(player, {})
+    game.count(tally, table, played)
+    for player, mark in marks.items():
+        counts = tally[player]
+        bump(counts, "rounds")
+        if player == result.loser:
+            bump(counts, "rounds_lost")
+        if player in result.winners:
+            _count_win(counts)
+        else:
+            counts["streak"] = 0
+        for other, theirs in marks.items():
+            if other != player:
+                outcome = "ahead" if mark < theirs else "behind" if mark > theirs else "level"
+                bump(counts, f"{outcome}:{other}")
+
+
+def _count_win(counts: Counts) -> None:
+    bump(counts, "rounds_won")
+    bump(counts, "streak")
+    counts["best_streak"] = max(counts.get("best_streak", 0), counts["streak"])
+    if counts["streak"] == counts["rounds"]:
+        counts["opening_streak"] = counts["streak"]
+
+
+def copy_tally(tally: Tally) -> Tally:
+    return {player: dict(counts) for player, counts in tally.items()}
+
+
+def tally_rounds(game: Game, table: AnyTable, rounds: Iterable[AnyRound]) -> Tally:
+    tally: Tally = {}
+    for played in rounds:
+        count_round(game, tally, table, played)
+    return tally
+
+
+def running_tally(
+    game: Game, table: AnyTable, rounds: Iterable[AnyRound]
+) -> Iterator[tuple[AnyRound, Tally]]:
+    """Each round with the tally just after it, which the next step overwrites."""
+    tally: Tally = {}
+    for played in rounds:
+        count_round(game, tally, table, played)
+        yield played, tally
+
+
+def add_counts(career: Counts, later: Counts) -> None:
+    """Adds a later match to a player's counters, joining the streaks across the two."""
+    streak, best = career.get("streak", 0), career.get("best_streak", 0)
+    for name, value in later.items():
+        career[name] = career.get(name, 0) + value
+    opening = later.get("opening_streak", 0)
+    unbroken = opening == later.get("rounds", 0)
+    career["streak"] = streak + opening if unbroken else later.get("streak", 0)
+    career["best_streak"] = max(best, later.get("best_streak", 0), streak + opening)

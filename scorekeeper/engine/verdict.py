@@ -1,0 +1,69 @@
+"""What the engine answers with: codes and values, which `wording` turns into sentences."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something to say, not yet in words."""
+
+    code: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+def note(code: str, /, **values: Any) -> Note:
+    return Note(code, values)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a move is allowed, and why."""
+
+    legal: bool
+    rule: str
+    note: Note
+    ruling: bool = False
+    """True where the published rules are silent and the verdict rests on our reading."""
+    depends_on: tuple[str, ...] = ()
+    """The house rules whose other setting would reverse the verdict."""
+    then: Note | None = None
+    """What happens next at the table."""
+
+
+class Problem(Exception):
+    """An entry that cannot be judged or stored."""
+
+    def __init__(
+        self,
+        code: str,
+        /,
+        *,
+        rule: str | None = None,
+        field: str | None = None,
+        depends_on: tuple[str, ...] = (),
+        **values: Any,
+    ) -> None:
+        super().__init__(code)
+        self.code = code
+        self.note = Note(code, values)
+        self.rule = rule
+        self.field = field
+        self.depends_on = depends_on
+
+
+class Unreadable(Problem):
+    """The text means nothing."""
+
+
+class Ambiguous(Problem):
+    """The entry has several meanings, and they give different answers."""
+
+
+class Impossible(Problem):
+    """The entry is clear, but cannot have happened."""
+
+
+class Conflict(Problem):
+    """The entry could have happened, but contradicts what was entered before it."""

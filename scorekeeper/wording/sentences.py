@@ -1,0 +1,70 @@
+"""Fills in the sentence for a code.
+
+In a sentence, `{player:name}` formats the value `player` with the `name` entry of `_FORMATS`.
+"""
+
+from collections.abc import Callable, Mapping
+from string import Formatter
+from typing import Any
+
+from scorekeeper.engine.verdict import Note, Problem, Verdict
+from scorekeeper.wording import cambio, combo_buster, common, phrases, sheets
+
+SENTENCES = {**common.SENTENCES, **cambio.SENTENCES, **combo_buster.SENTENCES, **sheets.SENTENCES}
+
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    "signed": phrases.signed,
+    "word": phrases.count_word,
+    "quote": phrases.quoted,
+    "and": lambda items: phrases.listed(map(_plain, items)),
+    "or": lambda items: phrases.listed(map(_plain, items), "or"),
+    "rank": phrases.RANK_WORDS.__getitem__,
+    "plural": phrases.rank_plural,
+    "a_rank": lambda rank: phrases.with_article(phrases.RANK_WORDS[rank]),
+    "or_ranks": lambda ranks: phrases.listed((phrases.RANK_WORDS[rank] for rank in ranks), "or"),
+    "ranks": lambda ranks: phrases.listed(map(phrases.rank_plural, ranks)),
+    "suit": phrases.SUIT_WORDS.__getitem__,
+    "card": phrases.a_card,
+    "cards": lambda kind: phrases.card_name(kind, plural=True),
+    "combo_card": phrases.combo_card,
+    "kind": phrases.kind_name,
+    "play": phrases.play_phrase,
+    "tier": lambda play: phrases.with_article(phrases.TIER_NAMES[play.tier]),
+    "tiers": lambda play: phrases.TIER_NAMES[play.tier] + "s",
+}
+
+
+def _plain(value: Any) -> str:
+    if value is None:
+        return ""
+    return phrases.number(value) if isinstance(value, int) else str(value)
+
+
+class _Speaker(Formatter):
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self.names = names
+
+    def say(self, note: Note) -> str:
+        return self.vformat(SENTENCES[note.code], (), note.values).strip()
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        style, _, argument = format_spec.partition("=")
+        if isinstance(value, Note):
+            return self.say(value)
+        if style == "name":
+            return self.names.get(value, str(value))
+        if style == "names":
+            return phrases.listed(self.names.get(player, player) for player in value)
+        if style == "verb":  # {players:verb=holds/hold}
+            return argument.split("/")[len(value) != 1]
+        if style == "count":  # {rounds:count=round}
+            return phrases.counted(value, argument)
+        if not style:
+            return _plain(value)
+        text = _FORMATS[style.lower()](value)
+        return phrases.capital(text) if style[0].isupper() else text
+
+
+def explain(subject: Verdict | Problem | Note, names: Mapping[str, str] | None = None) -> str:
+    """The reason for a verdict or a problem, in plain words. `names` turns player ids to names."""
+    return _Speaker(names or {}).say(subject if isinstance(subject, Note) else subject.note)

@@ -116,6 +116,12 @@ class Game(Protocol):
     def entry_from_marks(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Any:
         """The entry for a row of a score sheet, and for what came off the totals after it."""
 
+    def sheet_rules(self, count: int) -> Any:
+        """The rules for a score sheet of that many players: no limit applies."""
+
+    def is_sound(self, seats: Lineup, entry: Any, result: Any) -> bool:
+        """Whether a round from an export fits its seats. It is not scored again."""
+
     def gather(self, table: AnyTable, player: str, hand: str | int, called: bool | None) -> Any:
         """`table.partial` with one player's own hand added. Raises a `Problem`."""
 

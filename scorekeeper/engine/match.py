@@ -43,12 +43,12 @@ class Match:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        return tuple(player for player, rank in self.final_ranks.items() if rank == 1)
+        return tuple(player for player, rank in self.ranks.items() if rank == 1 and self.over)
 
     @property
-    def final_ranks(self) -> dict[str, int]:
-        """The places of those who played and stayed in the running, once the match is over."""
-        standings = self.outlook.standings if self.over else ()
+    def ranks(self) -> dict[str, int]:
+        """The places of those who have played and are still in the running."""
+        standings = self.outlook.standings
         return {row.player: row.rank for row in standings if row.rank and row.player in self.tally}
 
     @property

@@ -51,6 +51,8 @@ class Problem(Exception):
         self.rule = rule
         self.field = field
         self.depends_on = depends_on
+        self.names: Mapping[str, str] = {}
+        """The names of the players in `note`, where it refers to them by id."""
 
 
 class Unreadable(Problem):

@@ -33,7 +33,6 @@ SENTENCES = {
     "not_seated": "{player:name} is not seated at the table.",
     "already_here": "{player:name} is already in this match.",
     "start_unwanted": "This game has no starting totals.",
-    "start_too_high": "{player:name} cannot start on {total}: that would end the match.",
     "start_out_of_range": "A starting total must be a whole number within {most} of zero.",
     "merge_self": "Choose two different players to merge.",
     "merge_met": "{players:names} played in the same round, so they are not one person.",
@@ -87,8 +86,8 @@ SENTENCES = {
     "too_many_streams": "Too many live connections are open. Try again in a minute.",
     "csrf": "This page had lost its connection to your browser, so nothing was saved. "
     "Please send it again, with cookies allowed.",
-    "storage_full": "The server’s disk is full, so nothing was saved. Try again when there is room.",
-    "storage_unavailable": "The server cannot reach its database just now, so nothing was saved. "
+    "storage_full": "The server’s disk is full, so it cannot save. Try again when there is room.",
+    "storage_unavailable": "The server cannot reach its database just now. "
     "Try again in a moment.",
     "server_error": "Something went wrong on our side. Your saved scores are safe.",
     "confirm_delete": "Type “delete” to confirm. This cannot be undone.",
@@ -104,6 +103,7 @@ SENTENCES = {
     "{revision}). It was left untouched: upgrade Scorekeeper to open it.",
     "database_foreign": "This database holds another program’s tables, and was left untouched.",
     "database_missing": "There is no Scorekeeper database at {place}.",
+    "copy_failed": "The copy failed, and nothing was changed: {detail}",
     "backup_exists": "{place} already exists. Choose another name for the backup.",
     "restore_over_data": "The database already holds {groups:count=group}, so nothing was "
     "restored. Add --replace to replace them; they are backed up first.",

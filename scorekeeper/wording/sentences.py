@@ -67,4 +67,6 @@ class _Speaker(Formatter):
 
 def explain(subject: Verdict | Problem | Note, names: Mapping[str, str] | None = None) -> str:
     """The reason for a verdict or a problem, in plain words. `names` turns player ids to names."""
+    if isinstance(subject, Problem):
+        names = names or subject.names
     return _Speaker(names or {}).say(subject if isinstance(subject, Note) else subject.note)

@@ -36,6 +36,7 @@ SENTENCES = {
     "sheet_why_text": "it holds no scores",
     "sheet_row_ignored": "Row {row} is left out: it holds no scores.",
     "sheet_sat_out": "{name} has no score in {count:count=round}, and counts as not playing then.",
+    "sheet_encoding": "The file is not UTF-8, and was read as {encoding}. Check the names.",
     "sheet_total_agrees": "The total in row {row} agrees with the sums.",
     "export_foreign": "This JSON is not a Scorekeeper export.",
     "export_newer": "This export has format {version}, from a newer release of Scorekeeper. "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from scorekeeper.engine.cambio.hands import Hand, read_hands
 from scorekeeper.engine.cambio.rules import Rules, check_player_count
-from scorekeeper.engine.cambio.scoring import Score, find_caller, score_given, score_hands
+from scorekeeper.engine.cambio.scoring import CALL_RULES, Score, find_caller, score_given, score_hands
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.game import MAX_POINTS, Lineup, Table
 from scorekeeper.engine.notation import read_cards
@@ -42,6 +42,24 @@ def same_entry(first: Entry, second: Entry) -> bool:
         return hands, entry.caller, entry.points
 
     return meaning(first) == meaning(second)
+
+
+def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:
+    numbers = [*score.points.values(), *entry.points.values(), *entry.drops.values()]
+    numbers += [n for line in score.lines.values() for n in (line.hand, line.counted, line.added)]
+    return (
+        set(entry.points or entry.hands) == set(seats) >= set(entry.drops)
+        and set(score.lines) == set(entry.hands)
+        and not (entry.points and entry.hands)
+        and score.starter in seats
+        and score.caller == entry.caller
+        and (score.caller is None or (score.caller in score.lines and score.call in CALL_RULES))
+        and all(abs(number) <= MAX_POINTS for number in numbers)
+        and all(
+            isinstance(hand, int) or hand == write_cards(read_cards(hand))
+            for hand in entry.hands.values()
+        )
+    )
 
 
 def gather(table: Table[Rules, Entry], player: str, hand: str | int, called: bool | None) -> Entry:

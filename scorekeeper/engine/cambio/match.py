@@ -5,7 +5,7 @@ from typing import Any
 
 from scorekeeper.engine.cambio import entry
 from scorekeeper.engine.cambio.entry import Entry
-from scorekeeper.engine.cambio.rules import PRESETS, Rules, check_player_count
+from scorekeeper.engine.cambio.rules import PLAYERS_PER_DECK, PRESETS, Rules, check_player_count
 from scorekeeper.engine.cambio.scoring import Score
 from scorekeeper.engine.game import Lineup, Outlook, Round, Standing, Table, Tally, shared_ranks
 from scorekeeper.engine.seating import first_clockwise, left_of
@@ -28,12 +28,16 @@ class Cambio:
     check_lineup = staticmethod(check_player_count)
     score = staticmethod(entry.score_entry)
     same_entry = staticmethod(entry.same_entry)
+    is_sound = staticmethod(entry.is_sound)
     gather = staticmethod(entry.gather)
     holds = staticmethod(entry.holds)
     carry_over = staticmethod(entry.carry_over)
 
     def entry_from_marks(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Entry:
         return Entry(points=dict(marks), drops=dict(drops))
+
+    def sheet_rules(self, count: int) -> Rules:
+        return Rules(limit=None, decks=1 if count <= PLAYERS_PER_DECK else 2)
 
     def lineup_after(self, played: CambioRound) -> Lineup:
         return played.lineup

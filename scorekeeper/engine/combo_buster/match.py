@@ -80,6 +80,12 @@ class ComboBuster:
             raise Impossible("not_four_places", rule="B14", places=list(marks.values()))
         return Entry(tuple(sorted(marks, key=marks.__getitem__)))
 
+    def sheet_rules(self, count: int) -> Rules:
+        return Rules()
+
+    def is_sound(self, seats: Lineup, entry: Entry, result: Finish) -> bool:
+        return self.score(Rules(), seats, entry) == (entry, result)
+
     def gather(self, table: Any, player: str, hand: str | int, called: bool | None) -> NoReturn:
         raise Impossible("no_hands_in_this_game", field="hand")
 

@@ -1,0 +1,50 @@
+"""Settings, limits, and where the files are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+IN_CHECKOUT = not (_PACKAGE / "templates").is_dir()
+RESOURCES = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
+
+MAX_BODY_BYTES = 256 * 1024
+MAX_IMPORT_BYTES = 32 * 1024 * 1024
+BODY_SECONDS = 30
+IMPORT_BODY_SECONDS = 300
+IMPORT_PATHS = ("/api/v1/imports", "/import")
+
+
+def body_limit(path: str) -> int:
+    return MAX_IMPORT_BYTES if path in IMPORT_PATHS else MAX_BODY_BYTES
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one address may do in one process. A hostel shares an address, so these are generous."""
+
+    new_groups: str = "120/minute;2000/day"
+    wrong_links: str = "300/minute"
+    streams_per_address: int = 2000
+    streams: int = 15_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: str | None = None
+    """SQLAlchemy's form. None is a SQLite file in the data folder."""
+    host: str = "0.0.0.0"
+    port: int = 8000
+    workers: int = 1
+    trust_proxy: str | None = None
+    rate_limit: bool = True
+    limits: Limits = Limits()
+
+
+def data_folder() -> Path:
+    """Flask's own instance folder would land inside the virtualenv of an installed copy."""
+    if IN_CHECKOUT:
+        return RESOURCES / "instance"
+    return platformdirs.user_data_path("scorekeeper", appauthor=False)

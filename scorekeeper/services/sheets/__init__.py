@@ -1,0 +1,1 @@
+"""Score sheets: a column for each player, and a row for each round."""

@@ -1,0 +1,1 @@
+"""Models, transactions and migrations. Nothing here knows a rule of either game."""

@@ -1,0 +1,140 @@
+"""The tables. Times are milliseconds since 1970, UTC; JSON is text, read by `codec`."""
+
+from typing import Annotated, Any, cast
+
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, Table, Text, UniqueConstraint, text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Key = Annotated[int, mapped_column(primary_key=True)]
+Token = Annotated[str, mapped_column(Text, unique=True)]
+Time = Annotated[int, mapped_column(BigInteger)]
+
+# Rows of these tables are found by their key alone, so SQLite need not keep a second tree.
+_KEYED: dict[str, Any] = {"sqlite_with_rowid": False}
+_HAS_GROUP = text("group_id IS NOT NULL")
+
+
+def _owner(table: str, **options: Any) -> Any:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+class Base(DeclarativeBase):
+    type_annotation_map = {str: Text}  # noqa: RUF012
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+
+
+db = SQLAlchemy(model_class=Base)
+
+
+class Setting(Base):
+    __tablename__ = "settings"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Group(Base):
+    __tablename__ = "groups"
+    id: Mapped[Key]
+    token: Mapped[Token]
+    name: Mapped[str | None]
+    created_at: Mapped[Time]
+    last_player_number: Mapped[int]
+    """Numbers are never reused, so a phone cannot come to stand for someone else."""
+
+
+class Player(Base):
+    __tablename__ = "players"
+    __table_args__ = (UniqueConstraint("group_id", "name_key"), _KEYED)
+    group_id: Mapped[int] = _owner("groups", primary_key=True)
+    number: Mapped[Key]
+    """Stored JSON refers to the player as `p<number>`."""
+    name: Mapped[str]
+    name_key: Mapped[str]
+    retired: Mapped[bool]
+
+
+class Session(Base):
+    __tablename__ = "sessions"
+    __table_args__ = (UniqueConstraint("group_id", "number"),)
+    id: Mapped[Key]
+    group_id: Mapped[int] = _owner("groups")
+    number: Mapped[int]
+    watch_token: Mapped[Token]
+    started_at: Mapped[Time]
+    origin: Mapped[str]
+    """`played`, or for a score sheet `dated` (only the day is known) or `undated`."""
+
+
+class Match(Base):
+    __tablename__ = "matches"
+    __table_args__ = (Index(None, "group_id"), Index(None, "session_id"))
+    id: Mapped[Key]
+    token: Mapped[Token]
+    watch_token: Mapped[Token]
+    group_id: Mapped[int] = _owner("groups")
+    session_id: Mapped[int] = _owner("sessions")
+    game: Mapped[str]
+    state: Mapped[str]
+    summary: Mapped[str]
+    """Derived from the rounds at every change, so that history reads no rounds."""
+    over: Mapped[bool]
+    version: Mapped[int]
+    started_at: Mapped[Time]
+    played_at: Mapped[Time]
+    """When a round or hand last came in. Corrections do not keep a session open."""
+    changed_at: Mapped[Time]
+    successor_id: Mapped[int | None]
+    """The match that phones on this one move on to."""
+
+
+class Round(Base):
+    __tablename__ = "rounds"
+    __table_args__ = (_KEYED,)
+    match_id: Mapped[int] = _owner("matches", primary_key=True)
+    number: Mapped[Key]
+    data: Mapped[str]
+
+
+class Change(Base):
+    __tablename__ = "changes"
+    __table_args__ = (_KEYED,)
+    match_id: Mapped[int] = _owner("matches", primary_key=True)
+    version: Mapped[Key]
+    at: Mapped[Time]
+    actor: Mapped[str]
+    kind: Mapped[str]
+    number: Mapped[int | None]
+    before: Mapped[str]
+    after: Mapped[str]
+    undone: Mapped[bool]
+
+
+class Receipt(Base):
+    """A write already made under an idempotency key."""
+
+    __tablename__ = "receipts"
+    __table_args__ = (
+        Index(None, "group_id", sqlite_where=_HAS_GROUP, postgresql_where=_HAS_GROUP),
+        _KEYED,
+    )
+    key: Mapped[str] = mapped_column(primary_key=True)
+    """A digest, which says nothing about the write."""
+    group_id: Mapped[int | None] = _owner("groups")
+    """Set where a repeat is answered with one of the group's links."""
+    made: Mapped[str]
+    """The keys of the matches that the write made."""
+
+
+# Queries go through Core: a unit of work would cost more than the rest of a save.
+settings, groups, players, sessions, matches, rounds, changes, receipts = (
+    cast(Table, model.__table__)
+    for model in (Setting, Group, Player, Session, Match, Round, Change, Receipt)
+)

@@ -1,9 +1,12 @@
 """Settings, limits, and where the files are."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
+
+from scorekeeper.errors import SetupError
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
@@ -39,8 +42,15 @@ class Settings:
     port: int = 8000
     workers: int = 1
     trust_proxy: str | None = None
+    public_url: str | None = None
     rate_limit: bool = True
     limits: Limits = Limits()
+
+    def __post_init__(self) -> None:
+        if self.public_url:
+            if not re.fullmatch(r"https?://[^/\s?#]+/?", self.public_url):
+                raise SetupError("bad_public_url", text=self.public_url)
+            object.__setattr__(self, "public_url", self.public_url.rstrip("/"))
 
 
 def data_folder() -> Path:

@@ -14,6 +14,11 @@ class NotFound(Problem):
 class TooLarge(Problem):
     """A body past its limit."""
 
+    @classmethod
+    def past(cls, limit: int) -> "TooLarge":
+        megabytes, kilobytes = divmod(limit // 1024, 1024)
+        return cls("too_large", most=f"{megabytes} MB" if megabytes else f"{kilobytes} KB")
+
 
 class TooMany(Problem):
     """An address past its limit."""

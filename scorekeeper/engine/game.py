@@ -3,7 +3,7 @@
 A player is any string. Stored matches use ids, and the referee uses names.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -92,7 +92,7 @@ class Outlook:
     starter: str | None
 
 
-class Game(Protocol):
+class Game(Hashable, Protocol):
     key: str
     title: str
     round_word: str
@@ -147,4 +147,6 @@ def seats_of(game: Game, lineup: Lineup) -> Lineup:
 def shared_ranks(keys: Mapping[str, Any]) -> dict[str, int]:
     """Players by rising key. Equal keys share a rank: 1, 1, 3."""
     ordered = sorted(keys.values())
-    return {player: ordered.index(keys[player]) + 1 for player in sorted(keys, key=keys.__getitem__)}
+    return {
+        player: ordered.index(keys[player]) + 1 for player in sorted(keys, key=keys.__getitem__)
+    }

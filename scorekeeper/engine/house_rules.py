@@ -6,7 +6,6 @@ Its validation, form field, API schema and line on the rules page all come from 
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 from scorekeeper.engine.verdict import Impossible, Note, note
@@ -102,17 +101,16 @@ def house_rule(
     return {"house_rule": HouseRule(label, rule, allowed, prominent)}
 
 
-@cache
-def declared(rules_type: Any) -> dict[str, HouseRule]:
-    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules_type)}
+def declared(rules: Any) -> dict[str, HouseRule]:
+    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules)}
 
 
 def values_of(rules: Any) -> dict[str, Any]:
-    return {key: getattr(rules, key) for key in declared(rules.__class__)}
+    return {key: getattr(rules, key) for key in declared(rules)}
 
 
-def check_values(rules_type: Any, values: Mapping[str, object]) -> None:
-    known = declared(rules_type)
+def check_values(rules: Any, values: Mapping[str, object]) -> None:
+    known = declared(rules)
     for key, value in values.items():
         if key not in known:
             raise Impossible("unknown_house_rule", field="rules", key=key, known=tuple(known))
@@ -129,7 +127,7 @@ def check_values(rules_type: Any, values: Mapping[str, object]) -> None:
 
 def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
     """`rules` with some house rules changed. Raises `Impossible`, naming the rule at fault."""
-    check_values(rules.__class__, changes)
+    check_values(rules, changes)
     values = values_of(rules)
     for key, value in changes.items():
         if isinstance(value, Mapping):
@@ -137,6 +135,15 @@ def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
         else:
             values[key] = tuple(value) if isinstance(value, list) else value
     return rules.__class__(**values)
+
+
+def switched(rules: RulesT, key: str) -> RulesT:
+    """`rules` with a switch flipped, or a choice of two at its other setting."""
+    rule = declared(rules).get(key)
+    if rule and isinstance(rule.allowed, Choice):
+        settings = list(rule.allowed.labels)
+        return amend(rules, {key: settings[settings.index(getattr(rules, key)) - 1]})
+    return amend(rules, {key: not getattr(rules, key, None)})
 
 
 def resolve(

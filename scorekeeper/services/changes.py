@@ -155,6 +155,10 @@ def read_log(store: Store, match: StoredMatch, limit: int, offset: int = 0) -> l
         return log.read(transaction, match.key, limit, offset)
 
 
-def logged_round(match: StoredMatch, side: Mapping[str, Any]) -> Any:
-    """The round on one side of a change, if it has one."""
-    return codec_for(match.play.game).load_round(dump(side["round"])) if "round" in side else None
+def logged_entry(match: StoredMatch, side: Mapping[str, Any]) -> Any:
+    """What had been entered on one side of a change: a round, or the hands so far."""
+    codec = codec_for(match.play.game)
+    if "round" in side:
+        return codec.load_round(dump(side["round"])).entry
+    partial = side.get("table", {}).get("partial")
+    return partial and codec.amended_table(match.play.table, {"partial": partial}).partial

@@ -58,7 +58,9 @@ def read_export(text: str) -> Incoming:
                 _MatchReader(f"sessions.{index}.matches.{position}", match, ids).read()
                 for position, match in enumerate(session.matches)
             ]
-            built.append(IncomingSession(as_milliseconds(session.started_at), session.origin, matches))
+            built.append(
+                IncomingSession(as_milliseconds(session.started_at), session.origin, matches)
+            )
         return built
 
     return Incoming(people, sessions, name or None)
@@ -118,7 +120,7 @@ class _MatchReader:
 
     def _checked_table(self, table: AnyTable) -> AnyTable:
         for rules in (table.rules, *table.past_rules):
-            check_values(type(rules), values_of(rules))
+            check_values(rules, values_of(rules))
         self._check_people(*table.lineup, *table.starts, table.dealer, table.starter)
         self.game.check_lineup(table.rules, len(set(table.lineup)))
         _require(len(set(table.lineup)) == len(table.lineup))
@@ -132,7 +134,9 @@ class _MatchReader:
         self._check_people(*played.lineup, played.dealer, played.starter)
         _require(len(set(played.lineup)) == len(played.lineup) >= (self.game.seat_count or 2))
         _require(played.era >= 0 and self.game.is_sound(seats, played.entry, result))
-        _require(result.winners and set(result.marks) == set(seats) >= {*result.winners, result.loser})
+        _require(
+            result.winners and set(result.marks) == set(seats) >= {*result.winners, result.loser}
+        )
         return played
 
     def _change(self, line: ExportedChange, table: AnyTable) -> Change:
@@ -168,7 +172,9 @@ class _MatchReader:
     def _check_undo(self, log: list[Change], table: AnyTable, count: int) -> None:
         """Walks back as undo would, so that no undo can leave the match unreadable."""
         versions = [line.version for line in log]
-        _require(versions == sorted(set(versions)) and max(versions, default=1) <= self.exported.version)
+        _require(
+            versions == sorted(set(versions)) and max(versions, default=1) <= self.exported.version
+        )
         for line in (line for line in reversed(log) if not line.undone and line.kind != "undo"):
             if line.kind in FINAL_KINDS:
                 return

@@ -66,7 +66,9 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
     with store.writing() as transaction:
         if receipt := log.await_receipt(transaction, key):
             made = [load_by_key(transaction, match_key) for match_key in receipt.match_keys]
-            return Imported(groups.by_key(transaction, receipt.group_key), made, incoming.notes, False)
+            return Imported(
+                groups.by_key(transaction, receipt.group_key), made, incoming.notes, False
+            )
         if options.group_id is None:
             group = groups.add(transaction, incoming.name)
         else:
@@ -89,7 +91,9 @@ def _store(
 ) -> list[StoredMatch]:
     starts = [(session.started_at or transaction.now, session.origin) for session in incoming]
     made = []
-    for session, source in zip(groups.add_sessions(transaction, group, starts), incoming, strict=True):
+    for session, source in zip(
+        groups.add_sessions(transaction, group, starts), incoming, strict=True
+    ):
         for match in source.matches:
             stored = matches.add(
                 transaction,

@@ -20,7 +20,9 @@ def rate(matches: Iterable[MatchSummary]) -> dict[str, float]:
     for match in matches:
         if len(match.ranks) > 1:
             before = tuple([skills.get(player, _NEWCOMER) for player in match.ranks])
-            skills.update(zip(match.ranks, _after(before, tuple(match.ranks.values())), strict=True))
+            skills.update(
+                zip(match.ranks, _after(before, tuple(match.ranks.values())), strict=True)
+            )
     return {player: _MODEL.rating(*skill).ordinal() for player, skill in skills.items()}
 
 

@@ -29,7 +29,9 @@ def add(store: Store, match_id: str, number: int | None, read: ReadEntry, sender
         play = match.play
         if number is not None and 1 <= number < play.next_number:
             if not _is_saved(match, number, read(match)):
-                raise Conflict("round_taken", field="round", word=play.game.round_word, number=number)
+                raise Conflict(
+                    "round_taken", field="round", word=play.game.round_word, number=number
+                )
             return None
         play.check_in_play(play.next_number if number is None else number)
         return Edit("add", play.with_round(read(match)), play.next_number)

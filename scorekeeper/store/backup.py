@@ -84,7 +84,9 @@ def _advance_sequences(connection: Connection) -> None:
     for table in Base.metadata.sorted_tables:
         if "id" in table.c:
             sequence = func.pg_get_serial_sequence(table.name, "id")
-            connection.execute(select(func.setval(sequence, func.coalesce(func.max(table.c.id), 1))))
+            connection.execute(
+                select(func.setval(sequence, func.coalesce(func.max(table.c.id), 1)))
+            )
 
 
 @contextmanager

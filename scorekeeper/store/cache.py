@@ -23,7 +23,9 @@ class MatchCache:
         with self._lock:
             match = self._matches.get(match_id)
         # The time tells apart two histories with one version number, as after a restore.
-        return match if match and (match.version, match.changed_at) == (version, changed_at) else None
+        return (
+            match if match and (match.version, match.changed_at) == (version, changed_at) else None
+        )
 
     def put(self, match: StoredMatch) -> None:
         with self._lock:

@@ -89,7 +89,7 @@ class Store:
         self.is_sqlite = engine.dialect.name == "sqlite"
         self.cache = MatchCache()
         self.clock: Callable[[], float] = time.time
-        self.on_news: Callable[[list[News]], None] | None = None
+        self.on_news: Callable[[list[News]], object] | None = None
         """Called after a SQLite commit. PostgreSQL tells every process itself, by NOTIFY."""
         self._write_lock: AbstractContextManager[Any] = nullcontext()
         if self.is_sqlite:
@@ -133,6 +133,12 @@ class Store:
             is_full = "disk is full" in cause or "No space left" in cause
             code = "storage_full" if is_full else "storage_unavailable"
             raise Unavailable(code, cause=cause) from error
+
+    def is_up(self) -> bool:
+        try:
+            return bool(self.secret_key())
+        except Unavailable:
+            return False
 
     def secret_key(self) -> str:
         """Signs cookies. It lives in the database, so restarts and other servers share it."""

@@ -110,7 +110,7 @@ def add_people(transaction: Transaction, group: Group, keyed_names: dict[str, st
     column = groups.c.last_player_number
     raised = update(groups).filter_by(id=group.key).values({column: column + len(keyed_names)})
     first = transaction.run(raised.returning(column)).scalar_one() - len(keyed_names) + 1
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"group_id": group.key, "number": number, "name": name, "name_key": key, "retired": False}
         for number, (key, name) in enumerate(keyed_names.items(), start=first)
     ]
@@ -128,13 +128,19 @@ def remove_person(transaction: Transaction, group: Group, player: str) -> None:
 
 def sessions_of(transaction: Transaction, group: Group) -> list[Session]:
     """Oldest first."""
-    query = _SESSION.filter_by(group_id=group.key).order_by(sessions.c.started_at, sessions.c.number)
+    query = _SESSION.filter_by(group_id=group.key).order_by(
+        sessions.c.started_at, sessions.c.number
+    )
     return [Session(*row) for row in transaction.run(query)]
 
 
 def latest_session(transaction: Transaction, group: Group) -> Session | None:
     """The last one that was played here, or failing that, imported."""
-    order = ((sessions.c.origin == "played").desc(), sessions.c.started_at.desc(), sessions.c.id.desc())
+    order = (
+        (sessions.c.origin == "played").desc(),
+        sessions.c.started_at.desc(),
+        sessions.c.id.desc(),
+    )
     row = transaction.run(_SESSION.filter_by(group_id=group.key).order_by(*order).limit(1)).first()
     return Session(*row) if row else None
 
@@ -157,10 +163,16 @@ def add_sessions(
     transaction: Transaction, group: Group, starts: Sequence[tuple[int, str]]
 ) -> list[Session]:
     """Opens a session for each start time and origin."""
-    last = transaction.run(select(func.max(sessions.c.number)).filter_by(group_id=group.key)).scalar()
+    last = transaction.run(
+        select(func.max(sessions.c.number)).filter_by(group_id=group.key)
+    ).scalar()
     added = []
     for number, (started_at, origin) in enumerate(starts, start=(last or 0) + 1):
-        values = {"watch_token": new_token(), "started_at": started_at, "origin": origin}
+        values: dict[str, Any] = {
+            "watch_token": new_token(),
+            "started_at": started_at,
+            "origin": origin,
+        }
         made = transaction.run(insert(sessions), group_id=group.key, number=number, **values)
         added.append(Session(made.inserted_primary_key[0], number, *values.values()))
     return added

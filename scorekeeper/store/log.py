@@ -25,7 +25,12 @@ _ADD_RECEIPT = insert(receipts)
 
 def append(transaction: Transaction, match_key: int, lines: Iterable[Change]) -> None:
     rows = [
-        {**line._asdict(), "match_id": match_key, "before": dump(line.before), "after": dump(line.after)}
+        {
+            **line._asdict(),
+            "match_id": match_key,
+            "before": dump(line.before),
+            "after": dump(line.after),
+        }
         for line in lines
     ]
     transaction.run_many(_APPEND, rows)
@@ -86,7 +91,10 @@ def await_receipt(transaction: Transaction, key: str | None) -> Receipt | None:
 
 
 def add_receipt(
-    transaction: Transaction, key: str | None, group_key: int | None = None, made: Sequence[int] = ()
+    transaction: Transaction,
+    key: str | None,
+    group_key: int | None = None,
+    made: Sequence[int] = (),
 ) -> None:
     if key:
         transaction.run(_ADD_RECEIPT, key=key, group_id=group_key, made=" ".join(map(str, made)))

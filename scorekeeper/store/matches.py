@@ -21,7 +21,9 @@ _STAMP = select(matches.c.token, matches.c.version, matches.c.changed_at)
 _STAMP_BY_ID = _STAMP.where(matches.c.token == bindparam("token"))
 _STAMP_BY_WATCH_ID = _STAMP.where(matches.c.watch_token == bindparam("token"))
 _ROW = select(matches).where(matches.c.token == bindparam("token"))
-_ROUNDS = select(rounds.c.data).where(rounds.c.match_id == bindparam("key")).order_by(rounds.c.number)
+_ROUNDS = (
+    select(rounds.c.data).where(rounds.c.match_id == bindparam("key")).order_by(rounds.c.number)
+)
 _LOCK_GROUP = (
     select(groups.c.id)
     .join(matches, matches.c.group_id == groups.c.id)
@@ -117,7 +119,16 @@ def add(
     ).inserted_primary_key[0]
     _insert_rounds(transaction, key, play, range(1, play.next_number))
     return StoredMatch(
-        key, *links, group, session, version, **times, successor=None, names=names, play=play
+        key,
+        links.id,
+        links.watch_id,
+        group,
+        session,
+        version,
+        **times,
+        successor=None,
+        names=names,
+        play=play,
     )
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated, Any, cast
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, Table, Text, UniqueConstraint, text
+from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, Table, UniqueConstraint, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Key = Annotated[int, mapped_column(primary_key=True)]
-Token = Annotated[str, mapped_column(Text, unique=True)]
+Token = Annotated[str, mapped_column(unique=True)]
 Time = Annotated[int, mapped_column(BigInteger)]
 
 # Rows of these tables are found by their key alone, so SQLite need not keep a second tree.
@@ -20,7 +20,6 @@ def _owner(table: str, **options: Any) -> Any:
 
 
 class Base(DeclarativeBase):
-    type_annotation_map = {str: Text}  # noqa: RUF012
     metadata = MetaData(
         naming_convention={
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",

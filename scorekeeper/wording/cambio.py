@@ -27,10 +27,11 @@ SENTENCES = {
     "totals_exceed_deck": "The hands of {players:names} cannot all be right: {totals:and} "
     "add up to more than the cards left in the deck.",
     "hands_missing": "There is no hand yet for {players:names}.",
-    "hand_blank": "{player:name}’s hand is blank. Enter the cards, a total, or “none” for no cards.",
+    "hand_blank": "{player:name}’s hand is blank. Enter cards, a total, or “none” for no cards.",
     "hand_twice": "Give {player:name}’s cards or total, not both.",
     "total_unreadable": "{player:name}’s total, {text:quote}, is not a whole number.",
     "points_too_large": "A score cannot be beyond {most} either way.",
+    "points_or_hands": "Give hands and a caller, or points, but not both.",
     "no_caller": "Who called Cambio? Every round has a caller.",
     "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "
     "If it was {player:name} who called, {first:name}’s claim must be taken back first.",
@@ -46,9 +47,11 @@ SENTENCES = {
     "next_round_loser": "{starter:name} starts the next round, and {dealer:name} deals.",
     "next_round_in_turn": "{starter:name} starts the next round, and the deal moves one seat on.",
     "total_dropped": "{player:name} hit the limit exactly, and drops to {total}.",
-    "boldest_call": "{player:name} called with {hand}, and was right.",
+    "round_won": "{winners:names} {winners:verb=wins/share} round {number}.",
+    "round_preview": "{call} {winners:names} {winners:verb=wins/share} the round.",
+    "boldest_call": "{players:names} called with {hand}, and {players:verb=was/were} right.",
     # Draws
-    "draw_pile": "A card from the draw pile may replace one of yours or go straight to the discards.",
+    "draw_pile": "A card from the draw pile may replace one of yours, or be discarded at once.",
     "draw_pile_only": "Under the traveller rules, cards come only from the draw pile.",
     "draw_must_replace": "A card taken from the discards must replace one of your own. "
     "It cannot go straight back.",
@@ -100,7 +103,8 @@ SENTENCES = {
     "call_stands_traveller": "The call stands: it came on your own turn, instead of a draw. {risk}",
     "risk_wrong": "But {hand} is above {limit}, so it is a wrong call: {added:signed}, "
     "and the round is lost.",
-    "risk_lower": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone is lower.",
+    "risk_lower": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone "
+    "is lower.",
     "risk_equal": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone is "
     "level or lower.",
     "risk_none": "With {hand} it risks no penalty: the lowest hand wins, whoever called.",
@@ -116,6 +120,10 @@ def arithmetic(line: Line) -> str:
         return counts
     sign = "−" if line.added < 0 else "+"
     return f"{counts} {sign} {abs(line.added)} = {number(line.counted + line.added)}"
+
+
+def hand_text(hand: str | int) -> str:
+    return f"total {number(hand)}" if isinstance(hand, int) else hand or "no cards"
 
 
 def rules_summary(rules: Rules) -> str:

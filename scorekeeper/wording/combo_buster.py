@@ -45,7 +45,7 @@ SENTENCES = {
     "one_triple_short": "Two triples in a row are no play: they are one triple short of a bomb.",
     "full_house": "A full house is no play in Combo Buster.",
     "one_card_short": "These cards are no play. They are {rank:a_rank} short of {play:play}.",
-    "one_card_over": "These cards are no play. Without {card:combo_card} they would be {play:play}.",
+    "one_card_over": "These cards are no play. Without {card:combo_card} they make {play:play}.",
     "no_shape": "These cards are no play: not a single, a pair, a run or a bomb.",
     # Leading
     "lead": "{play:Play} may be led.",
@@ -91,7 +91,10 @@ SENTENCES = {
     "game_over": "{winner:name} played last, and the game is over: only {loser:name} holds cards.",
     # Games
     "game_result": "{winner:name} wins, and {loser:name} loses.",
-    "seat_changes": "{loser:name} gets up, {newcomer:name} sits down.",
+    "seat_changes": "{leaving:names} {leaving:verb=gets/get} up, "
+    "{newcomers:names} {newcomers:verb=sits/sit} down.",
+    "earned_turkeys": "{player:name} won three in a row{count:times}.",
+    "earned_dunces": "{player:name} lost three in a row{count:times}.",
     "nobody_to_let_in": "Nobody is waiting behind {player:name}.",
 }
 

@@ -49,8 +49,12 @@ SENTENCES = {
     "stale": "Someone else has changed this match since you last saw it. Nothing was changed.",
     "nothing_to_undo": "There is nothing left to undo.",
     "undo_impossible": "That change cannot be taken back any more.",
-    "match_won": "{winners:names} {winners:verb=wins/share the win}",
+    "still_over": "The rules are saved, but the match is still over. Raise the limit to play on.",
     # The log
+    "by_owner": "{name}’s phone",
+    "by_phone": "A phone with no name",
+    "by_api": "A program",
+    "by_import": "An import",
     "log_start": "Started the match",
     "log_import": "Imported the match",
     "log_add": "Saved {word} {number}",
@@ -84,11 +88,11 @@ SENTENCES = {
     "too_many_wrong_links": "Too many wrong links were tried from this address. "
     "Check the link, and try again in a minute.",
     "too_many_streams": "Too many live connections are open. Try again in a minute.",
+    "too_many_uploads": "Too many large files are arriving just now. Try again in a minute.",
     "csrf": "This page had lost its connection to your browser, so nothing was saved. "
     "Please send it again, with cookies allowed.",
     "storage_full": "The server’s disk is full, so it cannot save. Try again when there is room.",
-    "storage_unavailable": "The server cannot reach its database just now. "
-    "Try again in a moment.",
+    "storage_unavailable": "The server cannot reach its database just now. Try again in a moment.",
     "server_error": "Something went wrong on our side. Your saved scores are safe.",
     "confirm_delete": "Type “delete” to confirm. This cannot be undone.",
     "bad_date": "{text:quote} is not a date. Write it like 2026-12-31.",
@@ -109,6 +113,7 @@ SENTENCES = {
     "restored. Add --replace to replace them; they are backed up first.",
     "sqlite_workers": "SQLite serves from one process. Leave out --workers, "
     "or use --database postgresql://…",
+    "bad_public_url": "--public-url must be like https://scores.example.org, not {text:quote}.",
     "port_busy": "Port {port} is already in use. Stop the other program, or add --port {other}.",
     "cannot_listen": "Cannot listen on {host}, port {port}: {detail}.",
 }

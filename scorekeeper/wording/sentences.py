@@ -15,6 +15,7 @@ SENTENCES = {**common.SENTENCES, **cambio.SENTENCES, **combo_buster.SENTENCES, *
 _FORMATS: dict[str, Callable[[Any], str]] = {
     "signed": phrases.signed,
     "word": phrases.count_word,
+    "times": lambda count: {1: "", 2: ", twice"}.get(count, f", {count} times"),
     "quote": phrases.quoted,
     "and": lambda items: phrases.listed(map(_plain, items)),
     "or": lambda items: phrases.listed(map(_plain, items), "or"),

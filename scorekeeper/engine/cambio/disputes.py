@@ -6,6 +6,7 @@ from dataclasses import replace
 from scorekeeper.engine.cambio.hands import read_hands
 from scorekeeper.engine.cambio.rules import STANDARD, Rules
 from scorekeeper.engine.cards import Card, find_excess
+from scorekeeper.engine.house_rules import switched
 from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
 
@@ -163,13 +164,6 @@ def _risk(rules: Rules, hand: int | None) -> Note | None:
         return note("risk_none", hand=hand)
     code = "risk_lower" if rules.caller_wins_ties else "risk_equal"
     return note(code, hand=hand, correct=rules.correct_call, undercut=rules.undercut_penalty)
-
-
-def switched(rules: Rules, key: str) -> Rules:
-    """`rules` with one of the house rules for play at its other setting."""
-    if key == "play":
-        return replace(rules, play="traveller" if rules.play == "official" else "official")
-    return replace(rules, **{key: not getattr(rules, key)})  # type: ignore[arg-type]
 
 
 def _with_alternatives(judge: Callable[[Rules], Verdict], rules: Rules) -> Verdict:

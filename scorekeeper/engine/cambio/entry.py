@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 
 from scorekeeper.engine.cambio.hands import Hand, read_hands
 from scorekeeper.engine.cambio.rules import Rules, check_player_count
-from scorekeeper.engine.cambio.scoring import CALL_RULES, Score, find_caller, score_given, score_hands
+from scorekeeper.engine.cambio.scoring import (
+    CALL_RULES,
+    Score,
+    find_caller,
+    score_given,
+    score_hands,
+)
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.game import MAX_POINTS, Lineup, Table
 from scorekeeper.engine.notation import read_cards

@@ -32,6 +32,10 @@ def deck_counts(rules: Rules) -> dict[str, int]:
     return {key: per_deck.get(key, 4) * rules.decks for key in rules.values}
 
 
+def lowest_total(rules: Rules) -> int:
+    return totals.span(_stock(rules, []))[0]
+
+
 def read_hand(rules: Rules, player: str, entered: str | int) -> Hand:
     if isinstance(entered, int):
         return Hand(entered, None)

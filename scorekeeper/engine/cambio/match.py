@@ -1,13 +1,22 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from scorekeeper.engine.cambio import entry
 from scorekeeper.engine.cambio.entry import Entry
 from scorekeeper.engine.cambio.rules import PLAYERS_PER_DECK, PRESETS, Rules, check_player_count
 from scorekeeper.engine.cambio.scoring import Score
-from scorekeeper.engine.game import Lineup, Outlook, Round, Standing, Table, Tally, shared_ranks
+from scorekeeper.engine.game import (
+    Counts,
+    Lineup,
+    Outlook,
+    Round,
+    Standing,
+    Table,
+    Tally,
+    shared_ranks,
+)
 from scorekeeper.engine.seating import first_clockwise, left_of
 from scorekeeper.engine.tally import bump
 
@@ -79,6 +88,17 @@ class Cambio:
         standings += [Standing(p, None, tally[p]["total"]) for p in tally if p not in totals]
         dealer, starter = _dealer_and_starter(table, last)
         return Outlook(tuple(standings), over, dealer, starter)
+
+
+class Calls(NamedTuple):
+    right: int
+    made: int
+
+
+def calls_made(counts: Counts) -> dict[int, Calls]:
+    """How a player's calls turned out, by the hand that they called on, lowest first."""
+    hands = sorted(int(name.removeprefix("calls:")) for name in counts if name.startswith("calls:"))
+    return {hand: Calls(counts.get(f"right:{hand}", 0), counts[f"calls:{hand}"]) for hand in hands}
 
 
 def _totals(table: CambioTable, tally: Tally, seats: Lineup) -> dict[str, int]:

@@ -82,17 +82,22 @@ def find_caller(hands: Mapping[str, Hand], named: str | None) -> str | None:
     return out_of_cards[0] if len(out_of_cards) == 1 else None
 
 
-def round_verdict(score: Score, rules: Rules) -> Verdict:
+@dataclass(frozen=True, kw_only=True)
+class RoundVerdict(Verdict):
+    score: Score
+
+
+def judge_round(hands: Mapping[str, str | int], caller: str | None, rules: Rules) -> RoundVerdict:
     """Who won, as the referee says it."""
-    on_the_limit = (
-        score.caller is not None and score.lines[score.caller].hand == rules.call_limit
-    )
-    return Verdict(
+    score = score_round(hands, caller, rules)
+    on_the_limit = score.caller is not None and score.lines[score.caller].hand == rules.call_limit
+    return RoundVerdict(
         True,
         CALL_RULES.get(score.call or "", "C8"),
         note("round_result", call=call_note(score), winners=score.winners, loser=score.loser),
         ruling=score.call == "wrong" or (score.call == "undercut" and on_the_limit),
         then=note(f"next_round_{rules.dealer}", starter=score.starter, dealer=score.loser),
+        score=score,
     )
 
 

@@ -178,7 +178,9 @@ def compare(play: Play, table: Play, top_suits: TopSuits, ladder: bool = False) 
         reason = sides("higher_tier" if legal else "lower_tier")
         return verdict(legal, "B8", reason, ruling={play.tier, table.tier} == {4, 5})
     if not play.tier and play.kind != table.kind:
-        return verdict(False, "B6", sides("other_size" if play.shape == table.shape else "other_shape"))
+        return verdict(
+            False, "B6", sides("other_size" if play.shape == table.shape else "other_shape")
+        )
     legal, decider = _top_card(play, table, top_suits)
     if play.tier:
         return verdict(legal, "B8", sides("same_tier", decider=decider), 1 < play.tier < 5)

@@ -35,7 +35,12 @@ def as_play(bomb: NamedBomb, field: str) -> Play:
     if bomb.rank not in top_ranks(bomb.kind):
         fits = top_ranks(bomb.kind)
         raise Impossible(
-            "bomb_cannot_end_there", rule="B7", field=field, rank=bomb.rank, kind=bomb.kind, fits=fits
+            "bomb_cannot_end_there",
+            rule="B7",
+            field=field,
+            rank=bomb.rank,
+            kind=bomb.kind,
+            fits=fits,
         )
     height, suits = HEIGHT[bomb.rank], _suits(bomb)
     if not suits:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from scorekeeper.engine.cards import Card
-from scorekeeper.engine.combo_buster.deck import HEIGHT, RANK_ORDER, TWO, WILD
+from scorekeeper.engine.combo_buster.deck import ACE, HEIGHT, RANK_ORDER, TWO, WILD
 from scorekeeper.engine.combo_buster.plays import Play, readings
 from scorekeeper.engine.combo_buster.rules import HAND_SIZE, Rules
 from scorekeeper.engine.verdict import Note, note
@@ -18,12 +18,10 @@ def why_no_play(cards: Sequence[Card], rules: Rules) -> tuple[str, Note]:
     counts = Counter(HEIGHT[card.rank] for card in cards if card != WILD)
     if wilds and set(counts) == {TWO}:
         return "B4", note("wild_is_no_two")
-    if len(counts) + wilds >= 3 and _in_a_ring(counts, wilds):
-        if TWO in counts:
-            return "B3", note("two_in_run")
-    elif TWO not in counts and len(counts) > 1 and _in_a_ring({**counts, TWO: counts[0]}, 0):
-        if 0 in counts and TWO - 1 in counts:
-            return "B3", note("no_wrapping")
+    if TWO in counts and len(counts) + wilds >= 3 and _in_a_ring(counts, wilds):
+        return "B3", note("two_in_run")
+    if _wraps_past_ace(counts, wilds):
+        return "B3", note("no_wrapping")
     return "B2", _named_miss(counts, wilds) or _one_card_off(cards, rules) or note("no_shape")
 
 
@@ -32,6 +30,12 @@ def _in_a_ring(counts: dict[int, int], wilds: int) -> bool:
     width, ranks = max(counts.values()), len(RANK_ORDER)
     spans = (max((height - first) % ranks for height in counts) + 1 for first in counts)
     return min(spans) * width - sum(counts.values()) <= wilds
+
+
+def _wraps_past_ace(counts: dict[int, int], wilds: int) -> bool:
+    """King, ace, three: a run, if the order went round and skipped the twos."""
+    has_both_ends = 0 in counts and ACE in counts and TWO not in counts and len(counts) + wilds >= 3
+    return has_both_ends and _in_a_ring({**counts, TWO: counts[0]}, wilds)
 
 
 def _named_miss(counts: dict[int, int], wilds: int) -> Note | None:

@@ -100,7 +100,9 @@ class _Trick:
                 problem.field = f"moves.{index}.play"
                 raise
             if fault:
-                reason = note("move_illegal", number=index + 1, player=move.player, cause=fault.note)
+                reason = note(
+                    "move_illegal", number=index + 1, player=move.player, cause=fault.note
+                )
                 return TrickVerdict(False, fault.rule, reason, fault.ruling, at=index)
         return self._standing()
 

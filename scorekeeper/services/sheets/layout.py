@@ -10,7 +10,7 @@ from scorekeeper.services.sheets.cells import is_dash, looks_like_number, read_n
 from scorekeeper.services.sheets.text import Row
 
 LITERAL_MARK = "'"
-"""Before a name, says that it is only a name. Spreadsheets use it to keep text from being a formula."""
+"""Says that a heading is only a name. It also keeps a spreadsheet from seeing a formula."""
 
 _ROLE_WORDS = {
     "round": "round rounds rnd rd # no nr n° game hand deal runde ronde ronda manche rodada spiel",
@@ -22,9 +22,7 @@ _ROLE_WORDS = {
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 _FILLER = {"number", "num", "no", "nr", "id", "#", "name", "of", "the", "combo", "buster", "time"}
 _SCORE_WORDS = {"score", "scores", "points", "point", "pts", "punkte", "punten", "place", "places"}
-_TOTAL_WORDS = set(
-    ["total", "totals", "totaal", "totale", "totalt", "sum", "sums", "summe", "gesamt", "subtotal"]
-)
+_TOTAL_WORDS = {"total", "totals", "totaal", "totale", "sum", "sums", "summe", "gesamt", "subtotal"}
 _RUNNING_WORDS = _TOTAL_WORDS | {"running", "cumulative", "cum", "balance", "overall"}
 _WORD = re.compile(r"[^\s_.:()\[\]/-]+")
 _SCORE_AFFIX = re.compile(
@@ -49,7 +47,9 @@ class Layout:
         return f"{letters} ({heading})" if heading.isprintable() and heading else letters
 
     def in_cell(self, row: Row, column: int, cause: Note) -> Impossible:
-        return Impossible("sheet_in_cell", row=row.number, column=self.column_name(column), cause=cause)
+        return Impossible(
+            "sheet_in_cell", row=row.number, column=self.column_name(column), cause=cause
+        )
 
 
 def words_of(text: str) -> list[str]:
@@ -170,7 +170,9 @@ def _claim_second(layout: Layout, column: int, role: str) -> bool:
         if not layout.header.cell(outer):  # a bare row index
             layout.roles[role] = inner
             return False
-        if {"game", "match"} & set(words_of(layout.header.cell(outer))) and "match" not in layout.roles:
+        if {"game", "match"} & set(
+            words_of(layout.header.cell(outer))
+        ) and "match" not in layout.roles:
             layout.roles["match"], layout.roles[role] = outer, inner
             return False
     columns = [layout.column_name(first), layout.column_name(column)]

@@ -84,7 +84,9 @@ def _check_blanks(layout: Layout, matches: list[SheetMatch]) -> list[Note]:
                 missed[column] += 1
                 joined_late = index < filled[0] >= 2
                 left_early = index > filled[-1] <= len(match.rounds) - 3
-                if not (match.confirmed or joined_late or left_early or is_dash(played.row.cell(column))):
+                if not (
+                    match.confirmed or joined_late or left_early or is_dash(played.row.cell(column))
+                ):
                     raise layout.in_cell(played.row, column, note("sheet_blank", name=name))
     return [note("sheet_sat_out", name=layout.players[c], count=n) for c, n in missed.items()]
 
@@ -124,4 +126,6 @@ def _match(game: Game, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]
 
     rounds = [scored(played) for played in sheet.rounds]
     starts = {ids[c]: sheet.starts.get(c, 0) for c in present} if game.has_totals else {}
-    return Match.of(game, Table(rules, game.lineup_after(rounds[-1]), starts=starts, ended=True), rounds)
+    return Match.of(
+        game, Table(rules, game.lineup_after(rounds[-1]), starts=starts, ended=True), rounds
+    )

@@ -12,7 +12,9 @@ from scorekeeper.services.sheets.text import Row
 START_LABEL = "Start"
 RESET_LABEL = "Reset"
 
-_ROUND_LABEL = re.compile(r"(?:round|game|hand|deal|rnd|r|#)?\s*(.*?)[.):]?", re.IGNORECASE | re.DOTALL)
+_ROUND_LABEL = re.compile(
+    r"(?:round|game|hand|deal|rnd|r|#)?\s*(.*?)[.):]?", re.IGNORECASE | re.DOTALL
+)
 _START_WORDS = {"start", "starting", "carried", "balance", "handicap"}
 
 
@@ -44,6 +46,7 @@ class RowReader:
         self.notes: list[Note] = []
         self._open: dict[tuple[str, str], SheetMatch] = {}
         self._current: SheetMatch | None = None
+        self._unconfirmed: list[SheetMatch] = []
         self._sums: Counter[int] = Counter()
         self._session_sums: dict[str, Counter[int]] = {}
 
@@ -61,13 +64,17 @@ class RowReader:
     def _read_row(self, row: Row) -> None:
         layout = self.layout
         # A label is in the first column that holds no player's scores, or a numbering column.
-        first = next((c for c, cell in enumerate(row.cells) if cell and c not in layout.players), None)
+        first = next(
+            (c for c, cell in enumerate(row.cells) if cell and c not in layout.players), None
+        )
         labels = [row.cell(column) for column in (first, *layout.roles.values())]
         words = [cell for cell in labels if cell and not looks_like_number(cell)]
         is_numbered = looks_like_number(row.cell(layout.roles.get("round")))
         if not any(row.cell(column) for column in layout.players):
             return self._skip(row, is_numbered)
-        if len([cell for cell in row.cells if cell]) == 1 and not re.search(r"\d", "".join(row.cells)):
+        if len([cell for cell in row.cells if cell]) == 1 and not re.search(
+            r"\d", "".join(row.cells)
+        ):
             return self._skip(row, is_numbered)
         marks = self._marks(row)
         if not is_numbered and any(map(is_total_label, words)):
@@ -125,15 +132,22 @@ class RowReader:
         return self._current
 
     def _add(self, match: SheetMatch, marks: dict[int, int]) -> None:
-        for sums in (match.sums, self._session_sums.setdefault(match.session, Counter()), self._sums):
+        for sums in (
+            match.sums,
+            self._session_sums.setdefault(match.session, Counter()),
+            self._sums,
+        ):
             sums.update(marks)
         match.confirmed = False
+        self._unconfirmed.append(match)
 
     def _add_round(self, row: Row, marks: dict[int, int]) -> None:
         number, match = self._round_number(row), self._match_for(row)
         if number in match.rows_by_number:
             if number != 1 or len(match.rounds) < 2:
-                cause = note("sheet_round_repeated", number=number, first=match.rows_by_number[number])
+                cause = note(
+                    "sheet_round_repeated", number=number, first=match.rows_by_number[number]
+                )
                 raise self.layout.in_cell(row, self.layout.roles["round"], cause)
             match = self._match_for(row, fresh=True)  # the numbers begin again: a rematch
         if number is not None:
@@ -149,7 +163,9 @@ class RowReader:
         try:
             return read_number(found[1] if found else cell)
         except Problem as problem:
-            raise self.layout.in_cell(row, column, note("sheet_not_a_round", text=cell)) from problem
+            raise self.layout.in_cell(
+                row, column, note("sheet_not_a_round", text=cell)
+            ) from problem
 
     def _add_reset(self, row: Row, marks: dict[int, int]) -> None:
         if self._current is None or not self._current.rounds:
@@ -170,9 +186,9 @@ class RowReader:
             return not row.cell(roles["round"]) and len(match.rows_by_number) == len(match.rounds)
         if any(row.cell(column) for column in roles.values()):
             return False
-        if len(match.rounds) > 1 and any(marks.values()):
-            if any(_agrees(marks, sums) for sums in (match.sums, self._sums)):
-                raise Impossible("sheet_in_row", row=row.number, cause=note("sheet_unlabelled_total"))
+        adds_up = any(_agrees(marks, sums) for sums in (match.sums, self._sums))
+        if adds_up and len(match.rounds) > 1 and any(marks.values()):
+            raise Impossible("sheet_in_row", row=row.number, cause=note("sheet_unlabelled_total"))
         return False
 
     def _check_total(self, row: Row, marks: dict[int, int]) -> None:
@@ -184,8 +200,10 @@ class RowReader:
             if nearest[column] != total:
                 cause = note("sheet_total_wrong", given=total, sum=nearest[column])
                 raise self.layout.in_cell(row, column, cause)
-        for covered in self.matches if nearest is self._sums else [match]:
+        for covered in self._unconfirmed if nearest is self._sums else [match]:
             covered.confirmed = True
+        if nearest is self._sums:
+            self._unconfirmed.clear()
         self.notes.append(note("sheet_total_agrees", row=row.number))
 
 

@@ -23,13 +23,13 @@ def _owner(name: str, table: str, **options: Any) -> sa.Column[Any]:
 
 def upgrade() -> None:
     op.create_table(
-        "settings", _required("key", sa.Text, primary_key=True), _required("value", sa.Text)
+        "settings", _required("key", sa.String, primary_key=True), _required("value", sa.String)
     )
     op.create_table(
         "groups",
         _key(),
-        _required("token", sa.Text, unique=True),
-        sa.Column("name", sa.Text),
+        _required("token", sa.String, unique=True),
+        sa.Column("name", sa.String),
         _required("created_at", sa.BigInteger),
         _required("last_player_number", sa.Integer),
     )
@@ -37,8 +37,8 @@ def upgrade() -> None:
         "players",
         _owner("group_id", "groups", primary_key=True),
         _key("number"),
-        _required("name", sa.Text),
-        _required("name_key", sa.Text),
+        _required("name", sa.String),
+        _required("name_key", sa.String),
         _required("retired", sa.Boolean),
         sa.UniqueConstraint("group_id", "name_key"),
         sqlite_with_rowid=False,
@@ -48,21 +48,21 @@ def upgrade() -> None:
         _key(),
         _owner("group_id", "groups"),
         _required("number", sa.Integer),
-        _required("watch_token", sa.Text, unique=True),
+        _required("watch_token", sa.String, unique=True),
         _required("started_at", sa.BigInteger),
-        _required("origin", sa.Text),
+        _required("origin", sa.String),
         sa.UniqueConstraint("group_id", "number"),
     )
     op.create_table(
         "matches",
         _key(),
-        _required("token", sa.Text, unique=True),
-        _required("watch_token", sa.Text, unique=True),
+        _required("token", sa.String, unique=True),
+        _required("watch_token", sa.String, unique=True),
         _owner("group_id", "groups", index=True),
         _owner("session_id", "sessions", index=True),
-        _required("game", sa.Text),
-        _required("state", sa.Text),
-        _required("summary", sa.Text),
+        _required("game", sa.String),
+        _required("state", sa.String),
+        _required("summary", sa.String),
         _required("over", sa.Boolean),
         _required("version", sa.Integer),
         _required("started_at", sa.BigInteger),
@@ -74,7 +74,7 @@ def upgrade() -> None:
         "rounds",
         _owner("match_id", "matches", primary_key=True),
         _key("number"),
-        _required("data", sa.Text),
+        _required("data", sa.String),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -82,19 +82,19 @@ def upgrade() -> None:
         _owner("match_id", "matches", primary_key=True),
         _key("version"),
         _required("at", sa.BigInteger),
-        _required("actor", sa.Text),
-        _required("kind", sa.Text),
+        _required("actor", sa.String),
+        _required("kind", sa.String),
         sa.Column("number", sa.Integer),
-        _required("before", sa.Text),
-        _required("after", sa.Text),
+        _required("before", sa.String),
+        _required("after", sa.String),
         _required("undone", sa.Boolean),
         sqlite_with_rowid=False,
     )
     op.create_table(
         "receipts",
-        _required("key", sa.Text, primary_key=True),
+        _required("key", sa.String, primary_key=True),
         sa.Column("group_id", sa.Integer, sa.ForeignKey("groups.id", ondelete="CASCADE")),
-        _required("made", sa.Text),
+        _required("made", sa.String),
         sqlite_with_rowid=False,
     )
     has_group = sa.text("group_id IS NOT NULL")

@@ -1,0 +1,188 @@
+"""The `scorekeeper` command. Each command imports what it needs, so `referee` starts at once."""
+
+import io
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from scorekeeper.config import MAX_IMPORT_BYTES, Settings
+from scorekeeper.engine import Problem, combo_buster
+from scorekeeper.engine.games import GAMES
+from scorekeeper.errors import TooLarge
+from scorekeeper.wording import explain
+from scorekeeper.wording.phrases import counted, listed, number, play_reading
+
+if TYPE_CHECKING:
+    from scorekeeper.services import Store
+
+
+def _setting(name: str, **options: Any) -> Callable[[Any], Any]:
+    variable = "SCOREKEEPER_" + name.upper().replace("-", "_")
+    return click.option(f"--{name}", envvar=variable, show_envvar=True, **options)
+
+
+_database = _setting(
+    "database", metavar="URL", help="sqlite:///FILE or postgresql://…  [default: the data folder]"
+)
+_port = _setting("port", type=click.IntRange(0, 65535), default=Settings.port, show_default=True)
+_public_url = _setting("public-url", metavar="URL", help="The address that links should use.")
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            click.echo(f"Error: {explain(problem)}", err=True)
+            ctx.exit(2 if ctx.invoked_subcommand == "referee" else 1)
+
+
+@click.group("scorekeeper", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="scorekeeper", message="scorekeeper %(version)s")
+def main() -> None:
+    """Scores and a referee for Cambio and Combo Buster. With no command, it serves the app."""
+
+
+@main.command()
+@_setting("host", default=Settings.host, help="[default: every interface, for the phones]")
+@_port
+@_database
+@_setting("workers", type=click.IntRange(1, 64), default=1, help="More than 1 needs PostgreSQL.")
+@_setting("trust-proxy", metavar="ADDRESSES", help="Believe X-Forwarded-* from these addresses.")
+@_public_url
+@_setting("rate-limit", type=click.BOOL, default=True, metavar="on|off", help="Limits per address.")
+def serve(**options: Any) -> None:
+    """Run the app."""
+    from scorekeeper.server.run import run
+
+    run(Settings(**options), click.echo)
+
+
+@main.command()
+@click.argument("play")
+@click.argument("table", required=False)
+@click.option("--triples", is_flag=True, help="Three of a kind is a play.")
+@click.option("--wild-as", metavar="RANK", help="What PLAY's wild was declared to be.")
+@click.option("--table-wild-as", metavar="RANK", help="What TABLE's wild was declared to be.")
+@click.option("--opening", is_flag=True, help="PLAY opens the game.")
+@click.option("--ladder", is_flag=True, help="PLAY climbs the ladder.")
+@click.option("--knocked", is_flag=True, help="The player had knocked.")
+def referee(play: str, table: str | None, triples: bool, **situation: Any) -> None:
+    """Does PLAY beat TABLE in Combo Buster? Exits 0 if legal, 1 if not, 2 if unreadable."""
+    rules = combo_buster.house_rules(changes={"triples": triples})
+    verdict = combo_buster.judge(play, table, rules=rules, **situation)
+    click.echo(
+        f"{'Legal' if verdict.legal else 'Not legal'}. {explain(verdict)} (rule {verdict.rule})"
+    )
+    for label, side in (("On the table", verdict.table), ("Played", verdict.play)):
+        if side:
+            click.echo(f"{label}: {play_reading(side)}")
+    if verdict.ruling:
+        click.echo("The published rules are silent here, so this is Scorekeeper's ruling.")
+    if verdict.depends_on:
+        click.echo(f"{'Without' if triples else 'With'} --triples the verdict is the opposite.")
+    sys.exit(0 if verdict.legal else 1)
+
+
+@main.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--group", metavar="ID", help="Add to this group, rather than start a new one.")
+@click.option("--game", type=click.Choice(list(GAMES)), help="The game, if a sheet does not say.")
+@click.option("--dates", type=click.Choice(["day_first", "month_first"]), help="For 01/02/2026.")
+@_database
+@_port
+@_public_url
+def import_(
+    file: IO[bytes], group: str | None, game: str | None, dates: str | None, **options: Any
+) -> None:
+    """Read an export or a score sheet."""
+    from scorekeeper.services import imports
+    from scorekeeper.services.changes import Sender
+
+    data, settings = file.read(MAX_IMPORT_BYTES + 1), Settings(**options)
+    if len(data) > MAX_IMPORT_BYTES:
+        raise TooLarge.past(MAX_IMPORT_BYTES)
+    imported = imports.import_file(
+        _open(settings), data, imports.Options(group, game, dates), Sender("import")
+    )
+    for note in imported.notes:
+        click.echo(explain(note), err=True)
+    for match in imported.matches:
+        play = match.play
+        scores = {row.player: row.score for row in play.outlook.standings}
+        totals = ", ".join(f"{match.names[player]} {scores[player]}" for player in play.players)
+        click.echo(
+            f"{play.game.title}, {counted(len(play.rounds), play.game.round_word)}: {totals}"
+        )
+        click.echo(f"  {_origin(settings)}/m/{match.id}")
+    click.echo(f"Group: {_origin(settings)}/g/{imported.group.id}")
+
+
+@main.command()
+@_database
+@_port
+@_public_url
+def groups(**options: Any) -> None:
+    """List the groups on this server, with their links."""
+    from scorekeeper.services.groups import everyone
+
+    settings = Settings(**options)
+    overviews = everyone(_open(settings))
+    for overview in overviews:
+        last = max((match.played_at for match in overview.matches), default=0)
+        day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
+        title = overview.group.name or listed(overview.names.values())
+        click.echo(f"{_origin(settings)}/g/{overview.group.id}  {day}  {title}")
+    click.echo(f"{number(len(overviews))} in all.", err=True)
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_database
+def backup(file: Path, database: str | None) -> None:
+    """Copy the whole database to FILE. Safe while serving."""
+    from scorekeeper.app import open_store
+    from scorekeeper.store.backup import back_up
+
+    count = back_up(open_store(Settings(database)), file)
+    click.echo(f"Backed up {counted(count, 'group')} to {file}")
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Replace what is there, after backing it up.")
+@_database
+def restore(file: Path, replace: bool, database: str | None) -> None:
+    """Fill the database from a backup."""
+    from scorekeeper.store import backup
+
+    rescue = file.with_name(f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}.db")
+    count = backup.restore(_open(Settings(database)), file, rescue if replace else None)
+    click.echo(f"Restored {counted(count, 'group')} from {file}")
+    if replace and rescue.exists():
+        click.echo(f"What the database held before is in {rescue}")
+
+
+def _open(settings: Settings) -> "Store":
+    from scorekeeper.app import open_store
+    from scorekeeper.store.migrate import migrate
+
+    store = open_store(settings)
+    migrate(store)
+    return store
+
+
+def _origin(settings: Settings) -> str:
+    return settings.public_url or f"http://localhost:{settings.port}"

@@ -1,0 +1,166 @@
+"""Puts Flask behind an event loop, so that slow senders and open streams hold no thread."""
+
+import asyncio
+import json
+import signal
+import threading
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from flask import Flask
+
+from scorekeeper.app import store_of
+from scorekeeper.config import (
+    BODY_SECONDS,
+    IMPORT_BODY_SECONDS,
+    MAX_BODY_BYTES,
+    Settings,
+    body_limit,
+)
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.errors import TooMany
+from scorekeeper.server.hub import Hub
+from scorekeeper.web.errors import error_body
+from scorekeeper.web.streams import FOLLOW_HEADER, event_for
+
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+THREADS = 10
+_LARGE_UPLOADS = 8
+_FOLLOW = FOLLOW_HEADER.lower().encode()
+_PING = b": still here\n\n"
+
+
+class Application:
+    def __init__(self, flask: Flask, settings: Settings) -> None:
+        self._flask: Any = WSGIMiddleware(flask, workers=THREADS)  # type: ignore[arg-type]
+        self._hub = Hub(store_of(flask), settings)
+        self._large_uploads = 0
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._lifespan(receive, send)
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+        try:
+            body = await self._read_body(scope, receive)
+        except TimeoutError:
+            return await _refuse(send, 408, Problem("too_slow"))
+        except TooMany as problem:
+            return await _refuse(send, 429, problem)
+        if body is None:
+            return None
+        start, content = await self._ask_flask(scope, body)
+        follow = next((value for name, value in start["headers"] if name == _FOLLOW), None)
+        if follow is None or scope["method"] != "GET":
+            await send(start)
+            return await send({"type": "http.response.body", "body": content})
+        return await self._stream(scope, receive, send, start, content, follow.decode())
+
+    async def _read_body(self, scope: Message, receive: Receive) -> bytes | None:
+        """The whole body, or None if the sender left. Flask refuses one past its limit."""
+        headers, limit = dict(scope["headers"]), body_limit(scope["path"])
+        size, chunked = int(headers.get(b"content-length", 0)), b"transfer-encoding" in headers
+        if size > limit:
+            return b""
+        is_large = limit > MAX_BODY_BYTES and (chunked or size > MAX_BODY_BYTES)
+        if is_large and self._large_uploads >= _LARGE_UPLOADS:
+            raise TooMany("too_many_uploads")
+        self._large_uploads += is_large
+        body, more = bytearray(), True
+        try:
+            async with asyncio.timeout(IMPORT_BODY_SECONDS if is_large else BODY_SECONDS):
+                while more and len(body) <= limit:
+                    message = await receive()
+                    if message["type"] == "http.disconnect":
+                        return None
+                    body += message.get("body", b"")
+                    more = message.get("more_body", False)
+        finally:
+            self._large_uploads -= is_large
+        if chunked:
+            kept = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
+            scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
+        return bytes(body)
+
+    async def _ask_flask(self, scope: Message, body: bytes) -> tuple[Message, bytes]:
+        sent: list[Message] = []
+
+        async def receive() -> Message:
+            return {"type": "http.request", "body": body}
+
+        async def send(message: Message) -> None:
+            sent.append(message)
+
+        await self._flask(scope, receive, send)
+        return sent[0], b"".join(message["body"] for message in sent[1:])
+
+    async def _stream(
+        self,
+        scope: Message,
+        receive: Receive,
+        send: Send,
+        start: Message,
+        first: bytes,
+        follow: str,
+    ) -> None:
+        """Flask has checked the link and written the first event. The rest come from the hub."""
+        watch_id, version = follow.split()
+        try:
+            stream = self._hub.open(watch_id, int(version), (scope.get("client") or [""])[0])
+        except TooMany as problem:
+            return await _refuse(send, 429, problem)
+
+        async def end_on_disconnect() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            stream.end()
+
+        watcher = asyncio.create_task(end_on_disconnect())
+        try:
+            headers = [h for h in start["headers"] if h[0] not in (_FOLLOW, b"content-length")]
+            await send({**start, "headers": headers})
+            await send({"type": "http.response.body", "body": first, "more_body": True})
+            async for news in stream:
+                chunk = _PING if news is None else event_for(news).encode()
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send({"type": "http.response.body", "body": b""})
+        finally:
+            watcher.cancel()
+            self._hub.close(stream)
+
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        self._hub.start()
+        self._end_streams_on_signal()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await self._hub.stop()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _end_streams_on_signal(self) -> None:
+        """uvicorn waits for open responses before it announces shutdown, so act on the signal."""
+        loop = asyncio.get_running_loop()
+        if threading.current_thread() is not threading.main_thread():
+            return
+        for number in (signal.SIGINT, signal.SIGTERM):
+
+            def handle(*arguments: Any, then: Any = signal.getsignal(number)) -> None:  # noqa: B008
+                loop.call_soon_threadsafe(self._hub.end_all)
+                if callable(then):
+                    then(*arguments)
+
+            signal.signal(number, handle)
+
+
+async def _refuse(send: Send, status: int, problem: Problem) -> None:
+    headers = [
+        (b"content-type", b"application/json"),
+        (b"connection", b"close"),
+        (b"retry-after", b"60"),
+    ]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps(error_body(problem)).encode()})

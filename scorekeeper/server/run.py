@@ -1,0 +1,128 @@
+"""Starts the server, and says where it is."""
+
+import errno
+import io
+import os
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import segno
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from scorekeeper import network
+from scorekeeper.app import create_app, store_of
+from scorekeeper.config import Settings
+from scorekeeper.errors import SetupError
+from scorekeeper.server.asgi import Application
+from scorekeeper.store.database import database_url
+
+_BACKLOG = 4096
+_OPEN_FILES = 32_768
+
+
+def build(settings: Settings) -> Application:
+    """What each worker process runs."""
+    return Application(create_app(settings), settings)
+
+
+def run(
+    settings: Settings, say: Callable[[str], None], build: Callable[[Settings], Any] = build
+) -> None:
+    url = database_url(settings.database)
+    if settings.workers > 1 and url.get_backend_name() == "sqlite":
+        raise SetupError("sqlite_workers")
+    listener = _listen(settings.host, settings.port)
+    settings = replace(settings, port=listener.getsockname()[1])
+    _allow_many_streams()
+    config = uvicorn.Config(
+        partial(build, settings),
+        factory=True,
+        workers=settings.workers,
+        # Windows' default loop can drop the listening socket after a reset (cpython 93821).
+        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
+        ws="none",
+        lifespan="on",
+        access_log=False,  # a path holds an id, and an id is a permission
+        log_level="warning",
+        server_header=False,
+        proxy_headers=bool(settings.trust_proxy),
+        forwarded_allow_ips=settings.trust_proxy,
+        backlog=_BACKLOG,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+    # Either way the database is opened first, so that its problems come before the address.
+    if settings.workers > 1:
+        store_of(create_app(settings)).engine.dispose()
+    else:
+        config.load()
+    place = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
+    say(_announcement(settings, str(place)))
+    with suppress(KeyboardInterrupt):
+        if settings.workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+        else:
+            uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # asyncio turns off Nagle's delay only for sockets that name their protocol.
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        if os.name == "posix":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+        listener.listen(_BACKLOG)
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            other = port % 65535 + 1
+            raise SetupError("port_busy", port=str(port), other=str(other)) from error
+        raise SetupError(
+            "cannot_listen", host=host, port=str(port), detail=error.strerror
+        ) from error
+    return listener
+
+
+def _allow_many_streams() -> None:
+    """Each stream is an open file, and the usual limit is 1,024 or less."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+
+
+def _announcement(settings: Settings, database: str) -> str:
+    everywhere = settings.host in network.EVERY_INTERFACE
+    here = network.origin("localhost" if everywhere else settings.host, settings.port)
+    phones = network.origin_for_phones(settings)
+    lines = [f"Scorekeeper is running at {here}"]
+    if everywhere:
+        lines.append(
+            "It listens on your local network, so that phones can reach it. "
+            "To keep it to this computer, add --host 127.0.0.1."
+        )
+    if phones:
+        lines += [f"On a phone, scan this or open {phones}", _qr_code(phones)]
+    elif everywhere:
+        lines.append("No network was found. Join the phones' Wi-Fi, then use Share in a match.")
+    else:
+        lines.append("Only this computer can reach it.")
+    return "\n".join([*lines, f"Scores are kept in {database}", "Press Ctrl-C to stop."])
+
+
+def _qr_code(text: str) -> str:
+    drawing = io.StringIO()
+    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make_qr(text).terminal(drawing, border=2, compact=has_blocks)
+    return drawing.getvalue().rstrip("\n")

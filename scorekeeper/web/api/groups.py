@@ -1,0 +1,141 @@
+"""Groups, their people, and their data going out and coming in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Response, request
+from pydantic import Field
+
+from scorekeeper.services import MatchSummary, exports, groups, history, imports, people
+from scorekeeper.services.export_format import Export, as_time
+from scorekeeper.web.api.matches import match_json
+from scorekeeper.web.api.routing import Body, operation, sender
+from scorekeeper.web.api.shapes import GroupShape, ImportShape
+from scorekeeper.web.context import origin, store
+from scorekeeper.web.games import PAGES
+from scorekeeper.web.security import count_new_group
+from scorekeeper.wording import explain
+
+Json = dict[str, Any]
+
+_IMPORT_OPTIONS = {
+    "group": "The group to add to. Left out, a new group is made.",
+    "game": "For a sheet that does not say: cambio (the default) or combo_buster.",
+    "dates": "For a sheet with dates like 01/02/2026: day_first or month_first.",
+}
+
+
+class GroupBody(Body):
+    name: str | None
+
+
+class PlayerBody(Body):
+    name: str | None = None
+    retired: bool | None = None
+
+
+class MergeBody(Body):
+    keep: str = Field(description="The player whose name stays.")
+    merge: str = Field(description="The player whose games go to them.")
+
+
+@operation("GET", "/groups/{group_id}", answer=GroupShape)
+def get_group(group_id: str) -> Json:
+    """Read a group's players, sessions and session totals."""
+    whole, base = history.whole(store(), group_id), origin()
+    names = whole.names
+    sessions = [
+        {
+            "started_at": as_time(sitting.session.started_at),
+            "watch_url": f"{base}/s/{sitting.session.watch_id}",
+            "matches": [_listed(match, names, base) for match in sitting.matches],
+            "totals": {
+                game.key: {names[p]: PAGES[game.key].totals_json(own) for p, own in tally.items()}
+                for game, tally in sitting.totals.items()
+            },
+        }
+        for sitting in whole.sittings
+    ]
+    return {
+        "id": group_id,
+        "url": f"{base}/g/{group_id}",
+        "name": whole.group.name,
+        "players": list(names.values()),
+        "retired": [person.name for person in whole.people if person.retired],
+        "sessions": sessions,
+    }
+
+
+def _listed(match: MatchSummary, names: Mapping[str, str], base: str) -> Json:
+    return {
+        "id": match.id,
+        "url": f"{base}/m/{match.id}",
+        "watch_url": f"{base}/w/{match.watch_id}",
+        "game": match.game.key,
+        "players": [names[player] for player in match.scores],
+        "over": match.over,
+        "winners": [names[player] for player in match.winners],
+    }
+
+
+@operation("PATCH", "/groups/{group_id}", body=GroupBody, answer=GroupShape)
+def rename_group(group_id: str, body: GroupBody) -> Any:
+    """Name a group."""
+    return get_group(groups.rename(store(), group_id, body.name, sender()).id)
+
+
+@operation("DELETE", "/groups/{group_id}", statuses=(204,))
+def delete_group(group_id: str) -> Response:
+    """Delete a group and all of its matches, for good."""
+    groups.delete(store(), group_id, sender())
+    return Response(status=204)
+
+
+@operation("POST", "/groups/{group_id}/links", answer=GroupShape)
+def replace_links(group_id: str) -> Any:
+    """Give the group and all of its matches new ids. The old ones, and their streams, end."""
+    return get_group(groups.replace_links(store(), group_id, sender()).id)
+
+
+@operation("PATCH", "/groups/{group_id}/players/{player}", body=PlayerBody, answer=GroupShape)
+def change_player(group_id: str, player: str, body: PlayerBody) -> Any:
+    """Rename a player, or retire them from the picker."""
+    return get_group(people.update(store(), group_id, player, sender(), **dict(body)).id)
+
+
+@operation("POST", "/groups/{group_id}/merges", body=MergeBody, answer=GroupShape)
+def merge_players(group_id: str, body: MergeBody) -> Any:
+    """Merge two players who are one person. It is a 409 if they ever met in a round."""
+    return get_group(people.merge(store(), group_id, body.keep, body.merge, sender()).id)
+
+
+@operation("GET", "/groups/{group_id}/export.json", answer=Export)
+def export_group(group_id: str) -> Response:
+    """Download everything that the group has stored. It holds no link or id that grants access."""
+    headers = {"Content-Disposition": 'attachment; filename="scorekeeper.json"'}
+    return Response(
+        exports.export_group(store(), group_id), headers=headers, mimetype="application/json"
+    )
+
+
+@operation(
+    "POST",
+    "/imports",
+    body=[Export, "text/csv"],
+    answer=ImportShape,
+    statuses=(201, 200),
+    query=_IMPORT_OPTIONS,
+)
+def import_file() -> tuple[Json, int]:
+    """Import an export or a score sheet."""
+    group, game, dates = (request.args.get(name) or None for name in _IMPORT_OPTIONS)
+    if group is None:
+        count_new_group()
+    options = imports.Options(group, game, dates, is_export=request.is_json or None)
+    imported = imports.import_file(store(), request.get_data(), options, sender())
+    answer = {
+        "group": imported.group.id,
+        "matches": [match_json(match) for match in imported.matches],
+        "notes": [explain(note) for note in imported.notes],
+    }
+    return answer, 201 if imported.changed else 200

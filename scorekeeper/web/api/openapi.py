@@ -1,0 +1,151 @@
+"""The OpenAPI 3.1 document, made from the operations and the house rules as declared."""
+
+import re
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from scorekeeper.engine.games import GAMES
+from scorekeeper.engine.house_rules import Allowed, Choice, Number, NumberList, Switch, declared
+from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Operation, operation
+from scorekeeper.web.api.shapes import ErrorShape
+
+Json = dict[str, Any]
+
+_SCHEMAS = "#/components/schemas/"
+_SUCCESSES = {200: "Done, or done before", 201: "Made", 204: "Done"}
+_READ_FAILURES = {404: "Unknown id", 429: "Too many", 503: "The database is unavailable"}
+_BODY_FAILURES = {
+    400: "Unreadable JSON",
+    408: "The body came too slowly",
+    413: "Too large",
+    422: "Impossible entry",
+}
+_WRITE_HEADERS = {
+    "Idempotency-Key": "A repeated key does nothing again, and succeeds.",
+    "If-Match": "The match's `version`. It is a 409 if someone has changed the match since.",
+}
+
+
+@operation("GET", "/openapi.json", answer="application/json")
+def read_openapi() -> Json:
+    """Read this document."""
+    return _document()
+
+
+@cache
+def _document() -> Json:
+    used = [kind for each in OPERATIONS for kind in (*_listed(each.body), *_listed(each.answer))]
+    models = dict.fromkeys([ErrorShape, *(kind for kind in used if isinstance(kind, type))])
+    _, found = models_json_schema(
+        [(m, "validation") for m in models], ref_template=_SCHEMAS + "{model}"
+    )
+    schemas = found["$defs"]
+    _describe_house_rules(schemas)
+    paths: dict[str, Json] = {}
+    for each in OPERATIONS:
+        paths.setdefault(each.path, {})[each.method.lower()] = _operation(each)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Scorekeeper",
+            "version": version("scorekeeper"),
+            "description": "Holding the id of a group or a match is the permission to change it.",
+        },
+        "servers": [{"url": PREFIX}],
+        "paths": paths,
+        "components": {"schemas": schemas},
+    }
+
+
+def _listed(kinds: Any) -> list[Any]:
+    return kinds if isinstance(kinds, list) else [kinds] if kinds else []
+
+
+def _content(kinds: Any) -> Json:
+    models = [
+        {"$ref": _SCHEMAS + kind.__name__} for kind in _listed(kinds) if isinstance(kind, type)
+    ]
+    content: Json = {
+        kind: {"schema": {"type": "string" if kind.startswith("text/") else "object"}}
+        for kind in _listed(kinds)
+        if isinstance(kind, str)
+    }
+    if models:
+        content["application/json"] = {
+            "schema": {"anyOf": models} if len(models) > 1 else models[0]
+        }
+    return content
+
+
+def _parameter(name: str, place: str, **details: Any) -> Json:
+    schema = {"type": "integer", "minimum": 1} if name == "number" else {"type": "string"}
+    return {"name": name, "in": place, "schema": schema, **details}
+
+
+def _operation(each: Operation) -> Json:
+    failures = _READ_FAILURES | (_BODY_FAILURES if each.body or each.writes else {})
+    parameters = [
+        _parameter(name, "path", required=True) for name in re.findall(r"\{(\w+)\}", each.path)
+    ]
+    parameters += [_parameter(name, "query", description=text) for name, text in each.query.items()]
+    if each.writes:
+        failures[409] = "Conflict"
+        parameters += [
+            _parameter(name, "header", description=text) for name, text in _WRITE_HEADERS.items()
+        ]
+    answer = {"content": _content(each.answer)} if each.answer else {}
+    responses = {
+        str(status): {"description": _SUCCESSES[status], **answer} for status in each.statuses
+    }
+    for status, text in sorted(failures.items()):
+        responses[str(status)] = {"description": text, "content": _content(ErrorShape)}
+    described = {
+        "operationId": each.view.__name__,
+        "summary": each.view.__doc__,
+        "parameters": parameters,
+    }
+    body = {"requestBody": {"required": True, "content": _content(each.body)}} if each.body else {}
+    return {**described, **body, "responses": responses}
+
+
+def _describe_house_rules(schemas: Json) -> None:
+    references = []
+    for game in GAMES.values():
+        standard = next(iter(game.presets.values()))
+        properties = {
+            key: {**_allowed(rule.allowed), "description": f"{rule.label} (rule {rule.rule})"}
+            for key, rule in declared(standard).items()
+        }
+        name = game.title.replace(" ", "") + "Rules"
+        schemas[name] = {"type": "object", "properties": properties, "additionalProperties": False}
+        references.append({"$ref": _SCHEMAS + name})
+    for name, schema in schemas.items():
+        if "rules" in schema.get("properties", {}):
+            nothing = [{"type": "null"}] if name != "TableBody" else []
+            schema["properties"]["rules"] = {"anyOf": references + nothing}
+    new_match = schemas["NewMatchBody"]["properties"]
+    new_match["game"]["enum"] = list(GAMES)
+    presets = dict.fromkeys(name for game in GAMES.values() for name in game.presets)
+    new_match["preset"] = {"enum": [*presets, None]}
+
+
+def _allowed(allowed: Allowed) -> Json:
+    if isinstance(allowed, Number):
+        kind = ["integer", "null"] if allowed.optional else "integer"
+        return {"type": kind, "minimum": allowed.low, "maximum": allowed.high}
+    if isinstance(allowed, Switch):
+        return {"type": "boolean"}
+    if isinstance(allowed, Choice):
+        return {"enum": list(allowed.labels)}
+    each = _allowed(allowed.each)
+    if isinstance(allowed, NumberList):
+        length = {"minItems": allowed.length, "maxItems": allowed.length}
+        return {"type": ["array", "null"], "items": each, **length}
+    return {
+        "type": "object",
+        "properties": dict.fromkeys(allowed.keys, each),
+        "additionalProperties": False,
+    }

@@ -1,0 +1,122 @@
+"""Declares an API operation once, for both its route and the OpenAPI document."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any, TypeVar
+
+from flask import Blueprint, Response, request
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json, to_json
+from werkzeug.routing import BaseConverter
+
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import Malformed
+from scorekeeper.services.changes import Sender
+
+PREFIX = "/api/v1"
+blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+View = Callable[..., Any]
+Hand = Annotated[str | int, Field(description='A string is cards, "" no cards, a number a total.')]
+
+_CONVERTERS = {"number": "int", "player": "name"}
+_ENTITY_TAG = re.compile(r'(?:W/)?"?([0-9]{1,15})"?')
+
+
+class NameConverter(BaseConverter):
+    """The rest of the path: in a name, a slash is a character like any other."""
+
+    regex = "(?s:.+)"
+    part_isolating = False
+
+
+class Body(BaseModel):
+    # A misspelt field is refused, since ignoring it could change a score.
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+@dataclass(frozen=True)
+class Operation:
+    method: str
+    path: str
+    view: View
+    body: Any
+    answer: Any
+    statuses: tuple[int, ...]
+    writes: bool
+    query: Mapping[str, str]
+
+
+OPERATIONS: list[Operation] = []
+
+
+def operation(
+    method: str,
+    path: str,
+    *,
+    body: Any = None,
+    answer: Any = None,
+    statuses: tuple[int, ...] = (200,),
+    writes: bool = True,
+    query: Mapping[str, str] | None = None,
+) -> Callable[[View], View]:
+    """`body` and `answer` are models, or media types. A single model is read for the view."""
+
+    def register(view: View) -> View:
+        @wraps(view)
+        def respond(**arguments: Any) -> Any:
+            if isinstance(body, type):
+                arguments["body"] = validated(body, json_body())
+            result = view(**arguments)
+            if isinstance(result, Response):
+                return result
+            content, status = result if isinstance(result, tuple) else (result, 200)
+            return Response(to_json(content), status, mimetype="application/json")
+
+        rule = re.sub(r"\{(\w+)\}", lambda m: f"<{_CONVERTERS.get(m[1], 'string')}:{m[1]}>", path)
+        blueprint.add_url_rule(rule, view_func=respond, methods=[method], merge_slashes=False)
+        changes = writes and method != "GET"
+        OPERATIONS.append(
+            Operation(method, path, view, body, answer, statuses, changes, query or {})
+        )
+        return view
+
+    return register
+
+
+def json_body() -> Any:
+    try:
+        return from_json(request.get_data().removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        raise Malformed("unreadable_json", detail=str(error)) from error
+
+
+def validated(model: type[ModelT], content: Any) -> ModelT:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place, detail = [str(part)[:40] for part in first["loc"]], first["msg"][:200]
+        if place[-1:] == ["str"]:  # the first arm of a union
+            place, detail = place[:-1], "Input should be a string or a whole number"
+        if place and isinstance(content, dict) and place[0] not in content and len(place) > 1:
+            place = place[1:]  # the tag of a union
+        if first["type"] == "model_type":
+            detail = "Input should be an object"
+        field = ".".join(place)
+        raise Impossible(
+            "invalid_field", field=field or None, name=field or "body", detail=detail
+        ) from error
+
+
+def sender() -> Sender:
+    wanted, version = request.headers.get("If-Match", "").strip(), None
+    if wanted not in ("", "*"):
+        found = _ENTITY_TAG.fullmatch(wanted)
+        if not found:
+            raise Impossible("bad_version", field="If-Match")
+        version = int(found[1])
+    return Sender("api", request.headers.get("Idempotency-Key"), version, request.remote_addr or "")

@@ -1,0 +1,1 @@
+"""Cambio’s forms, figures, referee page and referee route."""

@@ -1,0 +1,1 @@
+"""Combo Buster’s forms, figures, referee page and referee routes."""

@@ -1,0 +1,72 @@
+"""What templates may call."""
+
+import operator
+import secrets
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+import segno
+from flask import Flask
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+
+from scorekeeper.engine import read_cards
+from scorekeeper.engine.house_rules import declared
+from scorekeeper.web.assets import STYLESHEET, static_url
+from scorekeeper.web.games import PAGES
+from scorekeeper.web.navigation import Nav
+from scorekeeper.web.people import colour, initial
+from scorekeeper.web.rule_fields import setting_text
+from scorekeeper.wording import explain, phrases
+
+_TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
+
+
+def install(app: Flask) -> None:
+    environment = app.jinja_env
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.undefined = StrictUndefined
+    environment.globals.update(
+        static=static_url,
+        stylesheet=STYLESHEET,
+        games=PAGES,
+        nav=Nav(),
+        setting_text=setting_text,
+        new_key=lambda: secrets.token_urlsafe(16),
+        declared=declared,
+    )
+    environment.tests["containing"] = operator.contains
+    environment.filters.update(
+        explain=explain,
+        number=phrases.number,
+        signed=phrases.signed,
+        counted=phrases.counted,
+        ordinal=phrases.ordinal,
+        listed=phrases.listed,
+        capital=phrases.capital,
+        card_name=phrases.card_name,
+        cards=read_cards,
+        colour=colour,
+        initial=initial,
+        named=named,
+        moment=moment,
+        qr_code=qr_code,
+    )
+
+
+def named(players: Iterable[str], names: dict[str, str]) -> str:
+    return phrases.listed(names[player] for player in players)
+
+
+def moment(milliseconds: int, style: str = "date") -> Markup:
+    """A time in UTC, which the page's script rewrites in the viewer's zone."""
+    time = datetime.fromtimestamp(milliseconds // 1000, UTC)
+    text = time.strftime(_TIME_FORMATS.get(style, "%a %d %b %Y"))
+    tag = Markup('<time datetime="{}" data-style="{}">{}</time>')
+    return tag.format(time.isoformat(), style, text)
+
+
+def qr_code(text: str) -> Markup:
+    options: dict[str, Any] = {"omitsize": True, "light": "#fff", "svgclass": "qr", "border": 3}
+    return Markup(segno.make_qr(text).svg_inline(**options))

@@ -1,0 +1,77 @@
+"""A group's name, people, data and links."""
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.errors import Malformed
+from scorekeeper.services import groups, people
+from scorekeeper.web.context import forget, known_groups, remember, store
+from scorekeeper.web.errors import status_of
+from scorekeeper.web.forms import PlainForm, TextField, sender
+from scorekeeper.web.navigation import group_nav
+
+blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
+
+DONE = {
+    "name": "The group’s name is saved.",
+    "rename": "Renamed, in every match.",
+    "retire": "Retired. Their games are kept.",
+    "return": "Back in the picker.",
+    "merge": "Merged, with both histories kept.",
+    "links": "The old links have ended. Share the new one from a match.",
+}
+
+
+class SettingsForm(PlainForm):
+    action = TextField()
+    player = TextField()
+    other = TextField()
+    name = TextField()
+    confirm = TextField()
+
+
+@blueprint.route("/settings", methods=["GET", "POST"])
+def settings(group_id: str) -> ResponseReturnValue:
+    form, problem = SettingsForm(request.form), None
+    if request.method == "POST":
+        try:
+            return redirect(_apply(group_id, form), 303)
+        except (Impossible, Conflict) as refusal:
+            problem = refusal
+    page = render_template(
+        "group/settings.html",
+        nav=group_nav(group_id),
+        overview=groups.overview(store(), group_id),
+        form=form,
+        problem=problem,
+        done=DONE.get(request.args.get("done", "")),
+    )
+    return page, status_of(problem) if problem else 200
+
+
+def _apply(group_id: str, form: SettingsForm) -> str:
+    """Makes the change, and says where to go next."""
+    action, player = form.action.data, form.player.data
+    if action == "name":
+        groups.rename(store(), group_id, form.name.data, sender())
+    elif action == "rename":
+        people.update(store(), group_id, player, sender(), name=form.name.data)
+    elif action in ("retire", "return"):
+        people.update(store(), group_id, player, sender(), retired=action == "retire")
+    elif action == "merge":
+        people.merge(store(), group_id, player, form.other.data, sender())
+    elif action == "links":
+        old_id, group_id = group_id, groups.replace_links(store(), group_id, sender()).id
+        remember(group_id, owner=known_groups().get(old_id))
+        forget(old_id)
+    elif action in ("delete", "forget"):
+        if action == "delete":
+            if form.confirm.data.strip().strip("“”\"'").casefold() != "delete":
+                raise Impossible("confirm_delete", field="confirm")
+            groups.delete(store(), group_id, sender())
+        forget(group_id)
+        return "/"
+    else:
+        raise Malformed("bad_request")
+    return f"/g/{group_id}/settings?done={action}"

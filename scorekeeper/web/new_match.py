@@ -1,0 +1,114 @@
+"""Starting a match."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, jsonify, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from wtforms import BooleanField
+
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import nearest_preset, resolve, values_of
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Problem, Unreadable
+from scorekeeper.services import groups, matches
+from scorekeeper.web.context import known_groups, remember, store
+from scorekeeper.web.forms import ListField, PlainForm, TextField, sender
+from scorekeeper.web.games import pages_named
+from scorekeeper.web.navigation import Nav, group_nav
+from scorekeeper.web.rule_fields import field_values, rules_form
+from scorekeeper.web.security import count_new_group
+from scorekeeper.wording import explain
+from scorekeeper.wording.phrases import capital
+
+blueprint = Blueprint("new_match", __name__)
+
+_LIST_SEPARATOR = re.compile(r"[\n\r\t,;]")
+
+
+class NewMatchForm(PlainForm):
+    name = ListField()
+    more = TextField()
+    preset = TextField()
+    shown_preset = TextField()
+    """The preset whose values the fields held. Only a script can refill them on a new choice."""
+    new_session = BooleanField()
+
+    def players(self) -> list[str]:
+        typed = [name for name in self.name.data if name.strip()]
+        listed = _LIST_SEPARATOR.split(typed.pop()) if len(typed) == 1 else []
+        extra = _LIST_SEPARATOR.split(self.more.data)
+        return [name for name in (*typed, *listed, *extra) if name.strip()]
+
+    def rule_changes(self, game: Game) -> dict[str, object]:
+        shown = resolve(game.presets, self.shown_preset.data or None, None)
+        typed = rules_form(shown, request.values).values()
+        if self.preset.data == self.shown_preset.data:
+            return typed
+        return {key: value for key, value in typed.items() if value != values_of(shown)[key]}
+
+
+@blueprint.route("/new/<game>", methods=["GET", "POST"])
+@blueprint.route("/g/<group_id>/new/<game>", methods=["GET", "POST"])
+def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
+    pages = pages_named(game)
+    overview = groups.overview(store(), group_id) if group_id else None
+    players, rules = _last_time(overview, pages.game)
+    problem = None
+    if request.method == "POST":
+        form = NewMatchForm.sent()
+        try:
+            return _start(form, pages.game, group_id)
+        except (Unreadable, Ambiguous, Impossible) as refusal:
+            problem = refusal
+    else:
+        preset = nearest_preset(pages.game.presets, rules)[0]
+        form = NewMatchForm(name=players, preset=preset, shown_preset=preset)
+    page = render_template(
+        "new_match.html",
+        nav=group_nav(group_id) if group_id else Nav(),
+        pages=pages,
+        overview=overview,
+        form=form,
+        rules=rules,
+        fields=rules_form(rules, request.form if problem else None),
+        preset_values={name: field_values(preset) for name, preset in pages.game.presets.items()},
+        problem=problem,
+    )
+    return page, 422 if problem else 200
+
+
+def _start(form: NewMatchForm, game: Game, group_id: str | None) -> ResponseReturnValue:
+    if group_id is None:
+        count_new_group()
+    preset, changes = form.preset.data or None, form.rule_changes(game)
+    new = matches.NewMatch(
+        game.key, form.players(), preset, changes, group_id, form.new_session.data
+    )
+    match = matches.start(store(), new, sender()).match
+    remember(match.group.id, owner=known_groups().get(match.group.id) or "", match_id=match.id)
+    return redirect(f"/m/{match.id}", 303)
+
+
+def _last_time(overview: groups.Overview | None, game: Game) -> tuple[list[str], Any]:
+    """Whoever played last, in any game, and the rules of the last match of this one."""
+    rules = next(iter(game.presets.values()))
+    if overview is None:
+        return [], rules
+    latest = groups.last_table(store(), overview.group, None)
+    same_game = groups.last_table(store(), overview.group, game.key)
+    active = {person.id: person.name for person in overview.people if not person.retired}
+    players = [
+        active[player] for player in (latest.lineup if latest else active) if player in active
+    ]
+    return players, same_game.rules if same_game else rules
+
+
+@blueprint.get("/new/<game>/summary")
+def summary(game: str) -> ResponseReturnValue:
+    """The line that sums up the rules as they stand in the form."""
+    pages, form = pages_named(game), NewMatchForm.sent()
+    try:
+        rules = resolve(pages.game.presets, form.preset.data or None, form.rule_changes(pages.game))
+    except Problem as problem:
+        return jsonify(summary=explain(problem))
+    return jsonify(summary=capital(pages.summary(rules)))

@@ -1,0 +1,208 @@
+// The pad: draws a draft, and edits it key by key. Its sums are provisional; the server scores.
+// A hand is a list of cards, a total, or undefined while it is missing.
+import { byId, element, keep, keepingFocus, recall, setText, showNumber } from "../kit.js";
+import { state } from "../live.js";
+import { avatar, nameOf } from "../waiting.js";
+
+const TOTAL_KEYS = 34;
+const CARD_NAMES = { RK: "red king", BK: "black king", JK: "joker", A: "ace", J: "jack", Q: "queen" };
+const TYPED_CARDS = { a: "A", 1: "A", 0: "10", t: "10", j: "J", q: "Q", r: "RK", b: "BK", k: "BK", "*": "JK" };
+
+const pad = byId("pad");
+let draft = null;
+let mode = "cards";
+let digits = "";
+let hint = "";
+let handlers = {};
+
+export const wire = (given) => (handlers = given);
+/** The server's form of a hand, as the pad holds it. */
+export const fromEntry = (hand) => (typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand);
+
+/** The key on the pad for a card that may have been entered with its suit. */
+function keyOf(card) {
+  if (card in state.values) return card;
+  if (card.includes("K")) return /[HDR]/.test(card) ? "RK" : "BK";
+  return card.replace(/^[RB]|[SCDH]$/, "");
+}
+
+/** What other phones have sent for the draft's round. */
+const sentFor = ({ round }) => (round === state.round && state.partial) || { hands: {} };
+export const handOf = (of, player) =>
+  player in of.hands ? (of.hands[player] ?? undefined) : fromEntry(sentFor(of).hands[player]);
+export const callerOf = (of) => (of.caller === undefined ? sentFor(of).caller : of.caller) ?? null;
+export const missingFrom = (of) => of.seats.filter((player) => handOf(of, player) === undefined);
+
+function cardsLeft(key) {
+  const players = new Set([...draft.seats, ...Object.keys(sentFor(draft).hands)]);
+  const cards = [...players].map((player) => handOf(draft, player)).filter(Array.isArray).flat();
+  return state.deck[key] - cards.filter((card) => keyOf(card) === key).length;
+}
+
+function cardsShown(hand) {
+  if (!Array.isArray(hand) || !hand.length) {
+    return element("small", {}, hand === undefined ? "not entered" : hand.length === 0 ? "no cards" : "as a total");
+  }
+  const cards = hand.map(keyOf).map((key) => {
+    const attributes = { class: key === "RK" ? "card red" : "card", role: "img", "aria-label": CARD_NAMES[key] ?? key };
+    return element("span", attributes, key);
+  });
+  return element("span", { class: "hand" }, ...cards);
+}
+
+function row(player, preview) {
+  const hand = handOf(draft, player);
+  const sum = Array.isArray(hand) ? hand.reduce((total, card) => total + state.values[keyOf(card)], 0) : hand;
+  const shown = preview.lines?.[player] ?? showNumber(sum ?? "");
+  const isCurrent = player === draft.at;
+  const isFaulty = preview.error?.field === `hands.${nameOf(player)}`;
+  const choose = element(
+    "button",
+    { id: `row-${player}`, class: "row", "aria-current": isCurrent, onclick: () => select(player) },
+    avatar(player),
+    element("span", { class: "grow" }, element("span", { class: "name" }, nameOf(player)), cardsShown(hand)),
+    element("span", { class: shown.includes(" ") ? "sum worked" : "sum" }, shown),
+  );
+  const called = element(
+    "button",
+    {
+      id: `called-${player}`,
+      class: "button called",
+      "aria-label": `${nameOf(player)} called`,
+      "aria-pressed": callerOf(draft) === player,
+      onclick: () => edit(() => (draft.caller = callerOf(draft) === player ? null : player)),
+    },
+    "Called",
+  );
+  return element("li", { class: `${isCurrent ? "current" : ""} ${isFaulty ? "faulty" : ""}` }, choose, !draft.given && called);
+}
+
+const othersMissing = () => missingFrom(draft).filter((player) => player !== draft.at);
+
+export function draw() {
+  const preview = handlers.preview();
+  keepingFocus(() => byId("pad-rows").replaceChildren(...draft.seats.map((player) => row(player, preview))));
+  const error = hint || (preview.error?.code === "no_caller" ? "" : preview.error?.message);
+  setText(byId("pad-message"), error || (preview.error ?? preview).message || "");
+  byId("pad-message").className = error ? "bad" : "";
+  for (const [name, keys] of Object.entries({ cards: "card-keys", totals: "total-keys", digits: "digit-keys" })) {
+    byId(keys).hidden = name !== mode;
+  }
+  for (const key of byId("card-keys").children) key.classList.toggle("spent", cardsLeft(key.dataset.card) <= 0);
+  for (const choice of byId("pad-modes").children) {
+    choice.setAttribute("aria-pressed", (choice.dataset.mode === "cards") === (mode === "cards"));
+  }
+  byId("pad-modes").hidden = byId("pad-none").hidden = Boolean(draft.given);
+  setText(byId("pad-go"), othersMissing().length ? "Next" : handlers.saveLabel());
+}
+
+function edit(change) {
+  hint = "";
+  change();
+  handlers.edited();
+  draw();
+}
+
+export function say(message) {
+  hint = message;
+  draw();
+}
+
+function focusOn(player) {
+  draft.at = player;
+  digits = "";
+  const hand = handOf(draft, player);
+  const usual = recall("pad-mode") ?? "cards";
+  mode = draft.given || typeof hand === "number" ? "totals" : hand?.length ? "cards" : usual;
+}
+
+function select(player) {
+  edit(() => focusOn(player));
+  byId(`row-${player}`).scrollIntoView({ block: "nearest" });
+}
+
+function moveOn() {
+  const others = othersMissing();
+  const here = draft.seats.indexOf(draft.at);
+  const next = others.find((player) => draft.seats.indexOf(player) > here) ?? others[0];
+  if (next) select(next);
+}
+
+const setHand = (hand) => edit(() => (draft.hands[draft.at] = hand));
+
+function addCard(key) {
+  const hand = handOf(draft, draft.at);
+  if (cardsLeft(key) > 0) return setHand([...(Array.isArray(hand) ? hand : []), key]);
+  const [name, held] = [CARD_NAMES[key] ?? key, state.deck[key]];
+  say(held ? `All ${held} ${name}s in the deck are already in these hands.` : `This table plays without ${name}s.`);
+}
+
+function typeDigits(typed) {
+  digits = typed.slice(0, 5);
+  mode = "digits";
+  setHand(/\d/.test(digits) ? Number(digits) : null);
+}
+
+const addDigit = (digit) =>
+  typeDigits(digit !== "-" ? digits + digit : digits.startsWith("-") ? digits.slice(1) : `-${digits}`);
+
+function erase() {
+  const hand = handOf(draft, draft.at);
+  if (mode === "digits" && digits) typeDigits(digits.slice(0, -1));
+  else setHand(hand?.length > 1 ? hand.slice(0, -1) : null);
+}
+
+function go() {
+  if (othersMissing().length) moveOn();
+  else handlers.save();
+}
+
+function finishHand(hand) {
+  setHand(hand);
+  moveOn();
+}
+
+function drawTotalKeys() {
+  const lowest = Math.max(state.lowest, -4);
+  const keys = Array.from({ length: TOTAL_KEYS }, (_, index) =>
+    element("button", { class: "card", "data-total": lowest + index }, element("b", {}, showNumber(lowest + index))),
+  );
+  const more = element("button", { id: "pad-more", class: "card" }, element("small", {}, "More"));
+  byId("total-keys").replaceChildren(...keys, more);
+}
+
+export function show(shown) {
+  draft = shown;
+  pad.hidden = !shown;
+  hint = "";
+  if (!shown) return;
+  drawTotalKeys();
+  focusOn(draft.seats.includes(draft.at) ? draft.at : (missingFrom(draft)[0] ?? draft.seats[0]));
+  draw();
+}
+
+pad.addEventListener("click", ({ target }) => {
+  const { id, dataset = {} } = target.closest("button") ?? {};
+  if (dataset.card) addCard(dataset.card);
+  else if (dataset.total) finishHand(Number(dataset.total));
+  else if (dataset.digit) addDigit(dataset.digit);
+  else if (dataset.mode) edit(() => keep("pad-mode", (mode = dataset.mode)));
+  else if (id === "pad-more") typeDigits("");
+  else if (id === "pad-none") finishHand([]);
+  else if (id === "pad-erase") erase();
+  else if (id === "pad-go") go();
+});
+
+addEventListener("keydown", (event) => {
+  if (!draft || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  const card = TYPED_CARDS[key] ?? (/^[2-9]$/.test(key) && key);
+  if (key === "backspace") erase();
+  else if (key === "escape") byId("pad-close").click();
+  else if (key === "enter" && !event.target.closest("a, button")) go();
+  else if (key === "c" && !draft.given) byId(`called-${draft.at}`).click();
+  else if (mode === "cards" && card) addCard(card);
+  else if (mode !== "cards" && /^[-\d]$/.test(key)) addDigit(key);
+  else return;
+  event.preventDefault();
+});

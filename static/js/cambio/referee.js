@@ -1,0 +1,3 @@
+import { ask, form } from "../dispute.js";
+
+form.addEventListener("input", ask);

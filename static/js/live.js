@@ -1,0 +1,130 @@
+// Keeps the board up to date: by an event stream, or by polling where none will open.
+import { AS_JSON, byId, keep, keepingFocus, recall, request, setText } from "./kit.js";
+
+const POLL_MS = 3000;
+// A stream can die without a word, so even an open one is checked now and then.
+const POLLS_BETWEEN_CHECKS = 10;
+
+const board = byId("board");
+const page = new URLSearchParams(location.search).get("page");
+const address = `${location.pathname}?${page ? `page=${encodeURIComponent(page)}&` : ""}since=`;
+const listeners = [];
+let stream = null;
+let streamWorks = false;
+let fetching = null;
+let wantedAgain = false;
+let touched = Promise.resolve();
+let wakeLock = null;
+let mayLeave = () => true;
+
+export let state = JSON.parse(board.firstElementChild.dataset.state);
+export const onBoard = (listener) => listeners.push(listener);
+/** Holds this phone back from following a rematch while it has something unsaved. */
+export const leaveOnlyIf = (check) => (mayLeave = check);
+
+function show(html) {
+  keepingFocus(() => (board.innerHTML = html));
+  const { dataset } = board.firstElementChild;
+  state = JSON.parse(dataset.state);
+  setText(byId("stage"), dataset.stage.trim());
+}
+
+function update(html) {
+  const before = state;
+  show(html);
+  keep("board", { script: import.meta.url, address, version: state.version, html });
+  const news = [...board.querySelectorAll("[data-announce]")].map((part) => part.innerText);
+  setText(byId("announcer"), news.join(" "));
+  listeners.forEach((listener) => listener());
+  stayAwake();
+  if (state.successor && state.successor !== before.successor && mayLeave()) {
+    location.assign(state.successor);
+  }
+}
+
+function report(message) {
+  byId("connection").hidden = !message;
+  setText(byId("connection"), message);
+}
+
+async function fetchBoard() {
+  try {
+    const response = await request(address + state.version, { headers: AS_JSON });
+    if (response.status === 204) return report("");
+    if (!response.ok) return report((await response.json()).error.message);
+    const html = await response.text();
+    if (!html.includes('class="board"')) throw new Error("a Wi-Fi login page answered");
+    await touched; // a tap that has begun lands on what it began on
+    report("");
+    update(html);
+  } catch {
+    streamWorks = false;
+    report("No connection. These are the last scores seen.");
+  }
+}
+
+export function refresh() {
+  wantedAgain = Boolean(fetching);
+  fetching ??= fetchBoard().finally(() => {
+    fetching = null;
+    if (wantedAgain) refresh();
+  });
+}
+
+function listen() {
+  stream?.close();
+  stream = null;
+  streamWorks = false;
+  // A browser has six connections to a server, so a hidden tab gives its own back.
+  if (document.hidden) return;
+  stream = new EventSource(board.dataset.events);
+  stream.onerror = () => (streamWorks = false);
+  stream.onmessage = ({ data }) => {
+    streamWorks = true;
+    if (JSON.parse(data).version !== state.version || !byId("connection").hidden) refresh();
+  };
+}
+
+async function stayAwake() {
+  try {
+    if (state.over) await wakeLock?.release();
+    else if (wakeLock?.released !== false) wakeLock = await navigator.wakeLock?.request("screen");
+  } catch {
+    // Refused in a hidden tab, or on a low battery.
+  }
+}
+
+function wake() {
+  listen();
+  if (document.hidden) return;
+  refresh();
+  stayAwake();
+}
+
+// This page may come from the browser's cache or the service worker's, older than the last board.
+const last = recall("board");
+if (last?.script === import.meta.url && last.address === address && last.version > state.version) {
+  show(last.html);
+}
+
+let ticks = 0;
+setInterval(() => {
+  const isCheck = ++ticks % POLLS_BETWEEN_CHECKS === 0;
+  if (document.hidden || (streamWorks && !isCheck)) return;
+  if (!streamWorks && isCheck) listen();
+  refresh();
+}, POLL_MS);
+
+board.addEventListener("pointerdown", () => {
+  touched = new Promise((resolve) => {
+    setTimeout(resolve, 1000);
+    addEventListener("pointerup", () => setTimeout(resolve, 50), { once: true });
+  });
+});
+document.addEventListener("visibilitychange", wake);
+addEventListener("online", wake);
+addEventListener("offline", refresh);
+addEventListener("pageshow", ({ persisted }) => persisted && wake());
+addEventListener("pagehide", () => stream?.close());
+listen();
+stayAwake();

@@ -1,0 +1,83 @@
+// What every page does: local times, copy buttons, the way back to the scores, offline support.
+import { byId, element, recall } from "./kit.js";
+
+const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
+const CLOCK = { hour: "numeric", minute: "2-digit" };
+const STYLES = {
+  date: DAY,
+  day: { ...DAY, timeZone: "UTC" }, // an imported date has no time, so it has no zone
+  time: CLOCK,
+  datetime: { day: "numeric", month: "short", ...CLOCK },
+};
+for (const time of document.querySelectorAll("time")) {
+  time.textContent = new Date(time.dateTime).toLocaleString([], STYLES[time.dataset.style]);
+}
+for (const field of document.querySelectorAll("[data-zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+async function copy(button) {
+  const source = byId(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(source.value);
+  } catch {
+    // Plain http has no clipboard API.
+    source.closest("details")?.setAttribute("open", "");
+    source.select();
+    if (!document.execCommand("copy")) return;
+  }
+  const label = (button.dataset.label ??= button.textContent);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+function markOffers() {
+  for (const offer of document.querySelectorAll("[data-fill]")) {
+    offer.setAttribute("aria-pressed", byId(offer.dataset.fill).value === offer.value);
+  }
+}
+
+addEventListener("input", markOffers);
+addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-copy], [data-fill]");
+  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.fill) {
+    const field = byId(button.dataset.fill);
+    field.value = button.value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});
+
+// The referee's and the rules' addresses hold no id, so each tab remembers its own way back.
+function linkBack() {
+  for (const link of document.querySelectorAll('[data-tab="scores"], [data-tab="history"]')) {
+    const name = link.dataset.tab;
+    const address = link.getAttribute("href");
+    if (address !== `/${name}`) sessionStorage.setItem(name, address);
+    else if (sessionStorage.getItem(name)) link.href = sessionStorage.getItem(name);
+  }
+}
+try {
+  linkBack();
+} catch {
+  // Without storage the server finds the way, from its cookie.
+}
+
+addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js"));
+
+// Entries that wait on this phone are sent from whichever page is open.
+if (recall("outbox")?.length) {
+  const outbox = await import("./outbox.js");
+  const here = byId("board")?.dataset.reference;
+  const link = element("a");
+  const notice = element("p", { class: "notice", role: "status" }, link);
+  const show = () => {
+    const entry = outbox.entries().find(({ reference, sent }) => reference !== here && !sent);
+    notice.hidden = !entry;
+    link.href = entry?.base ?? "/";
+    link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}` : "";
+  };
+  document.querySelector(".page, .scroller")?.prepend(notice);
+  outbox.onChange(show);
+  show();
+}

@@ -91,6 +91,7 @@ class Store:
         self.clock: Callable[[], float] = time.time
         self.on_news: Callable[[list[News]], object] | None = None
         """Called after a SQLite commit. PostgreSQL tells every process itself, by NOTIFY."""
+        self._file_id: int | None = None
         self._write_lock: AbstractContextManager[Any] = nullcontext()
         if self.is_sqlite:
             # Writers queue here, in order, rather than poll SQLite's own lock.
@@ -125,7 +126,12 @@ class Store:
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         try:
+            if self._file_id is not None and self._file_id != self._current_file_id():
+                # SQLite would go on writing to the file that is gone, and say that all is well.
+                raise sqlite3.OperationalError("its file has been moved, deleted or replaced")
             with self.engine.connect() as connection:
+                if self.is_sqlite and self._file_id is None:
+                    self._file_id = self._current_file_id()
                 yield connection
         except _OUTAGES as error:
             cause = cause_of(error)
@@ -133,6 +139,12 @@ class Store:
             is_full = "disk is full" in cause or "No space left" in cause
             code = "storage_full" if is_full else "storage_unavailable"
             raise Unavailable(code, cause=cause) from error
+
+    def _current_file_id(self) -> int | None:
+        try:
+            return os.stat(self.engine.url.database or "").st_ino
+        except OSError:
+            return None
 
     def is_up(self) -> bool:
         try:

@@ -1,0 +1,26 @@
+"""An evening that uses everything that a group can store."""
+
+from tests.support.api import FOUR, SIX
+
+
+def play_a_full_evening(api):
+    cambio = api.start(["Ann", "Bo", "Zoë"], rules={"exact_limit_reset": 50, "values": {"Q": 12}})
+    api.play(cambio, "A 2", 80, "Q RK")
+    api.play(cambio, 6, 8, "")
+    api.correct(cambio, 1, "AH 2", 80, "Q Q")
+    cambio = api.table(cambio, players=["Ann", "Zoë", "Di"], starts={"Di": 30}, rules={"limit": 60})
+    api.undo(api.play(cambio, 1, 2, 3))
+    api.play(cambio, 4, 2, 31)
+
+    combo = api.start_combo(SIX, group=cambio["group"], rules={"place_points": [3, 2, 1, 0]})
+    api.finish(combo, "Ann Bo Cy Di", leftover="2H 9")
+    api.finish(combo, "Ann Bo Cy Ed")
+    api.finish(combo, "Ann Bo Cy Fay")
+
+    going = api.start(FOUR, group=cambio["group"], preset="traveller", new_session=True)
+    api.table(going, dealer="Bo")
+    api.hand(going, 1, "Ann", "7 BK", called=True)
+
+    api.group(cambio, "PATCH", "", {"name": "Thursday cards"})
+    api.group(cambio, "PATCH", "/players/Fay", {"retired": True})
+    return [api.get(match) for match in (cambio, combo, going)]

@@ -1,0 +1,45 @@
+"""A browser with no JavaScript."""
+
+import html
+import re
+import uuid
+
+import httpx
+
+
+def text_of(response):
+    body = re.sub(r"<(svg|head)\b.*?</\1>", " ", response.text, flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+class PlainBrowser:
+    def __init__(self, app):
+        transport = httpx.WSGITransport(app)
+        self.client = httpx.Client(
+            transport=transport, base_url="http://scores.test", follow_redirects=True
+        )
+
+    def get(self, path, status=200, **params):
+        response = self.client.get(path, params=params or None)
+        assert response.status_code == status, text_of(response)
+        return response
+
+    def read(self, path, status=200, **params):
+        return text_of(self.get(path, status, **params))
+
+    def post(self, path, status=200, files=None, **fields):
+        token = self.client.get("/csrf-token").json()["token"]
+        fields = {"csrf_token": token, "key": uuid.uuid4().hex, **fields}
+        response = self.client.post(path, data=fields, files=files)
+        assert response.status_code == status, text_of(response)
+        return response
+
+    def submit(self, page, path=None, status=200, **changes):
+        """Sends a page's fields as they stand, with some changed."""
+        fields = {}
+        for tag in re.findall(r"<input\b[^>]*>", page.text):
+            attributes = {k: html.unescape(v) for k, v in re.findall(r'(\w+)="([^"]*)"', tag)}
+            is_off = attributes.get("type") in ("radio", "checkbox") and " checked" not in tag
+            if "name" in attributes and not is_off and attributes.get("type") != "file":
+                fields.setdefault(attributes["name"], []).append(attributes.get("value", "on"))
+        return self.post(path or page.url.path, status, **{**fields, **changes})

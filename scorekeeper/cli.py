@@ -100,22 +100,31 @@ def referee(play: str, table: str | None, triples: bool, **situation: Any) -> No
 @click.argument("file", type=click.File("rb"))
 @click.option("--group", metavar="ID", help="Add to this group, rather than start a new one.")
 @click.option("--game", type=click.Choice(list(GAMES)), help="The game, if a sheet does not say.")
-@click.option("--dates", type=click.Choice(["day_first", "month_first"]), help="For 01/02/2026.")
+@click.option("--dates", metavar="ORDER", help="For 01/02/2026: day_first or month_first.")
+@click.option("--encoding", help="For a sheet that is not Unicode, such as cp1250.")
 @_database
 @_port
 @_public_url
 def import_(
-    file: IO[bytes], group: str | None, game: str | None, dates: str | None, **options: Any
+    file: IO[bytes],
+    group: str | None,
+    database: str | None,
+    port: int,
+    public_url: str | None,
+    **how: Any,
 ) -> None:
     """Read an export or a score sheet."""
     from scorekeeper.services import imports
     from scorekeeper.services.changes import Sender
 
-    data, settings = file.read(MAX_IMPORT_BYTES + 1), Settings(**options)
+    data, settings = (
+        file.read(MAX_IMPORT_BYTES + 1),
+        Settings(database, port=port, public_url=public_url),
+    )
     if len(data) > MAX_IMPORT_BYTES:
         raise TooLarge.past(MAX_IMPORT_BYTES)
     imported = imports.import_file(
-        _open(settings), data, imports.Options(group, game, dates), Sender("import")
+        _open(settings), data, imports.Options(group, **how), Sender("import")
     )
     for note in imported.notes:
         click.echo(explain(note), err=True)

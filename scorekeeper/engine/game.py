@@ -99,7 +99,10 @@ class Game(Hashable, Protocol):
     seat_count: int | None
     """How many play at once while the rest queue. None: everybody plays."""
     has_totals: bool
-    """Whether marks add up to a total, which may start above zero."""
+    """Whether marks add up to a total, which may start above zero.
+
+    Such a game keeps the counters `start`, `total` and `last_drop` in its tally.
+    """
     entry_type: Any
     result_type: Any
     presets: Mapping[str, Any]
@@ -109,6 +112,9 @@ class Game(Hashable, Protocol):
 
     def score(self, rules: Any, seats: Lineup, entry: Any) -> tuple[Any, Result]:
         """The entry in its standard form, and its result. Raises a `Problem`."""
+
+    def admit(self, entry: Any, replaces: Any | None) -> Any:
+        """A table's entry, with what it keeps of the one that it corrects. Raises a `Problem`."""
 
     def same_entry(self, first: Any, second: Any) -> bool:
         """Whether two standard entries say the same."""

@@ -76,11 +76,11 @@ class Match:
         if number <= len(self.rounds):
             old = self.rounds[number - 1]
             rules, seats = self.table.rules_of(old.era), seats_of(self.game, old.lineup)
-            entry, result = self.game.score(rules, seats, entry)
+            entry, result = self.game.score(rules, seats, self.game.admit(entry, old.entry))
             if self.game.same_entry(entry, old.entry):
                 return old
             return replace(old, entry=entry, result=result)
-        entry, result = self.game.score(self.table.rules, self.seats, entry)
+        entry, result = self.game.score(self.table.rules, self.seats, self.game.admit(entry, None))
         dealer, starter, era = self.outlook.dealer, self.outlook.starter, len(self.table.past_rules)
         return Round(self.table.lineup, entry, result, dealer, starter, era)
 
@@ -117,12 +117,27 @@ class Match:
     def with_table(self, table: AnyTable) -> "Match":
         """Changes the table. If that leaves every hand in, it also completes the round."""
         self.game.check_lineup(table.rules, len(table.lineup))
+        if self.over and table.ended == self.table.ended and table.rules == self.table.rules:
+            reseated = replace(self, table=replace(self.table, lineup=table.lineup))
+            if (reseated.over, reseated.ranks) != (True, self.ranks):
+                raise Conflict("result_stands", field="players")
         if table.rules != self.table.rules and self.rounds:
             table = replace(table, past_rules=(*self.table.past_rules, self.table.rules))
         partial, complete = self.game.carry_over(table)
         table = replace(table, partial=partial)
+        table = replace(table, starts=self._starts_before_leaving(table))
         if table.starts == self.table.starts:
             changed = Match(self.game, table, self.rounds, self.tally)
         else:
             changed = Match.of(self.game, table, self.rounds)
         return changed.with_round(partial) if complete and not changed.over else changed
+
+    def _starts_before_leaving(self, table: AnyTable) -> dict[str, int]:
+        """A newcomer keeps the total that they were shown, even if its holder now goes home."""
+        if not (
+            self.game.has_totals and self.rounds and set(self.table.lineup) - set(table.lineup)
+        ):
+            return table.starts
+        waiting = set(table.lineup) - set(self.tally)
+        shown = {row.player: row.score for row in self.outlook.standings if row.player in waiting}
+        return shown | table.starts

@@ -1,11 +1,12 @@
 """The one path by which a match changes, and the way back."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.verdict import Conflict
+from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.services import roster
 from scorekeeper.services.names import naming
 from scorekeeper.store import log, matches
@@ -29,6 +30,8 @@ class Sender:
     address: str = ""
     owners: Mapping[str, str] = field(default_factory=dict)
     """Whose phone this is, by group id."""
+    seen: int | None = None
+    """The version that a new round or hand was begun on. Others' hands do not make it stale."""
 
     def actor(self, match: StoredMatch) -> str:
         owner = self.owners.get(match.group.id, "")
@@ -71,7 +74,7 @@ def change_match(store: Store, match_id: str, sender: Sender, decide: Decide) ->
     """Applies what `decide` answers, with its line in the log, or nothing at all."""
     with store.writing() as transaction:
         match = matches.load_to_change(transaction, match_id)
-        key = sender.receipt_key("match", match.key, match.started_at)
+        key = sender.receipt_key("match", match.id)
         if log.find_receipt(transaction, key):
             return Saved(match, False)
         check_version(match, sender)
@@ -124,8 +127,11 @@ def undo(store: Store, match_id: str, sender: Sender) -> Saved:
             raise Conflict("nothing_to_undo")
         log.mark_undone(transaction, match.key, change.version)
         for player, name in change.before.get("name", {}).items():
-            names = roster.rename(transaction, match.group, player, name, but=match.key)
-            return Edit("undo", match.play, names=names, renamed=player)
+            # A newer name, or a newcomer who has taken the old one, is left as it is.
+            if match.names.get(player) == change.after["name"][player]:
+                with suppress(Impossible):
+                    names = roster.rename(transaction, match.group, player, name, but=match.key)
+                    return Edit("undo", match.play, names=names, renamed=player)
         has_round = "round" in change.before or "round" in change.after
         return Edit("undo", _before(match.play, change), change.number if has_round else None)
 

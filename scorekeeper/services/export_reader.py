@@ -153,9 +153,7 @@ class _MatchReader:
         _require(side.keys() <= {"table", "round", "name"} and isinstance(names, dict))
         own = from_json(self._renumbered({key: side[key] for key in side.keys() - {"name"}}))
         if "round" in own:
-            played = self.codec.load_round(dump(own["round"]))
-            self._check_people(*played.lineup, *played.result.marks)
-            self._check_shown(played)
+            self.codec.load_round(dump(own["round"]))  # after a merge it may seat one player twice
         if "table" in own:
             known = {item.name for item in fields(table)}
             _require(isinstance(own["table"], dict) and own["table"].keys() <= known)
@@ -164,10 +162,6 @@ class _MatchReader:
             _require(all(isinstance(name, str) for name in names.values()))
             own["name"] = {self._id(player): clean_name(name) for player, name in names.items()}
         return dict(own)
-
-    def _check_shown(self, played: AnyRound) -> None:
-        seats = seats_of(self.game, played.lineup)
-        _require(self.game.is_sound(seats, played.entry, played.result))
 
     def _check_undo(self, log: list[Change], table: AnyTable, count: int) -> None:
         """Walks back as undo would, so that no undo can leave the match unreadable."""

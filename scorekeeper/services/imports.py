@@ -4,11 +4,13 @@ import hashlib
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from scorekeeper.engine.verdict import Note
+from scorekeeper.engine.game import Tally
+from scorekeeper.engine.verdict import Conflict, Note, note
 from scorekeeper.services import roster
 from scorekeeper.services.changes import Sender
 from scorekeeper.services.export_reader import read_export
-from scorekeeper.services.incoming import Incoming, IncomingSession
+from scorekeeper.services.history import read_history
+from scorekeeper.services.incoming import Incoming, IncomingMatch, IncomingSession
 from scorekeeper.services.matches import load_by_key
 from scorekeeper.services.sheets.reader import read_sheet
 from scorekeeper.services.sheets.text import decode
@@ -25,6 +27,8 @@ class Options:
     """For a sheet that does not say."""
     dates: str | None = None
     """`day_first` or `month_first`, for a sheet whose dates could be either."""
+    encoding: str | None = None
+    """For a sheet that is not Unicode."""
     is_export: bool | None = None
     """None: tell from the content."""
 
@@ -43,7 +47,7 @@ class Imported(NamedTuple):
 
 def understand(data: bytes, options: Options) -> Understood:
     """Reads and checks a file, and stores nothing."""
-    text, notes = decode(data)
+    text, notes = decode(data, options.encoding)
     is_export = text.lstrip().startswith("{") if options.is_export is None else options.is_export
     incoming = read_export(text) if is_export else read_sheet(text, options.game, options.dates)
     own_ids = {person.id: f"p{number}" for number, person in enumerate(incoming.people, start=1)}
@@ -81,9 +85,35 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
         for person in incoming.people:
             if person.retired and ids[person.id] not in known:
                 groups.update_person(transaction, group, ids[person.id], retired=True)
+        sessions, notes = _without_known(transaction, group, sessions)
         made = _store(transaction, group, names, sessions)
         log.add_receipt(transaction, key, group.key, [match.key for match in made])
-    return Imported(group, made, incoming.notes)
+    return Imported(group, made, [*incoming.notes, *notes])
+
+
+def _without_known(
+    transaction: Transaction, group: Group, sessions: list[IncomingSession]
+) -> tuple[list[IncomingSession], list[Note]]:
+    """Leaves out matches that the group already has, since a file imported twice cannot be undone."""
+    known: dict[tuple[int | None, int], list[Tally]] = {}
+    for sitting in read_history(transaction, group).sittings:
+        for match in sitting.matches:
+            started = None if sitting.session.origin == "undated" else match.started_at
+            known.setdefault((started, match.rounds), []).append(match.tally)
+
+    def is_new(session: IncomingSession, match: IncomingMatch) -> bool:
+        started = None if session.origin == "undated" else match.started_at or session.started_at
+        return match.play.tally not in known.get((started, len(match.play.rounds)), ())
+
+    new = [replace(s, matches=[m for m in s.matches if is_new(s, m)]) for s in sessions]
+    count = sum(
+        len(old.matches) - len(kept.matches) for old, kept in zip(sessions, new, strict=True)
+    )
+    if not count:
+        return sessions, []
+    if not any(session.matches for session in new):
+        raise Conflict("import_all_known")
+    return [session for session in new if session.matches], [note("import_known", count=count)]
 
 
 def _store(

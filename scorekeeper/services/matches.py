@@ -8,7 +8,7 @@ from scorekeeper.engine.games import game_named
 from scorekeeper.engine.house_rules import resolve, values_of
 from scorekeeper.engine.match import Match
 from scorekeeper.services import roster
-from scorekeeper.services.changes import Saved, Sender
+from scorekeeper.services.changes import Saved, Sender, check_version
 from scorekeeper.services.names import clean_names
 from scorekeeper.store import groups, log, matches
 from scorekeeper.store.database import Store, Transaction
@@ -78,6 +78,7 @@ def rematch(store: Store, match_id: str, sender: Sender) -> Saved:
             following = matches.load(transaction, old.successor.id)
             if following.play.game is old.play.game and not following.play.over:
                 return Saved(following, False)
+        check_version(old, sender)
         table = old.play.table
         players = [old.names[player] for player in table.lineup]
         new = NewMatch(old.play.game.key, players, rules=values_of(table.rules))

@@ -89,11 +89,12 @@ def _one_of_them(play: Match, kept: str, gone: str) -> AnyTable:
     starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
     table = replace(table, starts=starts)
     if kept in table.lineup and gone in table.lineup:
+        if table.partial:
+            raise Conflict("merge_mid_round", field="merge", players=pair)
         later = max(pair, key=table.lineup.index)
         table = replace(table, lineup=leave(table.lineup, later, play.game.seat_count))
         try:
             play.game.check_lineup(table.rules, len(table.lineup))
         except Impossible as problem:
             raise Conflict("merge_seated", field="merge", players=pair) from problem
-        table = replace(table, partial=play.game.carry_over(table)[0])
     return table

@@ -9,6 +9,7 @@ from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.errors import NotFound
 from scorekeeper.services.changes import Edit, Saved, Sender, change_match
 from scorekeeper.services.names import naming
+from scorekeeper.store import log
 from scorekeeper.store.database import Store, Transaction
 from scorekeeper.store.records import StoredMatch
 
@@ -22,21 +23,33 @@ class OwnHand(NamedTuple):
     called: bool | None = None
 
 
-def add(store: Store, match_id: str, number: int | None, read: ReadEntry, sender: Sender) -> Saved:
-    """Saves round `number`, or with None the next. The same entry again changes nothing."""
+def add(store: Store, match_id: str, number: int, read: ReadEntry, sender: Sender) -> Saved:
+    """Saves round `number`. The same entry again changes nothing."""
 
-    def decide(_: Transaction, match: StoredMatch) -> Edit | None:
+    def decide(transaction: Transaction, match: StoredMatch) -> Edit | None:
         play = match.play
-        if number is not None and 1 <= number < play.next_number:
+        if 1 <= number < play.next_number:
             if not _is_saved(match, number, read(match)):
                 raise Conflict(
                     "round_taken", field="round", word=play.game.round_word, number=number
                 )
             return None
-        play.check_in_play(play.next_number if number is None else number)
+        _check_in_play(transaction, match, number, sender)
         return Edit("add", play.with_round(read(match)), play.next_number)
 
     return change_match(store, match_id, sender, decide)
+
+
+def _check_in_play(
+    transaction: Transaction, match: StoredMatch, number: int, sender: Sender
+) -> None:
+    """Once rounds have moved, a number no longer says which deal an entry was made for."""
+    if sender.seen is not None and sender.seen < match.version:
+        later = log.since(transaction, match.key, sender.seen, kinds=("delete", "undo"))
+        if any(("round" in change.before) != ("round" in change.after) for change in later):
+            word = match.play.game.round_word
+            raise Conflict("rounds_moved", field="round", word=word, number=number)
+    match.play.check_in_play(number)
 
 
 def _is_saved(match: StoredMatch, number: int, entry: Any) -> bool:
@@ -70,13 +83,13 @@ def send_hand(
 ) -> Saved:
     """One player's hand for the round in play. The last one in completes the round."""
 
-    def decide(_: Transaction, match: StoredMatch) -> Edit | None:
+    def decide(transaction: Transaction, match: StoredMatch) -> Edit | None:
         play, own = match.play, read(match)
         if 1 <= number < play.next_number:
             if not play.game.holds(play.rounds[number - 1].entry, *own):
                 raise Conflict("hand_too_late", field="hand", player=own.player)
             return None
-        play.check_in_play(number)
+        _check_in_play(transaction, match, number, sender)
         changed = play.with_table(replace(play.table, partial=play.game.gather(play.table, *own)))
         if changed.next_number > number:
             return Edit("add", changed, number)

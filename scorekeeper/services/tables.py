@@ -9,7 +9,7 @@ from scorekeeper.engine.match import Match
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services import roster
 from scorekeeper.services.changes import Edit, Saved, Sender, change_match
-from scorekeeper.services.names import clean_names, find_player, naming
+from scorekeeper.services.names import clean_names, find_player, name_key, naming
 from scorekeeper.store.database import Store, Transaction
 from scorekeeper.store.records import StoredMatch
 
@@ -25,6 +25,12 @@ class TableChange:
     starter: str | None = None
     rules: Mapping[str, object] = field(default_factory=dict)
     ended: bool | None = None
+
+
+def joining(match: StoredMatch, name: str) -> TableChange | None:
+    """Seats someone last, or at the back of the queue. None if they are already here."""
+    here = [match.names[player] for player in match.play.table.lineup]
+    return None if name_key(name) in map(name_key, here) else TableChange(players=[*here, name])
 
 
 def change_table(

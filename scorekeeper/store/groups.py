@@ -185,8 +185,15 @@ def summaries(transaction: Transaction, owner: Group | Session) -> list[MatchSum
 
 
 def latest_match_key(transaction: Transaction, group: Group, game: str | None) -> int | None:
-    query = select(func.max(matches.c.id)).filter_by(group_id=group.key)
-    key: int | None = transaction.run(query.filter_by(game=game) if game else query).scalar()
+    """Of those played here. A score sheet's rules are nobody's choice."""
+    query = (
+        select(matches.c.id)
+        .join(sessions, sessions.c.id == matches.c.session_id)
+        .where(matches.c.group_id == group.key, sessions.c.origin == "played")
+        .order_by(matches.c.started_at.desc(), matches.c.id.desc())
+    )
+    query = query.where(matches.c.game == game) if game else query
+    key: int | None = transaction.run(query.limit(1)).scalar()
     return key
 
 

@@ -44,6 +44,13 @@ def read(
     return [_change(row) for row in rows]
 
 
+def since(
+    transaction: Transaction, match_key: int, version: int, kinds: Sequence[str]
+) -> list[Change]:
+    query = _CHANGES.where(changes.c.version > version, changes.c.kind.in_(kinds))
+    return [_change(row) for row in transaction.run(query, key=match_key)]
+
+
 def latest_standing(transaction: Transaction, match_key: int) -> Change | None:
     """The newest change that has not been taken back."""
     row = transaction.run(_LATEST_STANDING, key=match_key).first()

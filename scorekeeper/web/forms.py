@@ -12,6 +12,8 @@ from scorekeeper.services.changes import Sender
 from scorekeeper.services.sheets.cells import read_number
 from scorekeeper.web.context import known_groups, wants_json
 
+_HIGHEST_VERSION = 2**31 - 1
+
 
 class TextField(StringField):
     """Never None, so that a missing field reads as a blank one."""
@@ -71,5 +73,6 @@ def sender() -> Sender:
         fields = [item for item in request.values.items(multi=True) if item[0] != "csrf_token"]
         key = hashlib.sha256(ascii((request.path, fields)).encode()).hexdigest()
     owners = {group: owner for group, owner in known_groups().items() if owner}
-    version = whole_number(request.values.get("version", ""))
-    return Sender("phone", key, version, request.remote_addr or "", owners)
+    version, seen = (whole_number(request.values.get(name, "")) for name in ("version", "seen"))
+    seen = None if seen is None else min(max(seen, 0), _HIGHEST_VERSION)
+    return Sender("phone", key, version, request.remote_addr or "", owners, seen)

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.engine.verdict import Conflict, Impossible, note
 from scorekeeper.errors import Malformed
 from scorekeeper.services import groups, people
 from scorekeeper.web.context import forget, known_groups, remember, store
@@ -13,14 +13,7 @@ from scorekeeper.web.navigation import group_nav
 
 blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 
-DONE = {
-    "name": "The group’s name is saved.",
-    "rename": "Renamed, in every match.",
-    "retire": "Retired. Their games are kept.",
-    "return": "Back in the picker.",
-    "merge": "Merged, with both histories kept.",
-    "links": "The old links have ended. Share the new one from a match.",
-}
+_CONFIRMED = ("name", "rename", "retire", "return", "merge", "links")
 
 
 class SettingsForm(PlainForm):
@@ -39,13 +32,14 @@ def settings(group_id: str) -> ResponseReturnValue:
             return redirect(_apply(group_id, form), 303)
         except (Impossible, Conflict) as refusal:
             problem = refusal
+    done = request.args.get("done")
     page = render_template(
         "group/settings.html",
         nav=group_nav(group_id),
         overview=groups.overview(store(), group_id),
         form=form,
         problem=problem,
-        done=DONE.get(request.args.get("done", "")),
+        done=note(f"done_{done}") if done in _CONFIRMED else None,
     )
     return page, status_of(problem) if problem else 200
 

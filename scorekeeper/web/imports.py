@@ -7,10 +7,11 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.config import MAX_IMPORT_BYTES
-from scorekeeper.engine.verdict import Ambiguous, Impossible, Unreadable
+from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Unreadable
 from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.services import groups, imports
 from scorekeeper.services.names import name_key
+from scorekeeper.services.sheets.text import ENCODINGS
 from scorekeeper.web.context import known_groups, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
@@ -27,6 +28,7 @@ class ImportForm(PlainForm):
     group = TextField()
     game = TextField()
     dates = TextField()
+    encoding = TextField()
 
     def content(self) -> bytes:
         upload = request.files.get("file")
@@ -51,9 +53,9 @@ class ImportForm(PlainForm):
         return data
 
     def options(self) -> imports.Options:
-        return imports.Options(
-            self.group.data or None, self.game.data or None, self.dates.data or None
-        )
+        fields = (self.group, self.game, self.dates, self.encoding)
+        group, game, dates, encoding = (field.data or None for field in fields)
+        return imports.Options(group, game, dates, encoding)
 
 
 @blueprint.get("/g/<group_id>/import")
@@ -65,7 +67,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
             if "save" in request.form:
                 return _save(form)
             understood = imports.understand(form.content(), form.options())
-        except (Unreadable, Ambiguous, Impossible, Malformed) as refusal:
+        except (Unreadable, Ambiguous, Impossible, Conflict, Malformed) as refusal:
             problem = refusal
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
     target = next((o for o in overviews if o.group.id == form.group.data), None)
@@ -74,6 +76,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
     page = render_template(
         "import.html",
         form=form,
+        encodings=ENCODINGS,
         overviews=overviews,
         target=target,
         understood=understood,

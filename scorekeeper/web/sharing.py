@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services import MatchSummary, StoredMatch, groups, matches, tables
-from scorekeeper.services.names import clean_name, find_player, name_key
+from scorekeeper.services.names import clean_name, find_player
 from scorekeeper.web.context import known_groups, origin, remember, shareable_origin, store
 from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.navigation import match_nav
@@ -75,9 +75,7 @@ def _sit_down(match: StoredMatch, typed: str) -> str:
     name = clean_name(typed)
 
     def plan(now: StoredMatch) -> tables.TableChange:
-        here = [now.names[player] for player in now.play.table.lineup]
-        is_here = name_key(name) in map(name_key, here)
-        return tables.TableChange(players=None if is_here else [*here, name])
+        return tables.joining(now, name) or tables.TableChange()
 
     return find_player(
         tables.change_table(store(), match.id, plan, sender()).match.names, name, "name"

@@ -11,7 +11,7 @@ from scorekeeper.engine.game import MAX_POINTS, Lineup
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed
 from scorekeeper.services import StoredMatch, changes, groups, matches, tables
-from scorekeeper.services.names import clean_name, name_key
+from scorekeeper.services.names import clean_name
 from scorekeeper.services.tables import TableChange
 from scorekeeper.web.context import store
 from scorekeeper.web.errors import status_of
@@ -58,11 +58,10 @@ class PlayerForm(PlainForm):
 
     def _join(self, match: StoredMatch) -> TableChange:
         name = clean_name(self.name.data)
-        here = [match.names[player] for player in match.play.table.lineup]
-        if name_key(name) in map(name_key, here):
+        change = tables.joining(match, name)
+        if change is None:
             raise Impossible("already_here", field="name", player=name)
-        starts = {name: self._start()} if self.start.data.strip() else {}
-        return TableChange(players=[*here, name], starts=starts)
+        return replace(change, starts={name: self._start()}) if self.start.data.strip() else change
 
     def _start(self) -> int | None:
         total = whole_number(self.start.data)

@@ -1,8 +1,11 @@
 """Sentences about Cambio."""
 
+from scorekeeper.engine.cambio.disputes import CALLER
 from scorekeeper.engine.cambio.rules import Rules
 from scorekeeper.engine.cambio.scoring import Line
 from scorekeeper.wording.phrases import counted, number, signed
+
+NAMES = {CALLER: "the caller"}
 
 SENTENCES = {
     # Entries
@@ -31,6 +34,8 @@ SENTENCES = {
     "hand_twice": "Give {player:name}’s cards or total, not both.",
     "total_unreadable": "{player:name}’s total, {text:quote}, is not a whole number.",
     "points_too_large": "A score cannot be beyond {most} either way.",
+    "points_not_hands": "Points are taken as given only in a round from a score sheet. "
+    "Give the hands.",
     "points_or_hands": "Give hands and a caller, or points, but not both.",
     "no_caller": "Who called Cambio? Every round has a caller.",
     "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "

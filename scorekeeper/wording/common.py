@@ -36,10 +36,22 @@ SENTENCES = {
     "start_out_of_range": "A starting total must be a whole number within {most} of zero.",
     "merge_self": "Choose two different players to merge.",
     "merge_met": "{players:names} played in the same round, so they are not one person.",
+    "merge_mid_round": "{players:names} are both seated for a round whose hands are coming in. "
+    "Take one of them out of that match first.",
     "merge_seated": "{players:names} are both in a match that would be left too small. "
     "Change its players first.",
+    "done_name": "The group’s name is saved.",
+    "done_rename": "Renamed, in every match.",
+    "done_retire": "Retired. Their games are kept.",
+    "done_return": "Back in the picker.",
+    "done_merge": "Merged, with both histories kept.",
+    "done_links": "The old links have ended. Share the new one from a match.",
     # Rounds
     "match_over": "This match is over. Play on, or start a rematch, to enter more.",
+    "result_stands": "The match is over, and that would change its result. Start a new match with "
+    "the new players, or play on first.",
+    "rounds_moved": "A {word} has been deleted or put back since this was begun, so {word} "
+    "{number} may now be another deal.",
     "round_skipped": "The next {word} is {due}, so {word} {number} cannot be saved yet.",
     "round_taken": "Someone has already saved {word} {number}, with a different entry.",
     "hand_too_late": "That round is complete, and has a different hand for {player:name}. "
@@ -81,6 +93,8 @@ SENTENCES = {
     "bad_request": "The request could not be read.",
     "unreadable_json": "The body is not readable JSON: {detail}.",
     "invalid_field": "“{name}”: {detail}.",
+    "round_wanted": "Give the round’s number, from 1, so that a repeat cannot save it twice.",
+    "round_differs": "The round in the body is not the one in the address.",
     "bad_version": "If-Match must be the match’s version, a whole number.",
     "too_large": "That is too large. The most that can be sent here is {most}.",
     "too_slow": "The request did not arrive in time. Please send it again.",

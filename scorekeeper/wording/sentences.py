@@ -43,7 +43,7 @@ def _plain(value: Any) -> str:
 
 class _Speaker(Formatter):
     def __init__(self, names: Mapping[str, str]) -> None:
-        self.names = names
+        self.names = {**cambio.NAMES, **names}
 
     def say(self, note: Note) -> str:
         return self.vformat(SENTENCES[note.code], (), note.values).strip()

@@ -43,7 +43,7 @@ export function add(entry, replaces) {
 
 async function post(entry) {
   const body = new URLSearchParams([...entry.fields, ["key", entry.key], ["csrf_token", token]]);
-  for (const name of ["round", "version"]) if (entry[name]) body.set(name, entry[name]);
+  for (const name of ["round", "version", "seen"]) if (entry[name]) body.set(name, entry[name]);
   const response = await request(entry.base + entry.path, { method: "POST", headers: AS_JSON, body });
   return { status: response.status, ...(await response.json()) };
 }

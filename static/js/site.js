@@ -70,10 +70,14 @@ if (recall("outbox")?.length) {
   const outbox = await import("./outbox.js");
   const here = byId("board")?.dataset.reference;
   const link = element("a");
-  const notice = element("p", { class: "notice", role: "status" }, link);
+  const discard = element("button", { class: "button" }, "Discard it");
+  const notice = element("p", { class: "notice stack", role: "status" }, link, discard);
   const show = () => {
     const entry = outbox.entries().find(({ reference, sent }) => reference !== here && !sent);
     notice.hidden = !entry;
+    // If its link has ended, there is no scoreboard left to discard it from.
+    discard.hidden = entry?.refusal?.status !== 404;
+    discard.onclick = () => outbox.drop(entry.key);
     link.href = entry?.base ?? "/";
     link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}` : "";
   };

@@ -29,7 +29,7 @@ export function avatar(player) {
 function renumber(entry, round) {
   const shift = round - entry.round;
   const moved = waiting().filter((each) => outbox.isPlay(each) && !each.sent && each.round >= entry.round);
-  for (const each of moved) submit({ ...each, round: each.round + shift }, each.key);
+  for (const each of moved) submit({ ...each, round: each.round + shift, seen: state.version }, each.key);
 }
 
 function choices(entry) {
@@ -55,6 +55,7 @@ function choices(entry) {
         [kind === "delete" ? "Delete it" : "Use mine"]: now?.theirs && again({ version: now.version }),
       },
       round_skipped: { [`Save as ${next}`]: asNext, Discard: discard },
+      rounds_moved: { [`Save as ${next}`]: asNext, Discard: discard },
       match_over: { "Try again": again(), Discard: discard },
       not_found: { "Try again": again(), Discard: discard },
     }[refusal.code] ?? { "Fix it": fix, Discard: discard }

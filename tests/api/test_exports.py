@@ -140,3 +140,27 @@ def test_a_combo_buster_csv_comes_back_with_the_same_standings(api):
     assert [back[name] for name in ("game", "players", "rounds", "standings")] == [
         match[name] for name in ("game", "players", "rounds", "standings")
     ]
+
+
+def test_a_csv_keeps_the_winner_when_the_leader_left_after_the_last_round(api):
+    match = api.table(api.play(api.start(), 1, 9, 5), players=["Bo", "Cy"], ended=True)
+    assert api.sheet(api.csv(match))["matches"][0]["winners"] == match["winners"] == ["Cy"]
+
+
+def test_an_export_opens_after_merging_two_who_met_only_in_an_undone_game(api):
+    match = api.undo(api.finish(api.start_combo(SIX), "Ann Bo Cy Di"))
+    api.group(match, "POST", "/merges", {"keep": "Ann", "merge": "Di"})
+    (back,) = api.call("POST", "/imports", api.group(match, path="/export.json"), 201)["matches"]
+    assert content_of(back) == content_of(api.get(match))
+
+
+def test_a_file_imported_twice_adds_only_what_is_new(api):
+    match = api.play(api.start(), 1, 9, 5)
+    export, group = api.group(match, path="/export.json"), match["group"]
+    assert (
+        api.call("POST", "/imports", export, 409, params={"group": group})["code"]
+        == "import_all_known"
+    )
+    api.sheet("Session,Ann,Bo\n1,4,7", group=group)
+    again = api.sheet("Session,Ann,Bo\n1,4,7\n2,5,9", group=group)
+    assert [each["totals"] for each in again["matches"]] == [{"Ann": 5, "Bo": 9}]

@@ -2,7 +2,8 @@ import re
 
 import pytest
 import schemathesis
-from hypothesis import settings
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openapi_spec_validator import validate
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
@@ -11,6 +12,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from scorekeeper.web.api.routing import OPERATIONS
 from tests.support.api import Api
 from tests.support.evening import play_a_full_evening
 
@@ -36,33 +38,27 @@ def test_the_document_is_valid_and_lists_every_route(sqlite_app):
     }
 
 
-@pytest.fixture
-def document(app):
-    return schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.view.__name__)
+def test_no_request_gives_a_500_or_an_undocumented_answer(app, api, operation):
+    document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+    evening = play_a_full_evening(api)
+    described = document[operation.path][operation.method]
+    requests = described.as_strategy()
+    if operation.body:
+        requests |= described.as_strategy(generation_mode=schemathesis.GenerationMode.NEGATIVE)
 
+    @settings(max_examples=20)
+    @given(requests, st.sampled_from([*evening, None]))
+    def check(case, match):
+        if match:  # made-up ids would all stop at 404
+            real = {
+                "match_id": match["id"],
+                "group_id": match["group"],
+                "watch_id": match["watch_url"][-22:],
+                "number": 1,
+                "player": "Bo",
+            }
+            case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
+        case.call_and_validate(checks=CHECKS, headers={"Accept-Encoding": "identity"})
 
-@pytest.fixture
-def evening(api):
-    return play_a_full_evening(api)
-
-
-schema = schemathesis.pytest.from_fixture("document")
-
-
-@schema.parametrize()
-@settings(max_examples=15)
-def test_no_request_gives_a_500_or_an_undocumented_answer(case, evening):
-    # Made-up ids would all stop at 404, so most requests go to real matches.
-    given = case.path_parameters or {}
-    turn = len(repr((given, case.body)))
-    match = evening[turn % 3]
-    real = {
-        "match_id": match["id"],
-        "group_id": match["group"],
-        "watch_id": match["watch_url"][-22:],
-        "number": 1,
-        "player": "Bo",
-    }
-    if turn % 7:
-        case.path_parameters = {name: real[name] for name in given}
-    case.call_and_validate(checks=CHECKS)
+    check()

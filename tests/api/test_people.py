@@ -23,9 +23,22 @@ def test_c12_a_late_start_follows_a_correction_unless_it_was_typed(api):
 
 def test_c12_someone_who_left_can_neither_win_nor_end_the_match(api):
     match = api.play(api.start(FOUR), 0, 90, 9, 20)
-    match = api.table(match, players=["Cy", "Di"])
+    api.table(match, rules={"limit": 100})
+    match = api.table(match, players=["Cy", "Di"], rules={"limit": 88})
     assert not match["over"]
     assert api.play(match, 5, 70, caller="Cy")["winners"] == ["Cy"]
+
+
+def test_going_home_after_the_end_changes_no_result(api):
+    match = api.play(api.start(), 0, 90, 9)
+    for staying in (["Bo", "Cy"], ["Ann", "Cy"]):
+        assert api.table(match, 409, players=staying)["code"] == "result_stands"
+    assert api.table(match, players=FOUR)["winners"] == ["Ann"]
+
+
+def test_a_newcomer_keeps_the_total_shown_when_its_holder_goes_home(api):
+    match = api.table(api.play(api.start(), 3, 40, 9), players=FOUR)
+    assert api.table(match, players=["Ann", "Cy", "Di"])["totals"]["Di"] == 40
 
 
 def test_c11_the_table_overrides_the_dealer_and_starter_for_one_round(api):

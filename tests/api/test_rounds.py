@@ -178,7 +178,7 @@ def test_undo_restores_every_earlier_state(api, other_process, changes):
         }
         hand = f"/rounds/{len(now['rounds']) + 1}/hands/{seats[number % len(seats)]}"
         method, path, body = {
-            "play": ("POST", "/rounds", entry),
+            "play": ("POST", "/rounds", {**entry, "round": len(now["rounds"]) + 1}),
             "correct": ("PUT", f"/rounds/{number}", entry),
             "delete": ("DELETE", f"/rounds/{number}", None),
             "hand": ("PUT", hand, {"hand": number, "called": number == 1}),

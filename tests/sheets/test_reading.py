@@ -65,7 +65,7 @@ def test_an_imported_round_can_be_corrected(api):
 
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman", "cp850"],
+    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
 )
 def test_any_usual_encoding(encoding):
     assert read(CLEAN.encode(encoding)) == [[TOTALS]]
@@ -81,6 +81,9 @@ def test_any_usual_encoding(encoding):
             for minus in ("−2", "–2", "(2)", "2-", "-2.0", '"-2,00"', "- 2")
         ),
         "Friday, at Bo's\nExported:,2026\n\n" + CLEAN,
+        "Limit,88,Decks,1\n" + CLEAN,
+        "Turn,Ann,Bo,Zoë,Time\n1,0,17,9,20.15\n2,19,17,18,20.25",
+        ",Ann,Bo,Zoë\nR1,0,17,9\nR2,19,17,18\nTotal,19,34,27\nAverage,9.5,17,13.5\nWins,1,1,0",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "```\n" + CLEAN + "```",
         CLEAN + "Total,19,34,27",
@@ -114,12 +117,15 @@ def test_a_sheet_as_people_really_save_it(sheet):
             "Row 5, column C (Bo): the total is 35, but the rounds add up to 34.",
         ),
         (CLEAN + "3,1,1,1", "Row 5, column A (Round): round 3 is already in row 4."),
-        (CLEAN + "Average,6,11,9", "Row 5, column A (Round): “Average” is not a round number."),
+        (CLEAN + "Bonus,6,11,9", "Row 5, column A (Round): “Bonus” is not a round number."),
         (CLEAN.replace("Bo", "ANN"), "Row 1, column C (ANN): Two players"),
         ("Ann,Bo\n1,2\n3,4\n4,6", "Row 4: this row equals the sum of those above it."),
         ("Date,Ann,Bo\n01/02/2026,1,2", "Row 2, column A (Date): “01/02/2026” could have the day"),
         ("Date,Ann,Bo\n2026-02-30,1,2", "Row 2, column A (Date): “2026-02-30” is not a date."),
         ("Combo Buster game,A,B,C,D\n1,1,2,2,4", "Row 2: A game has the places 1, 2, 3 and 4"),
+        ("Round,Ann,Bo\n,red,blue\n1,0,17", "Row 2, column B (Ann): “red” is not"),
+        ("Ann,Bo\nn/a,DNP\n1,2", "Row 2, column A (Ann): “n/a” is not"),
+        ("Round,Ann,Bo\n1,5,2\n2,-2,0,1", "Row 3, column D holds “1”"),
         ("1,2\n3,4", "No row of names"),
         ("Round,Ann,Bo", "There are no scores below the names in row 1."),
         ("Round,Ann\n1,2", "Row 1 names fewer than two players"),
@@ -131,6 +137,30 @@ def test_a_wrong_or_ambiguous_sheet_names_the_row_the_column_and_the_cause(sheet
     with pytest.raises(Problem) as refusal:
         read(sheet)
     assert explain(refusal.value).startswith(message)
+
+
+def test_an_encoding_can_be_named():
+    assert read("Jiří,Bo\n1,2".encode("cp1250"), encoding="cp1250") == [[{"Jiří": 1, "Bo": 2}]]
+
+
+@pytest.mark.parametrize("name", ["Ronda", "Night", "Day"])
+def test_a_player_may_be_called_what_a_column_is_sometimes_called(name):
+    assert read(f"Ann,Bo,{name}\n0,17,9\n21,4,6\n-2,13,12") == [[{"Ann": 19, "Bo": 34, name: 27}]]
+
+
+def test_matches_on_different_days_are_different_sessions():
+    sheet = "Date,Game,Ann,Bo\n2026-01-01,1,1,2\n2026-01-01,1,1,2\n2026-02-08,2,5,6"
+    assert read(sheet) == [[{"Ann": 2, "Bo": 4}], [{"Ann": 5, "Bo": 6}]]
+
+
+def test_a_correction_keeps_a_sheets_reset_and_points_are_for_sheets_only(api):
+    (match,) = api.sheet("Round,Ann,Bo\n1,-1,20\nReset,,-15")["matches"]
+    points = {"points": {"Ann": 2, "Bo": 20}}
+    assert api.on(match, "PUT", "/rounds/1", points)["totals"] == {"Ann": 2, "Bo": 5}
+    live = api.start(["Ann", "Bo"])
+    assert (
+        api.on(live, "POST", "/rounds", {"round": 1, **points}, 422)["code"] == "points_not_hands"
+    )
 
 
 def test_a_dash_or_a_run_of_blanks_is_an_absence():

@@ -18,6 +18,16 @@ def cases(name):
     return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
 
 
+def in_process(app, address="127.0.0.1", **options):
+    def wsgi(environ, start_response):
+        # httpx hands over the path as text, where WSGI wants its bytes.
+        environ["PATH_INFO"] = environ["PATH_INFO"].encode().decode("latin-1")
+        return app(environ, start_response)
+
+    transport = httpx.WSGITransport(wsgi, remote_addr=address)
+    return httpx.Client(transport=transport, base_url="http://scores.test", **options)
+
+
 class Api:
     """Each call asserts its status, and gives the answer's JSON."""
 
@@ -26,8 +36,7 @@ class Api:
 
     @classmethod
     def of(cls, app, address="127.0.0.1"):
-        transport = httpx.WSGITransport(app, remote_addr=address)
-        return cls(httpx.Client(transport=transport, base_url="http://scores.test"))
+        return cls(in_process(app, address))
 
     @classmethod
     def at(cls, url, **options):
@@ -55,14 +64,25 @@ class Api:
     def play(self, match, *hands, caller="Ann", status=201, headers=None, **more):
         """Saves a Cambio round, with the hands in the seat order of `match`."""
         body = {"hands": dict(zip(match["seats"], hands, strict=True)), "caller": caller, **more}
-        return self.on(match, "POST", "/rounds", body, status, headers=headers)
+        return self.on(
+            match, "POST", "/rounds", self._numbered(match, body), status, headers=headers
+        )
 
     def correct(self, match, number, *hands, caller="Ann", status=200, headers=None):
         body = {"hands": dict(zip(match["seats"], hands, strict=True)), "caller": caller}
         return self.on(match, "PUT", f"/rounds/{number}", body, status, headers=headers)
 
     def finish(self, match, order, status=201, **more):
-        return self.on(match, "POST", "/rounds", {"order": order.split(), **more}, status)
+        return self.on(
+            match,
+            "POST",
+            "/rounds",
+            self._numbered(match, {"order": order.split(), **more}),
+            status,
+        )
+
+    def _numbered(self, match, body):
+        return body if "round" in body else {**body, "round": len(self.get(match)["rounds"]) + 1}
 
     def hand(self, match, number, player, hand, status=200, **more):
         path = f"/rounds/{number}/hands/{quote(player, safe='')}"

@@ -4,7 +4,7 @@ import html
 import re
 import uuid
 
-import httpx
+from tests.support.api import in_process
 
 
 def text_of(response):
@@ -14,10 +14,7 @@ def text_of(response):
 
 class PlainBrowser:
     def __init__(self, app):
-        transport = httpx.WSGITransport(app)
-        self.client = httpx.Client(
-            transport=transport, base_url="http://scores.test", follow_redirects=True
-        )
+        self.client = in_process(app, follow_redirects=True)
 
     def get(self, path, status=200, **params):
         response = self.client.get(path, params=params or None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal, get_args
 
 from scorekeeper.engine.cambio.hands import read_hands
 from scorekeeper.engine.cambio.rules import STANDARD, Rules
@@ -10,11 +11,14 @@ from scorekeeper.engine.house_rules import switched
 from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
 
-SOURCES = ("pile", "discard")
-USES = ("replace", "discard")
-ACTIONS = ("peek_own", "peek_other", "blind_swap", "look_swap", "swap_others")
-ARRIVALS = ("drawn", "replaced", "burned")
-OWNERS = ("own", "other")
+Source = Literal["pile", "discard"]
+Use = Literal["replace", "discard"]
+Action = Literal["peek_own", "peek_other", "blind_swap", "look_swap", "swap_others"]
+Arrival = Literal["drawn", "replaced", "burned"]
+Owner = Literal["own", "other"]
+
+CALLER = "(caller)"
+"""Stands for the player in a dispute that names nobody. `wording` has a name for it."""
 
 _SHARED_POWERS = {
     "7": "peek_own",
@@ -31,8 +35,8 @@ POWERS = {
 
 def judge_draw(source: str, then: str, *, rules: Rules = STANDARD) -> Verdict:
     """May a player draw from `pile` or `discard`, and then `replace` a card or `discard` it?"""
-    _check_choice("from", source, SOURCES)
-    _check_choice("then", then, USES)
+    _check_choice("from", source, Source)
+    _check_choice("then", then, Use)
 
     def judge(rules: Rules) -> Verdict:
         if source == "pile":
@@ -55,8 +59,8 @@ def judge_power(
     rules: Rules = STANDARD,
 ) -> Verdict:
     """May `card`, which was `drawn`, `replaced` or `burned`, be used for `action`?"""
-    _check_choice("action", action, ACTIONS)
-    _check_choice("how", how, ARRIVALS)
+    _check_choice("action", action, Action)
+    _check_choice("how", how, Arrival)
     used = _one_card(card, "card")
     _check_deck(rules, used)
 
@@ -103,7 +107,7 @@ def judge_burn(
     rules: Rules = STANDARD,
 ) -> Verdict:
     """May `card`, one's `own` or an `other` player's, be burned on `top`?"""
-    _check_choice("owner", owner, OWNERS)
+    _check_choice("owner", owner, Owner)
     pile, thrown = _one_card(top, "top"), _one_card(card, "card")
     _check_deck(rules, pile, thrown)
 
@@ -140,7 +144,7 @@ def judge_call(
     rules: Rules = STANDARD,
 ) -> Verdict:
     """May a player call now? With their `hand`, the verdict says what the call risks."""
-    value = None if hand is None else read_hands(rules, {"The caller": hand})["The caller"].value
+    value = None if hand is None else read_hands(rules, {CALLER: hand})[CALLER].value
 
     def judge(rules: Rules) -> Verdict:
         if already_called:
@@ -198,6 +202,6 @@ def _check_deck(rules: Rules, *cards: Card) -> None:
         raise Impossible(code, rule="C2", field="card", **excess._asdict())
 
 
-def _check_choice(field: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
+def _check_choice(field: str, value: str, kind: object) -> None:
+    if value not in (choices := get_args(kind)):
         raise Impossible("bad_choice", field=field, name=field, choices=choices)

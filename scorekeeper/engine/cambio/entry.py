@@ -1,7 +1,7 @@
 """What a table enters for a round, all at once or hand by hand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.cambio.hands import Hand, read_hands
 from scorekeeper.engine.cambio.rules import Rules, check_player_count
@@ -39,7 +39,13 @@ def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score
     check_player_count(rules, len(seats))
     hands = read_hands(rules, {player: entry.hands[player] for player in seats})
     score = score_hands(rules, hands, entry.caller)
-    return Entry(_written(hands), score.caller), score
+    return Entry(_written(hands), score.caller, drops=entry.drops), score
+
+
+def admit(entry: Entry, replaces: Entry | None) -> Entry:
+    if entry.points and not (replaces and replaces.points):
+        raise Impossible("points_not_hands", field="points")
+    return replace(entry, drops=replaces.drops) if replaces and replaces.drops else entry
 
 
 def same_entry(first: Entry, second: Entry) -> bool:
@@ -86,6 +92,8 @@ def gather(table: Table[Rules, Entry], player: str, hand: str | int, called: boo
 
 def holds(entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
     if player not in entry.hands or (called and entry.caller != player):
+        return False
+    if called is False and entry.caller == player and entry.hands[player] != "":
         return False
     written = hand if isinstance(hand, int) else write_cards(read_cards(hand, "hand"))
     return _in_order(written) == _in_order(entry.hands[player])

@@ -36,6 +36,7 @@ class Cambio:
 
     check_lineup = staticmethod(check_player_count)
     score = staticmethod(entry.score_entry)
+    admit = staticmethod(entry.admit)
     same_entry = staticmethod(entry.same_entry)
     is_sound = staticmethod(entry.is_sound)
     gather = staticmethod(entry.gather)

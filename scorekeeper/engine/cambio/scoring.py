@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scorekeeper.engine.cambio.hands import Hand, read_hands
 from scorekeeper.engine.cambio.rules import STANDARD, Rules, check_player_count
+from scorekeeper.engine.house_rules import switched
 from scorekeeper.engine.seating import clockwise_from
 from scorekeeper.engine.verdict import Impossible, Note, Verdict, note
 
@@ -91,11 +92,17 @@ def judge_round(hands: Mapping[str, str | int], caller: str | None, rules: Rules
     """Who won, as the referee says it."""
     score = score_round(hands, caller, rules)
     on_the_limit = score.caller is not None and score.lines[score.caller].hand == rules.call_limit
+    try:
+        other = score_round(hands, caller, switched(rules, "caller_wins_ties"))
+        hangs_on_ties = other.winners != score.winners
+    except Impossible:  # the other setting would need a caller
+        hangs_on_ties = False
     return RoundVerdict(
         True,
         CALL_RULES.get(score.call or "", "C8"),
         note("round_result", call=call_note(score), winners=score.winners, loser=score.loser),
         ruling=score.call == "wrong" or (score.call == "undercut" and on_the_limit),
+        depends_on=("caller_wins_ties",) if hangs_on_ties else (),
         then=note(f"next_round_{rules.dealer}", starter=score.starter, dealer=score.loser),
         score=score,
     )

@@ -71,6 +71,9 @@ class ComboBuster:
         order = entry.order + unplaced
         return Entry(order, _read_leftover(entry.leftover, order[-1])), Finish(order)
 
+    def admit(self, entry: Entry, replaces: Entry | None) -> Entry:
+        return entry
+
     def same_entry(self, first: Entry, second: Entry) -> bool:
         cards = [sorted((entry.leftover or "").split()) for entry in (first, second)]
         return first.order == second.order and cards[0] == cards[1]

@@ -22,7 +22,7 @@ _YEARS = range(1971, 2200)
 
 
 def _normal(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).translate(_DASHES).strip().removeprefix("'")
+    plain = unicodedata.normalize("NFKC", text).translate(_DASHES).strip()
     if plain.startswith("(") and plain.endswith(")"):
         plain = "-" + plain[1:-1]
     elif plain.endswith("-"):

@@ -31,21 +31,17 @@ def read_sheet(text: str, game_key: str | None = None, dates: str | None = None)
     columns = _columns_in_use(layout, matches)
     absences = _check_blanks(layout, matches) if game.seat_count is None else []
 
-    by_session: dict[str, list[SheetMatch]] = {}
-    for match in matches:
-        by_session.setdefault(match.session, []).append(match)
-    order = dates or date_order(row.cell(layout.roles.get("date")) for row in layout.body)
-    days = {label: _day_of(layout, played, order) for label, played in by_session.items()}
+    by_session = _sessions(layout, matches, dates)
 
     def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
         players = {column: ids[str(column)] for column in columns}
         return [
             IncomingSession(
-                days[label],
-                "dated" if days[label] else "undated",
+                day,
+                "dated" if day else "undated",
                 [IncomingMatch(_match(game, layout, match, players)) for match in played],
             )
-            for label, played in by_session.items()
+            for day, played in by_session
         ]
 
     people = [Person(str(column), layout.players[column]) for column in columns]
@@ -54,9 +50,8 @@ def read_sheet(text: str, game_key: str | None = None, dates: str | None = None)
 
 def _game_in_title(layout: Layout) -> Game:
     """The first game, unless the title or the round column names another."""
-    title = layout.title
-    for column in layout.players:
-        title = title.replace(layout.header.cell(column), " ")
+    headings = (c for column, c in enumerate(layout.header.cells) if column not in layout.players)
+    title = " ".join([*headings, *(cell for row in layout.title for cell in row.cells)])
     named = (game for game in GAMES.values() if game.title.casefold() in title.casefold())
     return next(named, next(iter(GAMES.values())))
 
@@ -64,8 +59,7 @@ def _game_in_title(layout: Layout) -> Game:
 def _columns_in_use(layout: Layout, matches: list[SheetMatch]) -> list[int]:
     used = {column for match in matches for played in match.rounds for column in played.marks}
     for column in layout.players.keys() - used:
-        name = layout.column_name(column)
-        layout.notes.append(note("sheet_column_ignored", column=name, why=note("sheet_why_text")))
+        layout.leave_out(column, "text")
     return [column for column in layout.players if column in used]
 
 
@@ -91,11 +85,24 @@ def _check_blanks(layout: Layout, matches: list[SheetMatch]) -> list[Note]:
     return [note("sheet_sat_out", name=layout.players[c], count=n) for c, n in missed.items()]
 
 
-def _day_of(layout: Layout, matches: list[SheetMatch], order: str | None) -> int | None:
-    """Noon, UTC, on a session's first date."""
+def _sessions(
+    layout: Layout, matches: list[SheetMatch], order: str | None
+) -> list[tuple[int | None, list[SheetMatch]]]:
+    """Each session's day and matches. With no session column, matches of one day go together."""
+    order = order or date_order(row.cell(layout.roles.get("date")) for row in layout.body)
+    sessions: dict[object, tuple[int | None, list[SheetMatch]]] = {}
+    for match in matches:
+        day = _first_day(layout, match, order)
+        sessions.setdefault(match.session or day, (day, []))[1].append(match)
+    if "date" in layout.roles and "session" not in layout.roles and len(matches) == 1:
+        layout.notes.append(note("sheet_one_session"))
+    return list(sessions.values())
+
+
+def _first_day(layout: Layout, match: SheetMatch, order: str | None) -> int | None:
+    """Noon, UTC, on a match's first date."""
     column = layout.roles.get("date")
-    rows = (played.row for match in matches for played in match.rounds)
-    row = next((row for row in rows if row.cell(column)), None)
+    row = next((played.row for played in match.rounds if played.row.cell(column)), None)
     if row is None or column is None:
         return None
     try:
@@ -126,6 +133,7 @@ def _match(game: Game, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]
 
     rounds = [scored(played) for played in sheet.rounds]
     starts = {ids[c]: sheet.starts.get(c, 0) for c in present} if game.has_totals else {}
-    return Match.of(
-        game, Table(rules, game.lineup_after(rounds[-1]), starts=starts, ended=True), rounds
-    )
+    gone = {ids.get(column) for column in sheet.left}
+    lineup = tuple(player for player in game.lineup_after(rounds[-1]) if player not in gone)
+    game.check_lineup(rules, len(lineup))
+    return Match.of(game, Table(rules, lineup, starts=starts, ended=True), rounds)

@@ -5,17 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+from scorekeeper.services.sheets import labels
 from scorekeeper.services.sheets.cells import is_dash, looks_like_number, read_number
-from scorekeeper.services.sheets.layout import Layout, is_total_label, words_of
+from scorekeeper.services.sheets.layout import Layout
 from scorekeeper.services.sheets.text import Row
-
-START_LABEL = "Start"
-RESET_LABEL = "Reset"
-
-_ROUND_LABEL = re.compile(
-    r"(?:round|game|hand|deal|rnd|r|#)?\s*(.*?)[.):]?", re.IGNORECASE | re.DOTALL
-)
-_START_WORDS = {"start", "starting", "carried", "balance", "handicap"}
 
 
 @dataclass
@@ -33,6 +26,8 @@ class SheetMatch:
     label: str
     rounds: list[SheetRound] = field(default_factory=list)
     starts: dict[int, int] = field(default_factory=dict)
+    left: set[int] = field(default_factory=set)
+    """Those who went home after the last round."""
     rows_by_number: dict[int, int] = field(default_factory=dict)
     sums: Counter[int] = field(default_factory=Counter)
     confirmed: bool = False
@@ -62,38 +57,42 @@ class RowReader:
         return matches
 
     def _read_row(self, row: Row) -> None:
-        layout = self.layout
-        # A label is in the first column that holds no player's scores, or a numbering column.
-        first = next(
-            (c for c, cell in enumerate(row.cells) if cell and c not in layout.players), None
-        )
-        labels = [row.cell(column) for column in (first, *layout.roles.values())]
-        words = [cell for cell in labels if cell and not looks_like_number(cell)]
-        is_numbered = looks_like_number(row.cell(layout.roles.get("round")))
-        if not any(row.cell(column) for column in layout.players):
-            return self._skip(row, is_numbered)
-        if len([cell for cell in row.cells if cell]) == 1 and not re.search(
-            r"\d", "".join(row.cells)
-        ):
-            return self._skip(row, is_numbered)
-        marks = self._marks(row)
-        if not is_numbered and any(map(is_total_label, words)):
-            return self._check_total(row, marks)
-        label_words = set() if is_numbered else {w for cell in words for w in words_of(cell)[:1]}
-        if label_words & _START_WORDS:
-            match = self._match_for(row)
+        kind, players = self._kind_of(row), self.layout.players
+        filled = [cell for cell in row.cells if cell]
+        is_remark = len(filled) == 1 and not re.search(r"\d", filled[0])
+        if kind == "figure" or is_remark or not any(map(row.cell, players)):
+            self._skip(row, kind)
+        elif kind == labels.LEFT:
+            self._match_for(row).left.update(filter(row.cell, players))
+        elif kind == labels.START:
+            match, marks = self._match_for(row), self._marks(row)
             match.starts.update(marks)
-            return self._add(match, marks)
-        if RESET_LABEL.lower() in label_words:
-            return self._add_reset(row, marks)
-        if row is layout.body[-1] and self._is_unlabelled_total(row, marks):
-            return self._check_total(row, marks)
-        return self._add_round(row, marks)
+            self._add(match, marks)
+        elif kind == labels.RESET:
+            self._add_reset(row, self._marks(row))
+        elif kind == labels.TOTAL or self._is_unlabelled_total(row):
+            self._check_total(row, self._marks(row))
+        else:
+            self._add_round(row, self._marks(row))
 
-    def _skip(self, row: Row, is_numbered: bool) -> None:
-        if not is_numbered:  # numbers with nothing beside them are rounds not yet played
+    def _kind_of(self, row: Row) -> str | None:
+        """A row's label is in a column of numbering, or the first that holds no player's scores."""
+        layout = self.layout
+        if self._is_numbered(row):
+            return None
+        others = (
+            column for column, cell in enumerate(row.cells) if cell and column not in layout.players
+        )
+        cells = [row.cell(column) for column in (next(others, None), *layout.roles.values())]
+        return next(filter(None, map(labels.kind_of_row, cells)), None)
+
+    def _is_numbered(self, row: Row) -> bool:
+        return looks_like_number(labels.round_number_in(row.cell(self.layout.roles.get("round"))))
+
+    def _skip(self, row: Row, kind: str | None) -> None:
+        if not self._is_numbered(row):  # a number with nothing beside it is a round not yet played
             self.notes.append(note("sheet_row_ignored", row=row.number))
-        if (session := row.cell(self.layout.roles.get("session"))) and not is_total_label(session):
+        if kind is None and row.cell(self.layout.roles.get("session")):
             self._match_for(row)
 
     def _marks(self, row: Row) -> dict[int, int]:
@@ -120,9 +119,7 @@ class RowReader:
         """A blank session continues the one above, as under a merged cell."""
         above, roles = self._current, self.layout.roles
         session = self._label(row, "session") or (above.session if above else "")
-        if "session" in roles and not session:
-            raise self.layout.in_cell(row, roles["session"], note("sheet_no_session"))
-        if "session" in roles and session in ("nan", "inf", "n/a", "#n/a", "#ref!", "#div/0!"):
+        if "session" in roles and (not session or session in labels.MISSING_WORDS):
             raise self.layout.in_cell(row, roles["session"], note("sheet_no_session"))
         key = session, self._label(row, "match") or (above.label if above else "")
         if fresh or key not in self._open:
@@ -143,6 +140,9 @@ class RowReader:
 
     def _add_round(self, row: Row, marks: dict[int, int]) -> None:
         number, match = self._round_number(row), self._match_for(row)
+        dates = self.layout.roles.get("date")
+        if dates is not None and number is None and row.cell(dates).isalpha():
+            raise self.layout.in_cell(row, dates, note("sheet_not_a_date", text=row.cell(dates)))
         if number in match.rows_by_number:
             if number != 1 or len(match.rounds) < 2:
                 cause = note(
@@ -159,9 +159,8 @@ class RowReader:
         column = self.layout.roles.get("round")
         if column is None or not (cell := row.cell(column)):
             return None
-        found = _ROUND_LABEL.fullmatch(cell)
         try:
-            return read_number(found[1] if found else cell)
+            return read_number(labels.round_number_in(cell))
         except Problem as problem:
             raise self.layout.in_cell(
                 row, column, note("sheet_not_a_round", text=cell)
@@ -177,15 +176,16 @@ class RowReader:
             played.drops[column] = played.drops.get(column, 0) - change
         self._add(self._current, marks)
 
-    def _is_unlabelled_total(self, row: Row, marks: dict[int, int]) -> bool:
+    def _is_unlabelled_total(self, row: Row) -> bool:
         """A last row with no round number, under rows that all have one, is the total."""
         match, roles = self._current, self.layout.roles
-        if match is None or not match.rounds:
+        if row is not self.layout.body[-1] or match is None or not match.rounds:
             return False
         if "round" in roles:
             return not row.cell(roles["round"]) and len(match.rows_by_number) == len(match.rounds)
         if any(row.cell(column) for column in roles.values()):
             return False
+        marks = self._marks(row)
         adds_up = any(_agrees(marks, sums) for sums in (match.sums, self._sums))
         if adds_up and len(match.rounds) > 1 and any(marks.values()):
             raise Impossible("sheet_in_row", row=row.number, cause=note("sheet_unlabelled_total"))

@@ -21,12 +21,19 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SPREADSHEET_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
-_LATIN_ENCODINGS = {
-    "cp1252": "Windows-1252",
-    "mac_roman": "Mac Roman",
-    "cp1250": "Windows-1250",
-    "cp850": "DOS Latin-1",
+ENCODINGS = {
+    "cp1252": "Windows, Western",
+    "mac_roman": "Mac, Western",
+    "cp1250": "Windows, Central European",
+    "cp850": "DOS, Western",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "cp1257": "Windows, Baltic",
+    "cp932": "Windows, Japanese",
+    "gb18030": "Simplified Chinese",
 }
+_TRIED_FIRST = ("cp1252", "mac_roman", "cp1250")
 _FOREIGN_WORD = re.compile(r"[A-Za-z]*(?:[^\x00-\x7f][A-Za-z]*)+")
 _PUNCTUATION = re.compile(r"[–—…€°º\xa0]|(?<=[A-Za-z])’(?=[A-Za-z])")
 _SEPARATORS = "\t;,|"
@@ -41,8 +48,10 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def decode(data: bytes) -> tuple[str, list[Note]]:
-    """The text, and a note where its encoding had to be guessed."""
+def decode(data: bytes, legacy: str | None = None) -> tuple[str, list[Note]]:
+    """The text, and a note where its encoding was guessed. `legacy` is for what is not Unicode."""
+    if legacy not in (None, *ENCODINGS):
+        raise Impossible("bad_choice", field="encoding", name="encoding", choices=tuple(ENCODINGS))
     if data.startswith(_SPREADSHEET_FILES):
         raise Impossible("sheet_binary")
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
@@ -51,8 +60,8 @@ def decode(data: bytes) -> tuple[str, list[Note]]:
     try:
         text, notes = data.decode(encoding), []
     except UnicodeDecodeError:
-        text, name = _decode_legacy(data)
-        notes = [note("sheet_encoding", encoding=name)]
+        text, name = (data.decode(legacy, "replace"), "") if legacy else _decode_legacy(data)
+        notes = [] if legacy else [note("sheet_encoding", encoding=name)]
     if "\0" in text:
         raise Impossible("sheet_binary")
     return text, notes
@@ -60,15 +69,15 @@ def decode(data: bytes) -> tuple[str, list[Note]]:
 
 def _decode_legacy(data: bytes) -> tuple[str, str]:
     # A sheet has too few letters for statistics, so first try what spreadsheets usually write.
-    for encoding, name in _LATIN_ENCODINGS.items():
+    for encoding in _TRIED_FIRST:
         text = data.decode(encoding, "replace")
         words = _FOREIGN_WORD.findall(_PUNCTUATION.sub(" ", text[:4000]))
         if "�" not in text and all(map(_is_latin_word, words)):
-            return text, name
+            return text, ENCODINGS[encoding]
     guess = from_bytes(data).best()
     if guess is None:
         raise Impossible("sheet_binary")
-    return str(guess), guess.encoding
+    return str(guess), ENCODINGS.get(guess.encoding, guess.encoding)
 
 
 def _is_latin_word(word: str) -> bool:

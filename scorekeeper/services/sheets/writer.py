@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.tally import running_tally
-from scorekeeper.services.sheets.layout import LITERAL_MARK, reads_as_name
-from scorekeeper.services.sheets.rows import RESET_LABEL, START_LABEL
+from scorekeeper.services.sheets import labels
 from scorekeeper.store.records import StoredMatch
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -32,21 +31,23 @@ def write_sheet(match: StoredMatch) -> bytes:
 
 def _heading(name: str) -> str:
     is_formula = unicodedata.normalize("NFKC", name).startswith(_FORMULA_STARTS)
-    return LITERAL_MARK + name if is_formula or not reads_as_name(name) else name
+    return labels.LITERAL_MARK + name if is_formula or not labels.reads_as_name(name) else name
 
 
-def _rows(play: Match) -> Iterator[tuple[object, Mapping[str, int]]]:
+def _rows(play: Match) -> Iterator[tuple[object, Mapping[str, object]]]:
     def counters(tally: Mapping[str, Mapping[str, int]], name: str) -> dict[str, int]:
         return {player: counts[name] for player, counts in tally.items() if counts.get(name)}
 
     if starts := counters(play.tally, "start"):
-        yield START_LABEL, starts
+        yield labels.START, starts
     steps = running_tally(play.game, play.table, play.rounds)
     for number, (played, tally) in enumerate(steps, start=1):
         marks = played.result.marks
         yield number, marks
         drops = {p: -drop for p, drop in counters(tally, "last_drop").items() if p in marks}
         if drops:
-            yield RESET_LABEL, drops
+            yield labels.RESET, drops
     if play.game.has_totals and play.rounds:
-        yield "Total", {player: counts["total"] for player, counts in play.tally.items()}
+        if gone := set(play.rounds[-1].lineup) - set(play.table.lineup):
+            yield labels.LEFT, dict.fromkeys(gone, "x")
+        yield labels.TOTAL, {player: counts["total"] for player, counts in play.tally.items()}

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from scorekeeper.services import MatchSummary, exports, groups, history, imports, people
 from scorekeeper.services.export_format import Export, as_time
+from scorekeeper.services.sheets.text import ENCODINGS
 from scorekeeper.web.api.matches import match_json
 from scorekeeper.web.api.routing import Body, operation, sender
 from scorekeeper.web.api.shapes import GroupShape, ImportShape
@@ -22,6 +23,7 @@ _IMPORT_OPTIONS = {
     "group": "The group to add to. Left out, a new group is made.",
     "game": "For a sheet that does not say: cambio (the default) or combo_buster.",
     "dates": "For a sheet with dates like 01/02/2026: day_first or month_first.",
+    "encoding": f"For a sheet that is not Unicode: {', '.join(ENCODINGS)}.",
 }
 
 
@@ -128,10 +130,10 @@ def export_group(group_id: str) -> Response:
 )
 def import_file() -> tuple[Json, int]:
     """Import an export or a score sheet."""
-    group, game, dates = (request.args.get(name) or None for name in _IMPORT_OPTIONS)
+    group, game, dates, encoding = (request.args.get(name) or None for name in _IMPORT_OPTIONS)
     if group is None:
         count_new_group()
-    options = imports.Options(group, game, dates, is_export=request.is_json or None)
+    options = imports.Options(group, game, dates, encoding, is_export=request.is_json or None)
     imported = imports.import_file(store(), request.get_data(), options, sender())
     answer = {
         "group": imported.group.id,

@@ -135,8 +135,8 @@ def add_round(match_id: str) -> tuple[Json, int]:
     """Save a round. The same entry for the same round again is 200, and adds nothing."""
     content = json_body()
     number = validated(_Numbered, content).round
-    if number is not None and number < 1:
-        raise Impossible("invalid_field", field="round", name="round", detail="Rounds count from 1")
+    if number is None or number < 1:
+        raise Impossible("round_wanted", field="round")
     return _created(rounds.add(store(), match_id, number, _entry_reader(content), sender()))
 
 
@@ -145,9 +145,7 @@ def correct_round(match_id: str, number: int) -> Json:
     """Correct a round."""
     content = json_body()
     if validated(_Numbered, content).round not in (None, number):
-        raise Impossible(
-            "invalid_field", field="round", name="round", detail="It differs from the address"
-        )
+        raise Impossible("round_differs", field="round")
     return match_json(
         rounds.correct(store(), match_id, number, _entry_reader(content), sender()).match
     )

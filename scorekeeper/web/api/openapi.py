@@ -69,7 +69,7 @@ def _content(kinds: Any) -> Json:
         {"$ref": _SCHEMAS + kind.__name__} for kind in _listed(kinds) if isinstance(kind, type)
     ]
     content: Json = {
-        kind: {"schema": {"type": "string" if kind.startswith("text/") else "object"}}
+        kind: {"schema": {"type": "string" if kind == "text/csv" else "object"}}
         for kind in _listed(kinds)
         if isinstance(kind, str)
     }

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, RootModel
 
 from scorekeeper.engine import cambio
+from scorekeeper.engine.cambio.disputes import Action, Arrival, Owner, Source, Use
 from scorekeeper.engine.cambio.entry import Entry
 from scorekeeper.engine.cambio.match import CambioRound
 from scorekeeper.engine.cambio.rules import Rules
@@ -20,11 +21,11 @@ Names = Mapping[str, str]
 
 
 class CambioRoundBody(Body):
-    round: int | None = Field(None, description="Left out, it is the next round.")
+    round: int | None = Field(None, description="Required for a new round.")
     hands: dict[str, Hand] = Field({}, max_length=32)
     caller: str | None = None
     points: dict[str, int] = Field(
-        {}, max_length=32, description="Instead of hands: points to take as given."
+        {}, max_length=32, description="Instead of hands, to correct a round from a score sheet."
     )
 
 
@@ -75,8 +76,8 @@ class _Question(Body):
 
 class DrawQuestion(_Question):
     question: Literal["draw"]
-    source: Literal["pile", "discard"] = Field(alias="from")
-    then: Literal["replace", "discard"] = "replace"
+    source: Source = Field(alias="from")
+    then: Use = "replace"
 
     def judge(self) -> Verdict:
         return cambio.judge_draw(self.source, self.then, rules=self.house_rules())
@@ -85,8 +86,8 @@ class DrawQuestion(_Question):
 class PowerQuestion(_Question):
     question: Literal["power"]
     card: str
-    action: Literal["peek_own", "peek_other", "blind_swap", "look_swap", "swap_others"]
-    how: Literal["drawn", "replaced", "burned"] = "drawn"
+    action: Action
+    how: Arrival = "drawn"
     target_called: bool = False
 
     def judge(self) -> Verdict:
@@ -97,7 +98,7 @@ class BurnQuestion(_Question):
     question: Literal["burn"]
     top: str
     card: str
-    owner: Literal["own", "other"] = "own"
+    owner: Owner = "own"
     already_burned: bool = False
     just_replaced: bool = False
     owner_called: bool = False
@@ -141,9 +142,8 @@ def referee_cambio(body: CambioQuestion) -> dict[str, Any]:
     if not isinstance(question, RoundQuestion):
         return verdict_json(question.judge())
     rules, names = question.house_rules(), clean_names(question.hands, "hands")
-    caller = question.caller and find_player(
-        {name: name for name in names}, question.caller, "caller"
-    )
+    seats = {name: name for name in names}
+    caller = None if question.caller is None else find_player(seats, question.caller, "caller")
     verdict = judge_round(dict(zip(names, question.hands.values(), strict=True)), caller, rules)
     return verdict_json(verdict) | {
         name: getattr(verdict.score, name) for name in ("points", "winners", "loser")

@@ -23,7 +23,7 @@ _TOTALS = {"games": "rounds", "wins": "rounds_won", "losses": "rounds_lost"}
 
 
 class ComboBusterRoundBody(Body):
-    round: int | None = Field(None, description="Left out, it is the next game.")
+    round: int | None = Field(None, description="Required for a new game.")
     order: list[str] = Field(
         max_length=32, description="First out to last. The last may be left off."
     )

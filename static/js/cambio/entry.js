@@ -79,7 +79,7 @@ function save() {
     correct: [`/rounds/${round}`, `The correction to round ${round}`],
   }[kind];
   const data = { ...draft, hands, caller: pad.callerOf(draft) };
-  finish({ kind, round, version, path, label, data, fields: fieldsOf(draft), text: describe(draft) });
+  finish({ kind, round, version, seen: draft.seen ?? state.version, path, label, data, fields: fieldsOf(draft), text: describe(draft) });
 }
 
 /** Stores the entry before the draft goes, so that at no moment is it in neither. */
@@ -99,6 +99,7 @@ function markHistory() {
 }
 
 function present(name, remember = true) {
+  if (drafts[name]) drafts[name].seen ??= state.version;
   const hadFocus = byId("pad").contains(document.activeElement);
   slot = name;
   if (remember) markHistory();
@@ -175,7 +176,10 @@ function label() {
 function follow() {
   for (const [name, draft] of Object.entries(drafts)) {
     if (name === "correct" || name === "fix") continue;
-    if (!isTouched(draft)) draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
+    if (!isTouched(draft)) {
+      draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
+      draft.seen = state.version;
+    }
     if (name === "round" && draft.round >= state.round) draft.seats = state.seats;
   }
   const hasSent = waiting().some(({ kind, data }) => kind === "round" || (kind === "hand" && data.seats[0] === owner));

@@ -20,7 +20,7 @@ function lineupFor(round) {
   return { seats, queue };
 }
 
-const blank = (round = nextRound()) => ({ round, order: [], ...lineupFor(round) });
+const blank = (round = nextRound()) => ({ round, seen: state.version, order: [], ...lineupFor(round) });
 
 function setDraft(next) {
   draft = next;
@@ -38,7 +38,7 @@ function tap(player) {
   order.push(game.seats.find((other) => !order.includes(other)));
   const text = order.map((each, place) => `${PLACES[place]} ${nameOf(each)}`).join(", ");
   const fields = order.map((each) => ["order", each]);
-  submit({ kind: "round", round: game.round, path: "/rounds", label: "Game", fields, text, data: { order } }, game.replaces);
+  submit({ kind: "round", round: game.round, seen: game.seen, path: "/rounds", label: "Game", fields, text, data: { order } }, game.replaces);
   setDraft(null);
   scrollTo(0, 0);
 }
@@ -58,8 +58,8 @@ let drawn = "";
 function draw() {
   if (draft && !draft.replaces && draft.round >= state.round) {
     // Someone may have changed seats meanwhile. Places already tapped stay.
-    const now = blank(Math.min(draft.round, nextRound()));
-    draft = { ...now, order: draft.order.filter((player) => now.seats.includes(player)) };
+    const now = lineupFor(draft.round);
+    draft = { ...draft, ...now, order: draft.order.filter((player) => now.seats.includes(player)) };
   }
   const { round, order, seats, queue, replaces } = draft ?? blank();
   byId("table").hidden = state.over && !draft;

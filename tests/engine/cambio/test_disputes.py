@@ -1,10 +1,11 @@
 from itertools import product
+from typing import get_args
 
 import pytest
 
 from scorekeeper.engine import Ambiguous
 from scorekeeper.engine.cambio import house_rules, judge_burn, judge_call, judge_draw, judge_power
-from scorekeeper.engine.cambio.disputes import ACTIONS, ARRIVALS
+from scorekeeper.engine.cambio.disputes import Action, Arrival
 from scorekeeper.wording import explain
 
 TRAVELLER = house_rules("traveller")
@@ -27,7 +28,9 @@ def test_c14_only_these_cards_have_powers_and_only_when_drawn(rules, powers):
     shared = {"7 peek_own", "8 peek_own", "9 peek_other", "10 peek_other", "Q blind_swap"}
     allowed = {
         (f"{card} {action}", how)
-        for card, action, how in product(rules.values.keys() - {"JK"}, ACTIONS, ARRIVALS)
+        for card, action, how in product(
+            rules.values.keys() - {"JK"}, get_args(Action), get_args(Arrival)
+        )
         if judge_power(card, action, how=how, rules=rules).legal
     }
     assert allowed == {(power, "drawn") for power in shared | powers}

@@ -7,7 +7,7 @@ from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
 from tests.support.api import Api
 from tests.support.pages import PlainBrowser
-from tests.support.programs import Postgres, Server
+from tests.support.programs import DATABASES, Postgres, Server
 
 settings.register_profile(
     "seeded",
@@ -17,8 +17,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-DATABASES = ["sqlite", "postgresql"]
 
 
 @pytest.fixture(scope="session")

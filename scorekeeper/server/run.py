@@ -63,7 +63,7 @@ def run(
     else:
         config.load()
     place = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
-    say(_announcement(settings, str(place)))
+    say(announcement(settings, str(place)))
     with suppress(KeyboardInterrupt):
         if settings.workers > 1:
             Multiprocess(config, sockets=[listener]).run()
@@ -102,7 +102,7 @@ def _allow_many_streams() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
 
 
-def _announcement(settings: Settings, database: str) -> str:
+def announcement(settings: Settings, database: str) -> str:
     everywhere = settings.host in network.EVERY_INTERFACE
     here = network.origin("localhost" if everywhere else settings.host, settings.port)
     phones = network.origin_for_phones(settings)

@@ -18,6 +18,7 @@ import psycopg
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+DATABASES = ["sqlite", "postgresql"]
 
 
 def need(found, how):

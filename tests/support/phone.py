@@ -1,0 +1,107 @@
+"""A phone in Chromium, which counts its taps."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+INSECURE_HOST = "table.test"
+"""A made-up name for 127.0.0.1. Unlike localhost, plain http to it is not a secure origin."""
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
+]
+_SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, select, summary")]
+  .filter((target) => target.checkVisibility() && !target.closest("p, dd, .unseen"))
+  .filter((target) => {
+    const { width, height } = (target.closest("label") ?? target).getBoundingClientRect();
+    return width < 43.5 || height < 43.5;
+  })
+  .map((target) => target.outerHTML.slice(0, 90))"""
+
+
+class Phone:
+    def __init__(self, browser, origin, size=(390, 844), **options):
+        viewport = {"width": size[0], "height": size[1]}
+        self.context = browser.new_context(
+            base_url=origin, viewport=viewport, has_touch=True, **options
+        )
+        self.page = self.context.new_page()
+        self.taps, self.errors = 0, []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on(
+            "console",
+            lambda line: "Content Security" in line.text and self.errors.append(line.text),
+        )
+
+    def open(self, path):
+        self.page.goto(path)
+        return self
+
+    def join(self, match, name):
+        self.open(f"/g/{match['group']}").press(name)
+        self.sees("Your hand")
+        return self
+
+    def tap(self, *selectors):
+        for selector in selectors:
+            self.page.tap(selector)
+            self.taps += 1
+
+    def press(self, *labels):
+        """Taps the button or link with each of these names."""
+        for label in labels:
+            named = [
+                self.page.get_by_role(role, name=label, exact=True) for role in ("button", "link")
+            ]
+            named[0].or_(named[1]).tap()
+            self.taps += 1
+
+    def type(self, *names):
+        """Letters are not counted, and Enter between names is."""
+        expect(self.page.locator("input:focus")).to_be_visible()
+        for position, name in enumerate(names):
+            if position:
+                self.page.keyboard.press("Enter")
+                self.taps += 1
+            self.page.keyboard.type(name)
+
+    def cards(self, hand):
+        self.tap(*(f'[data-card="{card}"]' for card in hand.split()))
+
+    def totals(self, *totals):
+        self.tap(*(f'[data-total="{total}"]' for total in totals))
+
+    def enter_totals(self, *totals):
+        """A whole round, with the first seat calling."""
+        self.tap("#enter")
+        if self.page.is_hidden("#total-keys"):
+            self.press("Totals")
+        self.tap("#called-p1")
+        self.totals(*totals)
+        self.tap("#pad-go")
+
+    def finish(self, order):
+        self.tap(*(f'.seat:has(.name:text-is("{name}"))' for name in order.split()))
+
+    def spent(self):
+        taps, self.taps = self.taps, 0
+        return taps
+
+    def sees(self, text, where="body"):
+        expect(self.page.locator(where)).to_contain_text(text, use_inner_text=True)
+
+    def has_nothing_waiting(self):
+        self.page.wait_for_function("() => !localStorage.getItem('outbox')")
+
+    def check_screen(self):
+        """No axe violation, nothing sideways, and no target under 44 px."""
+        self.page.wait_for_load_state()
+        self.page.evaluate(
+            "() => Promise.all(document.getAnimations().map((each) => each.finished))"
+        )
+        results = Axe().run(self.page)
+        assert results.violations_count == 0, results.generate_report()
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
+            self.page.url
+        )
+        assert self.page.evaluate(_SMALL_TARGETS) == [], self.page.url

@@ -131,8 +131,13 @@ class Game(Hashable, Protocol):
     def gather(self, table: AnyTable, player: str, hand: str | int, called: bool | None) -> Any:
         """`table.partial` with one player's own hand added. Raises a `Problem`."""
 
-    def holds(self, entry: Any, player: str, hand: str | int, called: bool | None) -> bool:
+    def holds(
+        self, rules: Any, entry: Any, player: str, hand: str | int, called: bool | None
+    ) -> bool:
         """Whether a finished round already has this hand."""
+
+    def contradicted(self, table: AnyTable, entry: Any) -> list[str]:
+        """Those whose own hand in `table.partial` says otherwise than this whole round."""
 
     def carry_over(self, table: AnyTable) -> tuple[Any, bool]:
         """`table.partial`, checked against the table as it now is, and whether it is complete."""

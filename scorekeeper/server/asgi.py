@@ -39,6 +39,7 @@ class Application:
         self._flask: Any = WSGIMiddleware(flask, workers=THREADS)  # type: ignore[arg-type]
         self._hub = Hub(store_of(flask), settings)
         self._large_uploads = 0
+        self._deadlines: set[asyncio.Timeout] = set()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -71,8 +72,10 @@ class Application:
             raise TooMany("too_many_uploads")
         self._large_uploads += is_large
         body, more = bytearray(), True
+        deadline = asyncio.timeout(IMPORT_BODY_SECONDS if is_large else BODY_SECONDS)
         try:
-            async with asyncio.timeout(IMPORT_BODY_SECONDS if is_large else BODY_SECONDS):
+            async with deadline:
+                self._deadlines.add(deadline)
                 while more and len(body) <= limit:
                     message = await receive()
                     if message["type"] == "http.disconnect":
@@ -81,6 +84,7 @@ class Application:
                     more = message.get("more_body", False)
         finally:
             self._large_uploads -= is_large
+            self._deadlines.discard(deadline)
         if chunked:
             kept = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
             scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
@@ -135,13 +139,19 @@ class Application:
     async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
         self._hub.start()
-        self._end_streams_on_signal()
+        self._stop_waiting_on_signal()
         await send({"type": "lifespan.startup.complete"})
         await receive()
         await self._hub.stop()
         await send({"type": "lifespan.shutdown.complete"})
 
-    def _end_streams_on_signal(self) -> None:
+    def _stop_waiting(self) -> None:
+        self._hub.end_all()
+        for deadline in self._deadlines:
+            if not deadline.expired():
+                deadline.reschedule(0)
+
+    def _stop_waiting_on_signal(self) -> None:
         """uvicorn waits for open responses before it announces shutdown, so act on the signal."""
         loop = asyncio.get_running_loop()
         if threading.current_thread() is not threading.main_thread():
@@ -149,7 +159,7 @@ class Application:
         for number in (signal.SIGINT, signal.SIGTERM):
 
             def handle(*arguments: Any, then: Any = signal.getsignal(number)) -> None:  # noqa: B008
-                loop.call_soon_threadsafe(self._hub.end_all)
+                loop.call_soon_threadsafe(self._stop_waiting)
                 if callable(then):
                     then(*arguments)
 

@@ -60,6 +60,8 @@ class Edit(NamedTuple):
     names: Mapping[str, str] | None = None
     """The group's names, where the change altered them."""
     renamed: str | None = None
+    player: str | None = None
+    """Whose hand it is."""
 
 
 class Saved(NamedTuple):
@@ -117,7 +119,7 @@ def _side(own: StoredMatch, other: StoredMatch, edit: Edit) -> dict[str, Any]:
         side["round"] = rounds[edit.number - 1]
     if edit.renamed:
         side["name"] = {edit.renamed: own.names[edit.renamed]}
-    return side
+    return side | {"player": edit.player} if edit.player else side
 
 
 def undo(store: Store, match_id: str, sender: Sender) -> Saved:
@@ -133,7 +135,8 @@ def undo(store: Store, match_id: str, sender: Sender) -> Saved:
                     names = roster.rename(transaction, match.group, player, name, but=match.key)
                     return Edit("undo", match.play, names=names, renamed=player)
         has_round = "round" in change.before or "round" in change.after
-        return Edit("undo", _before(match.play, change), change.number if has_round else None)
+        number = change.number if has_round else None
+        return Edit("undo", _before(match.play, change), number, player=change.after.get("player"))
 
     return change_match(store, match_id, sender, decide)
 
@@ -149,11 +152,18 @@ def _before(play: Match, change: Change) -> Match:
     return Match.of(play.game, table, rounds)
 
 
-def undoable(store: Store, match: StoredMatch) -> Change | None:
+class Latest(NamedTuple):
+    change: Change | None
+    undoable: Change | None
     """What undo would take back."""
+
+
+def latest(store: Store, match: StoredMatch) -> Latest:
     with store.reading() as transaction:
-        change = log.latest_standing(transaction, match.key)
-    return change if change and change.kind not in FINAL_KINDS else None
+        change = standing = next(iter(log.read(transaction, match.key, limit=1)), None)
+        if change and change.kind == "undo":
+            standing = log.latest_standing(transaction, match.key)
+    return Latest(change, standing if standing and standing.kind not in FINAL_KINDS else None)
 
 
 def read_log(store: Store, match: StoredMatch, limit: int, offset: int = 0) -> list[Change]:

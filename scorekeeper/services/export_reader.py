@@ -150,10 +150,13 @@ class _MatchReader:
     def _side(self, side: dict[str, Any], table: AnyTable) -> dict[str, Any]:
         """One side of a change, in the form that the log's pages can read."""
         names = side.get("name", {})
-        _require(side.keys() <= {"table", "round", "name"} and isinstance(names, dict))
+        _require(side.keys() <= {"table", "round", "name", "player"} and isinstance(names, dict))
         own = from_json(self._renumbered({key: side[key] for key in side.keys() - {"name"}}))
         if "round" in own:
             self.codec.load_round(dump(own["round"]))  # after a merge it may seat one player twice
+        if "player" in own:
+            _require(isinstance(own["player"], str))
+            self._check_people(own["player"])
         if "table" in own:
             known = {item.name for item in fields(table)}
             _require(isinstance(own["table"], dict) and own["table"].keys() <= known)

@@ -11,7 +11,7 @@ from scorekeeper.services.changes import Edit, Saved, Sender, change_match
 from scorekeeper.services.names import naming
 from scorekeeper.store import log
 from scorekeeper.store.database import Store, Transaction
-from scorekeeper.store.records import StoredMatch
+from scorekeeper.store.records import Change, StoredMatch
 
 ReadEntry = Callable[[StoredMatch], Any]
 """Reads a request against the match as it is once locked: only then are its people known."""
@@ -35,7 +35,11 @@ def add(store: Store, match_id: str, number: int, read: ReadEntry, sender: Sende
                 )
             return None
         _check_in_play(transaction, match, number, sender)
-        return Edit("add", play.with_round(read(match)), play.next_number)
+        changed = play.with_round(read(match))
+        players = play.game.contradicted(play.table, changed.rounds[-1].entry)
+        if players and _unseen(transaction, match, sender, "hand"):
+            raise Conflict("hands_differ", field="hands", players=players)
+        return Edit("add", changed, number)
 
     return change_match(store, match_id, sender, decide)
 
@@ -44,12 +48,21 @@ def _check_in_play(
     transaction: Transaction, match: StoredMatch, number: int, sender: Sender
 ) -> None:
     """Once rounds have moved, a number no longer says which deal an entry was made for."""
-    if sender.seen is not None and sender.seen < match.version:
-        later = log.since(transaction, match.key, sender.seen, kinds=("delete", "undo"))
-        if any(("round" in change.before) != ("round" in change.after) for change in later):
-            word = match.play.game.round_word
-            raise Conflict("rounds_moved", field="round", word=word, number=number)
+    later = _unseen(transaction, match, sender, "delete", "undo")
+    if any(("round" in change.before) != ("round" in change.after) for change in later):
+        raise Conflict(
+            "rounds_moved", field="round", word=match.play.game.round_word, number=number
+        )
     match.play.check_in_play(number)
+
+
+def _unseen(
+    transaction: Transaction, match: StoredMatch, sender: Sender, *kinds: str
+) -> list[Change]:
+    """The changes of these kinds made since a page began its entry."""
+    if sender.seen is None or sender.seen >= match.version:
+        return []
+    return log.since(transaction, match.key, sender.seen, kinds)
 
 
 def _is_saved(match: StoredMatch, number: int, entry: Any) -> bool:
@@ -86,14 +99,19 @@ def send_hand(
     def decide(transaction: Transaction, match: StoredMatch) -> Edit | None:
         play, own = match.play, read(match)
         if 1 <= number < play.next_number:
-            if not play.game.holds(play.rounds[number - 1].entry, *own):
+            played = play.rounds[number - 1]
+            if not play.game.holds(play.table.rules_of(played.era), played.entry, *own):
                 raise Conflict("hand_too_late", field="hand", player=own.player)
             return None
         _check_in_play(transaction, match, number, sender)
         changed = play.with_table(replace(play.table, partial=play.game.gather(play.table, *own)))
         if changed.next_number > number:
             return Edit("add", changed, number)
-        return None if changed.table == play.table else Edit("hand", changed, number)
+        return (
+            None
+            if changed.table == play.table
+            else Edit("hand", changed, number, player=own.player)
+        )
 
     return change_match(store, match_id, sender, decide)
 

@@ -79,7 +79,7 @@ def _read(transaction: Transaction, match_id: str) -> StoredMatch:
 
 
 def links_of(transaction: Transaction, key: int) -> Links:
-    query = select(matches.c.token, matches.c.watch_token).where(matches.c.id == key)
+    query = select(*matches.c["token", "watch_token", "game"]).where(matches.c.id == key)
     return Links(*transaction.run(query).one())
 
 
@@ -104,7 +104,7 @@ def add(
     started_at: int | None = None,
     played_at: int | None = None,
 ) -> StoredMatch:
-    now, links = transaction.now, Links(new_token(), new_token())
+    now, links = transaction.now, Links(new_token(), new_token(), play.game.key)
     times = {"started_at": started_at or now, "played_at": played_at or now, "changed_at": now}
     key = transaction.run(
         insert(matches),

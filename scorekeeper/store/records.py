@@ -11,6 +11,7 @@ from scorekeeper.engine.match import Match
 class Links(NamedTuple):
     id: str
     watch_id: str
+    game: str
 
 
 class Group(NamedTuple):
@@ -76,6 +77,7 @@ class Change(NamedTuple):
     """A line of a match's log.
 
     `before` and `after` hold only what changed: fields of the `table`, a `round`, or a `name`.
+    For a hand they also say which `player`'s it is.
     """
 
     version: int

@@ -119,8 +119,11 @@ def _refusal(
 ) -> ResponseReturnValue:
     """Says why, and where someone else got there first, what they entered."""
     play, theirs = match.play, None
-    if isinstance(problem, Conflict) and 1 <= number < play.next_number:
-        theirs = PAGES[play.game.key].describe_entry(play.rounds[number - 1].entry, match.names)
+    saved = play.rounds[number - 1].entry if 1 <= number < play.next_number else None
+    if isinstance(problem, Conflict) and (
+        entry := saved or (problem.code == "hands_differ" and play.table.partial)
+    ):
+        theirs = PAGES[play.game.key].describe_entry(entry, match.names)
     if wants_json():
         now = {"theirs": theirs, "version": match.version, "round": play.next_number}
         return jsonify(error_body(problem) | {"now": now}), status_of(problem)

@@ -42,6 +42,9 @@ class GamePages(Protocol):
 
     def goal(self, rules: Any) -> str: ...
 
+    def playing_on(self, play: Match) -> dict[str, int]:
+        """Limits to suggest for a match that has reached its own."""
+
     def sent_form(self) -> EntryForm: ...
 
     def filled_form(self, seats: Lineup, entry: Any | None) -> EntryForm: ...
@@ -78,6 +81,11 @@ class GamePages(Protocol):
     def match_json(self, play: Match, names: Names) -> dict[str, Any]: ...
 
     def totals_json(self, counts: Counts) -> dict[str, int]: ...
+
+
+def raised_limits(rules: Any, further: Mapping[str, int]) -> dict[str, int]:
+    """Those of the suggested limits that the table has, and that are higher than its own."""
+    return {key: value for key, value in further.items() if value > (getattr(rules, key) or value)}
 
 
 def share_of(label: str, count: int, whole: int) -> Figure:

@@ -34,8 +34,10 @@ def headline(match: StoredMatch, change: Change) -> str:
     elif change.kind == "table":
         notes = list(_table_notes(change)) or [note("log_table")]
     else:
-        word = match.play.game.round_word
-        notes = [note(f"log_{change.kind}", word=word, number=change.number)]
+        word, player = match.play.game.round_word, change.after.get("player")
+        detail = "_hand" if player else "_round" if change.number else ""
+        code = f"log_undo{detail}" if change.kind == "undo" else f"log_{change.kind}"
+        notes = [note(code, word=word, number=change.number, player=player)]
     return "; ".join(explain(each, match.names) for each in notes)
 
 

@@ -22,6 +22,7 @@ blueprint = Blueprint("scoreboard", __name__)
 
 RECENT_ROUNDS = 12
 ROUNDS_PER_PAGE = 250
+_SELF_EVIDENT = ("start", "import", "add")
 _BOARD_CACHE_CHARACTERS = 8_000_000
 
 
@@ -80,7 +81,7 @@ def _board(match: StoredMatch, view: str, page: int) -> Markup:
     play, editable = match.play, view == "edit"
     newest = len(play.rounds) - ROUNDS_PER_PAGE * max(page - 1, 0)
     numbers = range(newest, max(newest - (ROUNDS_PER_PAGE if page else RECENT_ROUNDS), 0), -1)
-    undoable = changes.undoable(store(), match) if editable else None
+    last, undoable = changes.latest(store(), match) if editable else (None, None)
     successor = None
     if match.successor:
         successor = f"/m/{match.successor.id}" if editable else f"/w/{match.successor.watch_id}"
@@ -99,7 +100,7 @@ def _board(match: StoredMatch, view: str, page: int) -> Markup:
         rounds=[(number, play.rounds[number - 1]) for number in numbers],
         next_page=page + 1 if numbers and numbers[-1] > 1 else None,
         undo_label=headline(match, undoable) if undoable else None,
-        undo_is_latest_round=bool(undoable and undoable.kind == "add"),
+        last_change=headline(match, last) if last and last.kind not in _SELF_EVIDENT else None,
         successor=successor,
         state=to_json(state).decode(),
     )
@@ -111,6 +112,7 @@ def _entry_state(match: StoredMatch, shown: range) -> dict[str, Any]:
     play, names = match.play, match.names
     return {
         "round": play.next_number,
+        "rematch": bool(match.successor and match.successor.game == play.game.key),
         "word": play.game.round_word,
         "seats": play.seats,
         "queue": play.queue,

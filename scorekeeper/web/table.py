@@ -1,6 +1,7 @@
 """A match's players, its house rules and its log."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, Response, redirect, render_template, request
@@ -8,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine import seating
 from scorekeeper.engine.game import MAX_POINTS, Lineup
+from scorekeeper.engine.house_rules import amend
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed
 from scorekeeper.services import StoredMatch, changes, groups, matches, tables
@@ -110,7 +112,11 @@ def rules(match_id: str) -> ResponseReturnValue:
         except _REFUSALS as refusal:
             problem = refusal
     match = matches.get(store(), match_id)
-    fields = rules_form(match.play.table.rules, request.form if problem else None)
+    shown = match.play.table.rules
+    if match.play.over:
+        with suppress(Impossible):  # already at the highest limit allowed
+            shown = amend(shown, PAGES[match.play.game.key].playing_on(match.play))
+    fields = rules_form(shown, request.form if problem else None)
     return _page("rules", match, problem, fields=fields)
 
 
@@ -131,7 +137,7 @@ def log(match_id: str) -> ResponseReturnValue:
 
 
 def _page(name: str, match: StoredMatch, problem: Problem | None, **context: object) -> Response:
-    undoable = changes.undoable(store(), match)
+    undoable = changes.latest(store(), match).undoable
     page = render_template(
         f"match/{name}.html",
         nav=match_nav(match),

@@ -85,11 +85,15 @@ async function sendAll() {
   const held = new Set(); // matches whose rounds wait behind an earlier one
   for (const { key } of entries()) {
     const entry = entries().find((current) => current.key === key);
-    if (!entry || entry.sent || (isPlay(entry) && held.has(entry.reference))) continue;
+    if (!entry || entry.sent) continue;
+    if (isPlay(entry) && held.has(entry.reference)) {
+      amend(key, { delay: "It follows the one above." });
+      continue;
+    }
     try {
       if ((entry.refusal || !(await send(entry))) && isPlay(entry)) held.add(entry.reference);
     } catch {
-      revise((each) => (each.sent || each.refusal ? each : { ...each, delay: "No connection." }));
+      revise((each) => (each.sent || each.refusal ? each : { ...each, delay: null }));
       return;
     }
   }

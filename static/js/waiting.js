@@ -26,10 +26,14 @@ export function avatar(player) {
 }
 
 /** Moves an entry to another round, and those behind it along with it. */
-function renumber(entry, round) {
-  const shift = round - entry.round;
+function renumber(entry, round, where = { base, reference, seen: state.version }) {
   const moved = waiting().filter((each) => outbox.isPlay(each) && !each.sent && each.round >= entry.round);
-  for (const each of moved) submit({ ...each, round: each.round + shift, seen: state.version }, each.key);
+  for (const each of moved) outbox.add({ ...each, ...where, round: each.round + round - entry.round }, each.key);
+}
+
+function moveToRematch(entry) {
+  renumber(entry, 1, { base: state.successor, reference: state.successor, seen: null });
+  location.assign(state.successor);
 }
 
 function choices(entry) {
@@ -42,7 +46,7 @@ function choices(entry) {
   if (!refusal) {
     const isLast = key === waiting().at(-1).key;
     const isEarly = now && round > state.round;
-    return { Change: isLast && fix, "Take back": isLast && discard, [`Send for ${next}`]: isEarly && asNext };
+    return { Change: fix, "Take back": isLast && discard, [`Send for ${next}`]: isEarly && asNext };
   }
   if (kind === "button") return { OK: discard };
   const asCorrection = { kind: "correct", path: `/rounds/${round}`, version: now?.version };
@@ -56,7 +60,12 @@ function choices(entry) {
       },
       round_skipped: { [`Save as ${next}`]: asNext, Discard: discard },
       rounds_moved: { [`Save as ${next}`]: asNext, Discard: discard },
-      match_over: { "Try again": again(), Discard: discard },
+      hands_differ: { "Change mine": fix, "Use mine": again({ seen: now?.version }) },
+      match_over: {
+        "Save in the rematch": state.rematch && (() => moveToRematch(entry)),
+        "Try again": again(),
+        Discard: discard,
+      },
       not_found: { "Try again": again(), Discard: discard },
     }[refusal.code] ?? { "Fix it": fix, Discard: discard }
   );
@@ -65,8 +74,8 @@ function choices(entry) {
 function notice(entry) {
   const { refusal, now, text } = entry;
   const label = outbox.isPlay(entry) ? `${entry.label} ${entry.round}` : entry.label;
-  const status = refusal ? "was not saved" : entry.sent ? "is saved" : "is waiting";
-  const kept = storageFails() ? "Keep this page open." : "It is kept on this phone.";
+  const kept = storageFails() ? "is waiting: keep this page open" : "is waiting on this phone";
+  const status = refusal ? "was not saved" : entry.sent ? "is saved" : kept;
   const line = (title, words) => words && element("p", {}, element("b", {}, title), words);
   const buttons = Object.entries(entry.sent ? {} : choices(entry))
     .filter(([, onclick]) => onclick)
@@ -74,7 +83,7 @@ function notice(entry) {
   return element(
     "div",
     { class: `notice${refusal ? " bad" : ""}` },
-    line(`${label} ${status}. `, refusal?.message ?? (entry.sent ? " " : `${entry.delay ?? ""} ${kept}`)),
+    line(`${label} ${status}. `, refusal?.message ?? (entry.delay || " ")),
     refusal && line("Theirs: ", now?.theirs),
     line(refusal && now?.theirs ? "Yours: " : "", text),
     buttons.length > 0 && element("div", { class: "actions" }, ...buttons),
@@ -126,9 +135,9 @@ byId("act").addEventListener("submit", (event) => {
   submit({ kind: "button", path, fields: [], label: `“${dataset.queue}”`, text: "" });
 });
 
-// After a group replaces its links, what waited under the old one goes by the new.
+// Takes in what was moved here from the match before, or waited under a link since replaced.
 outbox.revise((entry) =>
-  entry.reference === reference && entry.base !== base ? { ...entry, base, refusal: null } : entry,
+  (entry.reference === reference) !== (entry.base === base) ? { ...entry, base, reference, refusal: null } : entry,
 );
 outbox.onChange(settle);
 onBoard(() => {

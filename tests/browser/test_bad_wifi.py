@@ -26,6 +26,7 @@ def test_three_rounds_wait_in_order_and_are_stored_once(api, match, scorer):
     for points in (10, 11, 12):
         scorer.enter_totals(1, points, 5)
     scorer.sees("Round 3 is waiting")
+    scorer.sees("before bonuses and penalties: Ann 3, Bo 33, Cy 15")
     scorer.check_screen()
     assert points_of(api, match) == []
     scorer.context.set_offline(False)
@@ -124,7 +125,7 @@ def test_a_disk_that_takes_no_more_keeps_the_entry_on_the_phone(serve, new_phone
     phone = new_phone(at=server).open(f"/m/{match['id']}")
     process.rlimit(psutil.RLIMIT_FSIZE, (1000, room[1]))
     phone.enter_totals(1, 9, 5)
-    phone.sees("Round 1 is waiting. The server cannot reach its database")
+    phone.sees("Round 1 is waiting on this phone. The server cannot reach its database")
     process.rlimit(psutil.RLIMIT_FSIZE, room)
     phone.has_nothing_waiting()
     assert points_of(api, match) == [9]
@@ -138,3 +139,16 @@ def test_an_update_never_disturbs_the_pad(api, match, scorer):
     scorer.sees("4", "#row-p2")
     scorer.sees("15", "#row-p1")
     expect(scorer.page.locator('[data-card="9"]')).to_be_focused()
+
+
+def test_a_round_played_past_the_end_can_go_into_the_rematch(api, match, scorer):
+    scorer.context.set_offline(True)
+    scorer.enter_totals(1, 9, 5)
+    api.play(match, 1, 9, 5)
+    scorer.enter_totals(1, 11, 5)
+    api.table(match, ended=True)
+    rematch = api.on(match, "POST", "/rematch", status=201)
+    scorer.context.set_offline(False)
+    scorer.press("Save in the rematch")
+    scorer.sees("Round 2 · to 88")
+    assert (points_of(api, match), points_of(api, rematch)) == ([9], [11])

@@ -87,7 +87,7 @@ def test_a_blank_hand_or_a_missing_caller_is_refused_and_a_large_total_can_be_ty
 def test_a_card_that_has_run_out_is_dimmed_and_says_why(api, phone):
     board(phone, api.start()).tap("#enter")
     phone.cards("RK RK RK")
-    phone.sees("All 2 red kings in the deck are already in these hands.")
+    phone.sees("Every red king in the deck is already in these hands.")
     expect(phone.page.locator(".spent")).to_have_count(1)
     phone.sees("−2", "#row-p1")
 
@@ -130,7 +130,7 @@ def test_a_round_by_keyboard_alone(api, new_phone):
     match = api.start(["Ann", "Bo"])
     laptop = board(new_phone(size=(1280, 800)), match)
     laptop.page.focus("#enter")
-    for key in ["Enter", "a", "r", "c", "Enter", "q", "7", "Backspace", "Enter"]:
+    for key in ["Enter", "a", "r", "c", "Enter", "1", "0", "7", "Backspace", "Enter"]:
         laptop.page.keyboard.press(key)
     laptop.sees("Round 2")
     assert api.get(match)["totals"] == {"Ann": -3, "Bo": 10}
@@ -162,6 +162,7 @@ def test_times_show_in_the_viewers_zone(api, new_phone):
 def test_a_round_with_javascript_off(api, new_phone):
     phone = board(new_phone(java_script_enabled=False), api.start(["Ann", "Bo"]))
     phone.press("Enter round 1")
+    phone.sees("Give each hand as cards")
     for field, total in zip(phone.page.get_by_label("Total").all(), ("2", "9"), strict=True):
         field.fill(total)
     phone.tap("[name=caller][value=p1]")

@@ -120,3 +120,25 @@ def test_a_watcher_is_told_when_the_link_has_ended(api, phone):
     phone.open("/w/" + match["watch_url"][-22:])
     api.group(match, "POST", "/links")
     phone.sees("There is nothing at this link")
+
+
+def test_the_tables_entry_does_not_silently_overrule_a_players_own(api, phone):
+    match = api.start()
+    phone.open(f"/m/{match['id']}").tap("#enter", "[data-mode=totals]", "#called-p1")
+    phone.totals(1, 9, 4)
+    api.hand(match, 1, "Bo", "4 5")
+    api.hand(match, 1, "Cy", "10")
+    phone.press("Save round 1")
+    phone.sees("Cy sent something else from their own phone")
+    phone.press("Use mine")
+    phone.sees("Round 2", "#stage")
+    assert api.get(match)["totals"]["Cy"] == 4
+
+
+def test_a_player_is_told_when_their_hand_is_taken_back(api, phone):
+    match = api.start()
+    send(phone.join(match, "Bo"), "7")
+    phone.sees("Sent Bo’s hand for round 1")
+    api.undo(match)
+    phone.sees("Took back Bo’s hand")
+    phone.sees("Your hand")

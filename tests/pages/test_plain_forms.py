@@ -148,8 +148,8 @@ def test_a_rename_is_logged_and_undone_but_never_over_a_newer_name(api, visitor)
 def test_playing_on_needs_a_higher_limit(api, visitor):
     match = api.play(api.start(), 1, 90, 5)
     form = visitor.get(f"/m/{match['id']}/rules")
-    assert "still over" in text_of(visitor.submit(form, status=422, play_on=""))
-    assert "Round 2 · to 120" in text_of(visitor.submit(form, play_on="", limit="120"))
+    assert "still over" in text_of(visitor.submit(form, status=422, play_on="", limit="88"))
+    assert "Round 2 · to 130" in text_of(visitor.submit(form, play_on=""))
 
 
 def test_a_game_of_combo_buster_with_its_leftover_cards(api, visitor):

@@ -48,6 +48,7 @@ def test_cards_are_picked_and_a_trick_is_played_without_a_script(visitor):
 @pytest.mark.parametrize(
     ("dispute", "words"),
     [
+        ("mode=bombs&table_kind=pair_run-6&table_rank=8", "What beats it"),
         ("table=2H", "What beats it"),
         (
             "mode=bombs&table_kind=four-4&table_rank=9&play_kind=run-12&play_rank=5",

@@ -2,10 +2,10 @@ import threading
 
 import pytest
 
-from tests.support.commands import run
-from tests.support.programs import DATABASES
 from tests.support.api import Api
+from tests.support.commands import run
 from tests.support.evening import play_a_full_evening
+from tests.support.programs import DATABASES
 
 
 @pytest.mark.parametrize("target", DATABASES)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from scorekeeper.engine.cambio.hands import Hand, read_hands
+from scorekeeper.engine.cambio.hands import Hand, read_hand, read_hands
 from scorekeeper.engine.cambio.rules import Rules, check_player_count
 from scorekeeper.engine.cambio.scoring import (
     CALL_RULES,
@@ -90,13 +90,26 @@ def gather(table: Table[Rules, Entry], player: str, hand: str | int, called: boo
     return Entry(_written(read_hands(table.rules, {**others, player: hand})), caller)
 
 
-def holds(entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
-    if player not in entry.hands or (called and entry.caller != player):
+def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
+    """A total and the cards that make it are the same hand."""
+    if player not in entry.hands:
         return False
-    if called is False and entry.caller == player and entry.hands[player] != "":
+    saved, sent = read_hand(rules, player, entry.hands[player]), read_hand(rules, player, hand)
+    is_automatic = saved.cards == () and not called
+    if called is not None and called != (entry.caller == player) and not is_automatic:
         return False
-    written = hand if isinstance(hand, int) else write_cards(read_cards(hand, "hand"))
-    return _in_order(written) == _in_order(entry.hands[player])
+    if saved.cards is None or sent.cards is None:
+        return saved.value == sent.value
+    return sorted(saved.cards) == sorted(sent.cards)
+
+
+def contradicted(table: Table[Rules, Entry], entry: Entry) -> list[str]:
+    so_far = table.partial or Entry()
+    return [
+        player
+        for player, hand in so_far.hands.items()
+        if not holds(table.rules, entry, player, hand, player == so_far.caller or None)
+    ]
 
 
 def carry_over(table: Table[Rules, Entry]) -> tuple[Entry | None, bool]:

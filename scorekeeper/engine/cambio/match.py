@@ -41,6 +41,7 @@ class Cambio:
     is_sound = staticmethod(entry.is_sound)
     gather = staticmethod(entry.gather)
     holds = staticmethod(entry.holds)
+    contradicted = staticmethod(entry.contradicted)
     carry_over = staticmethod(entry.carry_over)
 
     def entry_from_marks(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Entry:

@@ -92,7 +92,13 @@ class ComboBuster:
     def gather(self, table: Any, player: str, hand: str | int, called: bool | None) -> NoReturn:
         raise Impossible("no_hands_in_this_game", field="hand")
 
-    holds = gather
+    def holds(
+        self, rules: Rules, entry: Entry, player: str, hand: str | int, called: bool | None
+    ) -> NoReturn:
+        raise Impossible("no_hands_in_this_game", field="hand")
+
+    def contradicted(self, table: ComboTable, entry: Entry) -> list[str]:
+        return []
 
     def carry_over(self, table: ComboTable) -> tuple[None, bool]:
         return None, False

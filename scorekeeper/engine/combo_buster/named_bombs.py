@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from scorekeeper.engine.cards import Card
 from scorekeeper.engine.combo_buster.beats import PlayVerdict, compare
-from scorekeeper.engine.combo_buster.deck import ACE, HEIGHT, RANK_ORDER, SUIT_ORDER, TWO, WILD_SUIT
+from scorekeeper.engine.combo_buster.deck import (
+    ACE,
+    HEIGHT,
+    RANK_ORDER,
+    SUIT_ORDER,
+    TWO,
+    WILD,
+    WILD_SUIT,
+)
 from scorekeeper.engine.combo_buster.plays import Kind, Play
 from scorekeeper.engine.verdict import Impossible
 
@@ -48,6 +56,16 @@ def as_play(bomb: NamedBomb, field: str) -> Play:
     return Play(bomb.kind, height, wild_height=height if suits == WILD_SUIT else None)
 
 
+def as_laid(bomb: NamedBomb) -> Play:
+    """The bomb with cards, of no known suit. It holds the wild only if it cannot do without."""
+    play, kind = as_play(bomb, "table"), bomb.kind
+    ranks = RANK_ORDER[play.height - kind.length + 1 : play.height + 1]
+    cards = [Card(rank) for rank in ranks for _ in range(kind.width)]
+    if play.wild_on_top:
+        cards[-1] = WILD
+    return play._replace(cards=tuple(cards))
+
+
 def judge_named(played: NamedBomb, lying: NamedBomb) -> PlayVerdict:
     table, play = as_play(lying, "table"), as_play(played, "play")
     _check_one_deck(play, table)
@@ -56,7 +74,7 @@ def judge_named(played: NamedBomb, lying: NamedBomb) -> PlayVerdict:
         pairs = {(a, b) for a, b in product(_suits(played), _suits(lying)) if a != b}
         if not pairs:
             suit = _suits(played)
-            card = Card("3", "S") if suit == WILD_SUIT else Card(played.rank, suit)
+            card = WILD if suit == WILD_SUIT else Card(played.rank, suit)
             raise Impossible("card_repeated", rule="B9", field="play", kind=card, seen=2, held=1)
         return pairs
 

@@ -16,10 +16,10 @@ from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.cambio import api, referee
 from scorekeeper.web.cambio.forms import HandsForm
 from scorekeeper.web.charts import Chart
-from scorekeeper.web.game_pages import Figure, Names, average, share_of
+from scorekeeper.web.game_pages import Figure, Names, average, raised_limits, share_of
 from scorekeeper.wording import cambio as words
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import number
+from scorekeeper.wording.phrases import number, signed
 
 
 class CambioPages:
@@ -43,6 +43,11 @@ class CambioPages:
     round_json = staticmethod(api.round_json)
     match_json = staticmethod(api.match_json)
 
+    def playing_on(self, play: Match) -> dict[str, int]:
+        highest = max(row.score for row in play.outlook.standings)
+        further = {"limit": (highest // 10 + 4) * 10, "max_rounds": len(play.rounds) + 3}
+        return raised_limits(play.table.rules, further)
+
     def describe_entry(self, entry: Entry, names: Names) -> str:
         return ", ".join(
             f"{names.get(player, player)} {words.hand_text(hand)}"
@@ -65,6 +70,7 @@ class CambioPages:
         return {
             "values": rules.values,
             "deck": deck_counts(rules),
+            "totals": {row.player: row.score for row in play.outlook.standings},
             "lowest": lowest_total(rules),
             "needsCaller": rules.caller_matters,
             "entries": {n: play.rounds[n - 1].entry for n in shown},
@@ -92,11 +98,11 @@ class CambioPages:
         }
 
     def session_figures(self, counts: Counts) -> list[Figure]:
-        totals = self.totals_json(counts)
+        totals, start = self.totals_json(counts), counts.get("start")
         return [
             Figure("Matches won", str(totals["matches_won"])),
             Figure("Rounds won", str(totals["rounds_won"]), f"of {totals['rounds']}"),
-            Figure("Points", number(totals["points"])),
+            Figure("Points", number(totals["points"]), f"{signed(start)} start" if start else ""),
         ]
 
     def career_figures(self, counts: Counts) -> list[Figure]:

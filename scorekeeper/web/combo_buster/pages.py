@@ -15,7 +15,7 @@ from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.charts import Chart
 from scorekeeper.web.combo_buster import api, referee
 from scorekeeper.web.combo_buster.forms import OrderForm
-from scorekeeper.web.game_pages import Figure, Names, average, share_of
+from scorekeeper.web.game_pages import Figure, Names, average, raised_limits, share_of
 from scorekeeper.wording import combo_buster as words
 from scorekeeper.wording import phrases
 
@@ -40,6 +40,16 @@ class ComboBusterPages:
     round_json = staticmethod(api.round_json)
     match_json = staticmethod(api.match_json)
     totals_json = staticmethod(api.totals_json)
+
+    def playing_on(self, play: Match) -> dict[str, int]:
+        wins = max((counts.get("rounds_won", 0) for counts in play.tally.values()), default=0)
+        best = play.outlook.standings[0].score
+        further = {
+            "wins_limit": wins + 2,
+            "points_limit": best + 6,
+            "max_rounds": len(play.rounds) + 4,
+        }
+        return raised_limits(play.table.rules, further)
 
     def describe_entry(self, entry: Entry, names: Names) -> str:
         places = enumerate(entry.order, start=1)

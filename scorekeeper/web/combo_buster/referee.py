@@ -88,7 +88,7 @@ class ComboDispute(disputes.DisputeForm):
         """What is on the table, if anything has been entered."""
         if self.mode.data == "bombs":
             bomb = self.bomb("table")
-            return named_bombs.as_play(bomb, "table") if bomb else None
+            return named_bombs.as_laid(bomb) if bomb else None
         if self.mode.data == "trick" or not self.table.data.strip():
             return None
         return answers.table_play(self.table.data, rules, self.table_wild_as.data)

@@ -1,8 +1,8 @@
 // Decides what the pad is open on, keeps its drafts, and sends them.
 // A draft is a whole `round`, one player's `hand`, or a `correct`ion. Each kind has its own slot.
-import { AS_JSON, byId, keep, recall, request, setText, showNumber } from "../kit.js";
+import { AS_JSON, byId, keep, recall, request, rest, setText, showNumber } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
-import { base, nameOf, nextRound, onChange, onFix, owner, reference, submit, waiting } from "../waiting.js";
+import { base, nameOf, nextRound, onChange, onFix, owner, reference, roundsAhead, submit, waiting } from "../waiting.js";
 import * as pad from "./pad.js";
 
 const STORE = `drafts ${reference}`;
@@ -44,7 +44,8 @@ function describe(draft) {
 function previewNow() {
   const draft = current();
   const overtaken = draft.kind !== "correct" && draft.round < state.round;
-  const meanwhile = overtaken ? { message: `Round ${draft.round} has been saved by someone else.` } : {};
+  const moved = draft.moved ? { message: `A round was taken back, so this is now round ${draft.round}.` } : {};
+  const meanwhile = overtaken ? { message: `Round ${draft.round} has been saved by someone else.` } : moved;
   if (draft.kind === "hand" || pad.missingFrom(draft).length) return meanwhile;
   const query = new URLSearchParams([...fieldsOf(draft), ["round", draft.round], ["seen", state.version]]).toString();
   if (preview.query !== query) {
@@ -88,6 +89,7 @@ function finish(entry) {
   submit(entry, current().replaces);
   delete drafts[name];
   close();
+  rest(byId("launcher"));
   scrollTo(0, 0);
 }
 
@@ -147,15 +149,15 @@ function openCorrection(round, at, changes = {}) {
   present("correct");
 }
 
-function reopen({ kind, round, version, data, key, refusal }) {
+function reopen({ kind, round, version, seen, data, key, refusal, now }) {
   if (kind === "hand" && round < state.round) {
     if (!state.entries[round]) return location.assign(`${base}/rounds/${round}`);
     return openCorrection(round, data.at, { hands: data.hands, replaces: key });
   }
   const seats = kind === "round" && round >= state.round ? state.seats : data.seats;
-  drafts.fix = { ...data, kind, round, version, seats, replaces: key };
+  drafts.fix = { ...data, kind, round, version, seats, seen: refusal ? state.version : seen, replaces: key };
   present("fix");
-  if (refusal) pad.say(refusal.message);
+  if (refusal) pad.say(`${refusal.message} ${now?.theirs ?? ""}`);
 }
 
 function label() {
@@ -172,6 +174,17 @@ function label() {
   byId("pad-whole").hidden = takesScreen(slot);
 }
 
+/** With no server, the best that can be said of the totals. */
+function addUpWaiting() {
+  const ahead = roundsAhead().filter(({ refusal, sent }) => !refusal && !sent);
+  const totals = state.seats.map((player) => {
+    const sums = ahead.map(({ data }) => pad.sumOf(data.hands[player]) ?? 0);
+    return `${nameOf(player)} ${showNumber(sums.reduce((total, sum) => total + sum, state.totals[player]))}`;
+  });
+  byId("provisional").hidden = !ahead.length;
+  setText(byId("provisional"), `With these, before bonuses and penalties: ${totals.join(", ")}.`);
+}
+
 /** Follows the board. A draft that has been begun keeps its round, and everything typed. */
 function follow() {
   for (const [name, draft] of Object.entries(drafts)) {
@@ -179,6 +192,9 @@ function follow() {
     if (!isTouched(draft)) {
       draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
       draft.seen = state.version;
+    }
+    if (name === "round" && draft.round > nextRound()) {
+      Object.assign(draft, { round: nextRound(), seen: state.version, moved: true });
     }
     if (name === "round" && draft.round >= state.round) draft.seats = state.seats;
   }
@@ -241,6 +257,8 @@ addEventListener("popstate", ({ state: mark }) => {
 
 onFix(reopen);
 onChange(follow);
+onChange(addUpWaiting);
+addUpWaiting();
 leaveOnlyIf(() => !waiting().length && !(drafts.round && isTouched(drafts.round)));
 const wasOpen = recall(STORE)?.slot;
 if (drafts[wasOpen]) present(wasOpen);

@@ -5,7 +5,10 @@ import { state } from "../live.js";
 import { avatar, nameOf } from "../waiting.js";
 
 const TOTAL_KEYS = 34;
-const CARD_NAMES = { RK: "red king", BK: "black king", JK: "joker", A: "ace", J: "jack", Q: "queen" };
+const CARD_NAMES = {
+  A: "ace", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine", 10: "ten",
+  J: "jack", Q: "queen", RK: "red king", BK: "black king", JK: "joker",
+};
 const TYPED_CARDS = { a: "A", 1: "A", 0: "10", t: "10", j: "J", q: "Q", r: "RK", b: "BK", k: "BK", "*": "JK" };
 
 const pad = byId("pad");
@@ -26,6 +29,9 @@ function keyOf(card) {
   return card.replace(/^[RB]|[SCDH]$/, "");
 }
 
+export const sumOf = (hand) =>
+  Array.isArray(hand) ? hand.reduce((total, card) => total + state.values[keyOf(card)], 0) : hand;
+
 /** What other phones have sent for the draft's round. */
 const sentFor = ({ round }) => (round === state.round && state.partial) || { hands: {} };
 export const handOf = (of, player) =>
@@ -44,7 +50,7 @@ function cardsShown(hand) {
     return element("small", {}, hand === undefined ? "not entered" : hand.length === 0 ? "no cards" : "as a total");
   }
   const cards = hand.map(keyOf).map((key) => {
-    const attributes = { class: key === "RK" ? "card red" : "card", role: "img", "aria-label": CARD_NAMES[key] ?? key };
+    const attributes = { class: key === "RK" ? "card red" : "card", role: "img", "aria-label": CARD_NAMES[key] };
     return element("span", attributes, key);
   });
   return element("span", { class: "hand" }, ...cards);
@@ -52,8 +58,7 @@ function cardsShown(hand) {
 
 function row(player, preview) {
   const hand = handOf(draft, player);
-  const sum = Array.isArray(hand) ? hand.reduce((total, card) => total + state.values[keyOf(card)], 0) : hand;
-  const shown = preview.lines?.[player] ?? showNumber(sum ?? "");
+  const shown = preview.lines?.[player] ?? showNumber(sumOf(hand) ?? "");
   const isCurrent = player === draft.at;
   const isFaulty = preview.error?.field === `hands.${nameOf(player)}`;
   const choose = element(
@@ -133,8 +138,8 @@ const setHand = (hand) => edit(() => (draft.hands[draft.at] = hand));
 function addCard(key) {
   const hand = handOf(draft, draft.at);
   if (cardsLeft(key) > 0) return setHand([...(Array.isArray(hand) ? hand : []), key]);
-  const [name, held] = [CARD_NAMES[key] ?? key, state.deck[key]];
-  say(held ? `All ${held} ${name}s in the deck are already in these hands.` : `This table plays without ${name}s.`);
+  const name = CARD_NAMES[key];
+  say(state.deck[key] ? `Every ${name} in the deck is already in these hands.` : `This table plays without ${name}s.`);
 }
 
 function typeDigits(typed) {
@@ -193,10 +198,13 @@ pad.addEventListener("click", ({ target }) => {
   else if (id === "pad-go") go();
 });
 
+let lastKey = "";
 addEventListener("keydown", (event) => {
   if (!draft || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const card = TYPED_CARDS[key] ?? (/^[2-9]$/.test(key) && key);
+  if (mode === "cards" && lastKey + key === "10" && handOf(draft, draft.at)?.at?.(-1) === "A") erase(); // a ten, not an ace
+  lastKey = key;
   if (key === "backspace") erase();
   else if (key === "escape") byId("pad-close").click();
   else if (key === "enter" && !event.target.closest("a, button")) go();

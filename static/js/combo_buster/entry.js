@@ -1,5 +1,5 @@
 // The table: tap players as they go out, and the third tap saves the game.
-import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
+import { byId, element, keep, keepingFocus, recall, rest, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import { avatar, nameOf, nextRound, onChange, onFix, reference, roundsAhead, submit, waiting } from "../waiting.js";
 
@@ -40,6 +40,7 @@ function tap(player) {
   const fields = order.map((each) => ["order", each]);
   submit({ kind: "round", round: game.round, seen: game.seen, path: "/rounds", label: "Game", fields, text, data: { order } }, game.replaces);
   setDraft(null);
+  rest(byId("seats"));
   scrollTo(0, 0);
 }
 

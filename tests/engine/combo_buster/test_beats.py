@@ -6,8 +6,11 @@ import pytest
 from scorekeeper.engine import Ambiguous, Card, Impossible
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.combo_buster import house_rules, judge, lowest_answers
+from scorekeeper.engine.combo_buster.answers import answers_to
 from scorekeeper.engine.combo_buster.beats import compare
-from scorekeeper.engine.combo_buster.named_bombs import NamedBomb, judge_named
+from scorekeeper.engine.combo_buster.deck import HEIGHT
+from scorekeeper.engine.combo_buster.named_bombs import NamedBomb, as_laid, judge_named, top_ranks
+from scorekeeper.engine.combo_buster.plays import BOMBS
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import play_reading
 from tests.support.combo import (
@@ -156,3 +159,11 @@ def test_the_first_answer_has_the_lowest_rank_that_beats_it(size):
 
 def test_nothing_beats_a_dragon_topped_by_the_wild():
     assert lowest_answers("3 4 5 6 7 8 9 10 J Q K 3S") == []
+
+
+def test_every_named_bomb_has_its_answers_listed():
+    named = [NamedBomb(kind, rank) for kind in BOMBS for rank in top_ranks(kind)]
+    for bomb in named:
+        answers = answers_to(as_laid(bomb), TRIPLES)
+        assert answers
+        assert all((a.tier, a.height) >= (bomb.kind.tier, HEIGHT[bomb.rank]) for a in answers)

@@ -1,6 +1,7 @@
 """Puts Flask behind an event loop, so that slow senders and open streams hold no thread."""
 
 import asyncio
+import gc
 import json
 import signal
 import threading
@@ -37,6 +38,7 @@ _PING = b": still here\n\n"
 class Application:
     def __init__(self, flask: Flask, settings: Settings) -> None:
         self._flask: Any = WSGIMiddleware(flask, workers=THREADS)  # type: ignore[arg-type]
+        self._templates = flask.jinja_env
         self._hub = Hub(store_of(flask), settings)
         self._large_uploads = 0
         self._deadlines: set[asyncio.Timeout] = set()
@@ -138,12 +140,21 @@ class Application:
 
     async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
+        self._warm_up()
         self._hub.start()
         self._stop_waiting_on_signal()
         await send({"type": "lifespan.startup.complete"})
         await receive()
         await self._hub.stop()
         await send({"type": "lifespan.shutdown.complete"})
+
+    def _warm_up(self) -> None:
+        """Spares the first visitors the compiling, and all of them long garbage collections."""
+        for name in self._templates.list_templates():
+            self._templates.get_template(name)
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(20_000)
 
     def _stop_waiting(self) -> None:
         self._hub.end_all()

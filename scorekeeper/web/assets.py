@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
@@ -10,7 +11,7 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, render_template
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.web.security import accepts_gzip
+from scorekeeper.web.context import accepts_gzip
 
 blueprint = Blueprint("assets", __name__)
 
@@ -22,6 +23,8 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
+_SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};])\s*", re.DOTALL)
+_SCOREBOARD_PARTS = 3  # the first stylesheets are all that the scoreboard needs
 _WORKER = "service-worker.js"
 
 
@@ -30,6 +33,7 @@ class Assets:
     release: str
     files: dict[str, bytes]
     compressed: dict[str, bytes]
+    scoreboard_style: str
 
 
 @cache
@@ -41,14 +45,18 @@ def assets() -> Assets:
         if path.suffix in _TYPES
     }
     # One stylesheet costs one round trip. Its parts are joined in the order of their names.
-    parts = [files.pop(name) for name in list(files) if name.endswith(".css")]
-    files[STYLESHEET] = b"\n".join(parts)
+    parts = [
+        _SPARE_CSS.sub(rb"\1", files.pop(name)) for name in list(files) if name.endswith(".css")
+    ]
+    files[STYLESHEET] = b"".join(parts)
     digest = hashlib.sha256(repr(files).encode())
     for template in sorted((RESOURCES / "templates").rglob("*.html")):
         digest.update(template.read_bytes())  # the service worker keeps pages too
     text = {name: data for name, data in files.items() if not name.endswith(".png")}
     compressed = {name: gzip.compress(data, mtime=0) for name, data in text.items()}
-    return Assets(digest.hexdigest()[:10], files, compressed)
+    return Assets(
+        digest.hexdigest()[:10], files, compressed, b"".join(parts[:_SCOREBOARD_PARTS]).decode()
+    )
 
 
 def static_url(name: str) -> str:

@@ -36,6 +36,10 @@ def wants_json() -> bool:
     return request.path.startswith("/api/") or request.headers.get("Accept") == "application/json"
 
 
+def accepts_gzip() -> bool:
+    return request.accept_encodings["gzip"] > 0
+
+
 def known_groups() -> dict[str, str | None]:
     """The groups that this browser has opened, latest first, each with the phone's owner.
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from scorekeeper.engine import read_cards
 from scorekeeper.engine.house_rules import declared
-from scorekeeper.web.assets import STYLESHEET, static_url
+from scorekeeper.web.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.games import PAGES
 from scorekeeper.web.navigation import Nav
 from scorekeeper.web.people import colour, initial
@@ -30,6 +30,7 @@ def install(app: Flask) -> None:
     environment.globals.update(
         static=static_url,
         stylesheet=STYLESHEET,
+        scoreboard_style=assets().scoreboard_style,
         games=PAGES,
         nav=Nav(),
         setting_text=setting_text,

@@ -1,7 +1,10 @@
 """Cookies, headers, CSRF, compression and the limits per address."""
 
+import base64
 import gzip
+import hashlib
 from datetime import timedelta
+from functools import cache
 
 from flask import Blueprint, Flask, Response, current_app, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
@@ -12,14 +15,10 @@ from limits.strategies import FixedWindowRateLimiter
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
 from scorekeeper.errors import TooLarge, TooMany
-from scorekeeper.web.context import settings
+from scorekeeper.web.assets import assets
+from scorekeeper.web.context import accepts_gzip, settings
 
 _HEADERS = [
-    (
-        "Content-Security-Policy",
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
-        "object-src 'none'",
-    ),
     ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
     ("X-Content-Type-Options", "nosniff"),
     ("X-Frame-Options", "DENY"),
@@ -86,6 +85,7 @@ def _limit_body() -> None:
 def _finish(response: Response) -> Response:
     headers = response.headers
     headers.extend(_HEADERS)
+    headers["Content-Security-Policy"] = _content_policy()
     headers.setdefault("Cache-Control", "private, no-cache")
     if request.is_secure:
         headers["Strict-Transport-Security"] = "max-age=31536000"
@@ -100,5 +100,10 @@ def _finish(response: Response) -> Response:
     return response
 
 
-def accepts_gzip() -> bool:
-    return request.accept_encodings["gzip"] > 0
+@cache
+def _content_policy() -> str:
+    style = base64.b64encode(hashlib.sha256(assets().scoreboard_style.encode()).digest()).decode()
+    return (
+        f"default-src 'self'; style-src 'self' 'sha256-{style}'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+    )

@@ -31,7 +31,7 @@ def test_a_name_stays_text_and_no_page_has_inline_script_or_another_host(api, vi
         page = visitor.get(path)
         assert "<img/src" not in page.text
         assert not re.search(
-            r"<script(?![^>]* src=)|<style| style=| on\w+=|(src|href)=\"(https?:)?//", page.text
+            r"<script(?![^>]* src=)| style=| on\w+=|(src|href)=\"(https?:)?//", page.text
         )
         assert page.headers["Content-Security-Policy"].startswith("default-src 'self'")
         assert page.headers["Referrer-Policy"] == "no-referrer"

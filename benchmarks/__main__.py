@@ -1,0 +1,34 @@
+"""python -m benchmarks [PART ...]: measures each goal, and exits 1 if one is missed."""
+
+import os
+import platform
+import sqlite3
+import sys
+
+from benchmarks import browser, crowd, engine, history, saving
+
+PARTS = {
+    "engine": engine.verdicts,
+    "saving": saving.beside_the_baseline,
+    "full": saving.on_a_full_server,
+    "history": history.imported,
+    "browser": browser.loading,
+    "streams": crowd.streams,
+    "tables": crowd.tables,
+}
+
+wanted = sys.argv[1:] or list(PARTS)
+if unknown := set(wanted) - set(PARTS):
+    sys.exit(f"There is no part {', '.join(unknown)}. Choose from: {', '.join(PARTS)}")
+print(
+    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n"
+)
+print("| what | measured | goal | |\n|---|---|---|---|")
+missed = False
+for name in wanted:
+    for what, measured, goal, holds in PARTS[name]():
+        verdict = "" if holds is None else "holds" if holds else "**missed**"
+        print(f"| {what} | {measured} | {goal} | {verdict} |", flush=True)
+        missed |= holds is False
+sys.exit(missed)

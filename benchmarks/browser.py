@@ -9,12 +9,10 @@ from tests.support.phone import CHROMIUM_FLAGS, INSECURE_HOST, Phone
 from tests.support.programs import chromium_path
 
 SLOW = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
-# Usable: painted, and the pad's script has taken over the Enter button.
-WATCH_FOR_USABLE = """(function look() {
-  const painted = performance.getEntriesByName("first-contentful-paint").length;
-  if (painted && document.getElementById("enter")?.onclick) window.usableAt = performance.now();
-  else setTimeout(look, 4);
-})()"""
+# Painted, and the pad's modules have run: they all do before DOMContentLoaded.
+USABLE_AT = """Math.max(
+  performance.getEntriesByName("first-contentful-paint")[0].startTime,
+  performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd)"""
 PRESS_A_KEY = """() => new Promise((resolve) => requestAnimationFrame(() => {
   const shown = () => document.querySelector("#row-p1 .sum").textContent;
   const [before, began] = [shown(), performance.now()];
@@ -38,15 +36,14 @@ def slow_phone(browser, origin):
     tools.send("Network.enable")
     tools.send("Network.emulateNetworkConditions", SLOW)
     tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    phone.page.add_init_script(WATCH_FOR_USABLE)
     return phone, sizes
 
 
 def load(phone, sizes, path):
     sizes.clear()
     phone.open(path).page.wait_for_timeout(1500)
-    fetched = {url: size for url, size in sizes.items() if size and not url.endswith("/events")}
-    return phone.page.evaluate("window.usableAt"), fetched
+    fetched = {url: size for url, size in sizes.items() if size and "/events" not in url}
+    return phone.page.evaluate(USABLE_AT), fetched
 
 
 def loading():

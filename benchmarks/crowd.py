@@ -13,7 +13,6 @@ import psutil
 from benchmarks.harness import PAD_HEADERS, PLAYERS, pad_form, percentile, serving
 
 TABLES, PHONES, MINUTES = 1000, 5, 2
-CHECK_SECONDS = 30  # as static/js/live.js checks an open stream
 
 
 def _allow_many_connections():
@@ -61,7 +60,7 @@ class Connection:
 
 async def follow(client, match):
     stream = Connection(client)
-    await stream.begin("GET", f"/api/v1/matches/{match['id']}/events")
+    await stream.begin("GET", f"/api/v1/matches/{match['id']}/events?beat")
     await stream.next_version()
     return stream
 
@@ -120,18 +119,11 @@ def tables():
     rng, saves, boards = random.Random(2), [], []
 
     async def phone(match, stream, connection):
-        """Fetches the board after every event, and checks it now and then, as the page does."""
-        version, wait = 1, rng.uniform(0, CHECK_SECONDS)
-        event = asyncio.ensure_future(stream.next_version())
+        """Fetches the board after every event, as the page does."""
+        version = 1
         while version <= MINUTES:
-            done, _ = await asyncio.wait([event], timeout=wait)
-            took = await connection.ask("GET", f"/m/{match['id']}?since={version}")
-            wait = CHECK_SECONDS
-            if done:
-                boards.append(took)
-                version = event.result()
-                event = asyncio.ensure_future(stream.next_version())
-        event.cancel()
+            shown, version = version, await stream.next_version()
+            boards.append(await connection.ask("GET", f"/m/{match['id']}?since={shown}"))
 
     async def scorer(match, connection):
         await asyncio.sleep(rng.uniform(0, 60))

@@ -21,6 +21,10 @@ def sheet(rounds, players):
 
 
 def measure(rounds, players):
+    return [median(times) for times in zip(*(once(rounds, players) for _ in range(5)), strict=True)]
+
+
+def once(rounds, players):
     """Milliseconds to import, for the first page after it, and for the slower page from then on."""
     with serving() as client:
         answer, importing = client.send("POST", "/api/v1/imports", sheet(rounds, players))

@@ -96,7 +96,7 @@ def serve(new_database):
     started = []
 
     def start(database=None, *flags, **options):
-        started.append(Server(database or new_database(), *flags, **options))
+        started.append(Server(new_database() if database is None else database, *flags, **options))
         return started[-1]
 
     yield start

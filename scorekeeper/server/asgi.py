@@ -32,7 +32,9 @@ Send = Callable[[Message], Awaitable[None]]
 THREADS = 10
 _LARGE_UPLOADS = 8
 _FOLLOW = FOLLOW_HEADER.lower().encode()
-_PING = b": still here\n\n"
+_COMMENT = b": still here\n\n"
+# A page's script cannot see a comment, so it asks for this instead.
+_BEAT = b"event: beat\ndata: \n\n"
 
 
 class Application:
@@ -125,13 +127,14 @@ class Application:
                 pass
             stream.end()
 
+        sign_of_life = _BEAT if scope["query_string"] == b"beat" else _COMMENT
         watcher = asyncio.create_task(end_on_disconnect())
         try:
             headers = [h for h in start["headers"] if h[0] not in (_FOLLOW, b"content-length")]
             await send({**start, "headers": headers})
             await send({"type": "http.response.body", "body": first, "more_body": True})
             async for news in stream:
-                chunk = _PING if news is None else event_for(news).encode()
+                chunk = sign_of_life if news is None else event_for(news).encode()
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             await send({"type": "http.response.body", "body": b""})
         finally:

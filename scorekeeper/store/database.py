@@ -59,7 +59,12 @@ def sqlite_url(path: Path) -> URL:
 
 
 def engine_options(url: URL) -> dict[str, Any]:
-    options = {"hide_parameters": True, "pool_size": POOL_SIZE, "pool_timeout": 10}
+    options = {
+        "hide_parameters": True,
+        "pool_size": POOL_SIZE,
+        "max_overflow": 1,
+        "pool_timeout": 10,
+    }
     if url.get_backend_name() == "sqlite":
         # With no isolation level the driver leaves BEGIN to us.
         return {**options, "connect_args": {"timeout": 10, "isolation_level": None}}

@@ -74,7 +74,7 @@ def _reference(match: StoredMatch) -> str:
 @cached(
     LRUCache(_BOARD_CACHE_CHARACTERS, getsizeof=len),
     key=lambda match, view, page: (match.id, match.version, match.changed_at, view, page),
-    lock=threading.Lock(),
+    condition=threading.Condition(),  # a table's phones all ask at once
 )
 def _board(match: StoredMatch, view: str, page: int) -> Markup:
     """The part that changes. It is the same for every phone at the table, so it is drawn once."""

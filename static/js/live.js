@@ -2,8 +2,8 @@
 import { AS_JSON, byId, keep, keepingFocus, recall, request, setText } from "./kit.js";
 
 const POLL_MS = 3000;
-// A stream can die without a word, so even an open one is checked now and then.
-const POLLS_BETWEEN_CHECKS = 10;
+// A stream can die without a word. The server sends a beat every 20 seconds.
+const SILENCE_MS = 45_000;
 
 const board = byId("board");
 const page = new URLSearchParams(location.search).get("page");
@@ -11,6 +11,7 @@ const address = `${location.pathname}?${page ? `page=${encodeURIComponent(page)}
 const listeners = [];
 let stream = null;
 let streamWorks = false;
+let heardAt = 0;
 let fetching = null;
 let wantedAgain = false;
 let touched = Promise.resolve();
@@ -58,7 +59,6 @@ async function fetchBoard() {
     report("");
     update(html);
   } catch {
-    streamWorks = false;
     report("No connection. These are the last scores seen.");
   }
 }
@@ -77,10 +77,13 @@ function listen() {
   streamWorks = false;
   // A browser has six connections to a server, so a hidden tab gives its own back.
   if (document.hidden) return;
-  stream = new EventSource(board.dataset.events);
+  heardAt = Date.now();
+  stream = new EventSource(`${board.dataset.events}?beat`);
+  stream.addEventListener("beat", () => (heardAt = Date.now()));
   stream.onerror = () => (streamWorks = false);
   stream.onmessage = ({ data }) => {
     streamWorks = true;
+    heardAt = Date.now();
     if (JSON.parse(data).version !== state.version || !byId("connection").hidden) refresh();
   };
 }
@@ -107,12 +110,10 @@ if (last?.script === import.meta.url && last.address === address && last.version
   show(last.html);
 }
 
-let ticks = 0;
 setInterval(() => {
-  const isCheck = ++ticks % POLLS_BETWEEN_CHECKS === 0;
-  if (document.hidden || (streamWorks && !isCheck)) return;
-  if (!streamWorks && isCheck) listen();
-  refresh();
+  if (document.hidden) return;
+  if (Date.now() - heardAt > SILENCE_MS) listen();
+  if (!streamWorks || !byId("connection").hidden) refresh();
 }, POLL_MS);
 
 board.addEventListener("pointerdown", () => {

@@ -89,7 +89,7 @@ def test_a_stale_correction_or_undo_takes_back_nobody_elses_change(api, phone):
 
 def test_polling_takes_over_where_no_stream_will_open(api, phone):
     match = api.start()
-    phone.page.route("**/events", lambda route: route.abort())
+    phone.page.route("**/events?beat", lambda route: route.abort())
     phone.open(f"/m/{match['id']}")
     api.play(match, 1, 9, 5)
     phone.sees("Round 2")
@@ -106,9 +106,9 @@ def test_a_phone_that_slept_closes_its_stream_and_catches_up_on_waking(api, phon
         )
 
     match = api.start()
-    with phone.page.expect_response("**/events"):
+    with phone.page.expect_response("**/events?beat"):
         phone.open(f"/m/{match['id']}")
-    with phone.page.expect_event("requestfailed", lambda request: request.url.endswith("/events")):
+    with phone.page.expect_event("requestfailed", lambda request: "/events" in request.url):
         set_hidden(True)
     api.play(match, 1, 9, 5)
     set_hidden(False)
@@ -142,3 +142,12 @@ def test_a_player_is_told_when_their_hand_is_taken_back(api, phone):
     api.undo(match)
     phone.sees("Took back Bo’s hand")
     phone.sees("Your hand")
+
+
+def test_a_stream_that_has_gone_silent_is_opened_again(api, phone):
+    phone.page.clock.install()
+    with phone.page.expect_response("**/events?beat"):
+        phone.open(f"/m/{api.start()['id']}")
+    with phone.page.expect_response("**/events?beat") as reopened:
+        phone.page.clock.fast_forward(50_000)
+    assert reopened.value.ok

@@ -9,10 +9,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from scorekeeper.config import MAX_IMPORT_BYTES, Settings
+from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
 from scorekeeper.engine.games import GAMES
-from scorekeeper.errors import TooLarge
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, listed, number, play_reading
 
@@ -117,12 +116,7 @@ def import_(
     from scorekeeper.services import imports
     from scorekeeper.services.changes import Sender
 
-    data, settings = (
-        file.read(MAX_IMPORT_BYTES + 1),
-        Settings(database, port=port, public_url=public_url),
-    )
-    if len(data) > MAX_IMPORT_BYTES:
-        raise TooLarge.past(MAX_IMPORT_BYTES)
+    data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     imported = imports.import_file(
         _open(settings), data, imports.Options(group, **how), Sender("import")
     )

@@ -29,12 +29,18 @@ from scorekeeper.services.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_
 from scorekeeper.store.codec import codec_for, dump
 from scorekeeper.store.records import Change, Person
 
+_FORMAT_FIELD = re.compile(r'"format"\s*:\s*"scorekeeper"')
+_FENCE = re.compile(r"^```.*", re.MULTILINE)  # as pasted from a chat
 _PLAYER_ID = re.compile(r'"(p[0-9]+)"')
+
+
+def looks_like_export(text: str) -> bool:
+    return text.lstrip().startswith("{") or bool(_FORMAT_FIELD.search(text[:500]))
 
 
 def read_export(text: str) -> Incoming:
     try:
-        document = from_json(text, allow_inf_nan=False)
+        document = from_json(_FENCE.sub("", text), allow_inf_nan=False)
     except ValueError as error:
         raise Malformed("unreadable_json", detail=str(error)) from error
     if not isinstance(document, dict) or document.get("format") != "scorekeeper":
@@ -48,6 +54,7 @@ def read_export(text: str) -> Incoming:
     with _at("players"):
         names = clean_names(player.name for player in export.players)
         _require(len({player.id for player in export.players}) == len(names))
+    with _at("name"):
         name = export.name and clean_name(export.name, most=MAX_GROUP_NAME_LENGTH)
     people = [Person(p.id, n, p.retired) for p, n in zip(export.players, names, strict=True)]
 

@@ -8,7 +8,7 @@ from scorekeeper.engine.game import Tally
 from scorekeeper.engine.verdict import Conflict, Note, note
 from scorekeeper.services import roster
 from scorekeeper.services.changes import Sender
-from scorekeeper.services.export_reader import read_export
+from scorekeeper.services.export_reader import looks_like_export, read_export
 from scorekeeper.services.history import read_history
 from scorekeeper.services.incoming import Incoming, IncomingMatch, IncomingSession
 from scorekeeper.services.matches import load_by_key
@@ -48,7 +48,7 @@ class Imported(NamedTuple):
 def understand(data: bytes, options: Options) -> Understood:
     """Reads and checks a file, and stores nothing."""
     text, notes = decode(data, options.encoding)
-    is_export = text.lstrip().startswith("{") if options.is_export is None else options.is_export
+    is_export = looks_like_export(text) if options.is_export is None else options.is_export
     incoming = read_export(text) if is_export else read_sheet(text, options.game, options.dates)
     own_ids = {person.id: f"p{number}" for number, person in enumerate(incoming.people, start=1)}
     sessions = incoming.sessions(own_ids)
@@ -94,7 +94,7 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
 def _without_known(
     transaction: Transaction, group: Group, sessions: list[IncomingSession]
 ) -> tuple[list[IncomingSession], list[Note]]:
-    """Leaves out matches that the group already has, since a file imported twice cannot be undone."""
+    """Leaves out matches that the group already has, since an import cannot be undone."""
     known: dict[tuple[int | None, int], list[Tally]] = {}
     for sitting in read_history(transaction, group).sittings:
         for match in sitting.matches:

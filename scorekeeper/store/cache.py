@@ -6,7 +6,7 @@ from cachetools import LRUCache
 
 from scorekeeper.store.records import StoredMatch
 
-_ROUNDS_KEPT = 50_000
+_ROUNDS_KEPT = 30_000
 _MATCH_WEIGHT = 10  # a match's tally and names take about as much memory as this many rounds
 
 

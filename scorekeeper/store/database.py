@@ -40,7 +40,7 @@ def new_token() -> str:
 
 def database_url(typed: str | None) -> URL:
     if not typed:
-        data_folder().mkdir(parents=True, exist_ok=True)
+        data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         return sqlite_url(data_folder() / "scorekeeper.db")
     try:
         url = make_url(typed)

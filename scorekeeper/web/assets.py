@@ -23,8 +23,8 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-_SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};])\s*", re.DOTALL)
-_SCOREBOARD_PARTS = 3  # the first stylesheets are all that the scoreboard needs
+_SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};,])\s*", re.DOTALL)
+_SCOREBOARD_PARTS = 4  # the first stylesheets are all that the scoreboard needs
 _WORKER = "service-worker.js"
 
 

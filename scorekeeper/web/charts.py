@@ -8,6 +8,7 @@ from scorekeeper.wording.phrases import number
 
 # The plot, inside the 340 by 190 drawing of `history/parts.html`.
 LEFT, RIGHT, TOP, BOTTOM = 36, 312, 14, 164
+_MARGIN = 328
 _MOST_POINTS = 150
 _LABEL_GAP = 17
 
@@ -16,7 +17,7 @@ class Line(NamedTuple):
     player: str
     path: str
     dots: list[tuple[float, float]]
-    label_y: float
+    label: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,15 @@ class Chart:
     levels: dict[int, str] | None = None
     """Fixed, named levels, drawn from the top down. Otherwise values rise from the bottom."""
 
+    def span(self) -> tuple[int, int]:
+        values = [0, self.limit or 1, *(v for own in self.series.values() for v in own.values())]
+        return min(self.levels or values), max(self.levels or values)
+
     def ticks(self) -> dict[int, str]:
-        if self.levels:
-            return self.levels
-        values = [0, self.limit or 0, *(v for own in self.series.values() for v in own.values())]
-        low, high = min(values), max(*values, 1)
-        step = _round_step((high - low) / 4)
-        steps = range(math.floor(low / step), math.ceil(high / step) + 1)
-        return {n * step: number(n * step) for n in steps}
+        low, high = self.span()
+        step = _round_step((high - low) / 6)
+        steps = range(math.ceil(low / step), high // step + 1)
+        return self.levels or {n * step: number(n * step) for n in steps}
 
     def as_text(self, player: str) -> str:
         values = self.series[player].values()
@@ -53,17 +55,17 @@ def _round_step(least: float) -> int:
 
 class Layout:
     def __init__(self, chart: Chart) -> None:
-        ticks = chart.ticks()
-        self._low, self._high, self._top_down = min(ticks), max(ticks), bool(chart.levels)
+        (self._low, self._high), self._top_down = chart.span(), bool(chart.levels)
         self._first = min((min(own) for own in chart.series.values() if own), default=0)
         self._last = max(chart.rounds, self._first + 1)
-        self.grid = [(self._y(value), label) for value, label in ticks.items()]
+        self.grid = [(self._y(value), label) for value, label in chart.ticks().items()]
         self.limit_y = None if chart.limit is None else self._y(chart.limit)
         every = _round_step(chart.rounds / 6 or 1)
         self.columns = [(self._x(n), n) for n in range(every, chart.rounds + 1, every)]
         drawn = {player: own for player, own in chart.series.items() if own}
-        labels = _spread({player: self._y(own[max(own)]) for player, own in drawn.items()})
-        self.lines = [self._line(player, own, labels[player]) for player, own in drawn.items()]
+        ends = {p: self._y(own[chart.rounds]) for p, own in drawn.items() if chart.rounds in own}
+        margin = _spread(ends)
+        self.lines = [self._line(player, own, margin.get(player)) for player, own in drawn.items()]
 
     def _x(self, count: int) -> float:
         return round(LEFT + (RIGHT - LEFT) * (count - self._first) / (self._last - self._first), 1)
@@ -72,7 +74,7 @@ class Layout:
         share = (value - self._low) / (self._high - self._low)
         return round(TOP + (BOTTOM - TOP) * (share if self._top_down else 1 - share), 1)
 
-    def _line(self, player: str, values: dict[int, int], label_y: float) -> Line:
+    def _line(self, player: str, values: dict[int, int], margin_y: float | None) -> Line:
         numbers = sorted(values)
         stride = math.ceil(len(numbers) / _MOST_POINTS)
         kept = numbers[::-stride][::-1]
@@ -82,7 +84,9 @@ class Layout:
             "L" if i and (stride > 1 or n == kept[i - 1] + 1) else "M" for i, n in enumerate(kept)
         ]
         path = "".join(f"{pen}{x} {y}" for pen, (x, y) in zip(pens, points, strict=True))
-        return Line(player, path, points if self._last <= 30 else points[-1:], label_y)
+        # Someone who stopped early is labelled where their line ends.
+        label = points[-1] if margin_y is None else (_MARGIN, margin_y)
+        return Line(player, path, points if self._last <= 30 else points[-1:], label)
 
 
 def _spread(wanted: dict[str, float]) -> dict[str, float]:

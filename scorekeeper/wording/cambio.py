@@ -40,7 +40,8 @@ SENTENCES = {
     "no_caller": "Who called Cambio? Every round has a caller.",
     "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "
     "If it was {player:name} who called, {first:name}’s claim must be taken back first.",
-    "hands_differ": "{players:names} sent something else from {players:verb=their own phone/their own phones}.",
+    "hands_differ": "{players:names} sent something else from their own "
+    "{players:verb=phone/phones}.",
     "one_card_wanted": "Name exactly one card.",
     "power_king_colour": "Is the king red or black? Only a black king has this power.",
     # A round

@@ -60,7 +60,6 @@ SENTENCES = {
     "too_many_rounds": "A match cannot have more than {most} rounds.",
     "stale": "Someone else has changed this match since you last saw it. Nothing was changed.",
     "nothing_to_undo": "There is nothing left to undo.",
-    "undo_impossible": "That change cannot be taken back any more.",
     "still_over": "The rules are saved, but the match is still over. Raise the limit to play on.",
     # The log
     "by_owner": "{name}’s phone",

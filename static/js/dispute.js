@@ -8,7 +8,9 @@ let timer = null;
 
 /** Blank fields are left out, but for lists whose places matter. */
 function query() {
-  const fields = [...new FormData(form)].filter(([name, value]) => value || name === "hand" || name === "seat");
+  const fields = [...new FormData(form)].filter(
+    ([name, value]) => value || name === "hand" || name === "seat",
+  );
   return new URLSearchParams(fields).toString();
 }
 
@@ -23,7 +25,8 @@ async function fetchVerdict(asked) {
   if (asked !== latest) return;
   verdict.removeAttribute("aria-busy");
   if (html !== null) return keepingFocus(() => (verdict.innerHTML = html));
-  const message = "The referee cannot reach the server. What you entered is kept, and it is trying again.";
+  const message =
+    "The referee cannot reach the server. What you entered is kept, and it is trying again.";
   verdict.replaceChildren(element("p", { class: "notice" }, message));
   timer = setTimeout(() => fetchVerdict(asked), 3000);
 }

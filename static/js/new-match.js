@@ -16,7 +16,8 @@ function tidy() {
     list.append(row);
   }
   const named = inputs().map((input) => folded(input.value));
-  for (const regular of byId("regulars")?.children ?? []) regular.hidden = named.includes(folded(regular.value));
+  for (const regular of byId("regulars")?.children ?? [])
+    regular.hidden = named.includes(folded(regular.value));
 }
 
 function fill(names, from) {
@@ -37,7 +38,9 @@ list.addEventListener("keydown", (event) => {
 });
 list.addEventListener("paste", (event) => {
   const lines = event.clipboardData.getData("text").split(/[\n\r\t,;]+/);
-  const names = lines.map((line) => line.replace(/^\s*(\d+[.)]|[-*•])\s+/, "").trim()).filter(Boolean);
+  const names = lines
+    .map((line) => line.replace(/^\s*(\d+[.)]|[-*•])\s+/, "").trim())
+    .filter(Boolean);
   if (names.length < 2) return;
   event.preventDefault();
   fill(names, event.target);
@@ -57,10 +60,14 @@ function usePreset(name) {
 let latest = 0;
 async function summarise() {
   const asked = ++latest;
-  const fields = [...new FormData(form)].filter(([name]) => !["csrf_token", "key", "name"].includes(name));
+  const fields = [...new FormData(form)].filter(
+    ([name]) => !["csrf_token", "key", "name"].includes(name),
+  );
   let summary = "";
   try {
-    ({ summary } = await (await request(`${form.dataset.summary}?${new URLSearchParams(fields)}`)).json());
+    ({ summary } = await (
+      await request(`${form.dataset.summary}?${new URLSearchParams(fields)}`)
+    ).json());
   } catch {
     // No summary is better than an outdated one.
   }
@@ -77,7 +84,14 @@ const DRAFT = `names ${location.pathname}`;
 try {
   if (!inputs()[0].value) fill(JSON.parse(sessionStorage.getItem(DRAFT)) ?? []);
   list.addEventListener("input", () => {
-    sessionStorage.setItem(DRAFT, JSON.stringify(inputs().map((input) => input.value).filter(Boolean)));
+    sessionStorage.setItem(
+      DRAFT,
+      JSON.stringify(
+        inputs()
+          .map((input) => input.value)
+          .filter(Boolean),
+      ),
+    );
   });
   form.addEventListener("submit", () => sessionStorage.removeItem(DRAFT));
 } catch {

@@ -44,7 +44,11 @@ export function add(entry, replaces) {
 async function post(entry) {
   const body = new URLSearchParams([...entry.fields, ["key", entry.key], ["csrf_token", token]]);
   for (const name of ["round", "version", "seen"]) if (entry[name]) body.set(name, entry[name]);
-  const response = await request(entry.base + entry.path, { method: "POST", headers: AS_JSON, body });
+  const response = await request(entry.base + entry.path, {
+    method: "POST",
+    headers: AS_JSON,
+    body,
+  });
   return { status: response.status, ...(await response.json()) };
 }
 
@@ -77,7 +81,9 @@ async function send(entry) {
 function catchUp(done, version) {
   revise((entry) => {
     const isBehind = entry.reference === done.reference && entry.version === version - 1;
-    return isBehind && (entry.kind === "correct" || entry.kind === "delete") ? { ...entry, version } : entry;
+    return isBehind && (entry.kind === "correct" || entry.kind === "delete")
+      ? { ...entry, version }
+      : entry;
   });
 }
 

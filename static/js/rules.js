@@ -11,8 +11,11 @@ function filter() {
     rule.hidden = !words.every((word) => text.includes(word));
     found += !rule.hidden;
   }
-  for (const book of document.querySelectorAll(".book")) book.hidden = !book.querySelector(".rule:not([hidden])");
-  byId("found").textContent = words.length ? `${found || "No"} ${found === 1 ? "rule mentions" : "rules mention"} that.` : "";
+  for (const book of document.querySelectorAll(".book"))
+    book.hidden = !book.querySelector(".rule:not([hidden])");
+  byId("found").textContent = words.length
+    ? `${found || "No"} ${found === 1 ? "rule mentions" : "rules mention"} that.`
+    : "";
 }
 
 form.addEventListener("input", filter);

@@ -10,7 +10,8 @@ const PATIENCE_MS = 3000;
 
 const pathOf = (request) => new URL(request.url).pathname;
 /** Oldest first. */
-const boardsIn = async (cache) => (await cache.keys()).map(pathOf).filter((path) => BOARD.test(path));
+const boardsIn = async (cache) =>
+  (await cache.keys()).map(pathOf).filter((path) => BOARD.test(path));
 
 async function keepPage(path, response) {
   const cache = await caches.open(CACHE);
@@ -23,7 +24,9 @@ async function keepPage(path, response) {
 async function install() {
   await (await caches.open(CACHE)).addAll([...FILES, ...ALWAYS]);
   // Pages kept by an older release point at its files, so fetch them again, and those open now.
-  const older = await Promise.all((await caches.keys()).map(async (name) => boardsIn(await caches.open(name))));
+  const older = await Promise.all(
+    (await caches.keys()).map(async (name) => boardsIn(await caches.open(name))),
+  );
   const open = (await clients.matchAll({ includeUncontrolled: true })).map(pathOf);
   for (const path of new Set([...older.flat(), ...open.filter((each) => BOARD.test(each))])) {
     await keepPage(path, await fetch(path));
@@ -61,6 +64,8 @@ addEventListener("fetch", (event) => {
   if (request.method !== "GET" || pathOf(request).startsWith("/api/")) return;
   if (request.mode === "navigate") event.respondWith(openPage(event));
   else if (FILES.includes(pathOf(request))) {
-    event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
+    event.respondWith(
+      caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)),
+    );
   }
 });

@@ -18,7 +18,8 @@ export const nameOf = (player) => state.people[player]?.[0] ?? "Someone";
 /** Whole rounds that will follow the board's last one. */
 export const roundsAhead = () =>
   waiting().filter(({ kind, round }) => kind === "round" && round >= state.round);
-export const nextRound = () => Math.max(state.round, ...roundsAhead().map(({ round }) => round + 1));
+export const nextRound = () =>
+  Math.max(state.round, ...roundsAhead().map(({ round }) => round + 1));
 
 export function avatar(player) {
   const [, colour = "c0", initial = "?"] = state.people[player] ?? [];
@@ -27,8 +28,11 @@ export function avatar(player) {
 
 /** Moves an entry to another round, and those behind it along with it. */
 function renumber(entry, round, where = { base, reference, seen: state.version }) {
-  const moved = waiting().filter((each) => outbox.isPlay(each) && !each.sent && each.round >= entry.round);
-  for (const each of moved) outbox.add({ ...each, ...where, round: each.round + round - entry.round }, each.key);
+  const moved = waiting().filter(
+    (each) => outbox.isPlay(each) && !each.sent && each.round >= entry.round,
+  );
+  for (const each of moved)
+    outbox.add({ ...each, ...where, round: each.round + round - entry.round }, each.key);
 }
 
 function moveToRematch(entry) {
@@ -52,11 +56,16 @@ function choices(entry) {
   const asCorrection = { kind: "correct", path: `/rounds/${round}`, version: now?.version };
   return (
     {
-      round_taken: { "Keep theirs": discard, "Use mine": again(asCorrection), [`Add as ${next}`]: asNext },
+      round_taken: {
+        "Keep theirs": discard,
+        "Use mine": again(asCorrection),
+        [`Add as ${next}`]: asNext,
+      },
       hand_too_late: { "Keep theirs": discard, "Correct it": fix },
       stale: {
         "Keep theirs": discard,
-        [kind === "delete" ? "Delete it" : "Use mine"]: now?.theirs && again({ version: now.version }),
+        [kind === "delete" ? "Delete it" : "Use mine"]:
+          now?.theirs && again({ version: now.version }),
       },
       round_skipped: { [`Save as ${next}`]: asNext, Discard: discard },
       rounds_moved: { [`Save as ${next}`]: asNext, Discard: discard },
@@ -79,7 +88,9 @@ function notice(entry) {
   const line = (title, words) => words && element("p", {}, element("b", {}, title), words);
   const buttons = Object.entries(entry.sent ? {} : choices(entry))
     .filter(([, onclick]) => onclick)
-    .map(([name, onclick], index) => element("button", { id: `${entry.key}-${index}`, class: "button", onclick }, name));
+    .map(([name, onclick], index) =>
+      element("button", { id: `${entry.key}-${index}`, class: "button", onclick }, name),
+    );
   return element(
     "div",
     { class: `notice${refusal ? " bad" : ""}` },
@@ -137,7 +148,9 @@ byId("act").addEventListener("submit", (event) => {
 
 // Takes in what was moved here from the match before, or waited under a link since replaced.
 outbox.revise((entry) =>
-  (entry.reference === reference) !== (entry.base === base) ? { ...entry, base, reference, refusal: null } : entry,
+  (entry.reference === reference) !== (entry.base === base)
+    ? { ...entry, base, reference, refusal: null }
+    : entry,
 );
 outbox.onChange(settle);
 onBoard(() => {

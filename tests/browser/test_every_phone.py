@@ -151,3 +151,16 @@ def test_a_stream_that_has_gone_silent_is_opened_again(api, phone):
     with phone.page.expect_response("**/events?beat") as reopened:
         phone.page.clock.fast_forward(50_000)
     assert reopened.value.ok
+
+
+def test_a_hand_begun_for_a_round_that_someone_else_finished_can_be_begun_again(api, phone):
+    match = api.start()
+    phone.join(match, "Bo").cards("7")
+    api.play(match, 1, 7, 5)
+    phone.sees("Round 1 has been saved by someone else")
+    phone.press("Erase")
+    phone.sees("Your hand, round 2")
+    phone.sees("Ann called with 1", "#pad")
+    send(phone, "9")
+    phone.has_nothing_waiting()
+    assert api.get(match)["pending"]["hands"] == {"Bo": "9"}

@@ -1,4 +1,4 @@
-"""What a secure origin adds: a service worker, an icon on the home screen, a screen that stays on."""
+"""What a secure origin adds: a service worker, an icon, and a screen that stays on."""
 
 import os
 import shutil

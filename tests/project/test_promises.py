@@ -58,7 +58,8 @@ def test_the_engine_and_its_wording_need_only_the_standard_library():
 
 def test_every_code_has_its_sentence():
     source = "\n".join(path.read_text("utf-8") for path in (ROOT / "scorekeeper").rglob("*.py"))
-    raisers = "note|Problem|Impossible|Unreadable|Ambiguous|Conflict|Malformed|NotFound|TooMany|SetupError"
+    raisers = "note|Problem|Impossible|Unreadable|Ambiguous|Conflict"
+    raisers += "|Malformed|NotFound|TooMany|SetupError"
     codes = set(re.findall(rf'\b(?:{raisers})\(\s*"(\w+)"', source))
     assert len(codes) > 150
     assert codes - SENTENCES.keys() == set()

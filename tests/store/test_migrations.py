@@ -64,7 +64,8 @@ def next_release(tmp_path, monkeypatch):
     def add(line):
         folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "migrations")
         head = max(path.name[:4] for path in (folder / "versions").glob("*.py"))
-        source = f"from alembic import op\nrevision, down_revision = 'next', '{head}'\ndef upgrade():\n    {line}"
+        source = f"from alembic import op\nrevision, down_revision = 'next', '{head}'\n"
+        source += f"def upgrade():\n    {line}"
         (folder / "versions" / "next.py").write_text(source)
         monkeypatch.setattr(migrate, "MIGRATIONS", folder)
 

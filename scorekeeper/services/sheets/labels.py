@@ -38,7 +38,7 @@ _ROW_KINDS = {
     "reset": RESET,
     "left": LEFT,
 }
-_WORD = re.compile(r"[^\s_.:()\[\]/-]+")
+_WORD = re.compile(r"[^\s*_.:()\[\]/-]+")
 _ANY_SCORE_WORD = "|".join(sorted(SCORE_WORDS))
 SCORE_AFFIX = re.compile(
     rf"^(?:{_ANY_SCORE_WORD})[\s_:.-]+|(?:['’]s)?[\s_:.(\[-]+(?:{_ANY_SCORE_WORD})[)\]]?$",

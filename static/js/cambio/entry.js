@@ -2,7 +2,18 @@
 // A draft is a whole `round`, one player's `hand`, or a `correct`ion. Each kind has its own slot.
 import { AS_JSON, byId, keep, recall, request, rest, setText, showNumber } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
-import { base, nameOf, nextRound, onChange, onFix, owner, reference, roundsAhead, submit, waiting } from "../waiting.js";
+import {
+  base,
+  nameOf,
+  nextRound,
+  onChange,
+  onFix,
+  owner,
+  reference,
+  roundsAhead,
+  submit,
+  waiting,
+} from "../waiting.js";
 import * as pad from "./pad.js";
 
 const STORE = `drafts ${reference}`;
@@ -13,7 +24,8 @@ let preview = {};
 let previewTimer = null;
 
 const current = () => drafts[slot];
-const isTouched = (draft) => Object.values(draft.hands).some((hand) => hand !== null) || Boolean(draft.caller);
+const isTouched = (draft) =>
+  Object.values(draft.hands).some((hand) => hand !== null) || Boolean(draft.caller);
 const takesScreen = (name) => Boolean(name) && name !== `hand ${owner}`;
 const keepsOwnHand = () => state.seats.includes(owner) && !recall(`scores for all ${reference}`);
 
@@ -26,7 +38,11 @@ function fieldsOf(draft) {
   const hands = draft.seats.flatMap((player) => {
     const hand = pad.handOf(draft, player);
     const [cards, total] = Array.isArray(hand) ? [hand.join(" ") || "none", ""] : ["", hand];
-    return [["player", player], ["cards", cards], ["total", total]];
+    return [
+      ["player", player],
+      ["cards", cards],
+      ["total", total],
+    ];
   });
   return [...hands, ["caller", pad.callerOf(draft) ?? ""], ["given", draft.given ? "yes" : ""]];
 }
@@ -44,10 +60,21 @@ function describe(draft) {
 function previewNow() {
   const draft = current();
   const overtaken = draft.kind !== "correct" && draft.round < state.round;
-  const moved = draft.moved ? { message: `A round was taken back, so this is now round ${draft.round}.` } : {};
-  const meanwhile = overtaken ? { message: `Round ${draft.round} has been saved by someone else.` } : moved;
-  if (draft.kind === "hand" || pad.missingFrom(draft).length) return meanwhile;
-  const query = new URLSearchParams([...fieldsOf(draft), ["round", draft.round], ["seen", state.version]]).toString();
+  const moved = draft.moved
+    ? { message: `A round was taken back, so this is now round ${draft.round}.` }
+    : {};
+  const meanwhile = overtaken
+    ? { message: `Round ${draft.round} has been saved by someone else.` }
+    : moved;
+  // One's own pad covers the board's news, so it repeats them.
+  if (draft.kind === "hand")
+    return { message: byId("board").querySelector("[data-news]")?.textContent, ...meanwhile };
+  if (pad.missingFrom(draft).length) return meanwhile;
+  const query = new URLSearchParams([
+    ...fieldsOf(draft),
+    ["round", draft.round],
+    ["seen", state.version],
+  ]).toString();
   if (preview.query !== query) {
     const asked = (preview = { query });
     clearTimeout(previewTimer);
@@ -72,15 +99,27 @@ function save() {
   const { error } = previewNow();
   if (error) return pad.say(error.message);
   const hands = Object.fromEntries(seats.map((player) => [player, pad.handOf(draft, player)]));
-  const mayLackCaller = kind === "hand" || draft.given || Object.values(hands).some((hand) => hand.length === 0);
-  if (state.needsCaller && !pad.callerOf(draft) && !mayLackCaller) return pad.say("Who called Cambio?");
+  const mayLackCaller =
+    kind === "hand" || draft.given || Object.values(hands).some((hand) => hand.length === 0);
+  if (state.needsCaller && !pad.callerOf(draft) && !mayLackCaller)
+    return pad.say("Who called Cambio?");
   const [path, label] = {
     round: ["/rounds", "Round"],
     hand: ["/hands", `${nameOf(seats[0])}’s hand for round`],
     correct: [`/rounds/${round}`, `The correction to round ${round}`],
   }[kind];
   const data = { ...draft, hands, caller: pad.callerOf(draft) };
-  finish({ kind, round, version, seen: draft.seen ?? state.version, path, label, data, fields: fieldsOf(draft), text: describe(draft) });
+  finish({
+    kind,
+    round,
+    version,
+    seen: draft.seen ?? state.version,
+    path,
+    label,
+    data,
+    fields: fieldsOf(draft),
+    text: describe(draft),
+  });
 }
 
 /** Stores the entry before the draft goes, so that at no moment is it in neither. */
@@ -121,7 +160,9 @@ function close() {
 
 /** The first round for which this phone has not sent that player's hand. */
 function roundForHand(player) {
-  const own = waiting().filter(({ kind, data, sent }) => kind === "hand" && data.seats[0] === player && !sent);
+  const own = waiting().filter(
+    ({ kind, data, sent }) => kind === "hand" && data.seats[0] === player && !sent,
+  );
   return Math.max(nextRound(), ...own.map(({ round }) => round + 1));
 }
 
@@ -132,16 +173,30 @@ function openRound() {
 
 /** A pad that opened `unasked` closes again if someone else sends the hand. */
 function openHand(player, unasked = false) {
-  drafts[`hand ${player}`] ??= { kind: "hand", round: roundForHand(player), seats: [player], hands: {}, unasked };
+  drafts[`hand ${player}`] ??= {
+    kind: "hand",
+    round: roundForHand(player),
+    seats: [player],
+    hands: {},
+    unasked,
+  };
   present(`hand ${player}`);
 }
 
 function openCorrection(round, at, changes = {}) {
   const { hands, points, caller } = state.entries[round];
   const given = Object.keys(points).length > 0;
-  const saved = Object.entries(given ? points : hands).map(([player, hand]) => [player, pad.fromEntry(hand)]);
+  const saved = Object.entries(given ? points : hands).map(([player, hand]) => [
+    player,
+    pad.fromEntry(hand),
+  ]);
   drafts.correct = {
-    kind: "correct", round, version: state.version, given, caller, at,
+    kind: "correct",
+    round,
+    version: state.version,
+    given,
+    caller,
+    at,
     seats: saved.map(([player]) => player),
     hands: { ...Object.fromEntries(saved), ...changes.hands },
     replaces: changes.replaces,
@@ -155,7 +210,15 @@ function reopen({ kind, round, version, seen, data, key, refusal, now }) {
     return openCorrection(round, data.at, { hands: data.hands, replaces: key });
   }
   const seats = kind === "round" && round >= state.round ? state.seats : data.seats;
-  drafts.fix = { ...data, kind, round, version, seats, seen: refusal ? state.version : seen, replaces: key };
+  drafts.fix = {
+    ...data,
+    kind,
+    round,
+    version,
+    seats,
+    seen: refusal ? state.version : seen,
+    replaces: key,
+  };
   present("fix");
   if (refusal) pad.say(`${refusal.message} ${now?.theirs ?? ""}`);
 }
@@ -163,15 +226,19 @@ function reopen({ kind, round, version, seen, data, key, refusal, now }) {
 function label() {
   const draft = current();
   byId("launcher").hidden = Boolean(draft) || (state.over && !drafts.round);
-  setText(byId("enter"), `${drafts.round ? "Back to" : "Enter"} round ${drafts.round?.round ?? nextRound()}`);
+  setText(
+    byId("enter"),
+    `${drafts.round ? "Back to" : "Enter"} round ${drafts.round?.round ?? nextRound()}`,
+  );
   byId("enter-own").hidden = !state.seats.includes(owner) || state.over;
   if (!draft) return;
   const whose = draft.seats[0] === owner ? "Your" : `${nameOf(draft.seats[0])}’s`;
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
   setText(byId("pad-title"), `${titles[draft.kind]} ${draft.round}`);
-  byId("pad-clear").hidden = slot !== "round";
+  const isOvertaken = slot.startsWith("hand") && draft.round < state.round;
+  byId("pad-clear").hidden = slot !== "round" && !isOvertaken;
   byId("pad-delete").hidden = slot !== "correct";
-  byId("pad-whole").hidden = takesScreen(slot);
+  byId("pad-whole").hidden = takesScreen(slot) || isOvertaken;
 }
 
 /** With no server, the best that can be said of the totals. */
@@ -185,34 +252,45 @@ function addUpWaiting() {
   setText(byId("provisional"), `With these, before bonuses and penalties: ${totals.join(", ")}.`);
 }
 
+function catchUp(name, draft) {
+  if (name === "correct" || name === "fix") return;
+  draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
+  draft.seen = state.version;
+}
+
 /** Follows the board. A draft that has been begun keeps its round, and everything typed. */
 function follow() {
   for (const [name, draft] of Object.entries(drafts)) {
-    if (name === "correct" || name === "fix") continue;
-    if (!isTouched(draft)) {
-      draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
-      draft.seen = state.version;
-    }
+    if (!isTouched(draft)) catchUp(name, draft);
     if (name === "round" && draft.round > nextRound()) {
       Object.assign(draft, { round: nextRound(), seen: state.version, moved: true });
     }
     if (name === "round" && draft.round >= state.round) draft.seats = state.seats;
   }
-  const hasSent = waiting().some(({ kind, data }) => kind === "round" || (kind === "hand" && data.seats[0] === owner));
-  const isDue = keepsOwnHand() && !state.over && !hasSent && !(owner in (state.partial?.hands ?? {}));
+  const hasSent = waiting().some(
+    ({ kind, data }) => kind === "round" || (kind === "hand" && data.seats[0] === owner),
+  );
+  const isDue =
+    keepsOwnHand() && !state.over && !hasSent && !(owner in (state.partial?.hands ?? {}));
   if (!slot && isDue && dismissedFor !== state.round) return openHand(owner, true);
   const isIdle = slot && !isTouched(current());
-  if (isIdle && current().kind !== "correct" && (state.over || (current().unasked && !isDue))) return close();
+  if (isIdle && current().kind !== "correct" && (state.over || (current().unasked && !isDue)))
+    return close();
   if (slot && !current().seats.includes(current().at)) pad.show(current());
   else if (slot) pad.draw();
   label();
 }
 
 pad.wire({
-  edited: store,
+  edited() {
+    if (!isTouched(current())) catchUp(slot, current()); // erased, so it is for the round in play
+    label();
+    store();
+  },
   preview: previewNow,
   save,
-  saveLabel: () => ({ round: `Save round ${current().round}`, hand: "Send", correct: "Save" })[current().kind],
+  saveLabel: () =>
+    ({ round: `Save round ${current().round}`, hand: "Send", correct: "Save" })[current().kind],
 });
 
 byId("enter").onclick = (event) => {
@@ -236,12 +314,21 @@ byId("pad-close").onclick = () => {
   close();
 };
 byId("pad-clear").onclick = () => {
-  delete drafts.round;
-  openRound();
+  const { kind, seats } = current();
+  delete drafts[slot];
+  if (kind === "hand") openHand(seats[0]);
+  else openRound();
 };
 byId("pad-delete").onclick = () => {
   const { round, version } = current();
-  finish({ kind: "delete", version, path: `/rounds/${round}/delete`, label: `Deleting round ${round}`, fields: [], text: "" });
+  finish({
+    kind: "delete",
+    version,
+    path: `/rounds/${round}/delete`,
+    label: `Deleting round ${round}`,
+    fields: [],
+    text: "",
+  });
 };
 byId("board").addEventListener("click", (event) => {
   const { fix, hand } = event.target.closest("[data-fix], [data-hand]")?.dataset ?? {};

@@ -6,10 +6,34 @@ import { avatar, nameOf } from "../waiting.js";
 
 const TOTAL_KEYS = 34;
 const CARD_NAMES = {
-  A: "ace", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine", 10: "ten",
-  J: "jack", Q: "queen", RK: "red king", BK: "black king", JK: "joker",
+  A: "ace",
+  2: "two",
+  3: "three",
+  4: "four",
+  5: "five",
+  6: "six",
+  7: "seven",
+  8: "eight",
+  9: "nine",
+  10: "ten",
+  J: "jack",
+  Q: "queen",
+  RK: "red king",
+  BK: "black king",
+  JK: "joker",
 };
-const TYPED_CARDS = { a: "A", 1: "A", 0: "10", t: "10", j: "J", q: "Q", r: "RK", b: "BK", k: "BK", "*": "JK" };
+const TYPED_CARDS = {
+  a: "A",
+  1: "A",
+  0: "10",
+  t: "10",
+  j: "J",
+  q: "Q",
+  r: "RK",
+  b: "BK",
+  k: "BK",
+  "*": "JK",
+};
 
 const pad = byId("pad");
 let draft = null;
@@ -20,7 +44,8 @@ let handlers = {};
 
 export const wire = (given) => (handlers = given);
 /** The server's form of a hand, as the pad holds it. */
-export const fromEntry = (hand) => (typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand);
+export const fromEntry = (hand) =>
+  typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand;
 
 /** The key on the pad for a card that may have been entered with its suit. */
 function keyOf(card) {
@@ -41,16 +66,27 @@ export const missingFrom = (of) => of.seats.filter((player) => handOf(of, player
 
 function cardsLeft(key) {
   const players = new Set([...draft.seats, ...Object.keys(sentFor(draft).hands)]);
-  const cards = [...players].map((player) => handOf(draft, player)).filter(Array.isArray).flat();
+  const cards = [...players]
+    .map((player) => handOf(draft, player))
+    .filter(Array.isArray)
+    .flat();
   return state.deck[key] - cards.filter((card) => keyOf(card) === key).length;
 }
 
 function cardsShown(hand) {
   if (!Array.isArray(hand) || !hand.length) {
-    return element("small", {}, hand === undefined ? "not entered" : hand.length === 0 ? "no cards" : "as a total");
+    return element(
+      "small",
+      {},
+      hand === undefined ? "not entered" : hand.length === 0 ? "no cards" : "as a total",
+    );
   }
   const cards = hand.map(keyOf).map((key) => {
-    const attributes = { class: key === "RK" ? "card red" : "card", role: "img", "aria-label": CARD_NAMES[key] };
+    const attributes = {
+      class: key === "RK" ? "card red" : "card",
+      role: "img",
+      "aria-label": CARD_NAMES[key],
+    };
     return element("span", attributes, key);
   });
   return element("span", { class: "hand" }, ...cards);
@@ -65,7 +101,12 @@ function row(player, preview) {
     "button",
     { id: `row-${player}`, class: "row", "aria-current": isCurrent, onclick: () => select(player) },
     avatar(player),
-    element("span", { class: "grow" }, element("span", { class: "name" }, nameOf(player)), cardsShown(hand)),
+    element(
+      "span",
+      { class: "grow" },
+      element("span", { class: "name" }, nameOf(player)),
+      cardsShown(hand),
+    ),
     element("span", { class: shown.includes(" ") ? "sum worked" : "sum" }, shown),
   );
   const called = element(
@@ -79,21 +120,33 @@ function row(player, preview) {
     },
     "Called",
   );
-  return element("li", { class: `${isCurrent ? "current" : ""} ${isFaulty ? "faulty" : ""}` }, choose, !draft.given && called);
+  return element(
+    "li",
+    { class: `${isCurrent ? "current" : ""} ${isFaulty ? "faulty" : ""}` },
+    choose,
+    !draft.given && called,
+  );
 }
 
 const othersMissing = () => missingFrom(draft).filter((player) => player !== draft.at);
 
 export function draw() {
   const preview = handlers.preview();
-  keepingFocus(() => byId("pad-rows").replaceChildren(...draft.seats.map((player) => row(player, preview))));
+  keepingFocus(() =>
+    byId("pad-rows").replaceChildren(...draft.seats.map((player) => row(player, preview))),
+  );
   const error = hint || (preview.error?.code === "no_caller" ? "" : preview.error?.message);
   setText(byId("pad-message"), error || (preview.error ?? preview).message || "");
   byId("pad-message").className = error ? "bad" : "";
-  for (const [name, keys] of Object.entries({ cards: "card-keys", totals: "total-keys", digits: "digit-keys" })) {
+  for (const [name, keys] of Object.entries({
+    cards: "card-keys",
+    totals: "total-keys",
+    digits: "digit-keys",
+  })) {
     byId(keys).hidden = name !== mode;
   }
-  for (const key of byId("card-keys").children) key.classList.toggle("spent", cardsLeft(key.dataset.card) <= 0);
+  for (const key of byId("card-keys").children)
+    key.classList.toggle("spent", cardsLeft(key.dataset.card) <= 0);
   for (const choice of byId("pad-modes").children) {
     choice.setAttribute("aria-pressed", (choice.dataset.mode === "cards") === (mode === "cards"));
   }
@@ -139,7 +192,11 @@ function addCard(key) {
   const hand = handOf(draft, draft.at);
   if (cardsLeft(key) > 0) return setHand([...(Array.isArray(hand) ? hand : []), key]);
   const name = CARD_NAMES[key];
-  say(state.deck[key] ? `Every ${name} in the deck is already in these hands.` : `This table plays without ${name}s.`);
+  say(
+    state.deck[key]
+      ? `Every ${name} in the deck is already in these hands.`
+      : `This table plays without ${name}s.`,
+  );
 }
 
 function typeDigits(typed) {
@@ -149,7 +206,9 @@ function typeDigits(typed) {
 }
 
 const addDigit = (digit) =>
-  typeDigits(digit !== "-" ? digits + digit : digits.startsWith("-") ? digits.slice(1) : `-${digits}`);
+  typeDigits(
+    digit !== "-" ? digits + digit : digits.startsWith("-") ? digits.slice(1) : `-${digits}`,
+  );
 
 function erase() {
   const hand = handOf(draft, draft.at);
@@ -170,7 +229,11 @@ function finishHand(hand) {
 function drawTotalKeys() {
   const lowest = Math.max(state.lowest, -4);
   const keys = Array.from({ length: TOTAL_KEYS }, (_, index) =>
-    element("button", { class: "card", "data-total": lowest + index }, element("b", {}, showNumber(lowest + index))),
+    element(
+      "button",
+      { class: "card", "data-total": lowest + index },
+      element("b", {}, showNumber(lowest + index)),
+    ),
   );
   const more = element("button", { id: "pad-more", class: "card" }, element("small", {}, "More"));
   byId("total-keys").replaceChildren(...keys, more);
@@ -203,7 +266,8 @@ addEventListener("keydown", (event) => {
   if (!draft || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const card = TYPED_CARDS[key] ?? (/^[2-9]$/.test(key) && key);
-  if (mode === "cards" && lastKey + key === "10" && handOf(draft, draft.at)?.at?.(-1) === "A") erase(); // a ten, not an ace
+  if (mode === "cards" && lastKey + key === "10" && handOf(draft, draft.at)?.at?.(-1) === "A")
+    erase(); // a ten, not an ace
   lastKey = key;
   if (key === "backspace") erase();
   else if (key === "escape") byId("pad-close").click();

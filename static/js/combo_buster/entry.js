@@ -1,7 +1,17 @@
 // The table: tap players as they go out, and the third tap saves the game.
 import { byId, element, keep, keepingFocus, recall, rest, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
-import { avatar, nameOf, nextRound, onChange, onFix, reference, roundsAhead, submit, waiting } from "../waiting.js";
+import {
+  avatar,
+  nameOf,
+  nextRound,
+  onChange,
+  onFix,
+  reference,
+  roundsAhead,
+  submit,
+  waiting,
+} from "../waiting.js";
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
 const STORE = `drafts ${reference}`;
@@ -20,7 +30,12 @@ function lineupFor(round) {
   return { seats, queue };
 }
 
-const blank = (round = nextRound()) => ({ round, seen: state.version, order: [], ...lineupFor(round) });
+const blank = (round = nextRound()) => ({
+  round,
+  seen: state.version,
+  order: [],
+  ...lineupFor(round),
+});
 
 function setDraft(next) {
   draft = next;
@@ -38,7 +53,19 @@ function tap(player) {
   order.push(game.seats.find((other) => !order.includes(other)));
   const text = order.map((each, place) => `${PLACES[place]} ${nameOf(each)}`).join(", ");
   const fields = order.map((each) => ["order", each]);
-  submit({ kind: "round", round: game.round, seen: game.seen, path: "/rounds", label: "Game", fields, text, data: { order } }, game.replaces);
+  submit(
+    {
+      kind: "round",
+      round: game.round,
+      seen: game.seen,
+      path: "/rounds",
+      label: "Game",
+      fields,
+      text,
+      data: { order },
+    },
+    game.replaces,
+  );
   setDraft(null);
   rest(byId("seats"));
   scrollTo(0, 0);
@@ -48,7 +75,12 @@ function seat(player, order) {
   const place = order.indexOf(player);
   return element(
     "button",
-    { id: `seat-${player}`, class: "button seat", "aria-pressed": place >= 0, onclick: () => tap(player) },
+    {
+      id: `seat-${player}`,
+      class: "button seat",
+      "aria-pressed": place >= 0,
+      onclick: () => tap(player),
+    },
     avatar(player),
     element("span", { class: "name" }, nameOf(player)),
     element("b", {}, PLACES[place]),
@@ -65,11 +97,19 @@ function draw() {
   const { round, order, seats, queue, replaces } = draft ?? blank();
   byId("table").hidden = state.over && !draft;
   const signature = JSON.stringify([seats, order, state.people]);
-  if (signature !== drawn) keepingFocus(() => byId("seats").replaceChildren(...seats.map((player) => seat(player, order))));
+  if (signature !== drawn)
+    keepingFocus(() =>
+      byId("seats").replaceChildren(...seats.map((player) => seat(player, order))),
+    );
   drawn = signature;
-  const question = ["Tap who goes out first", "Who was second?", "And third? That saves it."][order.length];
+  const question = ["Tap who goes out first", "Who was second?", "And third? That saves it."][
+    order.length
+  ];
   setText(byId("table-title"), `${replaces ? "Redo game" : "Game"} ${round}`);
-  setText(byId("table-message"), round < state.round && !replaces ? "Someone else has saved it" : question);
+  setText(
+    byId("table-message"),
+    round < state.round && !replaces ? "Someone else has saved it" : question,
+  );
   setText(byId("queue"), queue.length ? `Waiting: ${queue.map(nameOf).join(", ")}` : "");
 }
 

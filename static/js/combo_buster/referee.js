@@ -13,7 +13,11 @@ const cardsOf = (side) => fields[side].value.split(" ").filter(Boolean);
 function miniature(card) {
   const key = keys.get(card);
   if (!key) return element("span", { class: "card" }, card);
-  const attributes = { class: key.className, role: "img", "aria-label": key.getAttribute("aria-label") };
+  const attributes = {
+    class: key.className,
+    role: "img",
+    "aria-label": key.getAttribute("aria-label"),
+  };
   return element("span", attributes, ...key.cloneNode(true).childNodes);
 }
 
@@ -25,7 +29,9 @@ function pick(card) {
     const cards = cardsOf(side).filter((other) => other !== card);
     if (side === active && !wasActive) cards.push(card);
     fields[side].value = cards.join(" ");
-    byId(`${side}-shown`)?.replaceChildren(element("span", { class: "hand" }, ...cards.map(miniature)));
+    byId(`${side}-shown`)?.replaceChildren(
+      element("span", { class: "hand" }, ...cards.map(miniature)),
+    );
   }
   key.dataset.side = wasActive ? "" : active;
   key.setAttribute("aria-pressed", !wasActive);
@@ -35,13 +41,18 @@ function pick(card) {
 const chosen = (name) => form.querySelector(`[name=${name}]:checked`);
 
 /** Naming two bombs is four questions, asked one at a time. */
-function showStep(name = steps.map((step) => step.dataset.step).find((each) => !chosen(each)) ?? "play_kind") {
+function showStep(
+  name = steps.map((step) => step.dataset.step).find((each) => !chosen(each)) ?? "play_kind",
+) {
   for (const step of steps) step.hidden = step.dataset.step !== name;
   fields.side.value = name.split("_")[0];
   for (const side of SIDES) {
     const [kind, rank] = [chosen(`${side}_kind`), chosen(`${side}_rank`)];
-    byId(`${side}-shown`).textContent = kind ? `${kind.nextSibling.textContent}${rank ? `, to ${rank.value}` : ""}` : "";
-    for (const option of fields[`${side}_rank`]) option.disabled = !kind?.dataset.ranks.split(" ").includes(option.value);
+    byId(`${side}-shown`).textContent = kind
+      ? `${kind.nextSibling.textContent}${rank ? `, to ${rank.value}` : ""}`
+      : "";
+    for (const option of fields[`${side}_rank`])
+      option.disabled = !kind?.dataset.ranks.split(" ").includes(option.value);
   }
 }
 
@@ -49,12 +60,17 @@ function nameBomb({ name }) {
   const [side, part] = name.split("_");
   if (name === "side") return showStep(`${fields.side.value}_kind`);
   if (part !== "kind" && part !== "rank") return;
-  for (const stale of [chosen("table_suit"), chosen("play_suit"), part === "kind" && chosen(`${side}_rank`)]) {
+  for (const stale of [
+    chosen("table_suit"),
+    chosen("play_suit"),
+    part === "kind" && chosen(`${side}_rank`),
+  ]) {
     if (stale) stale.checked = false;
   }
   const hadFocus = document.activeElement.name === name;
   showStep(part === "kind" ? `${side}_rank` : undefined);
-  if (hadFocus) form.querySelector("[data-step]:not([hidden]) input:enabled").focus({ preventScroll: true });
+  if (hadFocus)
+    form.querySelector("[data-step]:not([hidden]) input:enabled").focus({ preventScroll: true });
   ask();
 }
 
@@ -74,7 +90,11 @@ form.addEventListener("click", (event) => {
   if (key) {
     event.preventDefault();
     pick(key.value);
-  } else if (mode === "bombs" && event.target.type === "radio" && (!isArrowing || event.target.name === "side")) {
+  } else if (
+    mode === "bombs" &&
+    event.target.type === "radio" &&
+    (!isArrowing || event.target.name === "side")
+  ) {
     nameBomb(event.target);
   }
 });

@@ -38,7 +38,8 @@ def test_a_new_release_replaces_the_cached_files(serve, new_phone, tmp_path):
     wait_for_worker(phone)
     (old,) = phone.page.evaluate("caches.keys()")
     server.stop()
-    (tmp_path / "static" / "css" / "9-new.css").write_text("h1::after { content: 'new'; }")
+    with (tmp_path / "static" / "css" / "1-base.css").open("a") as styles:
+        styles.write("h1::after { content: 'new'; }")
     server.start()
     phone.page.reload()
     phone.page.evaluate(

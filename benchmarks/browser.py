@@ -33,6 +33,7 @@ def slow_phone(browser, origin):
         "Network.loadingFinished",
         lambda e: sizes.update({urls[e["requestId"]]: e["encodedDataLength"]}),
     )
+    phone.page.wait_for_timeout(1000)  # until the browser has finished opening the tab
     tools.send("Network.enable")
     tools.send("Network.emulateNetworkConditions", SLOW)
     tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})

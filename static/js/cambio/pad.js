@@ -130,11 +130,20 @@ function row(player, preview) {
 
 const othersMissing = () => missingFrom(draft).filter((player) => player !== draft.at);
 
+/** A key changes one row, so the others are left as they are. */
+function drawRows(rows) {
+  const list = byId("pad-rows");
+  keepingFocus(() => {
+    if (list.children.length !== rows.length) return list.replaceChildren(...rows);
+    rows.forEach(
+      (fresh, at) => fresh.isEqualNode(list.children[at]) || list.children[at].replaceWith(fresh),
+    );
+  });
+}
+
 export function draw() {
   const preview = handlers.preview();
-  keepingFocus(() =>
-    byId("pad-rows").replaceChildren(...draft.seats.map((player) => row(player, preview))),
-  );
+  drawRows(draft.seats.map((player) => row(player, preview)));
   const error = hint || (preview.error?.code === "no_caller" ? "" : preview.error?.message);
   setText(byId("pad-message"), error || (preview.error ?? preview).message || "");
   byId("pad-message").className = error ? "bad" : "";
@@ -143,7 +152,7 @@ export function draw() {
     totals: "total-keys",
     digits: "digit-keys",
   })) {
-    byId(keys).hidden = name !== mode;
+    byId(keys).toggleAttribute("hidden", name !== mode);
   }
   for (const key of byId("card-keys").children)
     key.classList.toggle("spent", cardsLeft(key.dataset.card) <= 0);

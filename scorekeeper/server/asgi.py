@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import signal
+import sys
 import threading
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
@@ -158,6 +159,8 @@ class Application:
         gc.collect()
         gc.freeze()
         gc.set_threshold(20_000)
+        # A save lets go of the interpreter at every query, and waits this long to get it back.
+        sys.setswitchinterval(0.0005)
 
     def _stop_waiting(self) -> None:
         self._hub.end_all()

@@ -7,10 +7,10 @@ from flask import Blueprint, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.game import seats_of
-from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
+from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.services import StoredMatch, changes, matches, rounds
 from scorekeeper.web.context import store, wants_json
-from scorekeeper.web.errors import error_body, status_of
+from scorekeeper.web.errors import REFUSALS, error_body, status_of
 from scorekeeper.web.forms import required_number, sender
 from scorekeeper.web.game_pages import EntryForm
 from scorekeeper.web.games import PAGES
@@ -107,7 +107,7 @@ def _write(
 ) -> ResponseReturnValue:
     try:
         saved = write()
-    except (Unreadable, Ambiguous, Impossible, Conflict) as problem:
+    except REFUSALS as problem:
         return _refusal(matches.get(store(), match_id), action, number, problem)
     if wants_json():
         return jsonify(version=saved.match.version, changed=saved.changed)

@@ -7,11 +7,14 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import body_limit
-from scorekeeper.engine.verdict import Conflict, Problem
+from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed, NotFound, TooLarge, TooMany, Unavailable
 from scorekeeper.web.context import wants_json
 from scorekeeper.web.security import may_try_another_link
 from scorekeeper.wording import explain
+
+REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
+"""Problems that a form shows beside what was typed. Any other gets the error page."""
 
 _STATUSES = {
     Malformed: 400,
@@ -33,8 +36,8 @@ class Site(Flask):
         )
 
 
-def status_of(problem: Problem) -> int:
-    return _STATUSES.get(type(problem), 422)
+def status_of(problem: Problem | None) -> int:
+    return 200 if problem is None else _STATUSES.get(type(problem), 422)
 
 
 def error_body(problem: Problem) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def settings(group_id: str) -> ResponseReturnValue:
         problem=problem,
         done=note(f"done_{done}") if done in _CONFIRMED else None,
     )
-    return page, status_of(problem) if problem else 200
+    return page, status_of(problem)
 
 
 def _apply(group_id: str, form: SettingsForm) -> str:

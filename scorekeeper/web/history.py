@@ -6,11 +6,12 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.game import Counts, Game
-from scorekeeper.engine.verdict import Impossible, Problem
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
 from scorekeeper.services import history, matches, ratings
 from scorekeeper.services.history import History, Sitting
 from scorekeeper.web.context import origin, remember, shareable_origin, store
+from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import page_number
 from scorekeeper.web.games import PAGES
 from scorekeeper.web.navigation import Nav, group_nav
@@ -62,10 +63,6 @@ def _in_period(whole: History) -> dict[str, Any]:
     }
 
 
-def _status(problem: Problem | None) -> int:
-    return 422 if problem else 200
-
-
 @blueprint.get("/g/<group_id>/history")
 def group_history(group_id: str) -> ResponseReturnValue:
     context = _in_period(history.whole(store(), group_id))
@@ -74,7 +71,7 @@ def group_history(group_id: str) -> ResponseReturnValue:
     end = page * SESSIONS_PER_PAGE
     shown = newest_first[end - SESSIONS_PER_PAGE : end]
     context |= {"shown": shown, "page": page, "has_more": len(newest_first) > end}
-    return render_template("history/group.html", **context), _status(context["problem"])
+    return render_template("history/group.html", **context), status_of(context["problem"])
 
 
 @blueprint.get("/g/<group_id>/players/<player>")
@@ -83,9 +80,8 @@ def player_page(group_id: str, player: str) -> ResponseReturnValue:
     if player not in whole.names:
         raise NotFound("not_found")
     context = _in_period(whole)
-    return render_template("history/player.html", player=player, **context), _status(
-        context["problem"]
-    )
+    page = render_template("history/player.html", player=player, **context)
+    return page, status_of(context["problem"])
 
 
 @blueprint.get("/g/<group_id>/sessions/<int(max=1000000000):number>")

@@ -7,13 +7,13 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.config import MAX_IMPORT_BYTES
-from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Unreadable
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.services import groups, imports
 from scorekeeper.services.names import name_key
 from scorekeeper.services.sheets.text import ENCODINGS
 from scorekeeper.web.context import known_groups, remember, store
-from scorekeeper.web.errors import status_of
+from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.security import count_new_group
 
@@ -67,7 +67,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
             if "save" in request.form:
                 return _save(form)
             understood = imports.understand(form.content(), form.options())
-        except (Unreadable, Ambiguous, Impossible, Conflict, Malformed) as refusal:
+        except (*REFUSALS, Malformed) as refusal:
             problem = refusal
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
     target = next((o for o in overviews if o.group.id == form.group.data), None)
@@ -83,7 +83,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
         newcomers=[person.name for person in people if name_key(person.name) not in known],
         problem=problem,
     )
-    return page, status_of(problem) if problem else 200
+    return page, status_of(problem)
 
 
 def _save(form: ImportForm) -> ResponseReturnValue:

@@ -9,9 +9,10 @@ from wtforms import BooleanField
 
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import nearest_preset, resolve, values_of
-from scorekeeper.engine.verdict import Ambiguous, Impossible, Problem, Unreadable
+from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import groups, matches
 from scorekeeper.web.context import known_groups, remember, store
+from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import ListField, PlainForm, TextField, sender
 from scorekeeper.web.games import pages_named
 from scorekeeper.web.navigation import Nav, group_nav
@@ -58,7 +59,7 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
         form = NewMatchForm.sent()
         try:
             return _start(form, pages.game, group_id)
-        except (Unreadable, Ambiguous, Impossible) as refusal:
+        except REFUSALS as refusal:
             problem = refusal
     else:
         preset = nearest_preset(pages.game.presets, rules)[0]
@@ -74,7 +75,7 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
         preset_values={name: field_values(preset) for name, preset in pages.game.presets.items()},
         problem=problem,
     )
-    return page, 422 if problem else 200
+    return page, status_of(problem)
 
 
 def _start(form: NewMatchForm, game: Game, group_id: str | None) -> ResponseReturnValue:

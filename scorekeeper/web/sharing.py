@@ -7,6 +7,7 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services import MatchSummary, StoredMatch, groups, matches, tables
 from scorekeeper.services.names import clean_name, find_player
 from scorekeeper.web.context import known_groups, origin, remember, shareable_origin, store
+from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.navigation import match_nav
 
@@ -68,7 +69,7 @@ def join(match_id: str) -> ResponseReturnValue:
     page = render_template(
         "match/join.html", nav=match_nav(match), match=match, form=form, problem=problem
     )
-    return page, 422 if problem else 200
+    return page, status_of(problem)
 
 
 def _sit_down(match: StoredMatch, typed: str) -> str:

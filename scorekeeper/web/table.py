@@ -10,23 +10,22 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.engine import seating
 from scorekeeper.engine.game import MAX_POINTS, Lineup
 from scorekeeper.engine.house_rules import amend
-from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
+from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import Malformed
 from scorekeeper.services import StoredMatch, changes, groups, matches, tables
 from scorekeeper.services.names import clean_name
 from scorekeeper.services.tables import TableChange
 from scorekeeper.web.context import store
-from scorekeeper.web.errors import status_of
+from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, page_number, sender, whole_number
 from scorekeeper.web.games import PAGES
-from scorekeeper.web.log_lines import log_line
+from scorekeeper.web.log_lines import headline, log_line
 from scorekeeper.web.navigation import match_nav
 from scorekeeper.web.rule_fields import rules_form
 
 blueprint = Blueprint("table", __name__, url_prefix="/m/<match_id>")
 
 _LOG_PAGE = 50
-_REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
 
 
 class PlayerForm(PlainForm):
@@ -88,7 +87,7 @@ def players(match_id: str) -> ResponseReturnValue:
             else:
                 tables.change_table(store(), match_id, form.change, sender())
             return redirect(f"/m/{match_id}/players", 303)
-        except _REFUSALS as refusal:
+        except REFUSALS as refusal:
             problem = refusal
     match = matches.get(store(), match_id)
     people = groups.overview(store(), match.group.id).people
@@ -109,7 +108,7 @@ def rules(match_id: str) -> ResponseReturnValue:
             if not (play.over and "play_on" in request.form):
                 return redirect(f"/m/{match_id}", 303)
             problem = Problem("still_over")
-        except _REFUSALS as refusal:
+        except REFUSALS as refusal:
             problem = refusal
     match = matches.get(store(), match_id)
     shown = match.play.table.rules
@@ -146,7 +145,7 @@ def _page(name: str, match: StoredMatch, problem: Problem | None, **context: obj
         names=match.names,
         pages=PAGES[match.play.game.key],
         problem=problem,
-        undoable=log_line(match, undoable) if undoable else None,
+        undo_label=headline(match, undoable) if undoable else None,
         **context,
     )
-    return Response(page, status_of(problem) if problem else 200)
+    return Response(page, status_of(problem))

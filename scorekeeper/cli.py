@@ -11,9 +11,10 @@ import click
 
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
-from scorekeeper.engine.games import GAMES
+from scorekeeper.games.combo_buster.phrases import play_reading
+from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import counted, listed, number, play_reading
+from scorekeeper.wording.phrases import counted, listed, number
 
 if TYPE_CHECKING:
     from scorekeeper.services import Store

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from scorekeeper.services.export_format import VERSION, as_time
+from scorekeeper.formats.export_format import VERSION, as_time
 from scorekeeper.services.history import read_history
 from scorekeeper.store import groups, log, matches
 from scorekeeper.store.database import Store, Transaction

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scorekeeper.engine.game import Game, Tally
-from scorekeeper.engine.games import GAMES
 from scorekeeper.engine.tally import add_counts, bump
+from scorekeeper.registry import GAMES
 from scorekeeper.store import groups
 from scorekeeper.store.database import Store, Transaction
 from scorekeeper.store.records import Group, MatchSummary, Person, Session

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from scorekeeper.engine.game import Tally
 from scorekeeper.engine.verdict import Conflict, Note, note
+from scorekeeper.formats.export_reader import looks_like_export, read_export
+from scorekeeper.formats.incoming import Incoming, IncomingMatch, IncomingSession
+from scorekeeper.formats.sheets.reader import read_sheet
+from scorekeeper.formats.sheets.text import decode
 from scorekeeper.services import roster
 from scorekeeper.services.changes import Sender
-from scorekeeper.services.export_reader import looks_like_export, read_export
 from scorekeeper.services.history import read_history
-from scorekeeper.services.incoming import Incoming, IncomingMatch, IncomingSession
 from scorekeeper.services.matches import load_by_key
-from scorekeeper.services.sheets.reader import read_sheet
-from scorekeeper.services.sheets.text import decode
 from scorekeeper.store import groups, log, matches
 from scorekeeper.store.database import Store, Transaction
 from scorekeeper.store.records import Change, Group, StoredMatch

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scorekeeper.engine.game import Table
-from scorekeeper.engine.games import game_named
 from scorekeeper.engine.house_rules import resolve, values_of
 from scorekeeper.engine.match import Match
+from scorekeeper.registry import game_named
 from scorekeeper.services import roster
 from scorekeeper.services.changes import Saved, Sender, check_version
 from scorekeeper.services.names import clean_names

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
-from scorekeeper.engine.games import GAMES
 from scorekeeper.errors import NotFound
+from scorekeeper.registry import GAMES
 from scorekeeper.store.database import GONE, News, Transaction, new_token
 from scorekeeper.store.models import groups, matches, players, receipts, sessions
 from scorekeeper.store.records import Group, MatchSummary, Person, Session

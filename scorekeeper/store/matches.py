@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from scorekeeper.engine.game import AnyTable
-from scorekeeper.engine.games import GAMES
 from scorekeeper.engine.match import Match
 from scorekeeper.errors import NotFound
+from scorekeeper.registry import GAMES
 from scorekeeper.store import groups as group_rows
 from scorekeeper.store.codec import codec_for, dump_summary
 from scorekeeper.store.database import News, Transaction, new_token

@@ -3,11 +3,12 @@
 from flask import Flask
 
 from scorekeeper.config import Settings
-from scorekeeper.web import (
+from scorekeeper.web import errors, filters, security
+from scorekeeper.web.api import groups, matches, openapi, routing  # noqa: F401 (they add routes)
+from scorekeeper.web.errors import Site
+from scorekeeper.web.pages import (
     assets,
     entries,
-    errors,
-    filters,
     group_settings,
     history,
     home,
@@ -16,12 +17,9 @@ from scorekeeper.web import (
     referee,
     rules,
     scoreboard,
-    security,
     sharing,
     table,
 )
-from scorekeeper.web.api import groups, matches, openapi, routing  # noqa: F401 (they add routes)
-from scorekeeper.web.errors import Site
 
 __all__ = ["Site", "install"]
 

@@ -13,9 +13,9 @@ from markupsafe import Markup
 
 from scorekeeper.engine import read_cards
 from scorekeeper.engine.house_rules import declared
-from scorekeeper.web.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.games import PAGES
 from scorekeeper.web.navigation import Nav
+from scorekeeper.web.pages.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.people import colour, initial
 from scorekeeper.web.rule_fields import setting_text
 from scorekeeper.wording import explain, phrases

@@ -8,8 +8,8 @@ from wtforms import Field, Form, StringField
 
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Malformed
+from scorekeeper.formats.sheets.cells import read_number
 from scorekeeper.services.changes import Sender
-from scorekeeper.services.sheets.cells import read_number
 from scorekeeper.web.context import known_groups, wants_json
 
 _HIGHEST_VERSION = 2**31 - 1

@@ -1,8 +1,8 @@
 """The registry of each game's pages."""
 
 from scorekeeper.errors import NotFound
-from scorekeeper.web.cambio.pages import CambioPages
-from scorekeeper.web.combo_buster.pages import ComboBusterPages
+from scorekeeper.games.cambio.pages import CambioPages
+from scorekeeper.games.combo_buster.pages import ComboBusterPages
 from scorekeeper.web.game_pages import GamePages
 
 _ALL: tuple[GamePages, ...] = (CambioPages(), ComboBusterPages())

@@ -15,8 +15,8 @@ from limits.strategies import FixedWindowRateLimiter
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
 from scorekeeper.errors import TooLarge, TooMany
-from scorekeeper.web.assets import assets
 from scorekeeper.web.context import accepts_gzip, settings
+from scorekeeper.web.pages.assets import assets
 
 _HEADERS = [
     ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission

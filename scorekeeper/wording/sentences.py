@@ -1,6 +1,6 @@
 """Fills in the sentence for a code.
 
-In a sentence, `{player:name}` formats the value `player` with the `name` entry of `_FORMATS`.
+In a sentence, `{player:name}` formats the value `player` with the `name` entry of `_STYLES`.
 """
 
 from collections.abc import Callable, Mapping
@@ -8,11 +8,14 @@ from string import Formatter
 from typing import Any
 
 from scorekeeper.engine.verdict import Note, Problem, Verdict
-from scorekeeper.wording import cambio, combo_buster, common, phrases, sheets
+from scorekeeper.wording import common, phrases, sheets
 
-SENTENCES = {**common.SENTENCES, **cambio.SENTENCES, **combo_buster.SENTENCES, **sheets.SENTENCES}
+Style = Callable[[Any], str]
+"""Formats one kind of value. The sentence that names a style knows which kind it has."""
 
-_FORMATS: dict[str, Callable[[Any], str]] = {
+SENTENCES = {**common.SENTENCES, **sheets.SENTENCES}
+_NAMES: dict[str, str] = {}
+_STYLES: dict[str, Style] = {
     "signed": phrases.signed,
     "word": phrases.count_word,
     "times": lambda count: {1: "", 2: ", twice"}.get(count, f", {count} times"),
@@ -27,15 +30,23 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "suit": phrases.SUIT_WORDS.__getitem__,
     "card": phrases.a_card,
     "cards": lambda kind: phrases.card_name(kind, plural=True),
-    "combo_card": phrases.combo_card,
-    "kind": phrases.kind_name,
-    "play": phrases.play_phrase,
-    "tier": lambda play: phrases.with_article(phrases.TIER_NAMES[play.tier]),
-    "tiers": lambda play: phrases.TIER_NAMES[play.tier] + "s",
 }
 
 
-def _plain(value: Any) -> str:
+def learn(
+    sentences: Mapping[str, str],
+    styles: Mapping[str, Style] | None = None,
+    names: Mapping[str, str] | None = None,
+) -> None:
+    """Adds a game's sentences, its styles, and its words for people who have no name."""
+    if taken := SENTENCES.keys() & sentences.keys():
+        raise ValueError(f"These codes already have a sentence: {sorted(taken)}")
+    SENTENCES.update(sentences)
+    _STYLES.update(styles or {})
+    _NAMES.update(names or {})
+
+
+def _plain(value: object) -> str:
     if value is None:
         return ""
     return phrases.number(value) if isinstance(value, int) else str(value)
@@ -43,7 +54,7 @@ def _plain(value: Any) -> str:
 
 class _Speaker(Formatter):
     def __init__(self, names: Mapping[str, str]) -> None:
-        self.names = {**cambio.NAMES, **names}
+        self.names = {**_NAMES, **names}
 
     def say(self, note: Note) -> str:
         return self.vformat(SENTENCES[note.code], (), note.values).strip()
@@ -62,7 +73,7 @@ class _Speaker(Formatter):
             return phrases.counted(value, argument)
         if not style:
             return _plain(value)
-        text = _FORMATS[style.lower()](value)
+        text = _STYLES[style.lower()](value)
         return phrases.capital(text) if style[0].isupper() else text
 
 

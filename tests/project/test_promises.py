@@ -52,7 +52,7 @@ def test_links_between_the_docs_lead_somewhere():
 
 
 def test_the_engine_and_its_wording_need_only_the_standard_library():
-    script = "import scorekeeper.engine.games, scorekeeper.engine.match, scorekeeper.wording"
+    script = "import scorekeeper.registry, scorekeeper.engine.match, scorekeeper.wording"
     assert subprocess.run([sys.executable, "-S", "-c", script], cwd=ROOT).returncode == 0
 
 

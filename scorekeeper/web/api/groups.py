@@ -6,9 +6,9 @@ from typing import Any
 from flask import Response, request
 from pydantic import Field
 
+from scorekeeper.formats.export_format import Export, as_time
+from scorekeeper.formats.sheets.text import ENCODINGS
 from scorekeeper.services import MatchSummary, exports, groups, history, imports, people
-from scorekeeper.services.export_format import Export, as_time
-from scorekeeper.services.sheets.text import ENCODINGS
 from scorekeeper.web.api.matches import match_json
 from scorekeeper.web.api.routing import Body, operation, sender
 from scorekeeper.web.api.shapes import GroupShape, ImportShape

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from scorekeeper.engine.house_rules import values_of
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.formats.export_format import as_time
+from scorekeeper.formats.sheets.writer import write_sheet
 from scorekeeper.services import StoredMatch, changes, matches, rounds, tables
-from scorekeeper.services.export_format import as_time
 from scorekeeper.services.names import find_player
-from scorekeeper.services.sheets.writer import write_sheet
 from scorekeeper.web.api.routing import PREFIX, Body, Hand, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.context import origin, store

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from scorekeeper.engine.games import GAMES
 from scorekeeper.engine.house_rules import Allowed, Choice, Number, NumberList, Switch, declared
+from scorekeeper.registry import GAMES
 from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Operation, operation
 from scorekeeper.web.api.shapes import ErrorShape
 

@@ -5,7 +5,7 @@ import pytest
 
 from scorekeeper.engine import Ambiguous
 from scorekeeper.engine.cambio import house_rules, judge_burn, judge_call, judge_draw, judge_power
-from scorekeeper.engine.cambio.disputes import Action, Arrival
+from scorekeeper.games.cambio.disputes import Action, Arrival
 from scorekeeper.wording import explain
 
 TRAVELLER = house_rules("traveller")

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from scorekeeper.engine import Ambiguous, Impossible, Problem
 from scorekeeper.engine.cambio import house_rules, score_round
-from scorekeeper.engine.cambio.hands import read_hand
-from scorekeeper.engine.cambio.rules import CARD_VALUES, PRESETS
-from scorekeeper.engine.cambio.totals import can_make, can_make_together
 from scorekeeper.engine.cards import RANKS, SUITS
+from scorekeeper.games.cambio.hands import read_hand
+from scorekeeper.games.cambio.rules import CARD_VALUES, PRESETS
+from scorekeeper.games.cambio.totals import can_make, can_make_together
 from scorekeeper.wording import explain
 from tests.support.api import cases
 

@@ -6,13 +6,13 @@ import pytest
 from scorekeeper.engine import Ambiguous, Card, Impossible
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.combo_buster import house_rules, judge, lowest_answers
-from scorekeeper.engine.combo_buster.answers import answers_to
-from scorekeeper.engine.combo_buster.beats import compare
-from scorekeeper.engine.combo_buster.deck import HEIGHT
-from scorekeeper.engine.combo_buster.named_bombs import NamedBomb, as_laid, judge_named, top_ranks
-from scorekeeper.engine.combo_buster.plays import BOMBS
+from scorekeeper.games.combo_buster.answers import answers_to
+from scorekeeper.games.combo_buster.beats import compare
+from scorekeeper.games.combo_buster.deck import HEIGHT
+from scorekeeper.games.combo_buster.named_bombs import NamedBomb, as_laid, judge_named, top_ranks
+from scorekeeper.games.combo_buster.phrases import play_reading
+from scorekeeper.games.combo_buster.plays import BOMBS
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import play_reading
 from tests.support.combo import (
     DECK,
     WILD,

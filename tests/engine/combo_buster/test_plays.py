@@ -7,7 +7,7 @@ import pytest
 
 from scorekeeper.engine import Card
 from scorekeeper.engine.combo_buster import judge
-from scorekeeper.engine.combo_buster.plays import readings
+from scorekeeper.games.combo_buster.plays import readings
 from scorekeeper.wording import explain
 from tests.support.combo import DECK, ORDER, WILD, brute_force_readings, near_play
 

@@ -1,7 +1,0 @@
-"""Cambio: scoring a round (C1 to C12), and disputes during play (C13 to C20)."""
-
-from scorekeeper.engine.cambio.disputes import judge_burn, judge_call, judge_draw, judge_power
-from scorekeeper.engine.cambio.rules import house_rules
-from scorekeeper.engine.cambio.scoring import score_round
-
-__all__ = ["house_rules", "judge_burn", "judge_call", "judge_draw", "judge_power", "score_round"]

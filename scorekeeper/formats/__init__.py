@@ -1,0 +1,1 @@
+"""What is stored, exported and imported. Nothing here needs a database or a request."""

@@ -1,0 +1,139 @@
+"""Turns a score sheet into matches. Points are taken as given, and no limit applies."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import UTC, datetime, time
+
+from scorekeeper.engine.game import MAX_POINTS, MAX_ROUNDS, AnyRound, Game, Round, Table
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+from scorekeeper.formats.export_format import MAX_MATCHES, as_milliseconds
+from scorekeeper.formats.incoming import Incoming, IncomingMatch, IncomingSession
+from scorekeeper.formats.sheets.cells import DATE_ORDERS, date_order, is_dash, read_date
+from scorekeeper.formats.sheets.layout import Layout, find_layout
+from scorekeeper.formats.sheets.rows import RowReader, SheetMatch, SheetRound
+from scorekeeper.formats.sheets.text import split_rows
+from scorekeeper.registry import GAMES, game_named
+from scorekeeper.store.records import Person
+
+_MOST_NOTES = 30
+
+
+def read_sheet(text: str, game_key: str | None = None, dates: str | None = None) -> Incoming:
+    if dates not in (None, *DATE_ORDERS):
+        raise Impossible("bad_choice", field="dates", name="dates", choices=DATE_ORDERS)
+    layout = find_layout(split_rows(text))
+    game = game_named(game_key) if game_key else _game_in_title(layout)
+    reader = RowReader(layout)
+    matches = reader.read()
+    if len(matches) > MAX_MATCHES:
+        raise Impossible("sheet_too_many_matches", most=MAX_MATCHES)
+    columns = _columns_in_use(layout, matches)
+    absences = _check_blanks(layout, matches) if game.seat_count is None else []
+
+    by_session = _sessions(layout, matches, dates)
+
+    def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
+        players = {column: ids[str(column)] for column in columns}
+        return [
+            IncomingSession(
+                day,
+                "dated" if day else "undated",
+                [IncomingMatch(_match(game, layout, match, players)) for match in played],
+            )
+            for day, played in by_session
+        ]
+
+    people = [Person(str(column), layout.players[column]) for column in columns]
+    return Incoming(people, sessions, notes=[*layout.notes, *absences, *reader.notes][:_MOST_NOTES])
+
+
+def _game_in_title(layout: Layout) -> Game:
+    """The first game, unless the title or the round column names another."""
+    headings = (c for column, c in enumerate(layout.header.cells) if column not in layout.players)
+    title = " ".join([*headings, *(cell for row in layout.title for cell in row.cells)])
+    named = (game for game in GAMES.values() if game.title.casefold() in title.casefold())
+    return next(named, next(iter(GAMES.values())))
+
+
+def _columns_in_use(layout: Layout, matches: list[SheetMatch]) -> list[int]:
+    used = {column for match in matches for played in match.rounds for column in played.marks}
+    for column in layout.players.keys() - used:
+        layout.leave_out(column, "text")
+    return [column for column in layout.players if column in used]
+
+
+def _check_blanks(layout: Layout, matches: list[SheetMatch]) -> list[Note]:
+    """A gap may be a forgotten score. It stands as an absence only where the sheet says so.
+
+    A dash says so, as do a total that agrees, and two or more blanks at either end of a match.
+    """
+    missed: Counter[int] = Counter()
+    for match in matches:
+        for column, name in layout.players.items():
+            filled = [i for i, played in enumerate(match.rounds) if column in played.marks]
+            for index, played in enumerate(match.rounds if filled else ()):
+                if column in played.marks:
+                    continue
+                missed[column] += 1
+                joined_late = index < filled[0] >= 2
+                left_early = index > filled[-1] <= len(match.rounds) - 3
+                if not (
+                    match.confirmed or joined_late or left_early or is_dash(played.row.cell(column))
+                ):
+                    raise layout.in_cell(played.row, column, note("sheet_blank", name=name))
+    return [note("sheet_sat_out", name=layout.players[c], count=n) for c, n in missed.items()]
+
+
+def _sessions(
+    layout: Layout, matches: list[SheetMatch], order: str | None
+) -> list[tuple[int | None, list[SheetMatch]]]:
+    """Each session's day and matches. With no session column, matches of one day go together."""
+    order = order or date_order(row.cell(layout.roles.get("date")) for row in layout.body)
+    sessions: dict[object, tuple[int | None, list[SheetMatch]]] = {}
+    for match in matches:
+        day = _first_day(layout, match, order)
+        sessions.setdefault(match.session or day, (day, []))[1].append(match)
+    if "date" in layout.roles and "session" not in layout.roles and len(matches) == 1:
+        layout.notes.append(note("sheet_one_session"))
+    return list(sessions.values())
+
+
+def _first_day(layout: Layout, match: SheetMatch, order: str | None) -> int | None:
+    """Noon, UTC, on a match's first date."""
+    column = layout.roles.get("date")
+    row = next((played.row for played in match.rounds if played.row.cell(column)), None)
+    if row is None or column is None:
+        return None
+    try:
+        return as_milliseconds(datetime.combine(read_date(row.cell(column), order), time(12), UTC))
+    except Problem as problem:
+        raise layout.in_cell(row, column, problem.note) from problem
+
+
+def _match(game: Game, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]) -> Match:
+    if len(sheet.rounds) > MAX_ROUNDS:
+        raise Impossible("too_many_rounds", most=MAX_ROUNDS)
+    present = [c for c in ids if any(c in played.marks for played in sheet.rounds)]
+    rules = game.sheet_rules(len(present))
+
+    def scored(played: SheetRound) -> AnyRound:
+        for column, number in (*played.marks.items(), *played.drops.items(), *sheet.starts.items()):
+            if abs(number) > MAX_POINTS:
+                raise layout.in_cell(played.row, column, note("points_too_large", most=MAX_POINTS))
+        marks = {ids[column]: mark for column, mark in played.marks.items()}
+        drops = {ids[column]: drop for column, drop in played.drops.items()}
+        queue = [ids[c] for c in present if c not in played.marks] if game.seat_count else []
+        try:
+            entry = game.entry_from_marks(marks, drops)
+            game.check_lineup(rules, len(marks) + len(queue))
+            return Round((*marks, *queue), *game.score(rules, tuple(marks), entry))
+        except Problem as problem:
+            raise Impossible("sheet_in_row", row=played.row.number, cause=problem.note) from problem
+
+    rounds = [scored(played) for played in sheet.rounds]
+    starts = {ids[c]: sheet.starts.get(c, 0) for c in present} if game.has_totals else {}
+    gone = {ids.get(column) for column in sheet.left}
+    lineup = tuple(player for player in game.lineup_after(rounds[-1]) if player not in gone)
+    game.check_lineup(rules, len(lineup))
+    return Match.of(game, Table(rules, lineup, starts=starts, ended=True), rounds)

@@ -1,0 +1,155 @@
+"""Sentences about Cambio."""
+
+from scorekeeper.games.cambio.disputes import CALLER
+from scorekeeper.games.cambio.rules import Rules
+from scorekeeper.games.cambio.scoring import Line
+from scorekeeper.wording.phrases import counted, number, signed
+
+NAMES = {CALLER: "the caller"}
+
+SENTENCES = {
+    # Entries
+    "cambio_too_few": "Cambio needs at least two players.",
+    "cambio_too_many": "With {decks:count=deck}, at most {most} can play, and {count} are named. "
+    "The house rule “Decks” goes up to two.",
+    "reset_above_limit": "A total can only drop to below the limit: {reset} is not below {limit}.",
+    "values_missing": "Every card needs a value.",
+    "unreadable_hand": "In {player:name}’s hand: {cause}",
+    "king_colour": "Is {player:name}’s king red or black? A red king (RK) counts {red}, "
+    "and a black king (BK) {black}.",
+    "too_many_cards": "{players:names} {players:verb=holds/hold} {seen:word} {kind:cards}"
+    "{players:verb=/ between them}, but the deck has only {held:word}.",
+    "no_jokers": "{players:names} {players:verb=holds/hold} a joker, "
+    "but this table plays without jokers.",
+    "total_impossible": "No cards make {player:name}’s total of {total}. "
+    "The deck’s cards add up to between {low} and {high}.",
+    "total_cards_taken": "No cards left in the deck make {player:name}’s total of {total}: "
+    "{others:names} {others:verb=holds/hold} the cards that it would need.",
+    "negative_totals_clash": "The hands of {players:names} cannot all be right: the deck has "
+    "too few cards below zero to make {totals:and}.",
+    "totals_exceed_deck": "The hands of {players:names} cannot all be right: {totals:and} "
+    "add up to more than the cards left in the deck.",
+    "hands_missing": "There is no hand yet for {players:names}.",
+    "hand_blank": "{player:name}’s hand is blank. Enter cards, a total, or “none” for no cards.",
+    "hand_twice": "Give {player:name}’s cards or total, not both.",
+    "total_unreadable": "{player:name}’s total, {text:quote}, is not a whole number.",
+    "points_too_large": "A score cannot be beyond {most} either way.",
+    "points_not_hands": "Points are taken as given only in a round from a score sheet. "
+    "Give the hands.",
+    "points_or_hands": "Give hands and a caller, or points, but not both.",
+    "no_caller": "Who called Cambio? Every round has a caller.",
+    "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "
+    "If it was {player:name} who called, {first:name}’s claim must be taken back first.",
+    "hands_differ": "{players:names} sent something else from their own "
+    "{players:verb=phone/phones}.",
+    "one_card_wanted": "Name exactly one card.",
+    "power_king_colour": "Is the king red or black? Only a black king has this power.",
+    # A round
+    "no_call": "",
+    "call_correct": "{player:name} called with {hand}: correct, {added:signed}.",
+    "call_undercut": "{player:name} called with {hand}: undercut, {added:signed}.",
+    "call_wrong": "{player:name} called with {hand}: too high, {added:signed}.",
+    "round_result": "{call} {winners:names} {winners:verb=wins/share the win}, "
+    "and {loser:name} loses.",
+    "next_round_loser": "{starter:name} starts the next round, and {dealer:name} deals.",
+    "next_round_in_turn": "{starter:name} starts the next round, and the deal moves one seat on.",
+    "total_dropped": "{player:name} hit the limit exactly, and drops to {total}.",
+    "round_won": "{winners:names} {winners:verb=wins/share} round {number}.",
+    "round_preview": "{call} {winners:names} {winners:verb=wins/share} the round.",
+    "boldest_call": "{players:names} called with {hand}, and {players:verb=was/were} right.",
+    # Draws
+    "draw_pile": "A card from the draw pile may replace one of yours, or be discarded at once.",
+    "draw_pile_only": "Under the traveller rules, cards come only from the draw pile.",
+    "draw_must_replace": "A card taken from the discards must replace one of your own. "
+    "It cannot go straight back.",
+    "draw_discard": "You may take the top discard, as long as it replaces one of your own cards.",
+    "after_replace": "The replaced card goes face up on the discards, and has no power.",
+    "after_discard": "If the discarded card has a power, you may use it now.",
+    "mistake_official": "Put things back as they were. A mistake costs an extra card (C18).",
+    "mistake_traveller": "Put things back as they were. The traveller rules set no penalty.",
+    # Powers
+    "power": "{card:Card} lets you {power}.",
+    "power_other": "{card:Card} does something else: it lets you {power}.",
+    "power_none": "{card:Card} has no power under these rules.",
+    "power_replaced": "A replaced card has no power. Only a card drawn from the draw pile and "
+    "discarded at once has one.",
+    "power_burned": "A burned card has no power. Only a card drawn from the draw pile and "
+    "discarded at once has one.",
+    "power_no_swap_others": "A blind swap must include one of your own cards.",
+    "may_peek_own": "look at one of your own cards",
+    "may_peek_other": "look at one of someone else’s cards",
+    "may_blind_swap": "swap one of your cards with someone else’s, without looking",
+    "may_look_swap_official": "look, then swap",
+    "may_look_swap_traveller": "look at one of yours and one of theirs, then swap if you like",
+    "may_swap_others": "swap blind, and at this table between two other players too",
+    "frozen": "The caller’s cards are frozen: no look, swap or burn touches them.",
+    "not_frozen": "The card has that power, and under the traveller rules the caller’s cards "
+    "are not frozen.",
+    "after_power": "Use the power, and the turn is over.",
+    # Burns
+    "burn_matches": "{card:Card} burns on {top:card}: the rank is all that counts.",
+    "burn_mismatch": "{card:Card} does not burn on {top:card}. The rank must be the same.",
+    "burn_too_late_official": "Each newly turned card takes one burn, and someone was faster.",
+    "burn_too_late_traveller": "There is one burn a turn, and someone was faster.",
+    "burn_just_replaced": "Under the traveller rules only the others may burn on a card that "
+    "you have just replaced.",
+    "burn_not_others": "At this table you may burn only your own cards.",
+    "after_burn_own": "The card is gone, and you play on with one fewer.",
+    "after_burn_other": "Their card is gone, and you hand them one of yours in its place.",
+    "wrong_burn_official": "Take the card back, and an extra card as a penalty.",
+    "wrong_burn_other": "You keep their card, as well as your own.",
+    "wrong_burn_own": "Take your card back.",
+    # Calls
+    "call_second": "Someone has already called, and there is no second call.",
+    "call_out_of_turn": "You can call only on your own turn.",
+    "call_mistimed_official": "Under the official rules you call at the end of your turn, "
+    "so draw and play first.",
+    "call_mistimed_traveller": "Under the traveller rules you call instead of drawing, "
+    "not after it.",
+    "call_stands_official": "The call stands: it came at the end of your own turn. {risk}",
+    "call_stands_traveller": "The call stands: it came on your own turn, instead of a draw. {risk}",
+    "risk_wrong": "But {hand} is above {limit}, so it is a wrong call: {added:signed}, "
+    "and the round is lost.",
+    "risk_lower": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone "
+    "is lower.",
+    "risk_equal": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone is "
+    "level or lower.",
+    "risk_none": "With {hand} it risks no penalty: the lowest hand wins, whoever called.",
+    "after_call_official": "Everybody else has one more turn, and the caller’s cards are frozen.",
+    "after_call_traveller": "Everybody else has one more turn.",
+}
+
+
+def arithmetic(line: Line) -> str:
+    """`3 − 3 = 0`, or just `17`."""
+    counts = number(line.hand) if line.counted == line.hand else f"{number(line.hand)} → 0"
+    if not line.added:
+        return counts
+    sign = "−" if line.added < 0 else "+"
+    return f"{counts} {sign} {abs(line.added)} = {number(line.counted + line.added)}"
+
+
+def hand_text(hand: str | int) -> str:
+    return f"total {number(hand)}" if isinstance(hand, int) else hand or "no cards"
+
+
+def rules_summary(rules: Rules) -> str:
+    parts = []
+    if rules.correct_call:
+        parts.append(f"{signed(rules.correct_call)} correct")
+    if rules.undercut_penalty:
+        parts.append(f"{signed(rules.undercut_penalty)} undercut")
+    if rules.call_limit is not None:
+        parts.append(f"{signed(rules.wrong_call_penalty)} wrong")
+    if rules.winner_scores != "hand":
+        parts.append("lowest hand scores 0" + (" if it called" * (rules.winner_scores != "zero")))
+    parts.append(goal(rules))
+    parts.append("loser deals" if rules.dealer == "loser" else "deal in turn")
+    return ", ".join(parts)
+
+
+def goal(rules: Rules) -> str:
+    limits = [f"to {number(rules.limit)}"] if rules.limit is not None else []
+    if rules.max_rounds:
+        limits.append(counted(rules.max_rounds, "round"))
+    return " or ".join(limits) or "no limit"

@@ -1,0 +1,239 @@
+"""Does this beat that? (B5 to B11, B13)"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from scorekeeper.engine.cards import Card
+from scorekeeper.engine.notation import read_cards, read_rank
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
+from scorekeeper.games.combo_buster.deck import (
+    OPENER,
+    SUIT_ORDER,
+    WILD,
+    WILD_SUIT,
+    check_one_deck,
+    possible_suits,
+)
+from scorekeeper.games.combo_buster.near_misses import why_no_play
+from scorekeeper.games.combo_buster.plays import Play, readings
+from scorekeeper.games.combo_buster.rules import STANDARD, Rules
+
+TopSuits = Callable[[], set[tuple[str, str]]]
+"""Finds every pair of suits that the top cards of a play and of the table could have."""
+
+
+@dataclass(frozen=True)
+class PlayVerdict(Verdict):
+    play: Play | None = None
+    table: Play | None = None
+
+
+@dataclass(frozen=True)
+class Situation:
+    opening: bool = False
+    ladder: bool = False
+    knocked: bool = False
+    seen: Sequence[Card] = ()
+    """Cards known to be elsewhere, which narrows down the suits left out."""
+
+
+def judge(
+    play: str,
+    table: str | None = None,
+    *,
+    rules: Rules = STANDARD,
+    wild_as: str | None = None,
+    table_wild_as: str | None = None,
+    opening: bool = False,
+    ladder: bool = False,
+    knocked: bool = False,
+) -> PlayVerdict:
+    """May `play` be laid on `table`, or with no table be led? Raises a `Problem` if unjudgeable."""
+    cards, lying = read_cards(play, "play"), read_cards(table or "", "table")
+    if not cards:
+        raise Impossible("no_cards_played", field="play")
+    if opening and lying:
+        raise Impossible("opening_on_a_table", rule="B10", field="opening")
+    check_one_deck(cards + lying, "play")
+    declared = read_rank(wild_as, "wild_as") if wild_as else None
+    situation = Situation(opening, ladder, knocked)
+    top = read_table(lying, table_wild_as, rules) if lying else None
+    verdict = judge_cards(cards, declared, top, situation, rules)
+    if _is_triple(cards) or (top and top.shape == "triple"):
+        # With triples off, a triple on the table could not have been played at all.
+        other = replace(rules, triples=not rules.triples)
+        try:
+            reverses = judge_cards(cards, declared, top, situation, other).legal != verdict.legal
+        except Problem:
+            reverses = True
+        return replace(verdict, depends_on=("triples",) if reverses else ())
+    return verdict
+
+
+def read_table(cards: Sequence[Card], wild_as: str | None, rules: Rules) -> Play:
+    found = read_play(cards, read_rank(wild_as, "table_wild_as") if wild_as else None, rules)
+    if isinstance(found, Play):
+        return found
+    raise Impossible(
+        "table_is_no_play",
+        rule=found.rule,
+        field="table",
+        depends_on=("triples",) if found.note.code == "triples_off" else (),
+        cause=found.note,
+    )
+
+
+def read_play(cards: Sequence[Card], declared: str | None, rules: Rules) -> Play | PlayVerdict:
+    """The play that the cards make, or the verdict on why they make none."""
+    plays = readings(cards)
+    if not plays:
+        return PlayVerdict(False, *why_no_play(cards, rules))
+    if plays[0].shape == "triple" and not rules.triples:
+        return PlayVerdict(False, "B2", note("triples_off"), ruling=True)
+    if declared is None or plays[0].wild_as is None:
+        return plays[0]
+    for play in plays:
+        if play.wild_as == declared:
+            return play
+    if declared == "2":
+        return PlayVerdict(False, "B4", note("wild_is_no_two"))
+    fits = [play.wild_as for play in plays]
+    return PlayVerdict(False, "B5", note("wild_misdeclared", rank=declared, fits=fits))
+
+
+def judge_cards(
+    cards: Sequence[Card],
+    declared: str | None,
+    table: Play | None,
+    situation: Situation,
+    rules: Rules,
+) -> PlayVerdict:
+    found = read_play(cards, declared, rules)
+    play = found if isinstance(found, Play) else None
+    if situation.knocked:
+        is_bomb = bool(play and play.tier)
+        reason = note("bomb_after_knock" if is_bomb else "already_knocked")
+        return PlayVerdict(False, "B11", reason, is_bomb, play=play, table=table)
+    if not isinstance(found, Play):
+        return replace(found, table=table)
+    if table is None:
+        return _judge_lead(found, situation)
+
+    def against(mine: Play, theirs: Play) -> PlayVerdict:
+        return compare(mine, theirs, lambda: _top_suits(mine, theirs, situation), situation.ladder)
+
+    verdict = against(found, table)
+    if verdict.legal and declared is None and _other_end_reverses(found, table, against, True):
+        return replace(verdict, ruling=True)
+    if not verdict.legal and _other_end_reverses(table, found, lambda a, b: against(b, a), False):
+        return replace(verdict, ruling=True)
+    return verdict
+
+
+def _other_end_reverses(
+    run: Play, other: Play, against: Callable[[Play, Play], PlayVerdict], legal: bool
+) -> bool:
+    """Whether the verdict rests on reading the wild at the high end of a run (B5)."""
+    if not (run.shape == "run" and run.wild_on_top and run.height >= run.kind.length):
+        return False
+    low_end = Play(run.kind, run.height - 1, run.cards, run.height - run.kind.length)
+    try:
+        return against(low_end, other).legal != legal
+    except Ambiguous:
+        return True
+
+
+def _judge_lead(play: Play, situation: Situation) -> PlayVerdict:
+    if not situation.opening:
+        if play.tier:
+            return PlayVerdict(True, "B7", note("bomb_led", play=play), ruling=True, play=play)
+        return PlayVerdict(True, "B2", note("lead", play=play), play=play)
+    threes = [card for card in play.cards if card.rank == OPENER.rank and card != WILD]
+    holds_opener = {OPENER.suit in suits for suits in _suit_deals(threes, situation.seen)}
+    if len(holds_opener) > 1:
+        raise Ambiguous("which_three", rule="B10", field="play")
+    if True in holds_opener:
+        return PlayVerdict(True, "B10", note("opens", play=play), len(play.cards) > 1, play=play)
+    has_wild = WILD in play.cards
+    reason = note("wild_does_not_open" if has_wild else "opener_missing")
+    return PlayVerdict(False, "B10", reason, has_wild, play=play)
+
+
+def compare(play: Play, table: Play, top_suits: TopSuits, ladder: bool = False) -> PlayVerdict:
+    def verdict(legal: bool, rule: str, reason: Note, ruling: bool = False) -> PlayVerdict:
+        if ladder:
+            rule, ruling = "B13", bool(play.tier or table.tier)
+        return PlayVerdict(legal, rule, reason, ruling, play=play, table=table)
+
+    def sides(code: str, **values: object) -> Note:
+        return note(code, play=play, table=table, **values)
+
+    if play.tier and not table.tier:
+        return verdict(not ladder, "B7", sides("bomb_on_ladder" if ladder else "bomb_over_plain"))
+    if table.tier and not play.tier:
+        return verdict(False, "B7", sides("plain_under_bomb"))
+    if play.tier != table.tier:
+        legal = play.tier > table.tier
+        reason = sides("higher_tier" if legal else "lower_tier")
+        return verdict(legal, "B8", reason, ruling={play.tier, table.tier} == {4, 5})
+    if not play.tier and play.kind != table.kind:
+        return verdict(
+            False, "B6", sides("other_size" if play.shape == table.shape else "other_shape")
+        )
+    legal, decider = _top_card(play, table, top_suits)
+    if play.tier:
+        return verdict(legal, "B8", sides("same_tier", decider=decider), 1 < play.tier < 5)
+    wild_decides = decider.code == "wild_suit" or (
+        play.shape == "single" and (play.wild_on_top or table.wild_on_top)
+    )
+    return verdict(legal, "B4" if wild_decides else "B6", sides("same_shape", decider=decider))
+
+
+def _top_card(play: Play, table: Play, top_suits: TopSuits) -> tuple[bool, Note]:
+    if play.height != table.height:
+        legal = play.height > table.height
+        high, low = (play, table) if legal else (table, play)
+        if low.shape == "single" and low.wild_on_top and high.top_rank == "2":
+            return legal, note("two_over_wild")
+        code = "rank_over" if legal else "rank_under"
+        return legal, note(code, mine=play.top_rank, theirs=table.top_rank)
+    rank, pairs = play.top_rank, top_suits()
+    outcomes = {SUIT_ORDER.index(mine) > SUIT_ORDER.index(theirs) for mine, theirs in pairs}
+    mine, theirs = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
+    if len(outcomes) > 1:
+        field = "play" if len(mine) > 1 else "table"
+        side = "both" if len(mine) > 1 and len(theirs) > 1 else field
+        raise Ambiguous(f"which_suit_{side}", rule="B1", field=field, rank=rank)
+    legal = outcomes.pop()
+    winning, losing = (mine, theirs) if legal else (theirs, mine)
+    if winning == {WILD_SUIT}:
+        return legal, note("wild_suit", rank=rank)
+    if len(pairs) > 1:
+        return legal, note("suit_surely_over" if legal else "suit_surely_under", rank=rank)
+    return legal, note("suit_over", rank=rank, high=winning.pop(), low=losing.pop())
+
+
+def _top_suits(play: Play, table: Play, situation: Situation) -> set[tuple[str, str]]:
+    mine, theirs = play.top_cards, table.top_cards
+
+    def best(side: Play, suits: Sequence[str]) -> str:
+        return WILD_SUIT if side.wild_on_top else max(suits, key=SUIT_ORDER.index)
+
+    return {
+        (best(play, suits[: len(mine)]), best(table, suits[len(mine) :]))
+        for suits in _suit_deals(mine + theirs, situation.seen)
+    }
+
+
+def _suit_deals(cards: Sequence[Card], seen: Sequence[Card]) -> list[tuple[str, ...]]:
+    """Every way in which cards of one rank could have their suits."""
+    options = [
+        [s for s in possible_suits(card) if card.is_exact or Card(card.rank, s) not in seen]
+        for card in cards
+    ]
+    return [suits for suits in product(*options) if len(set(suits)) == len(suits)]
+
+
+def _is_triple(cards: Sequence[Card]) -> bool:
+    return len(cards) == 3 and any(play.shape == "triple" for play in readings(cards))

@@ -1,0 +1,23 @@
+"""The form for a game of Combo Buster. Tapping the seats sends the same fields."""
+
+from typing import NoReturn
+
+from scorekeeper.engine.game import Lineup
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.combo_buster.game import Entry
+from scorekeeper.web.forms import ListField, PlainForm, TextField
+
+
+class OrderForm(PlainForm):
+    order = ListField()
+    leftover = TextField()
+
+    @classmethod
+    def filled(cls, seats: Lineup, entry: Entry | None) -> "OrderForm":
+        return cls(order=entry.order, leftover=entry.leftover or "") if entry else cls()
+
+    def entry(self) -> Entry:
+        return Entry(tuple(filter(None, self.order.data)), self.leftover.data.strip() or None)
+
+    def own_hand(self) -> NoReturn:
+        raise Impossible("no_hands_in_this_game")

@@ -1,0 +1,125 @@
+"""Sentences about Combo Buster."""
+
+from scorekeeper.games.combo_buster import phrases
+from scorekeeper.games.combo_buster.rules import Rules
+from scorekeeper.wording.phrases import counted, number, with_article
+from scorekeeper.wording.sentences import Style
+
+STYLES: dict[str, Style] = {
+    "combo_card": phrases.combo_card,
+    "kind": phrases.kind_name,
+    "play": phrases.play_phrase,
+    "tier": lambda play: with_article(phrases.TIER_NAMES[play.tier]),
+    "tiers": lambda play: phrases.TIER_NAMES[play.tier] + "s",
+}
+
+SENTENCES = {
+    # Entries
+    "combo_count": "Combo Buster needs {few} to {most} people, and this would leave {count}.",
+    "points_limit_needs_points": "To play to a number of points, give points for the four places.",
+    "finishes_twice": "{player:name} is in the finishing order twice.",
+    "places_missing": "The finishing order has no place yet for {players:names}.",
+    "not_four_places": "A game has the places 1, 2, 3 and 4, once each, not {places:and}.",
+    "leftover_count": "{player:name} can be left with 1 to 13 cards, not {count}.",
+    "no_hands_in_this_game": "Combo Buster has no hands to send. Enter the finishing order.",
+    "no_cards_played": "Name at least one card.",
+    "too_many_threes": "Only three threes are ordinary, and two of those are red. "
+    "Write the wild as 3S.",
+    "table_is_no_play": "What lies on the table is no play. {cause}",
+    "opening_on_a_table": "An opening play is a lead, so nothing can be on the table yet.",
+    "which_three": "Is that three the three of clubs? Give its suit: only that card opens.",
+    "which_suit_both": "Both top cards are {rank:plural}, so the suit decides. "
+    "Which suit is each side’s best {rank:rank}?",
+    "which_suit_play": "Both top cards are {rank:plural}, so the suit decides. "
+    "Which suit is the best {rank:rank} played?",
+    "which_suit_table": "Both top cards are {rank:plural}, so the suit decides. "
+    "Which suit is the best {rank:rank} on the table?",
+    "bomb_cannot_end_there": "The top card of {kind:kind} cannot be {rank:a_rank}.",
+    "suit_cannot_be_top": "That suit cannot be the highest in {kind:kind}.",
+    "bombs_share_cards": "One deck cannot make both: together they need too many {ranks:ranks}.",
+    "trick_seats": "A trick has two to four players who hold cards, each named once.",
+    "too_many_moves": "A trick cannot have more than {most} moves.",
+    "out_by_knocking": "{player:name} cannot go out by knocking.",
+    "move_unclear": "Move {number} must be either a play or a knock.",
+    # No play
+    "more_than_a_hand": "That makes {count} cards, and a hand has only {most}.",
+    "wild_is_no_two": "The wild stands for any rank but a two, so it never joins twos.",
+    "wild_misdeclared": "As {rank:a_rank} the wild makes no play here. It fits as {fits:or_ranks}.",
+    "two_in_run": "A two cannot be in a run of any kind.",
+    "no_wrapping": "A run does not wrap round from the ace to the three.",
+    "triples_off": "Three of a kind is no play, unless the table has agreed to allow it.",
+    "run_too_short": "Two cards in a row are one short of a run.",
+    "no_pair": "Two cards are a play only as a pair, and these differ in rank.",
+    "one_pair_short": "Two pairs in a row are no play: they are one pair short of a bomb.",
+    "two_pairs": "Two pairs are no play. A bomb takes three pairs in a row, and no twos.",
+    "one_triple_short": "Two triples in a row are no play: they are one triple short of a bomb.",
+    "full_house": "A full house is no play in Combo Buster.",
+    "one_card_short": "These cards are no play. They are {rank:a_rank} short of {play:play}.",
+    "one_card_over": "These cards are no play. Without {card:combo_card} they make {play:play}.",
+    "no_shape": "These cards are no play: not a single, a pair, a run or a bomb.",
+    # Leading
+    "lead": "{play:Play} may be led.",
+    "bomb_led": "That is {play:tier}, {play:play}, and a bomb may be led.",
+    "opens": "The opening play must hold the three of clubs, and {play:play} does.",
+    "opener_missing": "The opening play must hold the three of clubs.",
+    "wild_does_not_open": "The opening play must hold the three of clubs itself. "
+    "The wild cannot stand in for it.",
+    # Following
+    "already_knocked": "Whoever has knocked is out of the trick.",
+    "bomb_after_knock": "Whoever has knocked is out of the trick, even with a bomb.",
+    "bomb_over_plain": "That is {play:tier}, and a bomb beats every ordinary play.",
+    "bomb_on_ladder": "A ladder keeps its shape, so no bomb goes on an ordinary ladder.",
+    "plain_under_bomb": "Only a bomb beats a bomb, and the table holds {table:tier}.",
+    "higher_tier": "{play:Tier} outranks {table:tier}, whatever the top cards.",
+    "lower_tier": "{play:Tier} ranks below {table:tier}, whatever the top cards.",
+    "other_size": "A run is beaten only by a run of the same length: this is {play.kind:kind} "
+    "on {table.kind:kind}.",
+    "other_shape": "{play.kind:Kind} cannot follow {table.kind:kind}. "
+    "It takes the same shape, or a bomb.",
+    "same_tier": "Both are {play:tiers}, so the highest card decides: {decider}.",
+    "same_shape": "The shape is the same, so the highest card decides: {decider}.",
+    "rank_over": "{mine:rank} over {theirs:rank}",
+    "rank_under": "{mine:rank} is below {theirs:rank}",
+    "two_over_wild": "alone, the wild loses to every two",
+    "wild_suit": "the wild counts as {rank:a_rank} in a suit above hearts",
+    "suit_over": "both are {rank:plural}, and {high:suit} beat {low:suit}",
+    "suit_surely_over": "both are {rank:plural}, and the one played must have the higher suit",
+    "suit_surely_under": "both are {rank:plural}, and the table’s must have the higher suit",
+    # Tricks
+    "move_illegal": "Move {number}, by {player:name}, is not allowed. {cause}",
+    "game_already_over": "The game was already over: only {player:name} still held cards.",
+    "already_out": "{player:name} has no cards left.",
+    "leader_must_play": "The leader must play, and cannot knock.",
+    "winner_cannot_knock": "The trick is won. Its winner climbs the ladder or leads the next "
+    "trick, and does not knock.",
+    "out_of_turn": "It was {player:name}’s turn.",
+    "bomb_out_of_turn": "It was {player:name}’s turn, and a bomb gives no right to jump in.",
+    "nobody_has_led": "Nobody has led yet.",
+    "trick_goes_on": "It is {player:name}’s turn, to beat {play:play} from {owner:name} or knock.",
+    "trick_won": "{winner:name} wins the trick, may climb the ladder, and leads the next.",
+    "lead_passes": "{winner:name} wins the trick but has no cards left, so {leader:name} leads.",
+    "game_over": "{winner:name} played last, and the game is over: only {loser:name} holds cards.",
+    # Games
+    "game_result": "{winner:name} wins, and {loser:name} loses.",
+    "seat_changes": "{leaving:names} {leaving:verb=gets/get} up, "
+    "{newcomers:names} {newcomers:verb=sits/sit} down.",
+    "earned_turkeys": "{player:name} won three in a row{count:times}.",
+    "earned_dunces": "{player:name} lost three in a row{count:times}.",
+    "nobody_to_let_in": "Nobody is waiting behind {player:name}.",
+}
+
+
+def rules_summary(rules: Rules) -> str:
+    parts = ["three of a kind allowed" if rules.triples else "no three of a kind"]
+    if rules.place_points:
+        parts.append(f"places score {', '.join(map(number, rules.place_points))}")
+    return ", ".join([*parts, goal(rules)])
+
+
+def goal(rules: Rules) -> str:
+    limits = (
+        ("to ", rules.wins_limit, "win"),
+        ("to ", rules.points_limit, "point"),
+        ("", rules.max_rounds, "game"),
+    )
+    return " or ".join(to + counted(n, noun) for to, n, noun in limits if n) or "no limit"

@@ -1,1 +1,0 @@
-"""Cambio’s forms, figures, referee page and referee route."""

@@ -1,1 +1,0 @@
-"""Combo Buster’s forms, figures, referee page and referee routes."""

@@ -10,6 +10,7 @@ from benchmarks import browser, crowd, engine, history, saving
 PARTS = {
     "engine": engine.verdicts,
     "saving": saving.beside_the_baseline,
+    "release": saving.beside_the_first_release,
     "full": saving.on_a_full_server,
     "history": history.imported,
     "browser": browser.loading,

@@ -19,12 +19,12 @@ _random = random.Random(1)
 
 
 @contextmanager
-def serving(prepare=None):
+def serving(prepare=None, checkout=None):
     with tempfile.TemporaryDirectory() as folder:
         if prepare:
             prepare(f"sqlite:///{folder}/scores.db")
         command = [sys.executable, "-m", "benchmarks.server", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=checkout) as process:
             try:
                 yield Client(process, int(re.search(r":(\d+)", process.stdout.readline())[1]))
             finally:
@@ -94,7 +94,10 @@ def dealt(players):
 def pad_form(token, number, players=4):
     """What the pad sends for a round of cards."""
     fields = [("csrf_token", token), ("key", secrets.token_urlsafe(16)), ("caller", "p1")]
-    fields += [("round", number), ("seen", number)]
+    lineup = [f"p{seat}" for seat in range(1, players + 1)]
+    deal = {"serial": number, "after": number - 1, "lineup": lineup, "rules": {"limit": None}}
+    basis = json.dumps({"deal": deal, "was": None})
+    fields += [("round", number), ("seen", number), ("basis", basis)]
     for seat, cards in enumerate(dealt(players), start=1):
         fields += [("player", f"p{seat}"), ("cards", cards), ("total", "")]
     return urlencode(fields).encode()

@@ -1,5 +1,7 @@
 """Saving a round and showing the scoreboard, beside the baseline and on a full server."""
 
+import subprocess
+import tempfile
 from collections import defaultdict
 from statistics import median
 
@@ -7,9 +9,10 @@ from benchmarks.harness import serving
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
 from scorekeeper.services import imports
-from scorekeeper.services.changes import Sender
+from scorekeeper.services.sender import Sender
 
 SAMPLES = 200
+FIRST_RELEASE = "9e82d4b"
 GROUPS, MATCHES_EACH, ROUNDS_EACH = 1000, 100, 5
 
 
@@ -54,6 +57,25 @@ def beside_the_baseline():
         2,
     )
     yield ratio("the same, for the next phone", times, "next view", "the baseline", 2)
+
+
+def beside_the_first_release():
+    times = defaultdict(list)
+    with tempfile.TemporaryDirectory() as checkout:
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE])
+        subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
+        with serving() as present, serving(checkout=checkout) as first:
+            clients = [("present", present), ("first", first)]
+            for _ in range(SAMPLES):
+                clients.reverse()
+                for name, client in clients:
+                    match = client.start(rounds=3)
+                    for number in (4, 6, 8):
+                        times[name, "from a page"].append(client.save_from_page(match, number))
+                        times[name, "by the API"].append(client.save_by_api(match, number + 1))
+    for way in ("from a page", "by the API"):
+        pair = {"present": times["present", way], "the first release": times["first", way]}
+        yield ratio(f"saving {way}", pair, "present", "the first release", 1)
 
 
 def fill(database):

@@ -1,49 +1,39 @@
-"""The app factory."""
+"""The server's app factory."""
 
 from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
 
-from scorekeeper import web
-from scorekeeper.config import RESOURCES, Settings, data_folder
+from scorekeeper.config import Settings
 from scorekeeper.errors import SetupError
-from scorekeeper.store.database import Store, database_url, engine_options
+from scorekeeper.store.database import SqlStore, database_url, engine_options
 from scorekeeper.store.migrate import migrate
-from scorekeeper.store.models import db
+from scorekeeper.store.models import Base
+from scorekeeper.web import hosting
+from scorekeeper.web.site import create_site
 
 
 def create_app(settings: Settings | None = None) -> Flask:
     """The whole site, on a database that has been brought up to date."""
     settings = settings or Settings()
-    app = _bare_app(settings)
-    store = store_of(app)
+    app = create_site()
+    store = app.extensions["store"] = _connect(app, settings)
     migrate(store)
     app.secret_key = store.secret_key()
-    web.install(app, settings)
+    hosting.install(app, settings)
     return app
 
 
-def open_store(settings: Settings) -> Store:
-    """The database alone, not yet migrated."""
-    return store_of(_bare_app(settings))
-
-
-def store_of(app: Flask) -> Store:
-    store: Store = app.extensions["store"]
+def store_of(app: Flask) -> SqlStore:
+    store: SqlStore = app.extensions["store"]
     return store
 
 
-def _bare_app(settings: Settings) -> Flask:
-    app = web.Site(
-        "scorekeeper",
-        template_folder=RESOURCES / "templates",
-        static_folder=None,
-        instance_path=str(data_folder()),
-    )
+def _connect(app: Flask, settings: Settings) -> SqlStore:
     url = database_url(settings.database)
     app.config.update(SQLALCHEMY_DATABASE_URI=url, SQLALCHEMY_ENGINE_OPTIONS=engine_options(url))
     try:
-        db.init_app(app)
+        database = SQLAlchemy(app, metadata=Base.metadata)
     except ImportError as error:
         raise SetupError("database_driver") from error
     with app.app_context():
-        app.extensions["store"] = Store(db.engine)
-    return app
+        return SqlStore(database.engine)

@@ -17,7 +17,7 @@ from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, listed, number
 
 if TYPE_CHECKING:
-    from scorekeeper.services import Store
+    from scorekeeper.store.database import SqlStore
 
 
 def _setting(name: str, **options: Any) -> Callable[[Any], Any]:
@@ -115,7 +115,7 @@ def import_(
 ) -> None:
     """Read an export or a score sheet."""
     from scorekeeper.services import imports
-    from scorekeeper.services.changes import Sender
+    from scorekeeper.services.sender import Sender
 
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     imported = imports.import_file(
@@ -125,7 +125,7 @@ def import_(
         click.echo(explain(note), err=True)
     for match in imported.matches:
         play = match.play
-        scores = {row.player: row.score for row in play.outlook.standings}
+        scores = play.scores
         totals = ", ".join(f"{match.names[player]} {scores[player]}" for player in play.players)
         click.echo(
             f"{play.game.title}, {counted(len(play.rounds), play.game.round_word)}: {totals}"
@@ -147,7 +147,7 @@ def groups(**options: Any) -> None:
     for overview in overviews:
         last = max((match.played_at for match in overview.matches), default=0)
         day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
-        title = overview.group.name or listed(overview.names.values())
+        title = overview.group.name or listed(overview.group.names.values())
         click.echo(f"{_origin(settings)}/g/{overview.group.id}  {day}  {title}")
     click.echo(f"{number(len(overviews))} in all.", err=True)
 
@@ -157,10 +157,10 @@ def groups(**options: Any) -> None:
 @_database
 def backup(file: Path, database: str | None) -> None:
     """Copy the whole database to FILE. Safe while serving."""
-    from scorekeeper.app import open_store
     from scorekeeper.store.backup import back_up
+    from scorekeeper.store.database import database_url, open_store
 
-    count = back_up(open_store(Settings(database)), file)
+    count = back_up(open_store(database_url(database)), file)
     click.echo(f"Backed up {counted(count, 'group')} to {file}")
 
 
@@ -179,11 +179,11 @@ def restore(file: Path, replace: bool, database: str | None) -> None:
         click.echo(f"What the database held before is in {rescue}")
 
 
-def _open(settings: Settings) -> "Store":
-    from scorekeeper.app import open_store
+def _open(settings: Settings) -> "SqlStore":
+    from scorekeeper.store.database import database_url, open_store
     from scorekeeper.store.migrate import migrate
 
-    store = open_store(settings)
+    store = open_store(database_url(settings.database))
     migrate(store)
     return store
 

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from scorekeeper.errors import SetupError
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -51,10 +49,3 @@ class Settings:
             if not re.fullmatch(r"https?://[^/\s?#]+/?", self.public_url):
                 raise SetupError("bad_public_url", text=self.public_url)
             object.__setattr__(self, "public_url", self.public_url.rstrip("/"))
-
-
-def data_folder() -> Path:
-    """Flask's own instance folder would land inside the virtualenv of an installed copy."""
-    if IN_CHECKOUT:
-        return RESOURCES / "instance"
-    return platformdirs.user_data_path("scorekeeper", appauthor=False)

@@ -10,21 +10,24 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / ".venv"
+LOCK = ROOT / "scripts" / "requirements.lock"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def prepare(extra=None):
-    """Installs again only when `pyproject.toml` has changed."""
+    """Installs again only when `pyproject.toml` or the lock file has changed."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is how an older Python finds out)
         sys.exit("Scorekeeper needs Python 3.11 or newer.")
     stamp = FOLDER / f"installed-{extra or 'app'}"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    recipe = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + bytes(ROOT)
+    wanted = hashlib.sha256(recipe).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {FOLDER}. This happens once.", file=sys.stderr)
     venv.create(FOLDER, with_pip=True)
     target = f"{ROOT}[{extra}]" if extra else ROOT
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target]):
+    pinned = ["--constraint", LOCK] if extra else []
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *pinned, "--editable", target]):
         sys.exit("The install failed, for the reason above.")
     stamp.write_text(wanted)
 

@@ -1,163 +1,127 @@
-"""What a match is made of, and the protocol that a game fills in.
+"""What a game fills in. Shared code never asks which game it has."""
 
-A player is any string. Stored matches use ids, and the referee uses names.
-"""
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from scorekeeper.engine.codec import Codec, Field
+from scorekeeper.engine.house_rules import HouseRules, RulesT
+from scorekeeper.engine.table import (
+    EntryT,
+    Lineup,
+    Outlook,
+    Result,
+    ResultT,
+    Round,
+    SomeTable,
+    TableT,
+    Tally,
+)
 
-RulesT = TypeVar("RulesT")
-EntryT = TypeVar("EntryT")
-ResultT = TypeVar("ResultT")
+if TYPE_CHECKING:
+    from scorekeeper.engine.match import Match
 
-MAX_ROUNDS = 20_000
-MAX_POINTS = 100_000
-
-Lineup = tuple[str, ...]
-Counts = dict[str, int]
-Tally = dict[str, Counts]
-"""Named counters for each player, added up round by round."""
-
-
-@dataclass(frozen=True)
-class Table(Generic[RulesT, EntryT]):
-    """Everything about a match but its rounds."""
-
-    rules: RulesT
-    lineup: Lineup
-    """Who is here now: the seats clockwise, then any queue."""
-    past_rules: tuple[RulesT, ...] = ()
-    """Rules since replaced. A round stays under those that it was played by."""
-    starts: dict[str, int] = field(default_factory=dict)
-    """Starting totals that the table typed."""
-    dealer: str | None = None
-    starter: str | None = None
-    """With `dealer`, the table's own choice for the next round."""
-    ended: bool = False
-    partial: EntryT | None = None
-    """The hands sent so far for the round in play."""
-
-    def rules_of(self, era: int) -> RulesT:
-        return self.past_rules[era] if era < len(self.past_rules) else self.rules
+PartT = TypeVar("PartT")
 
 
-@dataclass(frozen=True, slots=True)
-class Round(Generic[EntryT, ResultT]):
-    """What was entered, and the result as it was announced."""
-
-    lineup: Lineup
-    entry: EntryT
-    result: ResultT
-    dealer: str | None = None
-    starter: str | None = None
-    era: int = 0
-    """How many times the rules had changed before this round."""
-
-
-AnyTable = Table[Any, Any]
-AnyRound = Round[Any, Any]
-
-
-class Result(Protocol):
-    """What shared code may ask of any game's result."""
-
-    @property
-    def winners(self) -> tuple[str, ...]: ...
-
-    @property
-    def loser(self) -> str: ...
-
-    @property
-    def marks(self) -> Mapping[str, int]:
-        """Each player's number on the score sheet. Lower is better."""
-
-
-@dataclass(frozen=True)
-class Standing:
-    player: str
-    rank: int | None
-    """None for someone who is out of the running."""
-    score: int
-    """The number that the player is ranked by."""
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """Where a match stands, and what comes next."""
-
-    standings: tuple[Standing, ...]
-    over: bool
-    dealer: str
-    starter: str | None
-
-
-class Game(Hashable, Protocol):
+class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     key: str
     title: str
-    round_word: str
-    seat_count: int | None
-    """How many play at once while the rest queue. None: everybody plays."""
-    has_totals: bool
-    """Whether marks add up to a total, which may start above zero.
+    presets: Mapping[str, RulesT]
+    """The first is the standard. Stored rounds say how they differ from it, so it never changes."""
+    table_type: type[TableT]
+    entry_codec: Codec[EntryT]
+    result_codec: Codec[ResultT]
 
-    Such a game keeps the counters `start`, `total` and `last_drop` in its tally.
-    """
-    entry_type: Any
-    result_type: Any
-    presets: Mapping[str, Any]
-
-    def check_lineup(self, rules: Any, count: int) -> None:
+    @abstractmethod
+    def check_lineup(self, rules: RulesT, count: int) -> None:
         """Raises `Impossible` if that many people cannot play."""
 
-    def score(self, rules: Any, seats: Lineup, entry: Any) -> tuple[Any, Result]:
+    @abstractmethod
+    def score(self, rules: RulesT, seats: Lineup, entry: EntryT) -> tuple[EntryT, ResultT]:
         """The entry in its standard form, and its result. Raises a `Problem`."""
 
-    def admit(self, entry: Any, replaces: Any | None) -> Any:
-        """A table's entry, with what it keeps of the one that it corrects. Raises a `Problem`."""
+    @abstractmethod
+    def outlook(self, play: "Match[RulesT, TableT, EntryT, ResultT]") -> Outlook: ...
 
-    def same_entry(self, first: Any, second: Any) -> bool:
-        """Whether two standard entries say the same."""
+    # The rest suits a game in which everybody plays every round, and one phone enters it whole.
 
-    def entry_from_marks(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Any:
-        """The entry for a row of a score sheet, and for what came off the totals after it."""
+    round_word = "round"
+    table_fields: tuple[Field, ...] = ()
+    """How what `table_type` adds to `Table` is stored."""
 
-    def sheet_rules(self, count: int) -> Any:
-        """The rules for a score sheet of that many players: no limit applies."""
+    @property
+    def standard(self) -> RulesT:
+        return next(iter(self.presets.values()))
 
-    def is_sound(self, seats: Lineup, entry: Any, result: Any) -> bool:
-        """Whether a round from an export fits its seats. It is not scored again."""
-
-    def gather(self, table: AnyTable, player: str, hand: str | int, called: bool | None) -> Any:
-        """`table.partial` with one player's own hand added. Raises a `Problem`."""
-
-    def holds(
-        self, rules: Any, entry: Any, player: str, hand: str | int, called: bool | None
-    ) -> bool:
-        """Whether a finished round already has this hand."""
-
-    def contradicted(self, table: AnyTable, entry: Any) -> list[str]:
-        """Those whose own hand in `table.partial` says otherwise than this whole round."""
-
-    def carry_over(self, table: AnyTable) -> tuple[Any, bool]:
-        """`table.partial`, checked against the table as it now is, and whether it is complete."""
-
-    def count(self, tally: Tally, table: AnyTable, played: AnyRound) -> None:
+    def count(self, tally: Tally, table: TableT, played: Round[RulesT, EntryT, ResultT]) -> None:
         """Adds this game's own counters for a round to `tally`."""
 
-    def lineup_after(self, played: AnyRound) -> Lineup: ...
+    def must_recount(self, old: TableT, new: TableT) -> bool:
+        """Whether a change to the table alters what `count` gives."""
+        return False
 
-    def outlook(self, table: AnyTable, tally: Tally, last: AnyRound | None, count: int) -> Outlook:
-        """The standings after `count` rounds, of which `last` is the latest."""
+    def seats(self, lineup: Lineup) -> Lineup:
+        """Those of a lineup who hold cards."""
+        return lineup
+
+    def lineup_after(self, played: Round[RulesT, EntryT, ResultT]) -> Lineup:
+        """The same people, as they sit for the next round."""
+        return played.lineup
+
+    def lineup_without(self, lineup: Lineup, player: str) -> Lineup:
+        return tuple(other for other in lineup if other != player)
+
+    def roll(self, play: "Match[RulesT, TableT, EntryT, ResultT]") -> Lineup:
+        """The order in which to list a match's people. Repeats are dropped."""
+        return (*play.table.lineup, *play.tally)
+
+    def admit(self, entry: EntryT, replaces: EntryT | None) -> EntryT:
+        """A table's entry, with what it keeps of the one that it corrects. Raises a `Problem`."""
+        return entry
+
+    def same_entry(self, first: EntryT, second: EntryT) -> bool:
+        """Whether two standard entries say the same."""
+        return first == second
+
+    def combine(self, was: EntryT, mine: EntryT, theirs: EntryT) -> EntryT:
+        """`theirs`, with whatever `mine` changed since `was`. Where both changed, mine stands."""
+        return changed_or(was, mine, theirs)
+
+    def is_sound(self, played: Round[RulesT, EntryT, ResultT]) -> bool:
+        """Whether a round from an export holds together. Its result stands as announced."""
+        scored = self.score(played.rules, self.seats(played.lineup), played.entry)
+        return scored == (played.entry, played.result)
+
+    def table_is_sound(self, table: TableT) -> bool:
+        """Whether what `table_type` adds holds together, in a table from an export."""
+        return True
+
+    def in_play(self, table: TableT) -> tuple[Lineup, RulesT, EntryT | None]:
+        """Who is in the round in play, its rules, and what has been entered of it."""
+        rules: RulesT = table.rules  # type: ignore[assignment]  # a bound cannot be generic
+        return table.lineup, rules, None
+
+    def close_round(self, table: TableT, entry: EntryT, seen: EntryT | None) -> TableT:
+        """The table once the round in play is saved whole, by someone who had `seen` part of it."""
+        return table
+
+    def settle(
+        self, play: "Match[RulesT, TableT, EntryT, ResultT]", table: TableT
+    ) -> tuple[TableT, EntryT | None]:
+        """A changed table, tidied; and the entry for the round in play, if that completes it."""
+        return table, None
+
+    def before_merge(
+        self, play: "Match[RulesT, TableT, EntryT, ResultT]", pair: tuple[str, str]
+    ) -> "Match[RulesT, TableT, EntryT, ResultT]":
+        """Makes a match ready for two players to become one. Raises a `Problem`."""
+        return play
 
 
-def seats_of(game: Game, lineup: Lineup) -> Lineup:
-    return lineup[: game.seat_count]
+SomeGame = Game[HouseRules, SomeTable, object, Result]
 
 
-def shared_ranks(keys: Mapping[str, Any]) -> dict[str, int]:
-    """Players by rising key. Equal keys share a rank: 1, 1, 3."""
-    ordered = sorted(keys.values())
-    return {
-        player: ordered.index(keys[player]) + 1 for player in sorted(keys, key=keys.__getitem__)
-    }
+def changed_or(was: PartT, mine: PartT, theirs: PartT) -> PartT:
+    """One part of a corrected entry: mine if I changed it, or else as it is now."""
+    return theirs if mine == was else mine

@@ -6,11 +6,18 @@ Its validation, form field, API schema and line on the rules page all come from 
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import TypeVar
 
 from scorekeeper.engine.verdict import Impossible, Note, note
 
-RulesT = TypeVar("RulesT")
+
+@dataclass(frozen=True)
+class HouseRules:
+    """A game's rules. A field's name is public: the API, the forms and stored JSON all use it."""
+
+
+RulesT = TypeVar("RulesT", bound=HouseRules)
 
 
 @dataclass(frozen=True)
@@ -101,15 +108,26 @@ def house_rule(
     return {"house_rule": HouseRule(label, rule, allowed, prominent)}
 
 
-def declared(rules: Any) -> dict[str, HouseRule]:
-    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules)}
+def declared(rules: HouseRules) -> Mapping[str, HouseRule]:
+    rules_type: type = type(rules)
+    return _declared(rules_type)
 
 
-def values_of(rules: Any) -> dict[str, Any]:
+@cache
+def _declared(rules_type: type[HouseRules]) -> Mapping[str, HouseRule]:
+    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules_type)}
+
+
+def values_of(rules: HouseRules) -> dict[str, object]:
     return {key: getattr(rules, key) for key in declared(rules)}
 
 
-def check_values(rules: Any, values: Mapping[str, object]) -> None:
+def differences(base: HouseRules, rules: HouseRules) -> dict[str, object]:
+    """The values of `rules` that `base` does not have."""
+    return {key: value for key, value in values_of(rules).items() if value != getattr(base, key)}
+
+
+def check_values(rules: HouseRules, values: Mapping[str, object]) -> None:
     known = declared(rules)
     for key, value in values.items():
         if key not in known:
@@ -128,12 +146,12 @@ def check_values(rules: Any, values: Mapping[str, object]) -> None:
 def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
     """`rules` with some house rules changed. Raises `Impossible`, naming the rule at fault."""
     check_values(rules, changes)
-    values = values_of(rules)
-    for key, value in changes.items():
-        if isinstance(value, Mapping):
-            values[key] = {**values[key], **value}
-        else:
-            values[key] = tuple(value) if isinstance(value, list) else value
+    values = {}
+    for key, current in values_of(rules).items():
+        value = changes.get(key, current)
+        if isinstance(current, Mapping) and isinstance(value, Mapping):
+            value = {**current, **value}  # always a copy, so that nobody can alter a preset
+        values[key] = tuple(value) if isinstance(value, list) else value
     return rules.__class__(**values)
 
 
@@ -156,11 +174,7 @@ def resolve(
     return amend(presets[name], changes or {})
 
 
-def nearest_preset(presets: Mapping[str, RulesT], rules: RulesT) -> tuple[str, dict[str, Any]]:
+def nearest_preset(presets: Mapping[str, RulesT], rules: RulesT) -> tuple[str, dict[str, object]]:
     """The preset that `rules` differ least from, and those differences."""
-    values = values_of(rules)
-    differences = {
-        name: {key: value for key, value in values.items() if value != getattr(preset, key)}
-        for name, preset in presets.items()
-    }
-    return min(differences.items(), key=lambda item: len(item[1]))
+    changes = {name: differences(preset, rules) for name, preset in presets.items()}
+    return min(changes.items(), key=lambda item: len(item[1]))

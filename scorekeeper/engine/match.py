@@ -1,41 +1,55 @@
 """A match as a value. Every change gives a new one."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Generic, Self, cast
 
-from scorekeeper.engine.game import (
-    MAX_ROUNDS,
-    AnyRound,
-    AnyTable,
-    Game,
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import HouseRules, RulesT
+from scorekeeper.engine.seating import follow_moves
+from scorekeeper.engine.table import (
+    Deal,
+    EntryT,
     Lineup,
     Outlook,
+    Result,
+    ResultT,
     Round,
+    SomeTable,
+    TableT,
     Tally,
-    seats_of,
 )
-from scorekeeper.engine.seating import follow_correction
 from scorekeeper.engine.tally import copy_tally, count_round, tally_rounds
-from scorekeeper.engine.verdict import Conflict, Impossible
 
 
 @dataclass(frozen=True)
-class Match:
-    game: Game
-    table: AnyTable
-    rounds: tuple[AnyRound, ...]
+class Match(Generic[RulesT, TableT, EntryT, ResultT]):
+    game: Game[RulesT, TableT, EntryT, ResultT]
+    table: TableT
+    rounds: tuple[Round[RulesT, EntryT, ResultT], ...]
+    """Their serials rise."""
     tally: Tally
 
     @classmethod
-    def of(cls, game: Game, table: AnyTable, rounds: Sequence[AnyRound] = ()) -> "Match":
+    def of(
+        cls,
+        game: Game[RulesT, TableT, EntryT, ResultT],
+        table: TableT,
+        rounds: Sequence[Round[RulesT, EntryT, ResultT]] = (),
+    ) -> Self:
         return cls(game, table, tuple(rounds), tally_rounds(game, table, rounds))
 
     @cached_property
     def outlook(self) -> Outlook:
-        last = self.rounds[-1] if self.rounds else None
-        return self.game.outlook(self.table, self.tally, last, len(self.rounds))
+        outlook = self.game.outlook(self)
+        if not (outlook.over and self.rounds):
+            return outlook
+        # Whoever came after the last round belongs to the next match.
+        took_part = {*self.tally, *self.rounds[-1].lineup}
+        standings = tuple(row for row in outlook.standings if row.player in took_part)
+        return replace(outlook, standings=standings)
 
     @property
     def over(self) -> bool:
@@ -52,92 +66,109 @@ class Match:
         return {row.player: row.rank for row in standings if row.rank and row.player in self.tally}
 
     @property
+    def scores(self) -> dict[str, int]:
+        """What each player is ranked by, best first."""
+        return {row.player: row.score for row in self.outlook.standings}
+
+    @property
+    def players(self) -> Lineup:
+        """Everybody in the standings, in the game's own order."""
+        listed = self.scores
+        return tuple(player for player in dict.fromkeys(self.game.roll(self)) if player in listed)
+
+    @property
+    def seats(self) -> Lineup:
+        return self.game.seats(self.table.lineup)
+
+    @property
     def next_number(self) -> int:
         return len(self.rounds) + 1
 
     @property
-    def seats(self) -> Lineup:
-        return seats_of(self.game, self.table.lineup)
+    def deal(self) -> Deal[RulesT]:
+        """The round in play."""
+        lineup, rules, _ = self.game.in_play(self.table)
+        return Deal(
+            self.table.last_serial + 1, self._serial_before(self.next_number), lineup, rules
+        )
 
     @property
-    def queue(self) -> Lineup:
-        return self.table.lineup[len(self.seats) :]
+    def partial(self) -> EntryT | None:
+        """What has been entered of the round in play."""
+        return self.game.in_play(self.table)[2]
 
-    @property
-    def players(self) -> Lineup:
-        """Everybody who has played or is here, in the order in which they first sat down."""
-        first = self.rounds[0].lineup if self.rounds else ()
-        here = self.table.lineup
-        known = [*first, *self.tally, *here] if self.game.seat_count else [*here, *self.tally]
-        return tuple(p for p in dict.fromkeys(known) if p in self.tally or p in here)
+    def deal_at(self, number: int) -> Deal[RulesT]:
+        """The round with this number, from 1: one that is saved, in play, or still to come."""
+        if number < self.next_number:
+            played = self.rounds[number - 1]
+            return Deal(played.serial, self._serial_before(number), played.lineup, played.rules)
+        if number == self.next_number:
+            return self.deal
+        serial = self.deal.serial + number - self.next_number
+        return Deal(serial, serial - 1, self.table.lineup, cast(RulesT, self.table.rules))
 
-    def scored(self, number: int, entry: Any) -> AnyRound:
-        """`entry` scored as round `number`: an old one, under its own rules, or the next."""
-        if number <= len(self.rounds):
-            old = self.rounds[number - 1]
-            rules, seats = self.table.rules_of(old.era), seats_of(self.game, old.lineup)
-            entry, result = self.game.score(rules, seats, self.game.admit(entry, old.entry))
-            if self.game.same_entry(entry, old.entry):
-                return old
-            return replace(old, entry=entry, result=result)
-        entry, result = self.game.score(self.table.rules, self.seats, self.game.admit(entry, None))
-        dealer, starter, era = self.outlook.dealer, self.outlook.starter, len(self.table.past_rules)
-        return Round(self.table.lineup, entry, result, dealer, starter, era)
+    def _serial_before(self, number: int) -> int:
+        return self.rounds[number - 2].serial if number > 1 else 0
 
-    def check_in_play(self, number: int) -> None:
-        word = self.game.round_word
-        if self.over:
-            raise Conflict("match_over", field="round")
-        if number != self.next_number:
-            raise Conflict(
-                "round_skipped", field="round", word=word, number=number, due=self.next_number
-            )
-        if number > MAX_ROUNDS:
-            raise Impossible("too_many_rounds", field="round", most=MAX_ROUNDS)
+    def number_of(self, serial: int) -> int | None:
+        """Where a saved round now stands, from 1."""
+        index = bisect_left(self.rounds, serial, key=lambda played: played.serial)
+        is_there = index < len(self.rounds) and self.rounds[index].serial == serial
+        return index + 1 if is_there else None
 
-    def with_round(self, entry: Any) -> "Match":
-        played = self.scored(self.next_number, entry)
-        lineup = self.game.lineup_after(played)
-        table = replace(self.table, lineup=lineup, dealer=None, starter=None, partial=None)
+    def rescored(self, number: int, entry: EntryT) -> Round[RulesT, EntryT, ResultT]:
+        """A saved round with another entry, under its own rules. The same one gives it back."""
+        old, game = self.rounds[number - 1], self.game
+        entry, result = game.score(old.rules, game.seats(old.lineup), game.admit(entry, old.entry))
+        return (
+            old if game.same_entry(entry, old.entry) else replace(old, entry=entry, result=result)
+        )
+
+    def scored(self, deal: Deal[RulesT], entry: EntryT) -> Round[RulesT, EntryT, ResultT]:
+        """A new round, scored as it was played, whatever the table has changed since."""
+        game = self.game
+        game.check_lineup(deal.rules, len(deal.lineup))
+        entry, result = game.score(deal.rules, game.seats(deal.lineup), game.admit(entry, None))
+        outlook = self.outlook
+        if deal.lineup != self.table.lineup:
+            outlook = replace(self, table=replace(self.table, lineup=deal.lineup)).outlook
+        return Round(
+            deal.serial, deal.lineup, deal.rules, entry, result, outlook.dealer, outlook.starter
+        )
+
+    def with_round(self, deal: Deal[RulesT], entry: EntryT, seen: EntryT | None) -> Self:
+        """Saves the round in play. `seen` is as much of `partial` as its sender knew."""
+        played = self.scored(deal, entry)
+        table = replace(
+            self.game.close_round(self.table, played.entry, seen),
+            lineup=follow_moves(self.table.lineup, played.lineup, self.game.lineup_after(played)),
+            dealer=None,
+            starter=None,
+            last_serial=played.serial,
+        )
         tally = copy_tally(self.tally)
         count_round(self.game, tally, table, played)
-        return Match(self.game, table, (*self.rounds, played), tally)
+        return replace(self, table=table, rounds=(*self.rounds, played), tally=tally)
 
-    def with_correction(self, number: int, played: AnyRound | None) -> "Match":
+    def with_correction(self, number: int, played: Round[RulesT, EntryT, ResultT] | None) -> Self:
         """Replaces round `number`, or with None deletes it. Later rounds are always kept."""
         old, table = self.rounds[number - 1], self.table
         if number == len(self.rounds):
             is_due = self.game.lineup_after(played) if played else old.lineup
-            lineup = follow_correction(table.lineup, self.game.lineup_after(old), is_due)
+            lineup = follow_moves(table.lineup, self.game.lineup_after(old), is_due)
             table = replace(table, lineup=lineup)
         middle = (played,) if played else ()
-        rounds = self.rounds[: number - 1] + middle + self.rounds[number:]
-        return Match.of(self.game, table, rounds)
+        return self.of(self.game, table, self.rounds[: number - 1] + middle + self.rounds[number:])
 
-    def with_table(self, table: AnyTable) -> "Match":
-        """Changes the table. If that leaves every hand in, it also completes the round."""
-        self.game.check_lineup(table.rules, len(table.lineup))
-        if self.over and table.ended == self.table.ended and table.rules == self.table.rules:
-            reseated = replace(self, table=replace(self.table, lineup=table.lineup))
-            if (reseated.over, reseated.ranks) != (True, self.ranks):
-                raise Conflict("result_stands", field="players")
-        if table.rules != self.table.rules and self.rounds:
-            table = replace(table, past_rules=(*self.table.past_rules, self.table.rules))
-        partial, complete = self.game.carry_over(table)
-        table = replace(table, partial=partial)
-        table = replace(table, starts=self._starts_before_leaving(table))
-        if table.starts == self.table.starts:
-            changed = Match(self.game, table, self.rounds, self.tally)
-        else:
-            changed = Match.of(self.game, table, self.rounds)
-        return changed.with_round(partial) if complete and not changed.over else changed
+    def with_table(self, table: TableT) -> Self:
+        """Changes the table. If that leaves nothing missing, it also saves the round in play."""
+        table, complete = self.game.settle(self, table)
+        changed = replace(self, table=table)
+        if self.game.must_recount(self.table, table):
+            changed = self.of(self.game, table, self.rounds)
+        if complete is None or changed.over:
+            return changed
+        return changed.with_round(changed.deal, complete, changed.partial)
 
-    def _starts_before_leaving(self, table: AnyTable) -> dict[str, int]:
-        """A newcomer keeps the total that they were shown, even if its holder now goes home."""
-        if not (
-            self.game.has_totals and self.rounds and set(self.table.lineup) - set(table.lineup)
-        ):
-            return table.starts
-        waiting = set(table.lineup) - set(self.tally)
-        shown = {row.player: row.score for row in self.outlook.standings if row.player in waiting}
-        return shown | table.starts
+
+SomeMatch = Match[HouseRules, SomeTable, object, Result]

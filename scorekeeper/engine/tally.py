@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from scorekeeper.engine.game import AnyRound, AnyTable, Counts, Game, Tally
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import RulesT
+from scorekeeper.engine.table import Counts, EntryT, ResultT, Round, TableT, Tally
 
 
 def bump(counts: Counts, name: str, by: int = 1) -> None:
     counts[name] = counts.get(name, 0) + by
 
 
-def count_round(game: Game, tally: Tally, table: AnyTable, played: AnyRound) -> None:
+def count_round(
+    game: Game[RulesT, TableT, EntryT, ResultT],
+    tally: Tally,
+    table: TableT,
+    played: Round[RulesT, EntryT, ResultT],
+) -> None:
     """Adds a round to `tally`, in place."""
     result = played.result
     marks = result.marks
@@ -27,8 +34,13 @@ def count_round(game: Game, tally: Tally, table: AnyTable, played: AnyRound) -> 
             counts["streak"] = 0
         for other, theirs in marks.items():
             if other != player:
-                outcome = "ahead" if mark < theirs else "behind" if mark > theirs else "level"
-                bump(counts, f"{outcome}:{other}")
+                bump(counts, f"{_outcome(mark, theirs)}:{other}")
+
+
+def _outcome(mark: int, theirs: int) -> str:
+    if mark == theirs:
+        return "level"
+    return "ahead" if mark < theirs else "behind"
 
 
 def _count_win(counts: Counts) -> None:
@@ -43,7 +55,11 @@ def copy_tally(tally: Tally) -> Tally:
     return {player: dict(counts) for player, counts in tally.items()}
 
 
-def tally_rounds(game: Game, table: AnyTable, rounds: Iterable[AnyRound]) -> Tally:
+def tally_rounds(
+    game: Game[RulesT, TableT, EntryT, ResultT],
+    table: TableT,
+    rounds: Iterable[Round[RulesT, EntryT, ResultT]],
+) -> Tally:
     tally: Tally = {}
     for played in rounds:
         count_round(game, tally, table, played)
@@ -51,8 +67,10 @@ def tally_rounds(game: Game, table: AnyTable, rounds: Iterable[AnyRound]) -> Tal
 
 
 def running_tally(
-    game: Game, table: AnyTable, rounds: Iterable[AnyRound]
-) -> Iterator[tuple[AnyRound, Tally]]:
+    game: Game[RulesT, TableT, EntryT, ResultT],
+    table: TableT,
+    rounds: Iterable[Round[RulesT, EntryT, ResultT]],
+) -> Iterator[tuple[Round[RulesT, EntryT, ResultT], Tally]]:
     """Each round with the tally just after it, which the next step overwrites."""
     tally: Tally = {}
     for played in rounds:

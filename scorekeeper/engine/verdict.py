@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -10,10 +9,10 @@ class Note:
     """Something to say, not yet in words."""
 
     code: str
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, object] = field(default_factory=dict)
 
 
-def note(code: str, /, **values: Any) -> Note:
+def note(code: str, /, **values: object) -> Note:
     return Note(code, values)
 
 
@@ -43,7 +42,7 @@ class Problem(Exception):
         rule: str | None = None,
         field: str | None = None,
         depends_on: tuple[str, ...] = (),
-        **values: Any,
+        **values: object,
     ) -> None:
         super().__init__(code)
         self.code = code

@@ -1,17 +1,35 @@
-"""The shape of a group's JSON export. `docs/files.md` describes it."""
+"""The parts of a group's JSON export that are no game's. `docs/files.md` describes it."""
 
+import re
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Literal
+from functools import cache
 
-from pydantic import AwareDatetime, BaseModel, Field
+from scorekeeper.core.records import DEVICES, Change, Kind, Person, Target
+from scorekeeper.engine.codec import (
+    FLAG,
+    PLAYER,
+    TEXT,
+    Codec,
+    Damaged,
+    Field,
+    Json,
+    Maybe,
+    MemberOf,
+    Plain,
+    PlayerIds,
+    Record,
+    same_ids,
+    whole_number,
+)
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.stored import MAX_COUNT
+from scorekeeper.engine.verdict import note
+from scorekeeper.formats.log import side_codec
 
-VERSION = 1
-MAX_MATCHES = 20_000
+VERSION = 2
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
-Time = Annotated[AwareDatetime, Field(gt=_EPOCH, lt=datetime(9999, 1, 1, tzinfo=UTC))]
-PlayerId = Annotated[str, Field(pattern=r"^p[1-9][0-9]{0,7}$")]
-Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
+_END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 def as_time(milliseconds: int) -> datetime:
@@ -22,46 +40,60 @@ def as_milliseconds(time: datetime) -> int:
     return (time - _EPOCH) // timedelta(milliseconds=1)
 
 
-class ExportedPlayer(BaseModel):
-    id: PlayerId
-    name: str
-    retired: bool
+class _Time(Codec[int]):
+    def write(self, value: int) -> Json:
+        return as_time(value).isoformat().replace("+00:00", "Z")
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> int:
+        try:
+            time = datetime.fromisoformat(TEXT.read(data))
+        except ValueError:
+            time = _EPOCH
+        if time.tzinfo is None or not _EPOCH < time < _END_OF_TIME:
+            raise Damaged(note("json_wants", wanted=note("wants_time")))
+        return as_milliseconds(time)
 
 
-class ExportedChange(BaseModel):
-    version: Count
-    at: Time
-    actor: PlayerId | Literal["phone", "api", "import"]
-    kind: Literal[
-        "start", "import", "add", "hand", "correct", "delete", "table", "rename", "merge", "undo"
-    ]
-    number: Count | None
-    before: dict[str, Any]
-    after: dict[str, Any]
-    undone: bool
+class _Actor(Codec[str]):
+    def write(self, value: str) -> Json:
+        return value
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
+        return TEXT.read(data) if data in DEVICES else PLAYER.read(data, ids)
 
 
-class ExportedMatch(BaseModel):
-    game: str
-    version: Count
-    started_at: Time
-    played_at: Time
-    table: dict[str, Any]
-    rounds: list[dict[str, Any]]
-    log: list[ExportedChange]
+def _matching(pattern: str) -> Codec[str]:
+    matches = re.compile(pattern).fullmatch
+    return Plain(lambda data: isinstance(data, str) and bool(matches(data)), note("wants_id"))
 
 
-class ExportedSession(BaseModel):
-    started_at: Time
-    origin: Literal["played", "dated", "undated"]
-    matches: list[ExportedMatch]
+TIME = _Time()
+COUNT = whole_number(1, MAX_COUNT)
+COMMAND_ID = _matching("[A-Za-z0-9_-]{1,64}")
+PLAYER_ID = _matching("p[1-9][0-9]{0,7}")
+
+PERSON = Record(
+    Person,
+    Field("id", "id", PLAYER_ID),
+    Field("name", "name", TEXT),
+    Field("retired", "retired", FLAG),
+)
+
+_TARGET = Record(Target, Field("version", "version", COUNT), Field("kind", "kind", MemberOf(Kind)))
 
 
-class Export(BaseModel):
-    """Everything that a group has stored, without its links."""
-
-    format: Literal["scorekeeper"]
-    version: Literal[1]
-    name: str | None
-    players: list[ExportedPlayer]
-    sessions: list[ExportedSession]
+@cache
+def change_codec(game: SomeGame) -> Codec[Change]:
+    return Record(
+        Change,
+        Field("id", "id", COMMAND_ID),
+        Field("version", "version", COUNT),
+        Field("at", "at", TIME),
+        Field("actor", "actor", _Actor()),
+        Field("kind", "kind", MemberOf(Kind)),
+        Field("number", "number", Maybe(COUNT)),
+        Field("before", "before", side_codec(game)),
+        Field("after", "after", side_codec(game)),
+        Field("undone", "undone", FLAG),
+        Field("target", "target", Maybe(_TARGET), optional=True),
+    )

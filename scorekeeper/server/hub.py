@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from scorekeeper.config import Settings
 from scorekeeper.errors import TooMany, Unavailable
-from scorekeeper.services.matches import versions
-from scorekeeper.store.database import GONE, News, Store
+from scorekeeper.store.database import SqlStore
 from scorekeeper.store.listener import listen
+from scorekeeper.store.work import GONE, News
 
 SWEEP_SECONDS = 20
 _BATCH = 20
@@ -39,7 +39,7 @@ class Stream:
 
 
 class Hub:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: SqlStore, settings: Settings) -> None:
         self._store, self._settings = store, settings
         self._streams: dict[str, set[Stream]] = {}
         self._per_address: Counter[str] = Counter()
@@ -113,7 +113,7 @@ class Hub:
             if not self._unchecked:
                 self._wake.clear()
             with suppress(Unavailable):  # the next sweep asks again
-                found = await asyncio.to_thread(versions, self._store, batch)
+                found = await asyncio.to_thread(self._store.versions, batch)
                 self._publish(News(watch_id, found.get(watch_id, GONE)) for watch_id in batch)
 
     async def _sweep(self) -> None:

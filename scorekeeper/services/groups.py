@@ -1,39 +1,32 @@
-"""A group: what it is playing, what it remembers, and its links."""
+"""A group: what it is playing, its people, and its links."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scorekeeper.engine.game import AnyTable
+from scorekeeper.core.commands import Command, Intent, StateT, decide
+from scorekeeper.core.merging import MergePlayers, WholeGroup
+from scorekeeper.core.names import find_player
+from scorekeeper.core.people import ChangePerson, NameGroup
+from scorekeeper.core.records import Group, MatchSummary, Session
+from scorekeeper.core.starting import latest_session, now_playing
+from scorekeeper.engine.table import SomeTable
 from scorekeeper.errors import NotFound
-from scorekeeper.services.changes import Sender
-from scorekeeper.services.names import MAX_GROUP_NAME_LENGTH, clean_name
-from scorekeeper.store import groups, log, matches
-from scorekeeper.store.database import Store, Transaction
-from scorekeeper.store.records import Group, MatchSummary, Person, Session
+from scorekeeper.services import states
+from scorekeeper.services.sender import Sender
+from scorekeeper.services.store import Receipt, Store, Transaction
 
 
 @dataclass(frozen=True)
 class Overview:
     group: Group
-    people: list[Person]
     session: Session | None
     matches: list[MatchSummary]
     """Those of `session`, the latest."""
 
     @property
-    def names(self) -> dict[str, str]:
-        return {person.id: person.name for person in self.people}
-
-    @property
     def now_playing(self) -> MatchSummary | None:
-        """Of the latest session's matches, the one that was played last."""
-        newest = max(self.matches, key=lambda match: (match.played_at, match.key), default=None)
-        going = [match for match in self.matches if not match.over]
-        if newest and newest.over:
-            # A match left unfinished before this one began was abandoned, not waiting.
-            going = [m for m in going if m.key > newest.key or m.played_at > newest.started_at]
-        return max(going, key=lambda match: (match.played_at, match.key), default=newest)
+        return now_playing(self.matches)
 
 
 def overview(store: Store, group_id: str) -> Overview:
@@ -53,55 +46,88 @@ def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
 
 def everyone(store: Store) -> list[Overview]:
     with store.reading() as transaction:
-        return [_overview(transaction, group.id) for group in groups.everyone(transaction)]
+        return [_overview(transaction, group_id) for group_id in transaction.group_ids()]
 
 
 def _overview(transaction: Transaction, group_id: str) -> Overview:
-    group = groups.load(transaction, group_id)
-    session = groups.latest_session(transaction, group)
-    played = groups.summaries(transaction, session) if session else []
-    return Overview(group, groups.people(transaction, group), session, played)
+    group, session = transaction.group(group_id), latest_session(transaction.sessions(group_id))
+    played = transaction.summaries(group_id, session.number) if session else []
+    return Overview(group, session, played)
 
 
-def last_table(store: Store, group: Group, game: str | None) -> AnyTable | None:
+def last_table(store: Store, group: Group, game: str | None) -> SomeTable | None:
     """The people and rules of the group's latest match of a game, or of any."""
     with store.reading() as transaction:
-        key = groups.latest_match_key(transaction, group, game)
-        return None if key is None else matches.table_of(transaction, key)
-
-
-def change_group(
-    store: Store, group_id: str, sender: Sender, change: Callable[[Transaction, Group], object]
-) -> Group:
-    """Makes a change once. A repeat finds the group even if the change replaced its link."""
-    key = sender.receipt_key("group", group_id)
-    with store.writing() as transaction:
-        receipt = log.await_receipt(transaction, key)
-        if receipt is None:
-            group = groups.load(transaction, group_id, lock=True)
-            change(transaction, group)
-            log.add_receipt(transaction, key, group.key)
-        return groups.by_key(transaction, receipt.group_key if receipt else group.key)
+        match_id = transaction.last_played(group.id, game)
+        return transaction.match(match_id).play.table if match_id else None
 
 
 def rename(store: Store, group_id: str, typed: str | None, sender: Sender) -> Group:
-    name = clean_name(typed, most=MAX_GROUP_NAME_LENGTH) if typed and typed.strip() else None
+    return _change(store, group_id, sender, lambda _, group: (group, NameGroup(typed)))
 
-    def change(transaction: Transaction, group: Group) -> None:
-        if name != group.name:
-            groups.rename(transaction, group, name)
-            matches.touch_group(transaction, group)
 
-    return change_group(store, group_id, sender, change)
+def change_person(
+    store: Store,
+    group_id: str,
+    player_name: str,
+    sender: Sender,
+    *,
+    name: str | None = None,
+    retired: bool | None = None,
+) -> Group:
+    def read(_: Transaction, group: Group) -> tuple[Group, ChangePerson]:
+        return group, ChangePerson(find_player(group.names, player_name, "player"), name, retired)
+
+    return _change(store, group_id, sender, read)
+
+
+def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: Sender) -> Group:
+    def read(transaction: Transaction, group: Group) -> tuple[WholeGroup, MergePlayers]:
+        kept = find_player(group.names, keep_name, "keep")
+        gone = find_player(group.names, merge_name, "merge")
+        return WholeGroup(group, states.every_match(transaction, group)), MergePlayers(kept, gone)
+
+    return _change(store, group_id, sender, read)
+
+
+def _change(
+    store: Store,
+    group_id: str,
+    sender: Sender,
+    read: Callable[[Transaction, Group], tuple[StateT, Intent[StateT]]],
+) -> Group:
+    def change(transaction: Transaction) -> str:
+        group = transaction.group(group_id)
+        state, intent = read(transaction, group)
+        command = Command(sender.stamp(transaction.now, group), intent)
+        transaction.save(decide(state, command, transaction.now))
+        return group_id
+
+    return _once(store, sender.receipt_key("group", group_id), change)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:
-    return change_group(store, group_id, sender.unguessable(), groups.replace_tokens)
+    key = sender.unguessable().receipt_key("group", group_id)
+    return _once(store, key, lambda transaction: transaction.replace_links(group_id))
+
+
+def _once(store: Store, key: str | None, change: Callable[[Transaction], str]) -> Group:
+    """`change` gives the group's id. So a repeat finds it, even if that replaced its link."""
+    with store.writing() as transaction:
+        receipt = transaction.receipt(key) if key else None
+        if receipt and receipt.group_id:
+            return transaction.group(receipt.group_id)
+        group_id = change(transaction)
+        if key:
+            transaction.add_receipt(key, Receipt(group_id))
+        return transaction.group(group_id)
 
 
 def delete(store: Store, group_id: str, sender: Sender) -> None:
     key = sender.receipt_key("delete", group_id)
     with store.writing() as transaction:
-        if not log.await_receipt(transaction, key):
-            groups.remove(transaction, groups.load(transaction, group_id, lock=True))
-            log.add_receipt(transaction, key)
+        if key and transaction.receipt(key):
+            return
+        transaction.delete_group(group_id)
+        if key:
+            transaction.add_receipt(key, Receipt(None))

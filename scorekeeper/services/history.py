@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scorekeeper.engine.game import Game, Tally
+from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.table import Tally
 from scorekeeper.engine.tally import add_counts, bump
+from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
-from scorekeeper.store import groups
-from scorekeeper.store.database import Store, Transaction
-from scorekeeper.store.records import Group, MatchSummary, Person, Session
+from scorekeeper.services.store import Store, Transaction
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,19 @@ class Sitting:
     matches: list[MatchSummary]
 
     @property
-    def totals(self) -> dict[Game, Tally]:
+    def totals(self) -> dict[SomeGame, Tally]:
         return {game: add_up(played) for game, played in by_game(self.matches).items()}
 
 
 @dataclass(frozen=True)
 class History:
     group: Group
-    people: list[Person]
     sittings: list[Sitting]
     """Oldest first."""
 
     @property
-    def names(self) -> dict[str, str]:
-        return {person.id: person.name for person in self.people}
+    def names(self) -> Names:
+        return self.group.names
 
     def between(self, start: int | None, end: int | None) -> list[Sitting]:
         """A session with no date belongs to all time, and to no shorter period."""
@@ -39,7 +39,7 @@ class History:
         return [
             sitting
             for sitting in self.sittings
-            if sitting.session.origin != "undated"
+            if sitting.session.origin is not Origin.UNDATED
             and (start is None or start <= sitting.session.started_at)
             and (end is None or sitting.session.started_at < end)
         ]
@@ -47,39 +47,37 @@ class History:
 
 def whole(store: Store, group_id: str) -> History:
     with store.reading() as transaction:
-        return read_history(transaction, groups.load(transaction, group_id))
-
-
-def read_history(transaction: Transaction, group: Group) -> History:
-    sittings = {s.key: Sitting(s, []) for s in groups.sessions_of(transaction, group)}
-    for summary in groups.summaries(transaction, group):
-        sittings[summary.session_key].matches.append(summary)
-    return History(group, groups.people(transaction, group), list(sittings.values()))
+        group = transaction.group(group_id)
+        sittings = {each.number: Sitting(each, []) for each in transaction.sessions(group_id)}
+        for summary in transaction.summaries(group_id):
+            sittings[summary.session].matches.append(summary)
+    return History(group, list(sittings.values()))
 
 
 def one_session(store: Store, group_id: str, number: int) -> History:
     with store.reading() as transaction:
-        group = groups.load(transaction, group_id)
-        return _only(transaction, group, groups.session_by_number(transaction, group, number))
+        for session in transaction.sessions(group_id):
+            if session.number == number:
+                return _only(transaction, transaction.group(group_id), session)
+    raise NotFound("not_found")
 
 
 def watched_session(store: Store, watch_id: str) -> History:
     with store.reading() as transaction:
-        return _only(transaction, *groups.watched_session(transaction, watch_id))
+        return _only(transaction, *transaction.watched_session(watch_id))
 
 
 def _only(transaction: Transaction, group: Group, session: Session) -> History:
-    sitting = Sitting(session, groups.summaries(transaction, session))
-    return History(group, groups.people(transaction, group), [sitting])
+    return History(group, [Sitting(session, transaction.summaries(group.id, session.number))])
 
 
 def matches_in(sittings: Iterable[Sitting]) -> list[MatchSummary]:
     return [match for sitting in sittings for match in sitting.matches]
 
 
-def by_game(matches: Iterable[MatchSummary]) -> dict[Game, list[MatchSummary]]:
+def by_game(matches: Iterable[MatchSummary]) -> dict[SomeGame, list[MatchSummary]]:
     """The games are never added together."""
-    found: dict[Game, list[MatchSummary]] = {game: [] for game in GAMES.values()}
+    found: dict[SomeGame, list[MatchSummary]] = {game: [] for game in GAMES.values()}
     for match in matches:
         found[match.game].append(match)
     return {game: played for game, played in found.items() if played}

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from openskill.models import PlackettLuce
 
-from scorekeeper.store.records import MatchSummary
+from scorekeeper.core.records import MatchSummary
 
 Skill = tuple[float, float]
 """The model's estimate, and its uncertainty."""

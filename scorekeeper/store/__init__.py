@@ -1,1 +1,1 @@
-"""Models, transactions and migrations. Nothing here knows a rule of either game."""
+"""The server's store: SQL models, transactions and migrations. It knows no rule of any game."""

@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, MetaData, create_engine, delete, exc, func, insert, select, text
+from sqlalchemy import Connection, MetaData, delete, exc, func, insert, select, text
 
 from scorekeeper.errors import SetupError
-from scorekeeper.store import groups
-from scorekeeper.store.database import Store, cause_of, engine_options, sqlite_url
+from scorekeeper.store.database import SqlStore, cause_of, open_store, sqlite_url
 from scorekeeper.store.migrate import copy_sqlite, migrate, revision_of, upgrade
 from scorekeeper.store.models import Base
 
 _BATCH = 2000
 
 
-def back_up(store: Store, target: Path) -> int:
+def back_up(store: SqlStore, target: Path) -> int:
     """Copies the database as it is, unmigrated. Returns how many groups the copy holds."""
     source = Path(store.engine.url.database or "")
     if target.exists():
@@ -39,12 +38,12 @@ def back_up(store: Store, target: Path) -> int:
                     upgrade(copy.connection, revision)
                     _copy_rows(live.connection, copy.connection)
         with _file_store(draft) as file, file.reading() as copy:
-            count = groups.count(copy)
+            count = len(copy.group_ids())
         draft.rename(target)
     return count
 
 
-def restore(store: Store, source: Path, rescue: Path | None) -> int:
+def restore(store: SqlStore, source: Path, rescue: Path | None) -> int:
     """Fills the database from a backup. What it held is saved to `rescue`, or else is kept."""
     if not source.is_file():
         raise SetupError("database_missing", place=source)
@@ -59,7 +58,7 @@ def restore(store: Store, source: Path, rescue: Path | None) -> int:
             with file.reading() as backup, store.writing() as live:
                 if not store.is_sqlite:
                     live.run(text("LOCK TABLE groups IN EXCLUSIVE MODE"))
-                if held := groups.count(live):
+                if held := len(live.group_ids()):
                     if rescue is None:
                         raise SetupError("restore_over_data", groups=held)
                     back_up(store, rescue)
@@ -68,7 +67,7 @@ def restore(store: Store, source: Path, rescue: Path | None) -> int:
                 _copy_rows(backup.connection, live.connection)
                 if not store.is_sqlite:
                     _advance_sequences(live.connection)
-                return groups.count(live)
+                return len(live.group_ids())
 
 
 def _copy_rows(source: Connection, target: Connection) -> None:
@@ -90,9 +89,8 @@ def _advance_sequences(connection: Connection) -> None:
 
 
 @contextmanager
-def _file_store(path: Path) -> Iterator[Store]:
-    url = sqlite_url(path)
-    store = Store(create_engine(url, **engine_options(url)))
+def _file_store(path: Path) -> Iterator[SqlStore]:
+    store = open_store(sqlite_url(path))
     try:
         yield store
     finally:

@@ -1,13 +1,19 @@
 """Recently used matches, so that round 200 costs no more to add than round 20."""
 
 import threading
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from scorekeeper.store.records import StoredMatch
+from scorekeeper.core.records import StoredMatch
 
 _ROUNDS_KEPT = 30_000
 _MATCH_WEIGHT = 10  # a match's tally and names take about as much memory as this many rounds
+
+
+class Cached(NamedTuple):
+    match: StoredMatch
+    group_revision: int
 
 
 class MatchCache:
@@ -15,18 +21,21 @@ class MatchCache:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._matches: LRUCache[str, StoredMatch] = LRUCache(
-            _ROUNDS_KEPT, getsizeof=lambda match: len(match.play.rounds) + _MATCH_WEIGHT
+        self._entries: LRUCache[str, Cached] = LRUCache(
+            _ROUNDS_KEPT, getsizeof=lambda entry: len(entry.match.play.rounds) + _MATCH_WEIGHT
         )
 
-    def get(self, match_id: str, version: int, changed_at: int) -> StoredMatch | None:
+    def get(
+        self, match_id: str, version: int, changed_at: int, group_revision: int
+    ) -> StoredMatch | None:
         with self._lock:
-            match = self._matches.get(match_id)
+            entry = self._entries.get(match_id)
+        if entry is None or entry.group_revision != group_revision:
+            return None
         # The time tells apart two histories with one version number, as after a restore.
-        return (
-            match if match and (match.version, match.changed_at) == (version, changed_at) else None
-        )
+        is_current = (entry.match.version, entry.match.changed_at) == (version, changed_at)
+        return entry.match if is_current else None
 
-    def put(self, match: StoredMatch) -> None:
+    def put(self, entry: Cached) -> None:
         with self._lock:
-            self._matches[match.id] = match
+            self._entries[entry.match.id] = entry

@@ -6,36 +6,47 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, event, exc, insert, make_url, select, text
+import platformdirs
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    exc,
+    insert,
+    make_url,
+    select,
+    text,
+)
 
-from scorekeeper.config import data_folder
+from scorekeeper.config import IN_CHECKOUT, RESOURCES
 from scorekeeper.errors import SetupError, Unavailable
+from scorekeeper.services.store import Store
+from scorekeeper.store import matches
 from scorekeeper.store.cache import MatchCache
 from scorekeeper.store.models import settings
+from scorekeeper.store.transaction import SqlTransaction
+from scorekeeper.store.work import News, Work
 
 CHANNEL = "scorekeeper_changes"
 POOL_SIZE = 12
-GONE = 0
-"""The version announced for a match whose link has ended."""
 
 _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', news) FROM unnest(CAST(:news AS text[])) AS news")
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
 _log = logging.getLogger(__name__)
 
 
-class News(NamedTuple):
-    watch_id: str
-    version: int
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
+def data_folder() -> Path:
+    """Flask's own instance folder would land inside the virtualenv of an installed copy."""
+    if IN_CHECKOUT:
+        return RESOURCES / "instance"
+    return platformdirs.user_data_path("scorekeeper", appauthor=False)
 
 
 def database_url(typed: str | None) -> URL:
@@ -58,7 +69,7 @@ def sqlite_url(path: Path) -> URL:
     return URL.create("sqlite", database=os.path.abspath(path))
 
 
-def engine_options(url: URL) -> dict[str, Any]:
+def engine_options(url: URL) -> dict[str, object]:
     options = {
         "hide_parameters": True,
         "pool_size": POOL_SIZE,
@@ -71,62 +82,56 @@ def engine_options(url: URL) -> dict[str, Any]:
     return {**options, "pool_pre_ping": True, "connect_args": {"connect_timeout": 3}}
 
 
-@dataclass
-class Transaction:
-    connection: Connection
-    store: "Store"
-    now: int
-    news: list[News] = field(default_factory=list)
-
-    def run(self, statement: Any, /, **parameters: Any) -> Any:
-        return self.connection.execute(statement, parameters)
-
-    def run_many(self, statement: Any, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self.connection.execute(statement, rows)
-
-
-class Store:
+class SqlStore(Store):
     """One database, with what this process remembers of it."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
-        self.cache = MatchCache()
-        self.clock: Callable[[], float] = time.time
+        self._cache = MatchCache()
+        self.clock = time.time
         self.on_news: Callable[[list[News]], object] | None = None
         """Called after a SQLite commit. PostgreSQL tells every process itself, by NOTIFY."""
         self._file_id: int | None = None
-        self._write_lock: AbstractContextManager[Any] = nullcontext()
+        self._write_lock: AbstractContextManager[object] = nullcontext()
         if self.is_sqlite:
             # Writers queue here, in order, rather than poll SQLite's own lock.
             self._write_lock = threading.Lock()
             event.listen(engine, "connect", _configure_sqlite)
 
     @contextmanager
-    def reading(self) -> Iterator[Transaction]:
-        """A transaction that sees one moment of the database."""
+    def reading(self) -> Iterator[SqlTransaction]:
         with self._connection() as connection:
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-            yield Transaction(connection, self, int(self.clock() * 1000))
+            work = Work(connection, self._cache, int(self.clock() * 1000), locks=False)
+            yield SqlTransaction(work)
+            self._remember(work)
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
-        """A transaction that commits unless the block raises."""
+    def writing(self) -> Iterator[SqlTransaction]:
         with self._write_lock, self._connection() as connection:
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN IMMEDIATE")
-            transaction = Transaction(connection, self, int(self.clock() * 1000))
-            yield transaction
-            if transaction.news and not self.is_sqlite:
-                news = [f"{item.watch_id} {item.version}" for item in transaction.news]
-                transaction.run(_NOTIFY, news=news)
+            work = Work(connection, self._cache, int(self.clock() * 1000), locks=not self.is_sqlite)
+            yield SqlTransaction(work)
+            if work.news and not self.is_sqlite:
+                work.run(_NOTIFY, news=[f"{item.watch_id} {item.version}" for item in work.news])
             connection.commit()
-            if transaction.news and self.is_sqlite and self.on_news:
-                self.on_news(transaction.news)
+            self._remember(work)
+            if work.news and self.is_sqlite and self.on_news:
+                self.on_news(work.news)
+
+    def _remember(self, work: Work) -> None:
+        for entry in work.loaded.values():
+            self._cache.put(entry)
+
+    def versions(self, watch_ids: Sequence[str]) -> dict[str, int]:
+        """The version of each of these matches that still has that link."""
+        with self.reading() as transaction:
+            return matches.versions(transaction.work, watch_ids)
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -164,6 +169,14 @@ class Store:
             return str(transaction.run(query).scalar_one())
 
 
+def open_store(url: URL) -> SqlStore:
+    """The database as it is, not yet migrated."""
+    try:
+        return SqlStore(create_engine(url, **engine_options(url)))
+    except ImportError as error:
+        raise SetupError("database_driver") from error
+
+
 def add_secret_key(connection: Connection) -> None:
     if not connection.scalar(select(settings.c.key).where(settings.c.key == "secret_key")):
         connection.execute(insert(settings).values(key="secret_key", value=secrets.token_hex(32)))
@@ -176,8 +189,7 @@ def cause_of(error: Exception) -> str:
 
 def _begin_sqlite(connection: Connection, statement: str) -> None:
     connection.begin()
-    driver: Any = connection.connection.driver_connection
-    driver.execute(statement)
+    cast(sqlite3.Connection, connection.connection.driver_connection).execute(statement)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -1,203 +1,187 @@
 """Reads and writes groups, their people and their sessions."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
-
 from pydantic_core import from_json
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
+from scorekeeper.core.names import name_key
+from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
-from scorekeeper.store.database import GONE, News, Transaction, new_token
+from scorekeeper.services.sender import new_seed
 from scorekeeper.store.models import groups, matches, players, receipts, sessions
-from scorekeeper.store.records import Group, MatchSummary, Person, Session
+from scorekeeper.store.work import GONE, News, SqlRow, Work
 
-_TOKEN = re.compile(r"[A-Za-z0-9_-]{16,64}")
-_GROUP = select(groups.c.id, groups.c.token, groups.c.name)
-_GROUP_BY_KEY = _GROUP.where(groups.c.id == bindparam("key"))
+_GROUP = select(groups).where(groups.c.token == bindparam("token"))
+_LOCKED_GROUP = _GROUP.with_for_update()
 _PEOPLE = (
     select(players.c.number, players.c.name, players.c.retired)
     .where(players.c.group_id == bindparam("key"))
     .order_by(players.c.number)
 )
-_SESSION = select(*sessions.c["id", "number", "watch_token", "started_at", "origin"])
-_SESSION_BY_KEY = _SESSION.where(sessions.c.id == bindparam("key"))
-_SUMMARY = select(
-    *matches.c["id", "token", "watch_token", "session_id", "game", "over"],
-    *matches.c["started_at", "played_at", "summary"],
-).order_by(matches.c.id)
+SESSION_COLUMNS = sessions.c["number", "watch_token", "started_at", "origin"]
+_SESSIONS = (
+    select(*SESSION_COLUMNS)
+    .where(sessions.c.group_id == bindparam("key"))
+    .order_by(sessions.c.started_at, sessions.c.number)
+)
+_WATCHED_SESSION = (
+    select(groups.c.token, *SESSION_COLUMNS)
+    .join_from(sessions, groups)
+    .where(sessions.c.watch_token == bindparam("token"))
+)
+_SUMMARIES = (
+    select(
+        *matches.c["token", "watch_token", "game", "over", "successor_id"],
+        *matches.c["started_at", "played_at", "summary"],
+        sessions.c.number,
+    )
+    .join_from(matches, sessions)
+    .order_by(matches.c.id)
+)
 
 
-def checked_token(token: str) -> str:
-    """Keeps text that no database can hold, such as a NUL, out of queries."""
-    if not _TOKEN.fullmatch(token):
-        raise NotFound("not_found")
+def load(work: Work, group_id: str) -> Group:
+    row = work.find(_LOCKED_GROUP if work.locks else _GROUP, group_id)
+    work.keys[group_id] = row.id
+    people = (Person(f"p{n}", name, retired) for n, name, retired in work.run(_PEOPLE, key=row.id))
+    return Group(group_id, row.name, tuple(people), row.last_player_number)
+
+
+def key_of(work: Work, group_id: str) -> int:
+    if group_id not in work.keys:
+        work.keys[group_id] = work.find(_LOCKED_GROUP if work.locks else _GROUP, group_id).id
+    return work.keys[group_id]
+
+
+def ids(work: Work) -> list[str]:
+    return list(work.run(select(groups.c.token).order_by(groups.c.id)).scalars())
+
+
+def save(work: Work, group: Group) -> None:
+    values = {"name": group.name, "last_player_number": group.last_player}
+    try:
+        stored = set(load(work, group.id).people)
+    except NotFound:
+        stored = set()
+        made = insert(groups).values(token=group.id, created_at=work.now, revision=0, **values)
+        work.keys[group.id] = work.run(made.returning(groups.c.id)).scalar_one()
+    else:
+        own = update(groups).filter_by(id=work.keys[group.id])
+        work.run(own.values(revision=groups.c.revision + 1, **values))
+    key = work.keys[group.id]
+    if outdated := [_number(person) for person in stored - set(group.people)]:
+        work.run(delete(players).filter_by(group_id=key).where(players.c.number.in_(outdated)))
+    rows = [
+        {
+            "group_id": key,
+            "number": _number(person),
+            "name": person.name,
+            "name_key": name_key(person.name),
+            "retired": person.retired,
+        }
+        for person in group.people
+        if person not in stored
+    ]
+    work.run_many(insert(players), rows)
+
+
+def _number(person: Person) -> int:
+    return int(person.id.removeprefix("p"))
+
+
+def remove(work: Work, group_id: str) -> None:
+    key = key_of(work, group_id)
+    _end_links(work, key)
+    work.run(delete(groups).filter_by(id=key))
+
+
+def replace_tokens(work: Work, group_id: str) -> str:
+    key, token = key_of(work, group_id), new_seed()
+    _end_links(work, key)
+    for table, columns in ((matches, ("token", "watch_token")), (sessions, ("watch_token",))):
+        rows = work.run(select(table.c.id).filter_by(group_id=key)).scalars().all()
+        work.run_many(
+            update(table).where(table.c.id == bindparam("key")),
+            [{"key": row, **{column: new_seed() for column in columns}} for row in rows],
+        )
+    # Repeating an old request would otherwise be answered with the new links.
+    work.run(delete(receipts).filter_by(group_id=key))
+    work.run(update(groups).filter_by(id=key).values(token=token))
     return token
 
 
-def _one(transaction: Transaction, query: Any) -> Any:
-    row = transaction.run(query).first()
-    if row is None:
-        raise NotFound("not_found")
-    return row
+def _end_links(work: Work, key: int) -> None:
+    watched = work.run(select(matches.c.watch_token).filter_by(group_id=key))
+    work.news += [News(watch_id, GONE) for watch_id in watched.scalars()]
+    work.keys.clear()
 
 
-def load(transaction: Transaction, group_id: str, *, lock: bool = False) -> Group:
-    query = _GROUP.where(groups.c.token == checked_token(group_id))
-    return Group(*_one(transaction, query.with_for_update() if lock else query))
+def as_session(number: int, watch_id: str, started_at: int, origin: str) -> Session:
+    return Session(number, watch_id, started_at, Origin(origin))
 
 
-def by_key(transaction: Transaction, key: int) -> Group:
-    return Group(*transaction.run(_GROUP_BY_KEY, key=key).one())
+def sessions_of(work: Work, group_id: str) -> list[Session]:
+    return [as_session(*row) for row in work.run(_SESSIONS, key=key_of(work, group_id))]
 
 
-def count(transaction: Transaction) -> int:
-    return int(transaction.run(select(func.count()).select_from(groups)).scalar_one())
+def watched_session(work: Work, watch_id: str) -> tuple[Group, Session]:
+    group_id, *session = work.find(_WATCHED_SESSION, watch_id)
+    return load(work, group_id), as_session(*session)
 
 
-def everyone(transaction: Transaction) -> list[Group]:
-    return [Group(*row) for row in transaction.run(_GROUP.order_by(groups.c.id))]
-
-
-def add(transaction: Transaction, name: str | None = None) -> Group:
-    token = new_token()
-    made = transaction.run(
-        insert(groups), token=token, name=name, created_at=transaction.now, last_player_number=0
+def add_session(work: Work, group_id: str, session: Session) -> None:
+    made = work.run(
+        insert(sessions).returning(sessions.c.id),
+        group_id=key_of(work, group_id),
+        number=session.number,
+        watch_token=session.watch_id,
+        started_at=session.started_at,
+        origin=session.origin.value,
     )
-    return Group(made.inserted_primary_key[0], token, name)
+    work.keys[group_id, session.number] = made.scalar_one()
 
 
-def rename(transaction: Transaction, group: Group, name: str | None) -> None:
-    transaction.run(update(groups).filter_by(id=group.key).values(name=name))
+def session_key(work: Work, group_id: str, number: int) -> int:
+    if (group_id, number) not in work.keys:
+        query = select(sessions.c.id).filter_by(group_id=key_of(work, group_id), number=number)
+        work.keys[group_id, number] = work.run(query).scalar_one()
+    return work.keys[group_id, number]
 
 
-def remove(transaction: Transaction, group: Group) -> None:
-    _end_streams(transaction, group)
-    transaction.run(delete(groups).filter_by(id=group.key))
+def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSummary]:
+    query = _SUMMARIES.where(sessions.c.group_id == key_of(work, group_id))
+    if session is not None:
+        query = query.where(sessions.c.number == session)
+    return [_summary(row) for row in work.run(query)]
 
 
-def replace_tokens(transaction: Transaction, group: Group) -> Group:
-    _end_streams(transaction, group)
-    for table, columns in ((matches, ("token", "watch_token")), (sessions, ("watch_token",))):
-        keys = transaction.run(select(table.c.id).filter_by(group_id=group.key)).scalars().all()
-        transaction.run_many(
-            update(table).where(table.c.id == bindparam("key")),
-            [{"key": key, **{column: new_token() for column in columns}} for key in keys],
-        )
-    # Repeating an old request would otherwise be answered with the new links.
-    transaction.run(delete(receipts).filter_by(group_id=group.key))
-    renewed = group._replace(id=new_token())
-    transaction.run(update(groups).filter_by(id=group.key).values(token=renewed.id))
-    return renewed
-
-
-def _end_streams(transaction: Transaction, group: Group) -> None:
-    watched = transaction.run(select(matches.c.watch_token).filter_by(group_id=group.key))
-    transaction.news += [News(watch_id, GONE) for watch_id in watched.scalars()]
-
-
-def people(transaction: Transaction, group: Group) -> list[Person]:
-    rows = transaction.run(_PEOPLE, key=group.key)
-    return [Person(f"p{number}", name, retired) for number, name, retired in rows]
-
-
-def names(transaction: Transaction, group: Group) -> dict[str, str]:
-    return {person.id: person.name for person in people(transaction, group)}
-
-
-def add_people(transaction: Transaction, group: Group, keyed_names: dict[str, str]) -> list[Person]:
-    column = groups.c.last_player_number
-    raised = update(groups).filter_by(id=group.key).values({column: column + len(keyed_names)})
-    first = transaction.run(raised.returning(column)).scalar_one() - len(keyed_names) + 1
-    rows: list[dict[str, Any]] = [
-        {"group_id": group.key, "number": number, "name": name, "name_key": key, "retired": False}
-        for number, (key, name) in enumerate(keyed_names.items(), start=first)
-    ]
-    transaction.run_many(insert(players), rows)
-    return [Person(f"p{row['number']}", row["name"]) for row in rows]
-
-
-def update_person(transaction: Transaction, group: Group, player: str, **values: Any) -> None:
-    transaction.run(update(players).filter_by(group_id=group.key, number=int(player[1:])), **values)
-
-
-def remove_person(transaction: Transaction, group: Group, player: str) -> None:
-    transaction.run(delete(players).filter_by(group_id=group.key, number=int(player[1:])))
-
-
-def sessions_of(transaction: Transaction, group: Group) -> list[Session]:
-    """Oldest first."""
-    query = _SESSION.filter_by(group_id=group.key).order_by(
-        sessions.c.started_at, sessions.c.number
+def _summary(row: SqlRow) -> MatchSummary:
+    token, watch_token, game, over, successor, started_at, played_at, text, session = row
+    figures = from_json(text)
+    return MatchSummary(
+        token,
+        watch_token,
+        session,
+        GAMES[game],
+        over,
+        successor is not None,
+        started_at,
+        played_at,
+        figures["rounds"],
+        figures["scores"],
+        figures["ranks"],
+        figures["tally"],
     )
-    return [Session(*row) for row in transaction.run(query)]
 
 
-def latest_session(transaction: Transaction, group: Group) -> Session | None:
-    """The last one that was played here, or failing that, imported."""
-    order = (
-        (sessions.c.origin == "played").desc(),
-        sessions.c.started_at.desc(),
-        sessions.c.id.desc(),
-    )
-    row = transaction.run(_SESSION.filter_by(group_id=group.key).order_by(*order).limit(1)).first()
-    return Session(*row) if row else None
-
-
-def session_by_key(transaction: Transaction, key: int) -> Session:
-    return Session(*transaction.run(_SESSION_BY_KEY, key=key).one())
-
-
-def session_by_number(transaction: Transaction, group: Group, number: int) -> Session:
-    return Session(*_one(transaction, _SESSION.filter_by(group_id=group.key, number=number)))
-
-
-def watched_session(transaction: Transaction, watch_id: str) -> tuple[Group, Session]:
-    query = _SESSION.add_columns(sessions.c.group_id).filter_by(watch_token=checked_token(watch_id))
-    *session, group_key = _one(transaction, query)
-    return by_key(transaction, group_key), Session(*session)
-
-
-def add_sessions(
-    transaction: Transaction, group: Group, starts: Sequence[tuple[int, str]]
-) -> list[Session]:
-    """Opens a session for each start time and origin."""
-    last = transaction.run(
-        select(func.max(sessions.c.number)).filter_by(group_id=group.key)
-    ).scalar()
-    added = []
-    for number, (started_at, origin) in enumerate(starts, start=(last or 0) + 1):
-        values: dict[str, Any] = {
-            "watch_token": new_token(),
-            "started_at": started_at,
-            "origin": origin,
-        }
-        made = transaction.run(insert(sessions), group_id=group.key, number=number, **values)
-        added.append(Session(made.inserted_primary_key[0], number, *values.values()))
-    return added
-
-
-def summaries(transaction: Transaction, owner: Group | Session) -> list[MatchSummary]:
-    """The matches of a group or a session, in the order in which they were started."""
-    column = matches.c.group_id if isinstance(owner, Group) else matches.c.session_id
-    return [_summary(row) for row in transaction.run(_SUMMARY.where(column == owner.key))]
-
-
-def latest_match_key(transaction: Transaction, group: Group, game: str | None) -> int | None:
-    """Of those played here. A score sheet's rules are nobody's choice."""
+def last_played(work: Work, group_id: str, game: str | None) -> str | None:
     query = (
-        select(matches.c.id)
-        .join(sessions, sessions.c.id == matches.c.session_id)
-        .where(matches.c.group_id == group.key, sessions.c.origin == "played")
+        select(matches.c.token)
+        .join_from(matches, sessions)
+        .where(matches.c.group_id == key_of(work, group_id), sessions.c.origin == "played")
         .order_by(matches.c.started_at.desc(), matches.c.id.desc())
     )
-    query = query.where(matches.c.game == game) if game else query
-    key: int | None = transaction.run(query.limit(1)).scalar()
-    return key
-
-
-def _summary(row: Any) -> MatchSummary:
-    key, token, watch_token, session_key, game, over, started_at, played_at, summary = row
-    head = key, token, watch_token, session_key, GAMES[game], over, started_at, played_at
-    return MatchSummary(*head, **from_json(summary))
+    if game:
+        query = query.where(matches.c.game == game)
+    match_id: str | None = work.run(query.limit(1)).scalar()
+    return match_id

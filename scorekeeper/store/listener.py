@@ -4,14 +4,15 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from scorekeeper.store.database import CHANNEL, News, Store, cause_of
+from scorekeeper.store.database import CHANNEL, SqlStore, cause_of
+from scorekeeper.store.work import News
 
 _RETRY_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 
 async def listen(
-    store: Store, on_news: Callable[[list[News]], None], on_connected: Callable[[], None]
+    store: SqlStore, on_news: Callable[[list[News]], None], on_connected: Callable[[], None]
 ) -> None:
     """Runs until cancelled. News sent while it was cut off is lost, hence `on_connected`."""
     import psycopg  # an optional dependency

@@ -1,107 +1,109 @@
 """The log of changes, and the receipts that make a write safe to repeat."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
 
 from pydantic_core import from_json
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, union_all, update
 
-from scorekeeper.store.codec import dump
-from scorekeeper.store.database import Transaction
-from scorekeeper.store.models import changes, receipts
-from scorekeeper.store.records import Change
+from scorekeeper.core.records import Change, Kind, StoredMatch, Target
+from scorekeeper.formats.log import side_codec
+from scorekeeper.services.store import Receipt, expiry
+from scorekeeper.store import groups as group_rows
+from scorekeeper.store import matches as match_rows
+from scorekeeper.store.models import changes, groups, matches, receipts
+from scorekeeper.store.work import Work, dump
 
-_CHANGES = (
-    select(*changes.c[Change._fields])
-    .where(changes.c.match_id == bindparam("key"))
-    .order_by(changes.c.version.desc())
-)
-_LATEST_STANDING = _CHANGES.where(~changes.c.undone, changes.c.kind != "undo").limit(1)
+_OWN = changes.c.match_id == bindparam("key")
+_CHANGES = select(changes).where(_OWN).order_by(changes.c.version.desc()).offset(bindparam("skip"))
+_SOME_CHANGES = _CHANGES.limit(bindparam("most"))
 _APPEND = insert(changes)
-_RECEIPT = select(receipts.c.group_id, receipts.c.made).where(receipts.c.key == bindparam("key"))
-_ADD_RECEIPT = insert(receipts)
+_SEEN = union_all(
+    select(changes.c.command_id).where(_OWN, changes.c.command_id == bindparam("command")),
+    select(receipts.c.key).where(receipts.c.key == bindparam("receipt")),
+)
+_RECEIPT = (
+    select(groups.c.token, receipts.c.made)
+    .outerjoin_from(receipts, groups)
+    .where(receipts.c.key == bindparam("key"))
+)
+# Skipping locked rows, so that writers to different groups never wait for each other here.
+_EXPIRED = select(receipts.c.key).where(receipts.c.expires_at < bindparam("now"))
+_PRUNE = delete(receipts).where(receipts.c.key.in_(_EXPIRED.with_for_update(skip_locked=True)))
 
 
-def append(transaction: Transaction, match_key: int, lines: Iterable[Change]) -> None:
+def append(work: Work, match: StoredMatch, lines: Iterable[Change]) -> None:
+    key, sides = match_rows.key_of(work, match.id), side_codec(match.play.game)
     rows = [
         {
-            **line._asdict(),
-            "match_id": match_key,
-            "before": dump(line.before),
-            "after": dump(line.after),
+            "match_id": key,
+            "command_id": line.id,
+            "version": line.version,
+            "at": line.at,
+            "actor": line.actor,
+            "kind": line.kind.value,
+            "number": line.number,
+            "before": dump(sides.write(line.before)),
+            "after": dump(sides.write(line.after)),
+            "undone": line.undone,
+            "target_version": line.target.version if line.target else None,
+            "target_kind": line.target.kind.value if line.target else None,
         }
         for line in lines
     ]
-    transaction.run_many(_APPEND, rows)
+    work.run_many(_APPEND, rows)
 
 
-def read(
-    transaction: Transaction, match_key: int, limit: int | None = None, offset: int = 0
-) -> list[Change]:
-    """Newest first."""
-    rows = transaction.run(_CHANGES.limit(limit).offset(offset), key=match_key)
-    return [_change(row) for row in rows]
+def mark(work: Work, match: StoredMatch, version: int, undone: bool) -> None:
+    line = update(changes).filter_by(match_id=match_rows.key_of(work, match.id), version=version)
+    work.run(line, undone=undone)
 
 
-def since(
-    transaction: Transaction, match_key: int, version: int, kinds: Sequence[str]
-) -> list[Change]:
-    query = _CHANGES.where(changes.c.version > version, changes.c.kind.in_(kinds))
-    return [_change(row) for row in transaction.run(query, key=match_key)]
+def clear(work: Work, match: StoredMatch) -> None:
+    work.run(delete(changes).filter_by(match_id=match_rows.key_of(work, match.id)))
 
 
-def latest_standing(transaction: Transaction, match_key: int) -> Change | None:
-    """The newest change that has not been taken back."""
-    row = transaction.run(_LATEST_STANDING, key=match_key).first()
-    return _change(row) if row else None
+def read(work: Work, match: StoredMatch, limit: int | None, offset: int) -> list[Change]:
+    key, sides = match_rows.key_of(work, match.id), side_codec(match.play.game)
+    rows = work.run(_CHANGES if limit is None else _SOME_CHANGES, key=key, skip=offset, most=limit)
+    return [
+        Change(
+            row.command_id,
+            row.version,
+            row.at,
+            row.actor,
+            Kind(row.kind),
+            row.number,
+            sides.read(from_json(row.before)),
+            sides.read(from_json(row.after)),
+            row.undone,
+            Target(row.target_version, Kind(row.target_kind)) if row.target_kind else None,
+        )
+        for row in rows
+    ]
 
 
-def mark_undone(transaction: Transaction, match_key: int, version: int) -> None:
-    transaction.run(update(changes).filter_by(match_id=match_key, version=version), undone=True)
+def has_seen(work: Work, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
+    key = match_rows.key_of(work, match.id)
+    return work.run(_SEEN, key=key, command=command_id, receipt=receipt_key).first() is not None
 
 
-def replace_player(transaction: Transaction, match_key: int, old: str, new: str) -> bool:
-    """Rewrites a player's id all through a match's log. Says whether a change mentioned it."""
-    own = update(changes).filter_by(match_id=match_key)
-    transaction.run(own.where(changes.c.actor == old).values(actor=new))
-    texts = (changes.c.before, changes.c.after)
-    mentions = texts[0].contains(f'"{old}"') | texts[1].contains(f'"{old}"')
-    rewritten = {text: func.replace(text, f'"{old}"', f'"{new}"') for text in texts}
-    return bool(transaction.run(own.where(mentions).values(rewritten)).rowcount)
+def receipt(work: Work, key: str) -> Receipt | None:
+    if work.locks:  # there may be no group to lock yet
+        work.run(select(func.pg_advisory_xact_lock(int(key[:15], 16))))
+    row = work.run(_RECEIPT, key=key).first()
+    if row is None:
+        return None
+    query = select(matches.c.token).where(matches.c.id == bindparam("key"))
+    made = [work.run(query, key=int(each)).scalar_one() for each in row.made.split()]
+    return Receipt(row.token, made)
 
 
-def _change(row: Any) -> Change:
-    *head, before, after, undone = row
-    return Change._make([*head, from_json(before), from_json(after), undone])
-
-
-class Receipt(NamedTuple):
-    group_key: int
-    match_keys: list[int]
-
-
-def receipt_key(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode("ascii", "backslashreplace")).hexdigest()[:32]
-
-
-def find_receipt(transaction: Transaction, key: str | None) -> Receipt | None:
-    row = transaction.run(_RECEIPT, key=key).first() if key else None
-    return Receipt(row.group_id, [int(made) for made in row.made.split()]) if row else None
-
-
-def await_receipt(transaction: Transaction, key: str | None) -> Receipt | None:
-    """For a write with no group to lock yet: waits for a twin request to finish first."""
-    if key and not transaction.store.is_sqlite:
-        transaction.run(select(func.pg_advisory_xact_lock(int(key[:15], 16))))
-    return find_receipt(transaction, key)
-
-
-def add_receipt(
-    transaction: Transaction,
-    key: str | None,
-    group_key: int | None = None,
-    made: Sequence[int] = (),
-) -> None:
-    if key:
-        transaction.run(_ADD_RECEIPT, key=key, group_id=group_key, made=" ".join(map(str, made)))
+def add_receipt(work: Work, key: str, given: Receipt) -> None:
+    work.run(_PRUNE, now=work.now)
+    work.run(
+        insert(receipts),
+        key=key,
+        group_id=group_rows.key_of(work, given.group_id) if given.group_id else None,
+        made=" ".join(str(match_rows.key_of(work, each)) for each in given.match_ids),
+        expires_at=expiry(given, work.now),
+    )

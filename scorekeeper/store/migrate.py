@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, exc, func, inspect, select
 
 from scorekeeper.errors import SetupError, Unavailable
-from scorekeeper.store.database import Store, add_secret_key, cause_of
+from scorekeeper.store.database import SqlStore, add_secret_key, cause_of
 from scorekeeper.store.models import Base
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -43,7 +43,7 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     command.upgrade(config, revision)
 
 
-def migrate(store: Store) -> None:
+def migrate(store: SqlStore) -> None:
     """Processes that start together queue on a lock, and the first one does the work."""
     try:
         _migrate(store)
@@ -53,7 +53,7 @@ def migrate(store: Store) -> None:
         raise SetupError("database_unopened", detail=cause_of(error)) from error
 
 
-def _migrate(store: Store) -> None:
+def _migrate(store: SqlStore) -> None:
     head = ScriptDirectory.from_config(_config()).get_current_head()
     with store.reading() as transaction:
         is_current = revision_of(transaction.connection) == head

@@ -1,22 +1,21 @@
-"""The tables. Times are milliseconds since 1970, UTC; JSON is text, read by `codec`."""
+"""The tables. Times are milliseconds since 1970, UTC; JSON is kept as text."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
-from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, Table, UniqueConstraint, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column
 
 Key = Annotated[int, mapped_column(primary_key=True)]
 Token = Annotated[str, mapped_column(unique=True)]
 Time = Annotated[int, mapped_column(BigInteger)]
 
 # Rows of these tables are found by their key alone, so SQLite need not keep a second tree.
-_KEYED: dict[str, Any] = {"sqlite_with_rowid": False}
+_KEYED = {"sqlite_with_rowid": False}
 _HAS_GROUP = text("group_id IS NOT NULL")
 
 
-def _owner(table: str, **options: Any) -> Any:
-    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+def _owner(table: str, primary_key: bool = False) -> MappedColumn[int]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), primary_key=primary_key)
 
 
 class Base(DeclarativeBase):
@@ -28,9 +27,6 @@ class Base(DeclarativeBase):
             "pk": "pk_%(table_name)s",
         }
     )
-
-
-db = SQLAlchemy(model_class=Base)
 
 
 class Setting(Base):
@@ -46,7 +42,8 @@ class Group(Base):
     name: Mapped[str | None]
     created_at: Mapped[Time]
     last_player_number: Mapped[int]
-    """Numbers are never reused, so a phone cannot come to stand for someone else."""
+    revision: Mapped[int]
+    """Rises with every change to its name or people, for the processes that remember them."""
 
 
 class Player(Base):
@@ -78,6 +75,7 @@ class Match(Base):
     id: Mapped[Key]
     token: Mapped[Token]
     watch_token: Mapped[Token]
+    reference: Mapped[str]
     group_id: Mapped[int] = _owner("groups")
     session_id: Mapped[int] = _owner("sessions")
     game: Mapped[str]
@@ -104,9 +102,10 @@ class Round(Base):
 
 class Change(Base):
     __tablename__ = "changes"
-    __table_args__ = (_KEYED,)
+    __table_args__ = (Index(None, "match_id", "command_id"), _KEYED)
     match_id: Mapped[int] = _owner("matches", primary_key=True)
     version: Mapped[Key]
+    command_id: Mapped[str]
     at: Mapped[Time]
     actor: Mapped[str]
     kind: Mapped[str]
@@ -114,22 +113,25 @@ class Change(Base):
     before: Mapped[str]
     after: Mapped[str]
     undone: Mapped[bool]
+    target_version: Mapped[int | None]
+    target_kind: Mapped[str | None]
 
 
 class Receipt(Base):
-    """A write already made under an idempotency key."""
+    """A write made under an idempotency key, which has no line in a log to be known by."""
 
     __tablename__ = "receipts"
     __table_args__ = (
         Index(None, "group_id", sqlite_where=_HAS_GROUP, postgresql_where=_HAS_GROUP),
+        Index(None, "expires_at"),
         _KEYED,
     )
     key: Mapped[str] = mapped_column(primary_key=True)
     """A digest, which says nothing about the write."""
-    group_id: Mapped[int | None] = _owner("groups")
-    """Set where a repeat is answered with one of the group's links."""
+    group_id: Mapped[int | None] = mapped_column(ForeignKey("groups.id", ondelete="CASCADE"))
     made: Mapped[str]
     """The keys of the matches that the write made."""
+    expires_at: Mapped[Time]
 
 
 # Queries go through Core: a unit of work would cost more than the rest of a save.

@@ -1,12 +1,9 @@
-"""What a request can reach: the store, the settings, and what this browser remembers."""
-
-from urllib.parse import urlsplit
+"""What a request can reach: the store, the host, and what this browser remembers."""
 
 from flask import current_app, request, session
 
-from scorekeeper import network
-from scorekeeper.config import Settings
-from scorekeeper.services import Store
+from scorekeeper.services.store import Store
+from scorekeeper.web.host import Host
 
 _GROUPS_REMEMBERED = 12
 
@@ -16,20 +13,9 @@ def store() -> Store:
     return found
 
 
-def settings() -> Settings:
-    found: Settings = current_app.extensions["settings"]
+def host() -> Host:
+    found: Host = current_app.extensions["host"]
     return found
-
-
-def origin() -> str:
-    return settings().public_url or request.host_url.rstrip("/")
-
-
-def shareable_origin() -> str | None:
-    """An origin that works from another device, even if this one came by localhost."""
-    if network.is_this_machine(urlsplit(origin()).hostname or ""):
-        return network.origin_for_phones(settings())
-    return origin()
 
 
 def wants_json() -> bool:

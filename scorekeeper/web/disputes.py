@@ -1,14 +1,15 @@
 """What the games' referee pages share."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from flask import redirect, render_template, request
+from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.game import Game
-from scorekeeper.engine.house_rules import switched
+from scorekeeper.engine.house_rules import RulesT, switched
+from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.engine.verdict import Problem, Verdict
 from scorekeeper.web.forms import ListField, PlainForm, TextField
 from scorekeeper.web.navigation import Nav
@@ -23,14 +24,14 @@ class DisputeForm(PlainForm):
     rules = TextField()
     seat = ListField()
 
-    def set_rules(self, game: Game, rules: Any) -> None:
+    def set_rules(self, game: Game[RulesT, TableT, EntryT, ResultT], rules: RulesT) -> None:
         query = rules_query(game, rules)
         self.preset.data, self.rules.data = query["preset"], query.get("rules", "")
 
     def address(self, **changes: object) -> str:
         values = {**self.data, **changes}
         kept = {name: "on" if value is True else value for name, value in values.items() if value}
-        return "/referee?" + urlencode(kept, doseq=True)
+        return url_for("referee.referee") + "?" + urlencode(kept, doseq=True)
 
 
 class Alternative(NamedTuple):
@@ -47,7 +48,7 @@ class Hearing(NamedTuple, Generic[VerdictT]):
     alternatives: tuple[Alternative, ...] = ()
 
 
-def hear(judge: Callable[[Any], VerdictT | None], rules: Any) -> Hearing[VerdictT]:
+def hear(judge: Callable[[RulesT], VerdictT | None], rules: RulesT) -> Hearing[VerdictT]:
     """The verdict, or why there is none. `judge` answers None while the dispute is incomplete."""
 
     def alternative(key: str) -> Alternative:
@@ -64,13 +65,15 @@ def hear(judge: Callable[[Any], VerdictT | None], rules: Any) -> Hearing[Verdict
     return Hearing(verdict, None, tuple(map(alternative, verdict.depends_on if verdict else ())))
 
 
-def table_rules(game: Game, form: DisputeForm) -> Any:
+def table_rules(game: Game[RulesT, TableT, EntryT, ResultT], form: DisputeForm) -> RulesT:
     form.game.data = game.key
     form.preset.data = form.preset.data or next(iter(game.presets))
     return rules_from_query(game, request.args)
 
 
-def flipped(game: Game, form: DisputeForm, rules: Any) -> ResponseReturnValue | None:
+def flipped(
+    game: Game[RulesT, TableT, EntryT, ResultT], form: DisputeForm, rules: RulesT
+) -> ResponseReturnValue | None:
     """If a house rule's switch or a preset was pressed, the same dispute under those rules."""
     if "flip" in request.args:
         form.set_rules(game, switched(rules, request.args["flip"]))
@@ -81,7 +84,12 @@ def flipped(game: Game, form: DisputeForm, rules: Any) -> ResponseReturnValue | 
     return redirect(form.address())
 
 
-def render(game: Game, form: DisputeForm, rules: Any, context: Mapping[str, object]) -> str:
+def render(
+    game: Game[RulesT, TableT, EntryT, ResultT],
+    form: DisputeForm,
+    rules: RulesT,
+    context: Mapping[str, object],
+) -> str:
     """The page, or for its script the verdict alone."""
     part = "verdict" if "verdict_only" in request.args else "referee"
     seats = [("seat", name) for name in form.seat.data]

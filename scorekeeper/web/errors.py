@@ -1,16 +1,13 @@
 """Turns every failure into one JSON shape, or a friendly page."""
 
-from typing import Any
-
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import body_limit
+from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed, NotFound, TooLarge, TooMany, Unavailable
-from scorekeeper.web.context import wants_json
-from scorekeeper.web.security import may_try_another_link
+from scorekeeper.web.context import host, wants_json
 from scorekeeper.wording import explain
 
 REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
@@ -28,20 +25,12 @@ _CODES = {404: "not_found", 405: "method_not_allowed", 500: "server_error"}
 _WORTH_RESENDING = ("csrf", "storage_full", "storage_unavailable", "too_many_groups")
 
 
-class Site(Flask):
-    def log_exception(self, exc_info: Any) -> None:
-        """Logs the route's pattern. Flask would log the path, which holds an id."""
-        self.logger.error(
-            "Exception on %s [%s]", request.url_rule, request.method, exc_info=exc_info
-        )
-
-
 def status_of(problem: Problem | None) -> int:
     return 200 if problem is None else _STATUSES.get(type(problem), 422)
 
 
-def error_body(problem: Problem) -> dict[str, Any]:
-    error: dict[str, Any] = {"code": problem.code, "message": explain(problem)}
+def error_body(problem: Problem) -> JsonObject:
+    error: JsonObject = {"code": problem.code, "message": explain(problem)}
     if problem.field:
         head, dot, player = problem.field.partition(".")
         error["field"] = head + dot + problem.names.get(player, player)
@@ -53,23 +42,22 @@ def error_body(problem: Problem) -> dict[str, Any]:
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(Problem, lambda problem: _answer(problem, status_of(problem)))
-    app.register_error_handler(CSRFError, lambda _: _answer(Problem("csrf"), 400))
+    app.register_error_handler(Problem, lambda problem: answer(problem, status_of(problem)))
     app.register_error_handler(HTTPException, _answer_http)
 
 
 def _answer_http(error: HTTPException) -> Response:
     status = error.code or 500
     if status == 413:
-        return _answer(TooLarge.past(body_limit(request.path)), status)
-    response = _answer(Problem(_CODES.get(status, "bad_request")), status)
+        return answer(TooLarge.past(body_limit(request.path)), status)
+    response = answer(Problem(_CODES.get(status, "bad_request")), status)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
 
 
-def _answer(problem: Problem, status: int) -> Response:
-    if problem.code == "not_found" and request.view_args and not may_try_another_link():
+def answer(problem: Problem, status: int) -> Response:
+    if problem.code == "not_found" and request.view_args and not host().may_try_another_link():
         problem, status = TooMany("too_many_wrong_links"), 429
     if wants_json():
         response = jsonify(error_body(problem))

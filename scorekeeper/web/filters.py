@@ -4,7 +4,6 @@ import operator
 import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
 
 import segno
 from flask import Flask
@@ -13,9 +12,11 @@ from markupsafe import Markup
 
 from scorekeeper.engine import read_cards
 from scorekeeper.engine.house_rules import declared
-from scorekeeper.web.games import PAGES
+from scorekeeper.web.assets import STYLESHEET, assets, static_url
+from scorekeeper.web.basis import basis_text
+from scorekeeper.web.context import host
+from scorekeeper.web.games import all_pages
 from scorekeeper.web.navigation import Nav
-from scorekeeper.web.pages.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.people import colour, initial
 from scorekeeper.web.rule_fields import setting_text
 from scorekeeper.wording import explain, phrases
@@ -29,9 +30,12 @@ def install(app: Flask) -> None:
     environment.undefined = StrictUndefined
     environment.globals.update(
         static=static_url,
+        release=assets().release,
         stylesheet=STYLESHEET,
         scoreboard_style=assets().scoreboard_style,
-        games=PAGES,
+        games=all_pages(),
+        csrf_token=lambda: host().csrf_token(),
+        basis_text=basis_text,
         nav=Nav(),
         setting_text=setting_text,
         new_key=lambda: secrets.token_urlsafe(16),
@@ -69,5 +73,5 @@ def moment(milliseconds: int, style: str = "date") -> Markup:
 
 
 def qr_code(text: str) -> Markup:
-    options: dict[str, Any] = {"omitsize": True, "light": "#fff", "svgclass": "qr", "border": 3}
-    return Markup(segno.make_qr(text).svg_inline(**options))
+    code = segno.make_qr(text)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", border=3))

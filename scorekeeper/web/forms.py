@@ -1,18 +1,23 @@
 """What the pages' forms share. Flask-WTF checks the CSRF token before any of them is read."""
 
 import hashlib
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self, TypeVar
 
 from flask import request
 from wtforms import Field, Form, StringField
 
+from scorekeeper.engine.codec import Codec
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Malformed
+from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.sheets.cells import read_number
-from scorekeeper.services.changes import Sender
+from scorekeeper.services.sender import Sender
 from scorekeeper.web.context import known_groups, wants_json
 
-_HIGHEST_VERSION = 2**31 - 1
+T = TypeVar("T")
+
+_LONGEST_WAIT = 90 * 24 * 60 * 60 * 1000
 
 
 class TextField(StringField):
@@ -29,7 +34,7 @@ class ListField(Field):
 
     data: list[str]
 
-    def process_data(self, value: Any) -> None:
+    def process_data(self, value: Iterable[str] | None) -> None:
         self.data = list(value or ())
 
     def process_formdata(self, valuelist: list[str]) -> None:
@@ -41,9 +46,9 @@ class PlainForm(Form):
         locales = False
 
     @classmethod
-    def sent(cls, **defaults: Any) -> Any:
+    def sent(cls) -> Self:
         """The form as submitted. Buttons that share a form put their values in the address."""
-        return cls(request.values, **defaults)
+        return cls(request.values)
 
 
 def whole_number(text: str) -> int | None:
@@ -65,14 +70,26 @@ def page_number() -> int:
     return min(max(whole_number(request.args.get("page", "")) or 1, 1), 1_000_000)
 
 
-def sender() -> Sender:
-    """The pages' `key` and `version` fields are the API's `Idempotency-Key` and `If-Match`."""
+def json_field(name: str, codec: Codec[T]) -> T:
+    """A value that the page itself put in the request."""
+    try:
+        return codec.read(read_json(request.values.get(name, "")))
+    except Problem as problem:
+        raise Malformed("bad_request") from problem
+
+
+def sent_version() -> int | None:
+    """The pages' `version` field is the API's `If-Match`."""
+    return whole_number(request.values.get("version", ""))
+
+
+def sender(if_version: int | None = None) -> Sender:
+    """The pages' `key` field is the API's `Idempotency-Key`."""
     key = request.form.get("key")
     if key and not wants_json():
         # A plain form keeps its key after Back. Changed and sent again, it is another write.
         fields = [item for item in request.values.items(multi=True) if item[0] != "csrf_token"]
         key = hashlib.sha256(ascii((request.path, fields)).encode()).hexdigest()
     owners = {group: owner for group, owner in known_groups().items() if owner}
-    version, seen = (whole_number(request.values.get(name, "")) for name in ("version", "seen"))
-    seen = None if seen is None else min(max(seen, 0), _HIGHEST_VERSION)
-    return Sender("phone", key, version, request.remote_addr or "", owners, seen)
+    waited = min(max(whole_number(request.form.get("waited", "")) or 0, 0), _LONGEST_WAIT)
+    return Sender("phone", key, if_version, request.remote_addr or "", owners, waited)

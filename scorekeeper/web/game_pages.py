@@ -1,24 +1,42 @@
-"""What a game fills in for the pages and the API. Its templates are in `templates/<key>/`."""
+"""What a game fills in for the pages.
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+Its templates are in `templates/<key>/`. Only `fields.html` is needed: `templates/game/` has plain
+versions of the others.
+"""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel
 
-from scorekeeper.engine.game import AnyRound, Counts, Game, Lineup, Tally
+from scorekeeper.core.records import Names, Side
+from scorekeeper.core.tables import Step
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.verdict import Note
-from scorekeeper.services.rounds import OwnHand
+from scorekeeper.engine.table import (
+    Counts,
+    EntryT,
+    Lineup,
+    Result,
+    ResultT,
+    Round,
+    SomeTable,
+    TableT,
+    Tally,
+)
+from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.charts import Chart
+from scorekeeper.wording.phrases import counted
 
-Names = Mapping[str, str]
+EntryT_co = TypeVar("EntryT_co", covariant=True)
 
 
-class EntryForm(Protocol):
-    def entry(self) -> Any: ...
-
-    def own_hand(self) -> OwnHand: ...
+class EntryForm(Protocol[EntryT_co]):
+    def entry(self) -> EntryT_co: ...
 
 
 class Figure(NamedTuple):
@@ -28,64 +46,105 @@ class Figure(NamedTuple):
     """The counts behind a rate."""
 
 
-class GamePages(Protocol):
-    game: Game
+class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
+    game: Game[RulesT, TableT, EntryT, ResultT]
     tagline: str
     emblem: str
     """The cards that stand for the game on the home page."""
-    modules: tuple[str, ...]
-    """What the game's entry script imports, so that the scoreboard can load it all at once."""
-    round_body: type[BaseModel]
-    """The API's form of an entry."""
 
-    def summary(self, rules: Any) -> str: ...
+    @abstractmethod
+    def sent_form(self) -> EntryForm[EntryT]: ...
 
-    def goal(self, rules: Any) -> str: ...
+    @abstractmethod
+    def filled_form(self, seats: Lineup, entry: EntryT | None) -> EntryForm[EntryT]: ...
 
-    def playing_on(self, play: Match) -> dict[str, int]:
+    @abstractmethod
+    def describe_entry(self, entry: EntryT, names: Names) -> str: ...
+
+    # The rest has plain defaults.
+
+    blueprint: Blueprint | None = None
+    """Routes of its own."""
+    scripts: tuple[str, ...] = ()
+    """The scoreboard's script, and then what it imports, so that all load at once."""
+    seating_hint = ""
+    join_label = "Join the match"
+    has_referee = False
+
+    def template(self, name: str) -> list[str]:
+        return [f"{self.game.key}/{name}.html", f"game/{name}.html"]
+
+    def goal(self, rules: RulesT) -> str:
+        return "no limit"
+
+    def summary(self, rules: RulesT) -> str:
+        return self.goal(rules)
+
+    def playing_on(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, int]:
         """Limits to suggest for a match that has reached its own."""
+        return {}
 
-    def sent_form(self) -> EntryForm: ...
-
-    def filled_form(self, seats: Lineup, entry: Any | None) -> EntryForm: ...
-
-    def describe_entry(self, entry: Any, names: Names) -> str: ...
-
-    def announcements(self, play: Match) -> list[Note]:
+    def announcements(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
         """What the table is told about the latest round."""
+        winners, word = play.rounds[-1].result.winners, self.game.round_word
+        return [note("round_won", winners=winners, word=word, number=len(play.rounds))]
 
-    def script_data(self, play: Match, shown: range) -> dict[str, Any]:
-        """What the game's entry script needs, given the numbers of the rounds on the page."""
+    def script_data(self, play: Match[RulesT, TableT, EntryT, ResultT], shown: range) -> JsonObject:
+        """What the game's script needs, given the numbers of the rounds on the page."""
+        return {}
 
-    def preview(self, played: AnyRound, names: Names) -> dict[str, Any]: ...
+    def preview(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> JsonObject:
+        return {"message": self.describe_entry(played.entry, names)}
 
-    def chart(self, play: Match) -> Chart: ...
+    def player_steps(self, action: str, player: str) -> list[Step]:
+        """What the game's own fields on the players' page ask for."""
+        return []
 
-    def session_figures(self, counts: Counts) -> list[Figure]: ...
+    def logged_entry(self, side: Side) -> object | None:
+        """What had been entered, on one side of a change."""
+        return side.round.entry if side.round else None
+
+    def table_notes(self, before: Side, after: Side) -> Iterator[Note]:
+        """What a change did to the game's own part of the table."""
+        return iter(())
+
+    def chart(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Chart | None:
+        return None
+
+    def session_figures(self, counts: Counts) -> list[Figure]:
+        won, word = counts.get("rounds_won", 0), self.game.round_word.capitalize()
+        return [
+            Figure("Matches won", str(counts.get("matches_won", 0))),
+            Figure(f"{word}s won", str(won), f"of {counts.get('rounds', 0)}"),
+        ]
 
     def career_figures(self, counts: Counts) -> list[Figure]:
         """The first three go in the group's table."""
+        return self.session_figures(counts)
 
-    def merit(self, counts: Counts) -> Any:
+    def merit(self, counts: Counts) -> tuple[float, ...]:
         """Sorts a session's players, best first."""
+        return -counts.get("matches_won", 0), -counts.get("rounds_won", 0)
 
     def highlights(self, totals: Tally) -> list[tuple[str, Note]]:
         """A session's moments, each with its title."""
+        return []
 
-    def referee_page(self) -> ResponseReturnValue: ...
-
-    def entry_from_body(self, body: Any, names: Names) -> Any: ...
-
-    def round_json(self, played: AnyRound, names: Names) -> dict[str, Any]: ...
-
-    def match_json(self, play: Match, names: Names) -> dict[str, Any]: ...
-
-    def totals_json(self, counts: Counts) -> dict[str, int]: ...
+    def referee_page(self) -> ResponseReturnValue | None:
+        return None
 
 
-def raised_limits(rules: Any, further: Mapping[str, int]) -> dict[str, int]:
+SomePages = GamePages[HouseRules, SomeTable, object, Result]
+
+
+def raised_limits(rules: HouseRules, further: Mapping[str, int]) -> dict[str, int]:
     """Those of the suggested limits that the table has, and that are higher than its own."""
-    return {key: value for key, value in further.items() if value > (getattr(rules, key) or value)}
+    raised = {}
+    for key, suggested in further.items():
+        own = getattr(rules, key)
+        if own is not None and suggested > own:
+            raised[key] = suggested
+    return raised
 
 
 def share_of(label: str, count: int, whole: int) -> Figure:
@@ -96,4 +155,4 @@ def share_of(label: str, count: int, whole: int) -> Figure:
 
 def average(label: str, total: int, count: int, noun: str) -> Figure:
     value = f"{total / count:.1f}".replace("-", "−") if count else "–"
-    return Figure(label, value, f"in {count} {noun}{'' if count == 1 else 's'}")
+    return Figure(label, value, f"in {counted(count, noun)}")

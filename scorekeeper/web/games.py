@@ -1,15 +1,23 @@
-"""The registry of each game's pages."""
+"""Each game's pages, from the `pages.py` of its folder."""
 
+from functools import cache
+
+from scorekeeper import registry
+from scorekeeper.core.records import StoredMatch
 from scorekeeper.errors import NotFound
-from scorekeeper.games.cambio.pages import CambioPages
-from scorekeeper.games.combo_buster.pages import ComboBusterPages
-from scorekeeper.web.game_pages import GamePages
-
-_ALL: tuple[GamePages, ...] = (CambioPages(), ComboBusterPages())
-PAGES = {pages.game.key: pages for pages in _ALL}
+from scorekeeper.web.game_pages import SomePages
 
 
-def pages_named(key: str) -> GamePages:
-    if key not in PAGES:
+@cache
+def all_pages() -> dict[str, SomePages]:
+    return {key: registry.module_of(key, "pages").PAGES for key in registry.GAMES}
+
+
+def pages_named(key: str) -> SomePages:
+    if key not in all_pages():
         raise NotFound("not_found")
-    return PAGES[key]
+    return all_pages()[key]
+
+
+def pages_of(match: StoredMatch) -> SomePages:
+    return all_pages()[match.play.game.key]

@@ -3,19 +3,35 @@
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from scorekeeper.services import StoredMatch
+from flask import url_for
+
+from scorekeeper.core.records import StoredMatch
 from scorekeeper.web.rule_fields import rules_query
 
 
 class Nav(NamedTuple):
-    scores: str = "/scores"
-    history: str = "/history"
+    scores: str | None = None
+    history: str | None = None
+    """With `scores`, None leads to wherever this browser was last."""
     query: str = ""
     """Tells the referee and the rules page about the table."""
 
 
+def scoreboard_url(match_id: str) -> str:
+    return url_for("scoreboard.scoreboard", match_id=match_id)
+
+
+def history_url(group_id: str) -> str:
+    return url_for("history.group_history", group_id=group_id)
+
+
 def group_nav(group_id: str) -> Nav:
-    return Nav(f"/g/{group_id}/now", f"/g/{group_id}/history")
+    return Nav(url_for("sharing.now_playing", group_id=group_id), history_url(group_id))
+
+
+def watching_nav(watch_id: str | None, session_watch_id: str, query: str = "") -> Nav:
+    scores = url_for("scoreboard.watch", watch_id=watch_id) if watch_id else url_for("home.home")
+    return Nav(scores, url_for("history.watched_session", watch_id=session_watch_id), query)
 
 
 def match_nav(match: StoredMatch, editable: bool = True) -> Nav:
@@ -23,5 +39,5 @@ def match_nav(match: StoredMatch, editable: bool = True) -> Nav:
     seats = [("seat", match.names[player]) for player in play.seats]
     query = "?" + urlencode([*rules_query(play.game, play.table.rules).items(), *seats])
     if editable:
-        return Nav(f"/m/{match.id}", f"/g/{match.group.id}/history", query)
-    return Nav(f"/w/{match.watch_id}", f"/s/{match.session.watch_id}", query)
+        return Nav(scoreboard_url(match.id), history_url(match.group.id), query)
+    return watching_nav(match.watch_id, match.session.watch_id, query)

@@ -37,9 +37,9 @@ class PeriodForm(PlainForm):
         def midnight(day: date) -> int:
             return int(datetime.combine(day, time(), zone).timestamp() * 1000)
 
-        return midnight(first) if first else None, midnight(
-            last + timedelta(days=1)
-        ) if last else None
+        start = midnight(first) if first else None
+        end = midnight(last + timedelta(days=1)) if last else None
+        return start, end
 
     def _zone(self) -> tzinfo:
         try:

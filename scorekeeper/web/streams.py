@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from scorekeeper.services import StoredMatch
+from scorekeeper.core.records import StoredMatch
 
 FOLLOW_HEADER = "Scorekeeper-Follow"
 """Tells `server.asgi` what to follow. Under a plain WSGI server, browsers reconnect instead."""

@@ -29,6 +29,7 @@ SENTENCES = {
     "sheet_total_wrong": "the total is {given}, but the rounds add up to {sum}.",
     "sheet_unlabelled_total": "this row equals the sum of those above it. If it is the total, "
     "write “Total” beside it, or delete it. If it is a round, add a column of round numbers.",
+    "sheet_not_for_game": "{game} cannot be read from a score sheet. Import a JSON export.",
     "sheet_drop_first": "a reset needs a round above it.",
     "sheet_too_many_matches": "A file can hold at most {most} matches.",
     "sheet_column_ignored": "Column {column} is left out: {why}.",

@@ -17,7 +17,7 @@ function query() {
 async function fetchVerdict(asked) {
   let html = null;
   try {
-    const response = await request(`/referee?${query()}&verdict_only`);
+    const response = await request(`${location.pathname}?${query()}&verdict_only`);
     if (response.ok) html = await response.text();
   } catch {
     // Said below.
@@ -37,7 +37,7 @@ export function ask() {
   verdict.setAttribute("aria-busy", true);
   clearTimeout(timer);
   timer = setTimeout(() => {
-    history.replaceState(null, "", `/referee?${query()}`);
+    history.replaceState(null, "", `?${query()}`);
     fetchVerdict(asked);
   }, 60);
 }

@@ -1,6 +1,8 @@
 // Small helpers for every page. Nothing here needs a secure origin.
 
+/** @type {(id: string) => HTMLElement} */
 export const byId = (id) => document.getElementById(id);
+export const { root, release } = document.documentElement.dataset;
 
 /** Builds an element. Strings become text, never markup. */
 export function element(tag, attributes = {}, ...children) {

@@ -1,5 +1,5 @@
 // Keeps the board up to date: by an event stream, or by polling where none will open.
-import { AS_JSON, byId, keep, keepingFocus, recall, request, setText } from "./kit.js";
+import { AS_JSON, byId, keep, keepingFocus, recall, release, request, setText } from "./kit.js";
 
 const POLL_MS = 3000;
 // A stream can die without a word. The server sends a beat every 20 seconds.
@@ -7,7 +7,7 @@ const SILENCE_MS = 45_000;
 
 const board = byId("board");
 const page = new URLSearchParams(location.search).get("page");
-const address = `${location.pathname}?${page ? `page=${encodeURIComponent(page)}&` : ""}since=`;
+const address = `${location.pathname}?${page ? `page=${encodeURIComponent(page)}&` : ""}release=${release}&since=`;
 const listeners = [];
 let stream = null;
 let streamWorks = false;
@@ -18,7 +18,9 @@ let touched = Promise.resolve();
 let wakeLock = null;
 let mayLeave = () => true;
 
+/** @type {import("./types.d.ts").Board} */
 export let state = JSON.parse(board.firstElementChild.dataset.state);
+let isFollowing = state.followsAtOnce || (!page && recall("following") === location.pathname);
 export const onBoard = (listener) => listeners.push(listener);
 /** Holds this phone back from following a rematch while it has something unsaved. */
 export const leaveOnlyIf = (check) => (mayLeave = check);
@@ -31,14 +33,23 @@ function show(html) {
 }
 
 function update(html) {
-  const before = state;
   show(html);
   keep("board", { script: import.meta.url, address, version: state.version, html });
   const news = [...board.querySelectorAll("[data-announce]")].map((part) => part.innerText);
   setText(byId("announcer"), news.join(" "));
   listeners.forEach((listener) => listener());
   stayAwake();
-  if (state.successor && state.successor !== before.successor && mayLeave()) {
+  followSuccessor();
+}
+
+/** A screen that was on this match when the table moved on goes with it, once. */
+export function followSuccessor() {
+  if (!state.successor) {
+    isFollowing = true;
+    keep("following", location.pathname);
+  } else if (isFollowing && mayLeave()) {
+    isFollowing = false;
+    keep("following", null);
     location.assign(state.successor);
   }
 }
@@ -51,8 +62,14 @@ function report(message) {
 async function fetchBoard() {
   try {
     const response = await request(address + state.version, { headers: AS_JSON });
+    const owner = response.headers.get("Scorekeeper-Owner");
+    if (owner !== null && owner !== board.dataset.owner) return location.reload();
     if (response.status === 204) return report("");
-    if (!response.ok) return report((await response.json()).error.message);
+    if (!response.ok) {
+      const { code, message } = (await response.json()).error;
+      if (code === "page_outdated" && performance.now() > POLL_MS) location.reload();
+      return report(message);
+    }
     const html = await response.text();
     if (!html.includes('class="board"')) throw new Error("a Wi-Fi login page answered");
     await touched; // a tap that has begun lands on what it began on
@@ -76,7 +93,7 @@ function listen() {
   stream = null;
   streamWorks = false;
   // A browser has six connections to a server, so a hidden tab gives its own back.
-  if (document.hidden) return;
+  if (document.hidden || !board.dataset.events) return;
   heardAt = Date.now();
   stream = new EventSource(`${board.dataset.events}?beat`);
   stream.addEventListener("beat", () => (heardAt = Date.now()));
@@ -129,3 +146,4 @@ addEventListener("pageshow", ({ persisted }) => persisted && wake());
 addEventListener("pagehide", () => stream?.close());
 listen();
 stayAwake();
+setTimeout(followSuccessor); // once the entry script has said whether it may leave

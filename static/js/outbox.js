@@ -1,6 +1,6 @@
 // Every write waits here, on the phone, until the server has answered it.
 // Each has its own key, so sending it twice stores it once.
-import { AS_JSON, keep, newKey, recall, request, storageFails } from "./kit.js";
+import { AS_JSON, keep, newKey, recall, request, root, storageFails } from "./kit.js";
 
 const RETRY_MS = 2500;
 const NOT_NOW = [408, 429];
@@ -29,7 +29,7 @@ const amend = (key, changes) => revise((old) => (old.key === key ? { ...old, ...
 export const drop = (key) => revise((entry) => (entry.key === key ? null : entry));
 
 /** An entry made ready to go as a new write. */
-export const afresh = (entry) => ({ ...entry, key: newKey(), refusal: null, delay: null });
+export const afresh = (entry) => ({ ...entry, key: newKey(), refusal: null, delay: null, now: null });
 
 /** Adds an entry at the back, or in the place of the one that it corrects. */
 export function add(entry, replaces) {
@@ -44,6 +44,8 @@ export function add(entry, replaces) {
 async function post(entry) {
   const body = new URLSearchParams([...entry.fields, ["key", entry.key], ["csrf_token", token]]);
   for (const name of ["round", "version", "seen"]) if (entry[name]) body.set(name, entry[name]);
+  if (entry.basis) body.set("basis", JSON.stringify(entry.basis));
+  if (entry.at) body.set("waited", Date.now() - entry.at);
   const response = await request(entry.base + entry.path, {
     method: "POST",
     headers: AS_JSON,
@@ -56,35 +58,23 @@ async function post(entry) {
 async function send(entry) {
   let answer = await post(entry);
   if (answer.error?.code === "csrf") {
-    ({ token } = await (await request("/csrf-token")).json());
+    ({ token } = await (await request(`${root}csrf-token`)).json());
     answer = await post(entry);
   }
   const { error, status, now, version } = answer;
   if (!error) {
     if (!version) throw new Error("something other than the server answered");
-    if (answer.changed && (isPlay(entry) || entry.kind === "correct")) catchUp(entry, version);
     amend(entry.key, { sent: { version, at: Date.now() }, delay: null });
     return true;
   }
-  // A hand for a later round waits for the others to finish this one.
-  if (entry.kind === "hand" && error.code === "round_skipped") {
-    amend(entry.key, { delay: `It goes in once round ${entry.round - 1} is complete.`, now });
+  if (now?.delay) {
+    amend(entry.key, { delay: now.delay, now });
   } else if (status >= 500 || NOT_NOW.includes(status) || error.code === "csrf") {
     amend(entry.key, { delay: error.message });
   } else {
     amend(entry.key, { refusal: { ...error, status }, now, delay: null });
   }
   return false;
-}
-
-/** A correction is not stale just because this phone's own entry went in ahead of it. */
-function catchUp(done, version) {
-  revise((entry) => {
-    const isBehind = entry.reference === done.reference && entry.version === version - 1;
-    return isBehind && (entry.kind === "correct" || entry.kind === "delete")
-      ? { ...entry, version }
-      : entry;
-  });
 }
 
 async function sendAll() {

@@ -1,5 +1,5 @@
 // What every page does: local times, copy buttons, the way back to the scores, offline support.
-import { byId, element, recall } from "./kit.js";
+import { byId, element, recall, root } from "./kit.js";
 
 const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
 const CLOCK = { hour: "numeric", minute: "2-digit" };
@@ -53,7 +53,7 @@ function linkBack() {
   for (const link of document.querySelectorAll('[data-tab="scores"], [data-tab="history"]')) {
     const name = link.dataset.tab;
     const address = link.getAttribute("href");
-    if (address !== `/${name}`) sessionStorage.setItem(name, address);
+    if (address !== root + name) sessionStorage.setItem(name, address);
     else if (sessionStorage.getItem(name)) link.href = sessionStorage.getItem(name);
   }
 }
@@ -63,7 +63,7 @@ try {
   // Without storage the server finds the way, from its cookie.
 }
 
-addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js"));
+addEventListener("load", () => navigator.serviceWorker?.register(`${root}service-worker.js`));
 
 // Entries that wait on this phone are sent from whichever page is open.
 if (recall("outbox")?.length) {
@@ -78,7 +78,7 @@ if (recall("outbox")?.length) {
     // If its link has ended, there is no scoreboard left to discard it from.
     discard.hidden = entry?.refusal?.status !== 404;
     discard.onclick = () => outbox.drop(entry.key);
-    link.href = entry?.base ?? "/";
+    link.href = entry?.base ?? root;
     link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}` : "";
   };
   document.querySelector(".page, .scroller")?.prepend(notice);

@@ -1,114 +1,144 @@
+// @ts-check
 // Shows this match's entries that the board does not have yet, and what can be done about them.
+/** @import { Choice, Entry, NewEntry } from "./types.d.ts" */
+import * as deals from "./deals.js";
 import { byId, element, keepingFocus, newKey, storageFails } from "./kit.js";
-import { onBoard, refresh, state } from "./live.js";
+import { followSuccessor, onBoard, refresh, state } from "./live.js";
 import * as outbox from "./outbox.js";
 
-export const { base, reference, owner } = byId("board").dataset;
+const FLASH_MS = 400;
+
+export const { base = "", reference = "", owner = "" } = byId("board").dataset;
+/** @type {(() => void)[]} */
 const listeners = [];
-let reopen = null;
+/** @type {(entry: Entry) => void} */
+let reopen;
 let drawn = "";
 
-export const waiting = () => outbox.entries().filter((entry) => entry.reference === reference);
+/** @returns {Entry[]} */
+export function waiting() {
+  return outbox.entries().filter((/** @type {Entry} */ entry) => entry.reference === reference);
+}
+
+export const roundsAhead = () => deals.roundsAhead(state, waiting());
+export const nextRound = () => deals.roundAfter(state, roundsAhead());
+
+/** @param {() => void} listener */
 export const onChange = (listener) => listeners.push(listener);
-/** Sets how the game puts an entry back in the player's hands. */
+
+/**
+ * Sets how the game puts an entry back in the player's hands.
+ * @param {(entry: Entry) => void} handler
+ */
 export const onFix = (handler) => (reopen = handler);
-export const submit = (entry, replaces) => outbox.add({ ...entry, base, reference }, replaces);
+
+/**
+ * @param {NewEntry} entry
+ * @param {string} [replaces] The key of the entry whose place it takes.
+ */
+export function submit(entry, replaces) {
+  outbox.add({ at: Date.now(), ...entry, base, reference }, replaces);
+}
+
+/** @param {string} player */
 export const nameOf = (player) => state.people[player]?.[0] ?? "Someone";
 
-/** Whole rounds that will follow the board's last one. */
-export const roundsAhead = () =>
-  waiting().filter(({ kind, round }) => kind === "round" && round >= state.round);
-export const nextRound = () =>
-  Math.max(state.round, ...roundsAhead().map(({ round }) => round + 1));
-
+/** @param {string} player */
 export function avatar(player) {
   const [, colour = "c0", initial = "?"] = state.people[player] ?? [];
   return element("span", { class: `avatar ${colour}`, "aria-hidden": true }, initial);
 }
 
-/** Moves an entry to another round, and those behind it along with it. */
-function renumber(entry, round, where = { base, reference, seen: state.version }) {
-  const moved = waiting().filter(
-    (each) => outbox.isPlay(each) && !each.sent && each.round >= entry.round,
-  );
-  for (const each of moved)
-    outbox.add({ ...each, ...where, round: each.round + round - entry.round }, each.key);
-}
-
-function moveToRematch(entry) {
-  renumber(entry, 1, { base: state.successor, reference: state.successor, seen: null });
-  location.assign(state.successor);
-}
-
-function choices(entry) {
-  const { refusal, now, kind, round, key } = entry;
-  const discard = () => outbox.drop(key);
-  const fix = entry.data && (() => reopen(entry));
-  const again = (changes) => () => submit({ ...entry, ...changes }, key);
-  const asNext = now && !state.over && (() => renumber(entry, state.round));
-  const next = `${state.word} ${state.round}`;
-  if (!refusal) {
-    const isLast = key === waiting().at(-1).key;
-    const isEarly = now && round > state.round;
-    return { Change: fix, "Take back": isLast && discard, [`Send for ${next}`]: isEarly && asNext };
+/**
+ * Takes one of the server's choices. If that moves the entry, those behind it move too.
+ * @param {Entry} entry
+ * @param {Choice} choice
+ */
+function choose(entry, { intent, address, place, ...choice }) {
+  if (!intent) return outbox.drop(entry.key);
+  const match = { base: choice.base, reference: choice.reference };
+  const sent = { ...match, path: address.slice(match.base.length), fields: [["intent", intent]] };
+  if (!place) return outbox.add({ ...entry, ...sent, kind: "correct" }, entry.key);
+  const all = waiting();
+  const behind = all.slice(all.findIndex(({ key }) => key === entry.key) + 1);
+  outbox.add({ ...deals.movedWith(entry, entry, place), ...sent }, entry.key);
+  for (const each of behind.filter((other) => outbox.isPlay(other) && !other.sent)) {
+    outbox.add({ ...deals.movedWith(each, entry, place), ...match }, each.key);
   }
-  if (kind === "button") return { OK: discard };
-  const asCorrection = { kind: "correct", path: `/rounds/${round}`, version: now?.version };
-  return (
-    {
-      round_taken: {
-        "Keep theirs": discard,
-        "Use mine": again(asCorrection),
-        [`Add as ${next}`]: asNext,
-      },
-      hand_too_late: { "Keep theirs": discard, "Correct it": fix },
-      stale: {
-        "Keep theirs": discard,
-        [kind === "delete" ? "Delete it" : "Use mine"]:
-          now?.theirs && again({ version: now.version }),
-      },
-      round_skipped: { [`Save as ${next}`]: asNext, Discard: discard },
-      rounds_moved: { [`Save as ${next}`]: asNext, Discard: discard },
-      hands_differ: { "Change mine": fix, "Use mine": again({ seen: now?.version }) },
-      match_over: {
-        "Save in the rematch": state.rematch && (() => moveToRematch(entry)),
-        "Try again": again(),
-        Discard: discard,
-      },
-      not_found: { "Try again": again(), Discard: discard },
-    }[refusal.code] ?? { "Fix it": fix, Discard: discard }
-  );
+  if (match.base !== base) location.assign(match.base);
 }
 
+/**
+ * Each button's label, and what it does.
+ * @param {Entry} entry
+ */
+function buttonsFor(entry) {
+  const { refusal, now, kind, key, data } = entry;
+  const discard = () => outbox.drop(key);
+  const offered = now?.choices ?? [];
+  /** @type {Record<string, () => void>} */
+  const buttons = {};
+  if (refusal && kind === "button") return { OK: discard };
+  for (const choice of offered) {
+    if (choice.intent || refusal) buttons[choice.label] = () => choose(entry, choice);
+  }
+  if (!refusal) {
+    if (data) buttons.Change = () => reopen(entry);
+    if (key === waiting().at(-1)?.key) buttons["Take back"] = discard;
+    return buttons;
+  }
+  // A match can be reopened, and a link found again.
+  if (refusal.status === 404 || state.over) buttons["Try again"] = () => submit(entry, key);
+  if (!offered.length) buttons.Discard = discard;
+  const isSettledByChoosing = offered.some(({ intent }) => intent);
+  return data && !isSettledByChoosing ? { "Fix it": () => reopen(entry), ...buttons } : buttons;
+}
+
+/** @param {Entry} entry */
+function headline(entry) {
+  const label = outbox.isPlay(entry)
+    ? `${entry.label} ${deals.numberOf(state, entry)}`
+    : entry.label;
+  if (entry.refusal) return `${label} was not saved. `;
+  if (entry.sent) return `${label} is saved. `;
+  return `${label} is waiting${storageFails() ? ": keep this page open" : " on this phone"}. `;
+}
+
+/**
+ * @param {string} title
+ * @param {string | null | undefined} words
+ */
+const line = (title, words) => words && element("p", {}, element("b", {}, title), words);
+
+/** @param {Entry} entry */
 function notice(entry) {
-  const { refusal, now, text } = entry;
-  const label = outbox.isPlay(entry) ? `${entry.label} ${entry.round}` : entry.label;
-  const kept = storageFails() ? "is waiting: keep this page open" : "is waiting on this phone";
-  const status = refusal ? "was not saved" : entry.sent ? "is saved" : kept;
-  const line = (title, words) => words && element("p", {}, element("b", {}, title), words);
-  const buttons = Object.entries(entry.sent ? {} : choices(entry))
-    .filter(([, onclick]) => onclick)
-    .map(([name, onclick], index) =>
-      element("button", { id: `${entry.key}-${index}`, class: "button", onclick }, name),
-    );
+  const { refusal, text, key } = entry;
+  const theirs = refusal && entry.now?.theirs;
+  const buttons = Object.entries(entry.sent ? {} : buttonsFor(entry)).map(
+    ([label, onclick], index) =>
+      element("button", { id: `${key}-${index}`, class: "button", onclick }, label),
+  );
   return element(
     "div",
-    { class: `notice${refusal ? " bad" : ""}` },
-    line(`${label} ${status}. `, refusal?.message ?? (entry.delay || " ")),
-    refusal && line("Theirs: ", now?.theirs),
-    line(refusal && now?.theirs ? "Yours: " : "", text),
+    { class: refusal ? "notice bad" : "notice" },
+    line(headline(entry), refusal?.message ?? (entry.delay || " ")),
+    line("Theirs: ", theirs),
+    line(theirs ? "Yours: " : "", text),
     buttons.length > 0 && element("div", { class: "actions" }, ...buttons),
   );
 }
 
 const firstSeen = new Map();
-/** An entry that goes straight through should not flash past. */
+/**
+ * An entry that goes straight through should not flash past.
+ * @param {Entry} entry
+ */
 function isWorthShowing({ key, refusal, delay }) {
   if (!firstSeen.has(key)) {
     firstSeen.set(key, Date.now());
-    setTimeout(draw, 450);
+    setTimeout(draw, FLASH_MS + 50);
   }
-  return refusal || delay || Date.now() - firstSeen.get(key) > 400;
+  return refusal || delay || Date.now() - firstSeen.get(key) > FLASH_MS;
 }
 
 function draw() {
@@ -120,11 +150,17 @@ function draw() {
   byId("board").classList.toggle("behind", shown.length > 0);
 }
 
+/** @param {Entry} entry */
+function unlessOnTheBoard(entry) {
+  const isShown = entry.reference === reference && entry.sent &&
+    entry.sent.version <= state.version;
+  return isShown ? null : entry;
+}
+
 const answered = new Set();
 function settle() {
   // A saved entry stays until the board shows it, so that the next round's number is never wrong.
-  const isShown = (entry) => entry.reference === reference && entry.sent?.version <= state.version;
-  outbox.revise((entry) => (isShown(entry) ? null : entry));
+  outbox.revise(unlessOnTheBoard);
   for (const entry of waiting()) {
     if (!(entry.sent || entry.refusal) || answered.has(entry.key)) continue;
     answered.add(entry.key);
@@ -135,24 +171,39 @@ function settle() {
   listeners.forEach((listener) => listener());
 }
 
-// The board's buttons share one form. Those marked for the queue work without a connection.
-byId("act").addEventListener("submit", (event) => {
-  const { dataset, formAction } = event.submitter;
-  if (!dataset.queue) return (event.target.elements.key.value = newKey());
+/**
+ * The board's buttons share one form. Those marked for the queue work without a connection.
+ * @param {SubmitEvent} event
+ */
+function pressButton(event) {
+  const { dataset, formAction } = /** @type {HTMLButtonElement} */ (event.submitter);
+  if (!dataset.queue) {
+    /** @type {HTMLFormElement} */ (event.target).key.value = newKey();
+    return;
+  }
   event.preventDefault();
   const { pathname, search } = new URL(formAction);
   const path = pathname.slice(base.length) + search;
   if (waiting().some((entry) => entry.path === path && !entry.refusal)) return;
-  submit({ kind: "button", path, fields: [], label: `“${dataset.queue}”`, text: "" });
-});
+  submit({ kind: "button", round: 0, path, fields: [], label: `“${dataset.queue}”`, text: "" });
+}
 
-// Takes in what was moved here from the match before, or waited under a link since replaced.
-outbox.revise((entry) =>
-  (entry.reference === reference) !== (entry.base === base)
-    ? { ...entry, base, reference, refusal: null }
-    : entry,
-);
+/**
+ * Sends again what waited under a link since replaced, or was refused with no choices to offer.
+ * @param {Entry} entry
+ */
+function takeIn(entry) {
+  const hasReference = entry.reference === reference;
+  const hasLink = entry.base === base;
+  const lacksChoices = hasLink && entry.refusal?.status === 409 && !entry.now?.choices;
+  const isDueAgain = hasReference !== hasLink || lacksChoices;
+  return isDueAgain ? { ...entry, base, reference, refusal: null } : entry;
+}
+
+byId("act").addEventListener("submit", pressButton);
+outbox.revise(takeIn);
 outbox.onChange(settle);
+outbox.onChange(followSuccessor);
 onBoard(() => {
   settle();
   outbox.flush();

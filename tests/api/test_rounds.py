@@ -69,7 +69,10 @@ def test_correcting_round_two_of_four_is_as_if_it_had_been_right(api):
 
 def test_deleting_round_two_of_four_moves_the_rest_up(api):
     match = api.on(played(api, EVENING), "DELETE", "/rounds/2")
-    assert content_of(match) == content_of(played(api, [EVENING[0], *EVENING[2:]]))
+    as_if = content_of(played(api, [EVENING[0], *EVENING[2:]]))
+    for each, kept_id in zip(as_if["rounds"], ("r1", "r3", "r4"), strict=True):
+        each["id"] = kept_id
+    assert content_of(match) == as_if
     assert api.on(match, "DELETE", "/rounds/4", status=404)["code"] == "no_such_round"
 
 

@@ -26,7 +26,7 @@ def test_three_rounds_wait_in_order_and_are_stored_once(api, match, scorer):
     for points in (10, 11, 12):
         scorer.enter_totals(1, points, 5)
     scorer.sees("Round 3 is waiting")
-    scorer.sees("before bonuses and penalties: Ann 3, Bo 33, Cy 15")
+    assert "33" not in scorer.page.inner_text("main")  # no total that could be wrong
     scorer.check_screen()
     assert points_of(api, match) == []
     scorer.context.set_offline(False)

@@ -74,9 +74,9 @@ def test_the_second_entry_for_a_round_sees_both_and_chooses(api, phone, choice, 
 def test_a_stale_correction_or_undo_takes_back_nobody_elses_change(api, phone):
     match = api.play(api.start(), 1, 9, 5)
     phone.open(f"/m/{match['id']}").tap("#r1p2", '[data-total="19"]')
-    api.correct(match, 1, 1, 9, 15)
+    api.correct(match, 1, 1, 8, 15)
     phone.press("Save")
-    phone.sees("Theirs: Ann total 1 (called), Bo total 9, Cy total 15")
+    phone.sees("Theirs: Ann total 1 (called), Bo total 8, Cy total 15")
     phone.press("Keep theirs")
     phone.sees("Corrected round 1")
     phone.context.set_offline(True)

@@ -195,7 +195,8 @@ def test_a_refused_paste_is_kept(visitor):
 
 def test_deleting_a_group_takes_the_word(api, visitor):
     match = api.start()
-    visitor.post(f"/g/{match['group']}/settings", 422, action="delete", confirm="yes")
+    page = visitor.post(f"/g/{match['group']}/settings", 422, action="delete", confirm="yes")
+    assert "to confirm. This cannot be undone" in text_of(page)
     api.group(match)
     visitor.post(f"/g/{match['group']}/settings", action="delete", confirm=" Delete ")
     api.group(match, status=404)

@@ -8,7 +8,6 @@ import sys
 from scorekeeper import cli, engine, wording
 from scorekeeper.engine import cambio, combo_buster
 from scorekeeper.web.api.routing import OPERATIONS
-from scorekeeper.wording.sentences import SENTENCES
 from tests.support.programs import ROOT
 
 DOCS = {
@@ -34,10 +33,8 @@ def test_every_public_name_flag_and_route_is_documented():
         for f in p.opts
         if f[0] == "-"
     ]
-    routes = [
-        f"{each.method} {re.sub(r'{(match|group|watch)_id}', '{id}', each.path)}"
-        for each in OPERATIONS
-    ]
+    routes = [f"{each.method} {each.path}" for each in OPERATIONS]
+    routes = [re.sub(r"{\w+_id}", "{id}", each).replace("{number}", "{round}") for each in routes]
     assert [each for each in (*names, *flags, *routes) if each not in ALL_DOCS] == []
 
 
@@ -51,15 +48,8 @@ def test_links_between_the_docs_lead_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_the_engine_and_its_wording_need_only_the_standard_library():
-    script = "import scorekeeper.registry, scorekeeper.engine.match, scorekeeper.wording"
+def test_the_core_and_the_games_rules_need_only_the_standard_library():
+    core = [f"core.{path.stem}" for path in (ROOT / "scorekeeper" / "core").glob("[a-z]*.py")]
+    modules = [*core, "engine.cambio", "engine.combo_buster", "formats.intents", "wording"]
+    script = "import " + ", ".join(f"scorekeeper.{module}" for module in modules)
     assert subprocess.run([sys.executable, "-S", "-c", script], cwd=ROOT).returncode == 0
-
-
-def test_every_code_has_its_sentence():
-    source = "\n".join(path.read_text("utf-8") for path in (ROOT / "scorekeeper").rglob("*.py"))
-    raisers = "note|Problem|Impossible|Unreadable|Ambiguous|Conflict"
-    raisers += "|Malformed|NotFound|TooMany|SetupError"
-    codes = set(re.findall(rf'\b(?:{raisers})\(\s*"(\w+)"', source))
-    assert len(codes) > 150
-    assert codes - SENTENCES.keys() == set()

@@ -72,7 +72,8 @@ def test_a_body_past_the_limit_is_refused_unread_or_as_it_arrives(serve):
         )
         assert phone.recv(100).startswith(b"HTTP/1.1 413")
     api = Api.at(server.url)
-    api.call("POST", "/matches", None, 413, content=iter([b" " * MAX_BODY_BYTES, b"{}"]))
+    chunks = iter([b" " * MAX_BODY_BYTES, b"{}"])
+    assert api.call("POST", "/matches", None, 413, content=chunks)["code"] == "too_large"
     api.call(
         "POST",
         "/matches",
@@ -102,12 +103,12 @@ def test_streams_are_limited_by_address_unless_limits_are_off(sqlite_app):
     limits = Limits(streams_per_address=1, streams=3)
     hub = Hub(store_of(sqlite_app), Settings(limits=limits))
     first, _ = hub.open("w", 1, "one address"), hub.open("w", 1, "another")
-    with pytest.raises(TooMany):
+    with pytest.raises(TooMany, match="too_many_streams"):
         hub.open("w", 1, "one address")
     hub.close(first)
     hub.open("w", 1, "one address")
     unlimited = Hub(store_of(sqlite_app), Settings(limits=limits, rate_limit=False))
     for _ in range(3):
         unlimited.open("w", 1, "one address")
-    with pytest.raises(TooMany):
+    with pytest.raises(TooMany, match="too_many_streams"):
         unlimited.open("w", 1, "a fourth in all")

@@ -49,7 +49,7 @@ def test_a_sheet_adds_to_a_group_without_taking_over_its_evening(api, visitor):
 def test_a_refused_sheet_stores_nothing(api):
     match = api.start()
     before = api.group(match)
-    api.sheet(CLEAN + "4,1,x,3", 422, group=match["group"])
+    assert "“x”" in api.sheet(CLEAN + "4,1,x,3", 422, group=match["group"])["message"]
     assert api.group(match) == before
 
 

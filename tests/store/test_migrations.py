@@ -10,7 +10,10 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from scorekeeper.app import store_of
+from scorekeeper.engine.house_rules import values_of
 from scorekeeper.errors import SetupError
+from scorekeeper.formats.version_1 import STANDARD_RULES
+from scorekeeper.registry import GAMES
 from scorekeeper.store import migrate
 from scorekeeper.store.backup import restore
 from scorekeeper.store.models import Base
@@ -44,15 +47,18 @@ def test_a_database_from_a_newer_release_is_refused_untouched(database, new_app)
 
 
 @pytest.mark.parametrize(
-    "script",
-    ["CREATE TABLE groups (x)", "CREATE TABLE alembic_version AS SELECT 'z' AS version_num"],
+    ("script", "code"),
+    [
+        ("CREATE TABLE groups (x)", "database_foreign"),
+        ("CREATE TABLE alembic_version AS SELECT 'z' AS version_num", "database_newer"),
+    ],
 )
-def test_a_refused_sqlite_file_keeps_every_byte(tmp_path, new_app, script):
+def test_a_refused_sqlite_file_keeps_every_byte(tmp_path, new_app, script, code):
     path = tmp_path / "other.db"
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(script)
     before = path.read_bytes()
-    with pytest.raises(SetupError):
+    with pytest.raises(SetupError, match=code):
         new_app(f"sqlite:///{path}")
     assert path.read_bytes() == before
 
@@ -87,7 +93,7 @@ def test_a_migration_that_fails_changes_nothing(database, new_app, next_release)
     api = Api.of(new_app(database))
     match = api.start()
     next_release("op.execute('DROP TABLE receipts'); op.execute('NONSENSE')")
-    with pytest.raises(SetupError):
+    with pytest.raises(SetupError, match="database_unopened"):
         new_app(database)
     api.play(match, 1, 9, 5, headers={"Idempotency-Key": "needs the receipts"})
 
@@ -104,11 +110,27 @@ def holds(now, then):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 class TestWhatEveryReleaseStoredStillOpens:
     def check(self, api, release):
-        for saved in json.loads((release / "matches.json").read_text("utf-8")):
-            assert holds(api.get(saved), saved)
-            assert api.client.get(saved["url"] + "/log").status_code == 200
+        for position, saved in enumerate(json.loads((release / "matches.json").read_text("utf-8"))):
+            now = api.get(saved)
+            assert holds(now, content_of(saved))
+            assert (now["version"], now["watch_url"][-22:]) == (
+                saved["version"],
+                saved["watch_url"][-22:],
+            )
+            assert api.client.get(now["url"] + "/log").status_code == 200
             assert api.client.get(f"/g/{saved['group']}/history").status_code == 200
-            api.undo(saved)
+            self.check_undoing(api, release, api.get(saved), position)
+
+    def check_undoing(self, api, release, match, position):
+        """Undo goes back through the same states as it did then, and redo comes forward again."""
+        states = [{}]
+        if (release / "undone.json").exists():
+            states = json.loads((release / "undone.json").read_text("utf-8"))[position]
+        for state in states:
+            assert holds(api.undo(match), content_of(state))
+        for _ in states:
+            api.on(match, "POST", "/redo")
+        assert content_of(api.get(match)) == content_of(match)
 
     def test_its_database(self, release, tmp_path, new_app):
         path = shutil.copyfile(release / "scorekeeper.db", tmp_path / "old.db")
@@ -125,3 +147,10 @@ class TestWhatEveryReleaseStoredStillOpens:
         )
         saved = json.loads((release / "matches.json").read_text("utf-8"))
         assert holds(imported["matches"], list(map(content_of, saved)))
+        for position, match in enumerate(imported["matches"]):
+            self.check_undoing(api, release, match, position)
+
+
+@pytest.mark.parametrize("game", STANDARD_RULES)
+def test_the_standard_rules_never_change_since_rounds_store_how_they_differ(game):
+    assert values_of(GAMES[game].standard).items() >= STANDARD_RULES[game].items()

@@ -13,8 +13,8 @@ def text_of(response):
 
 
 class PlainBrowser:
-    def __init__(self, app):
-        self.client = in_process(app, follow_redirects=True)
+    def __init__(self, app=None, client=None):
+        self.client = client or in_process(app, follow_redirects=True)
 
     def get(self, path, status=200, **params):
         response = self.client.get(path, params=params or None)
@@ -30,6 +30,13 @@ class PlainBrowser:
         response = self.client.post(path, data=fields, files=files)
         assert response.status_code == status, text_of(response)
         return response
+
+    def press(self, page, label):
+        """One of the choices that came with a refusal."""
+        intent, address = re.search(
+            f'value="([^"]*)" formaction="([^"]*)">{label}<', page.text
+        ).groups()
+        return self.post(address, intent=html.unescape(intent))
 
     def submit(self, page, path=None, status=200, **changes):
         """Sends a page's fields as they stand, with some changed."""

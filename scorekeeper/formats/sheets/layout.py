@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from scorekeeper.core.names import clean_name, name_key
 from scorekeeper.engine.verdict import Impossible, Note, Problem, note
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.cells import is_dash, looks_like_number, read_number
 from scorekeeper.formats.sheets.header import split_at_header
 from scorekeeper.formats.sheets.labels import LITERAL_MARK, SCORE_AFFIX, words_of
 from scorekeeper.formats.sheets.text import Row
-from scorekeeper.services.names import clean_name, name_key
 
 # Nobody scores 1, 2, 3, 4, 5, 6 in their first six rounds.
 _SURELY_NUMBERING = 6

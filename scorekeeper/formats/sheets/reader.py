@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime, time
 
-from scorekeeper.engine.game import MAX_POINTS, MAX_ROUNDS, AnyRound, Game, Round, Table
-from scorekeeper.engine.match import Match
+from scorekeeper.core.importing import MAX_MATCHES, Incoming, IncomingMatch, IncomingSession
+from scorekeeper.core.records import Origin, Person
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.table import MAX_POINTS, MAX_ROUNDS, Round, SomeRound
 from scorekeeper.engine.verdict import Impossible, Note, Problem, note
-from scorekeeper.formats.export_format import MAX_MATCHES, as_milliseconds
-from scorekeeper.formats.incoming import Incoming, IncomingMatch, IncomingSession
+from scorekeeper.formats.export_format import as_milliseconds
 from scorekeeper.formats.sheets.cells import DATE_ORDERS, date_order, is_dash, read_date
 from scorekeeper.formats.sheets.layout import Layout, find_layout
 from scorekeeper.formats.sheets.rows import RowReader, SheetMatch, SheetRound
+from scorekeeper.formats.sheets.style import SomeStyle, style_of
 from scorekeeper.formats.sheets.text import split_rows
 from scorekeeper.registry import GAMES, game_named
-from scorekeeper.store.records import Person
 
 _MOST_NOTES = 30
 
@@ -29,7 +32,8 @@ def read_sheet(text: str, game_key: str | None = None, dates: str | None = None)
     if len(matches) > MAX_MATCHES:
         raise Impossible("sheet_too_many_matches", most=MAX_MATCHES)
     columns = _columns_in_use(layout, matches)
-    absences = _check_blanks(layout, matches) if game.seat_count is None else []
+    style = style_of(game)
+    absences = _check_blanks(style, layout, matches)
 
     by_session = _sessions(layout, matches, dates)
 
@@ -38,8 +42,8 @@ def read_sheet(text: str, game_key: str | None = None, dates: str | None = None)
         return [
             IncomingSession(
                 day,
-                "dated" if day else "undated",
-                [IncomingMatch(_match(game, layout, match, players)) for match in played],
+                Origin.DATED if day else Origin.UNDATED,
+                [IncomingMatch(_match(style, layout, match, players)) for match in played],
             )
             for day, played in by_session
         ]
@@ -48,7 +52,7 @@ def read_sheet(text: str, game_key: str | None = None, dates: str | None = None)
     return Incoming(people, sessions, notes=[*layout.notes, *absences, *reader.notes][:_MOST_NOTES])
 
 
-def _game_in_title(layout: Layout) -> Game:
+def _game_in_title(layout: Layout) -> SomeGame:
     """The first game, unless the title or the round column names another."""
     headings = (c for column, c in enumerate(layout.header.cells) if column not in layout.players)
     title = " ".join([*headings, *(cell for row in layout.title for cell in row.cells)])
@@ -63,7 +67,7 @@ def _columns_in_use(layout: Layout, matches: list[SheetMatch]) -> list[int]:
     return [column for column in layout.players if column in used]
 
 
-def _check_blanks(layout: Layout, matches: list[SheetMatch]) -> list[Note]:
+def _check_blanks(style: SomeStyle, layout: Layout, matches: list[SheetMatch]) -> list[Note]:
     """A gap may be a forgotten score. It stands as an absence only where the sheet says so.
 
     A dash says so, as do a total that agrees, and two or more blanks at either end of a match.
@@ -73,11 +77,13 @@ def _check_blanks(layout: Layout, matches: list[SheetMatch]) -> list[Note]:
         for column, name in layout.players.items():
             filled = [i for i, played in enumerate(match.rounds) if column in played.marks]
             for index, played in enumerate(match.rounds if filled else ()):
-                if column in played.marks:
+                is_waiting = name in style.lineup(marked=(), blank=(name,))
+                if column in played.marks or is_waiting:
                     continue
                 missed[column] += 1
-                joined_late = index < filled[0] >= 2
-                left_early = index > filled[-1] <= len(match.rounds) - 3
+                blanks_at_end = len(match.rounds) - 1 - filled[-1]
+                joined_late = index < filled[0] and filled[0] >= 2
+                left_early = index > filled[-1] and blanks_at_end >= 2
                 if not (
                     match.confirmed or joined_late or left_early or is_dash(played.row.cell(column))
                 ):
@@ -111,29 +117,32 @@ def _first_day(layout: Layout, match: SheetMatch, order: str | None) -> int | No
         raise layout.in_cell(row, column, problem.note) from problem
 
 
-def _match(game: Game, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]) -> Match:
+def _match(
+    style: SomeStyle, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]
+) -> SomeMatch:
     if len(sheet.rounds) > MAX_ROUNDS:
         raise Impossible("too_many_rounds", most=MAX_ROUNDS)
     present = [c for c in ids if any(c in played.marks for played in sheet.rounds)]
-    rules = game.sheet_rules(len(present))
+    game, rules = style.game, style.rules(len(present))
 
-    def scored(played: SheetRound) -> AnyRound:
+    def scored(serial: int, played: SheetRound) -> SomeRound:
         for column, number in (*played.marks.items(), *played.drops.items(), *sheet.starts.items()):
             if abs(number) > MAX_POINTS:
                 raise layout.in_cell(played.row, column, note("points_too_large", most=MAX_POINTS))
         marks = {ids[column]: mark for column, mark in played.marks.items()}
         drops = {ids[column]: drop for column, drop in played.drops.items()}
-        queue = [ids[c] for c in present if c not in played.marks] if game.seat_count else []
+        lineup = style.lineup(tuple(marks), tuple(ids[c] for c in present if c not in played.marks))
         try:
-            entry = game.entry_from_marks(marks, drops)
-            game.check_lineup(rules, len(marks) + len(queue))
-            return Round((*marks, *queue), *game.score(rules, tuple(marks), entry))
+            entry = style.entry(marks, drops)
+            game.check_lineup(rules, len(lineup))
+            return Round(serial, lineup, rules, *game.score(rules, tuple(marks), entry))
         except Problem as problem:
             raise Impossible("sheet_in_row", row=played.row.number, cause=problem.note) from problem
 
-    rounds = [scored(played) for played in sheet.rounds]
-    starts = {ids[c]: sheet.starts.get(c, 0) for c in present} if game.has_totals else {}
+    rounds = [scored(serial, played) for serial, played in enumerate(sheet.rounds, start=1)]
+    starts = {ids[c]: sheet.starts.get(c, 0) for c in present}
     gone = {ids.get(column) for column in sheet.left}
     lineup = tuple(player for player in game.lineup_after(rounds[-1]) if player not in gone)
     game.check_lineup(rules, len(lineup))
-    return Match.of(game, Table(rules, lineup, starts=starts, ended=True), rounds)
+    table = replace(style.table(rules, lineup, starts), ended=True, last_serial=len(rounds))
+    return Match.of(game, table, rounds)

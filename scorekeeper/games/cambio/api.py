@@ -1,27 +1,35 @@
-"""Cambio in the API: its rounds, and its referee."""
+"""Cambio in the API: its rounds and hands."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import TypeVar
 
-from pydantic import Field, RootModel
+from pydantic import Field
 
-from scorekeeper.engine import cambio
-from scorekeeper.engine.match import Match
-from scorekeeper.engine.verdict import Impossible, Verdict
-from scorekeeper.games.cambio.disputes import Action, Arrival, Owner, Source, Use
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.names import clean_names, find_player
+from scorekeeper.core.records import Names
+from scorekeeper.core.tables import Step
+from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.table import Counts, Deal
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.cambio import referee_api  # noqa: F401 (it adds a route)
+from scorekeeper.games.cambio.commands import CorrectHands, SendHand, SetStart, as_cambio
 from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.games.cambio.game import CambioRound
+from scorekeeper.games.cambio.game import GAME
 from scorekeeper.games.cambio.rules import Rules
-from scorekeeper.games.cambio.scoring import judge_round
-from scorekeeper.services.names import clean_names, find_player
-from scorekeeper.web.api.routing import Body, Hand, operation
-from scorekeeper.web.api.shapes import CambioVerdictShape, verdict_json
+from scorekeeper.games.cambio.scoring import Score
+from scorekeeper.games.cambio.table import CambioMatch, CambioRound, CambioTable
+from scorekeeper.web.api.answers import changed
+from scorekeeper.web.api.games import GameApi, RoundBody
+from scorekeeper.web.api.numbering import round_number
+from scorekeeper.web.api.routing import Body, Hand, operation, validated
+from scorekeeper.web.api.shapes import MatchShape
 
-Names = Mapping[str, str]
+T = TypeVar("T")
 
 
-class CambioRoundBody(Body):
-    round: int | None = Field(None, description="Required for a new round.")
+class CambioRoundBody(RoundBody):
     hands: dict[str, Hand] = Field({}, max_length=32)
     caller: str | None = None
     points: dict[str, int] = Field(
@@ -29,122 +37,92 @@ class CambioRoundBody(Body):
     )
 
 
-def entry_from_body(body: CambioRoundBody, names: Names) -> Entry:
-    def by_id(values: Mapping[str, Any], field: str) -> dict[str, Any]:
-        clean_names(values, field)  # refuses “Ann” beside “ann”
-        return {find_player(names, name, field): value for name, value in values.items()}
+class CambioPatchBody(CambioRoundBody):
+    was: dict[str, Hand] = Field(
+        {}, max_length=32, description="It is a 409 unless these hands are still so."
+    )
 
+
+class HandBody(Body):
+    hand: Hand
+    called: bool | None = Field(None, description="False withdraws only this player's own claim.")
+    replace: bool = Field(True, description="False: a 409 if another hand has been sent for them.")
+
+
+def _by_id(values: Mapping[str, T], names: Names, field: str) -> dict[str, T]:
+    clean_names(values, field)  # refuses “Ann” beside “ann”
+    return {find_player(names, name, field): value for name, value in values.items()}
+
+
+def _entry(body: CambioRoundBody, names: Names) -> Entry:
     if body.points and (body.hands or body.caller):
         raise Impossible("points_or_hands", field="points")
     caller = None if body.caller is None else find_player(names, body.caller, "caller")
-    return Entry(by_id(body.hands, "hands"), caller, by_id(body.points, "points"))
+    return Entry(_by_id(body.hands, names, "hands"), caller, _by_id(body.points, names, "points"))
 
 
-def round_json(played: CambioRound, names: Names) -> dict[str, Any]:
-    score = played.result
-    return {
-        "points": {names[player]: points for player, points in score.points.items()},
-        "winners": [names[player] for player in score.winners],
-        "loser": names[score.loser],
-        "hands": {names[player]: hand for player, hand in played.entry.hands.items()},
-        "caller": names[score.caller] if score.caller else None,
-        "call": score.call,
-    }
+class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
+    round_body = CambioRoundBody
+    patch_body = CambioPatchBody
 
+    def entry(self, content: Json, names: Names) -> Entry:
+        return _entry(validated(CambioRoundBody, content), names)
 
-def match_json(play: Match, names: Names) -> dict[str, Any]:
-    totals = {row.player: row.score for row in play.outlook.standings}
-    so_far = play.table.partial or Entry()
-    return {
-        "totals": {names[player]: totals[player] for player in play.players},
-        "seats": [names[player] for player in play.seats],
-        "pending": {
+    def deal(self, play: CambioMatch, number: int, entry: Entry) -> Deal[Rules]:
+        """A whole round may be for everybody now seated, whoever was at its first hand."""
+        deal, seated = play.deal_at(number), play.table.lineup
+        if number == play.next_number and set(entry.hands) == set(seated):
+            return replace(deal, lineup=seated)
+        return deal
+
+    def correction(self, content: Json, played: CambioRound, names: Names) -> MatchIntent:
+        body = validated(CambioPatchBody, content)
+        part, was = _entry(body, names), _by_id(body.was, names, "was")
+        if part.points and not played.entry.points:
+            raise Impossible("points_not_hands", field="points")
+        hands = {**part.points, **part.hands}
+        return CorrectHands(
+            played.serial, hands, was, "caller" in body.model_fields_set, part.caller
+        )
+
+    def starting_total(self, player: str, total: int | None) -> Step:
+        return SetStart(player, total)
+
+    def round_json(self, played: CambioRound, names: Names) -> JsonObject:
+        score = played.result
+        return {
+            "points": {names[player]: points for player, points in score.points.items()},
+            "hands": {names[player]: hand for player, hand in played.entry.hands.items()},
+            "caller": names[score.caller] if score.caller else None,
+            "call": score.call,
+        }
+
+    def match_json(self, play: CambioMatch, names: Names) -> JsonObject:
+        so_far = play.partial or Entry()
+        pending = {
             "hands": {names[player]: hand for player, hand in so_far.hands.items()},
             "caller": names[so_far.caller] if so_far.caller else None,
-            "missing": [names[player] for player in play.seats if player not in so_far.hands],
-        },
-    }
+            "missing": [names[player] for player in play.deal.lineup if player not in so_far.hands],
+        }
+        seats = [names[player] for player in play.seats]
+        return super().match_json(play, names) | {"seats": seats, "pending": pending}
+
+    def totals_json(self, counts: Counts) -> dict[str, int]:
+        return super().totals_json(counts) | {"points": counts.get("points", 0)}
 
 
-class _Question(Body):
-    preset: str | None = None
-    rules: dict[str, Any] | None = None
-
-    def house_rules(self) -> Rules:
-        return cambio.house_rules(self.preset, self.rules)
+API = CambioApi(GAME)
 
 
-class DrawQuestion(_Question):
-    question: Literal["draw"]
-    source: Source = Field(alias="from")
-    then: Use = "replace"
+@operation(
+    "PUT", "/matches/{match_id}/rounds/{number}/hands/{player}", body=HandBody, answer=MatchShape
+)
+def send_hand(match_id: str, number: str, player: str, body: HandBody) -> JsonObject:
+    """Send one player's hand for the round in play. The last missing hand completes the round."""
 
-    def judge(self) -> Verdict:
-        return cambio.judge_draw(self.source, self.then, rules=self.house_rules())
+    def read(state: MatchState) -> MatchIntent:
+        play, sender = state.match.play, find_player(state.match.names, player, "player")
+        so_far, deal = as_cambio(play).partial, play.deal_at(round_number(play, number))
+        return SendHand(deal, sender, body.hand, body.called, seen=so_far if body.replace else None)
 
-
-class PowerQuestion(_Question):
-    question: Literal["power"]
-    card: str
-    action: Action
-    how: Arrival = "drawn"
-    target_called: bool = False
-
-    def judge(self) -> Verdict:
-        return cambio.judge_power(**_facts(self), rules=self.house_rules())
-
-
-class BurnQuestion(_Question):
-    question: Literal["burn"]
-    top: str
-    card: str
-    owner: Owner = "own"
-    already_burned: bool = False
-    just_replaced: bool = False
-    owner_called: bool = False
-
-    def judge(self) -> Verdict:
-        return cambio.judge_burn(**_facts(self), rules=self.house_rules())
-
-
-class CallQuestion(_Question):
-    question: Literal["call"]
-    own_turn: bool = True
-    drew: bool = False
-    already_called: bool = False
-    hand: Hand | None = None
-
-    def judge(self) -> Verdict:
-        return cambio.judge_call(**_facts(self), rules=self.house_rules())
-
-
-class RoundQuestion(_Question):
-    question: Literal["round"]
-    hands: dict[str, Hand] = Field(max_length=32)
-    caller: str | None = None
-
-
-def _facts(question: _Question) -> dict[str, Any]:
-    return question.model_dump(exclude={"question", "preset", "rules"})
-
-
-class CambioQuestion(RootModel[Any]):
-    root: Annotated[
-        DrawQuestion | PowerQuestion | BurnQuestion | CallQuestion | RoundQuestion,
-        Field(discriminator="question"),
-    ]
-
-
-@operation("POST", "/referee/cambio", body=CambioQuestion, answer=CambioVerdictShape, writes=False)
-def referee_cambio(body: CambioQuestion) -> dict[str, Any]:
-    """Settle a dispute in Cambio."""
-    question = body.root
-    if not isinstance(question, RoundQuestion):
-        return verdict_json(question.judge())
-    rules, names = question.house_rules(), clean_names(question.hands, "hands")
-    seats = {name: name for name in names}
-    caller = None if question.caller is None else find_player(seats, question.caller, "caller")
-    verdict = judge_round(dict(zip(names, question.hands.values(), strict=True)), caller, rules)
-    return verdict_json(verdict) | {
-        name: getattr(verdict.score, name) for name in ("points", "winners", "loser")
-    }
+    return changed(match_id, read)

@@ -82,7 +82,7 @@ def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool)
         return replace(_mistake(rules, "C14", note(f"power_{how}")), ruling=ruling)
     if power is None:
         return _mistake(rules, "C14", note("power_none", card=card))
-    granted = note(f"may_{power}_{rules.play}" if power == "look_swap" else f"may_{power}")
+    granted = note(f"may_look_swap_{rules.play}" if power == "look_swap" else f"may_{power}")
     if action == "swap_others" and power == "blind_swap":
         if not rules.swap_between_others:
             return _mistake(rules, "C14", note("power_no_swap_others"))

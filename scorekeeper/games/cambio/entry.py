@@ -1,21 +1,16 @@
-"""What a table enters for a round, all at once or hand by hand."""
+"""What a table enters for a round."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.cards import write_cards
-from scorekeeper.engine.game import MAX_POINTS, Lineup, Table
+from scorekeeper.engine.game import changed_or
 from scorekeeper.engine.notation import read_cards
-from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.engine.table import MAX_POINTS, Lineup
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.cambio.hands import Hand, read_hand, read_hands
 from scorekeeper.games.cambio.rules import Rules, check_player_count
-from scorekeeper.games.cambio.scoring import (
-    CALL_RULES,
-    Score,
-    find_caller,
-    score_given,
-    score_hands,
-)
+from scorekeeper.games.cambio.scoring import Score, score_given, score_hands
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +21,8 @@ class Entry:
     """Instead of hands, for a round from a score sheet: points taken as given."""
     drops: dict[str, int] = field(default_factory=dict)
     """What a score sheet says came off each total after this round (C12)."""
+    restarts: dict[str, int] = field(default_factory=dict)
+    """The total on which someone came back under another name, since merged with their own."""
 
 
 def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score]:
@@ -35,17 +32,18 @@ def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score
         for player, number in points.items():
             if abs(number) > MAX_POINTS:
                 raise Impossible("points_too_large", field=f"hands.{player}", most=MAX_POINTS)
-        return Entry(points=points, drops=entry.drops), score_given(points)
+        return replace(entry, points=points), score_given(points)
     check_player_count(rules, len(seats))
     hands = read_hands(rules, {player: entry.hands[player] for player in seats})
     score = score_hands(rules, hands, entry.caller)
-    return Entry(_written(hands), score.caller, drops=entry.drops), score
+    return replace(entry, hands=written(hands), caller=score.caller), score
 
 
 def admit(entry: Entry, replaces: Entry | None) -> Entry:
     if entry.points and not (replaces and replaces.points):
         raise Impossible("points_not_hands", field="points")
-    return replace(entry, drops=replaces.drops) if replaces and replaces.drops else entry
+    kept = replaces or Entry()
+    return replace(entry, drops=kept.drops, restarts=kept.restarts)
 
 
 def same_entry(first: Entry, second: Entry) -> bool:
@@ -56,38 +54,34 @@ def same_entry(first: Entry, second: Entry) -> bool:
     return meaning(first) == meaning(second)
 
 
+def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
+    """Each player's hand is a part of its own, and so is the caller."""
+    hands = dict(theirs.hands)
+    for player, hand in mine.hands.items():
+        if player not in was.hands or _in_order(hand) != _in_order(was.hands[player]):
+            hands[player] = hand
+    if bool(mine.points) != bool(theirs.points):  # a sheet's points have given way to hands
+        return theirs if same_entry(mine, was) else mine
+    points = {p: own for p, own in mine.points.items() if own != was.points.get(p)}
+    caller = changed_or(was.caller, mine.caller, theirs.caller)
+    return replace(theirs, hands=hands, caller=caller, points=theirs.points | points)
+
+
 def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:
-    numbers = [*score.points.values(), *entry.points.values(), *entry.drops.values()]
-    numbers += [n for line in score.lines.values() for n in (line.hand, line.counted, line.added)]
+    hands_are_standard = all(
+        isinstance(hand, int) or hand == write_cards(read_cards(hand))
+        for hand in entry.hands.values()
+    )
+    call_was_judged = score.caller is None or (score.caller in score.lines and bool(score.call))
     return (
-        set(entry.points or entry.hands) == set(seats) >= set(entry.drops)
+        set(entry.points or entry.hands) == set(seats)
+        and set(seats) >= {*entry.drops, *entry.restarts, score.starter}
         and set(score.lines) == set(entry.hands)
         and not (entry.points and entry.hands)
-        and score.starter in seats
         and score.caller == entry.caller
-        and (score.caller is None or (score.caller in score.lines and score.call in CALL_RULES))
-        and all(abs(number) <= MAX_POINTS for number in numbers)
-        and all(
-            isinstance(hand, int) or hand == write_cards(read_cards(hand))
-            for hand in entry.hands.values()
-        )
+        and call_was_judged
+        and hands_are_standard
     )
-
-
-def gather(table: Table[Rules, Entry], player: str, hand: str | int, called: bool | None) -> Entry:
-    if player not in table.lineup:
-        raise Impossible("not_seated", field="player", player=player)
-    so_far = table.partial or Entry()
-    caller = so_far.caller
-    if called and caller not in (None, player):
-        raise Conflict("second_caller", rule="C4", field="called", player=player, first=caller)
-    if called:
-        caller = player
-    elif called is False and caller == player:
-        caller = None
-    # The newcomer goes last, so that a clash is laid at their door.
-    others = {other: held for other, held in so_far.hands.items() if other != player}
-    return Entry(_written(read_hands(table.rules, {**others, player: hand})), caller)
 
 
 def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
@@ -103,26 +97,6 @@ def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool
     return sorted(saved.cards) == sorted(sent.cards)
 
 
-def contradicted(table: Table[Rules, Entry], entry: Entry) -> list[str]:
-    so_far = table.partial or Entry()
-    return [
-        player
-        for player, hand in so_far.hands.items()
-        if not holds(table.rules, entry, player, hand, player == so_far.caller or None)
-    ]
-
-
-def carry_over(table: Table[Rules, Entry]) -> tuple[Entry | None, bool]:
-    so_far = table.partial or Entry()
-    kept = {player: so_far.hands[player] for player in table.lineup if player in so_far.hands}
-    if not kept:
-        return None, False
-    hands = read_hands(table.rules, kept)
-    caller = so_far.caller if so_far.caller in kept else None
-    caller_known = find_caller(hands, caller) is not None or not table.rules.caller_matters
-    return Entry(kept, caller), len(kept) == len(table.lineup) and caller_known
-
-
 def _check_everybody_once(seats: Lineup, entered: Mapping[str, object]) -> None:
     for player in entered:
         if player not in seats:
@@ -132,7 +106,7 @@ def _check_everybody_once(seats: Lineup, entered: Mapping[str, object]) -> None:
         raise Impossible("hands_missing", rule="C2", field=f"hands.{missing[0]}", players=missing)
 
 
-def _written(hands: Mapping[str, Hand]) -> dict[str, str | int]:
+def written(hands: Mapping[str, Hand]) -> dict[str, str | int]:
     return {player: hand.written for player, hand in hands.items()}
 
 

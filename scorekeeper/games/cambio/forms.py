@@ -2,11 +2,10 @@
 
 from itertools import zip_longest
 
-from scorekeeper.engine.game import Lineup
+from scorekeeper.engine.table import MAX_POINTS, Lineup
 from scorekeeper.engine.verdict import Impossible, Unreadable
 from scorekeeper.errors import Malformed
 from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.services.rounds import OwnHand
 from scorekeeper.web.forms import ListField, PlainForm, TextField, whole_number
 
 NO_CARDS = "none"
@@ -42,11 +41,11 @@ class HandsForm(PlainForm):
         points = {player: hand for player, hand in hands.items() if isinstance(hand, int)}
         return Entry(points=points) if self.given.data else Entry(hands, self.caller.data or None)
 
-    def own_hand(self) -> OwnHand:
+    def only_hand(self) -> tuple[str, str | int]:
+        """The player, and their hand."""
         if len(rows := self.rows()) != 1:
             raise Malformed("bad_request")
-        player = rows[0][0]
-        return OwnHand(player, _hand(*rows[0]), self.caller.data == player)
+        return rows[0][0], _hand(*rows[0])
 
 
 def hand_from_words(cards: str) -> str:
@@ -66,3 +65,10 @@ def _hand(player: str, cards: str, total: str) -> str | int:
     if number is None:
         raise Unreadable("total_unreadable", field=field, player=player, text=total)
     return number
+
+
+def starting_total(typed: str) -> int | None:
+    total = whole_number(typed)
+    if total is None and typed.strip():
+        raise Impossible("start_out_of_range", field="start", most=MAX_POINTS)
+    return total

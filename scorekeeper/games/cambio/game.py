@@ -1,61 +1,43 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-from scorekeeper.engine.game import (
-    Counts,
-    Lineup,
-    Outlook,
-    Round,
-    Standing,
-    Table,
-    Tally,
-    shared_ranks,
-)
+from scorekeeper.engine.game import Game
 from scorekeeper.engine.seating import first_clockwise, left_of
-from scorekeeper.engine.tally import bump
-from scorekeeper.games.cambio import entry
+from scorekeeper.engine.table import Counts, Lineup, Outlook, Standing, Tally, shared_ranks
+from scorekeeper.engine.tally import bump, running_tally
+from scorekeeper.engine.verdict import Conflict
+from scorekeeper.games.cambio import entry as entries
+from scorekeeper.games.cambio import own_hands, stored
 from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.games.cambio.rules import PLAYERS_PER_DECK, PRESETS, Rules, check_player_count
+from scorekeeper.games.cambio.rules import PRESETS, Rules, check_player_count
 from scorekeeper.games.cambio.scoring import Score
-
-CambioTable = Table[Rules, Entry]
-CambioRound = Round[Entry, Score]
+from scorekeeper.games.cambio.table import CambioMatch, CambioRound, CambioTable
 
 
-class Cambio:
+class Cambio(Game[Rules, CambioTable, Entry, Score]):
     key = "cambio"
     title = "Cambio"
-    round_word = "round"
-    seat_count: int | None = None
-    has_totals = True
-    entry_type: Any = Entry
-    result_type: Any = Score
-    presets: Mapping[str, Any] = PRESETS
+    presets = PRESETS
+    table_type = CambioTable
+    table_fields = stored.TABLE_FIELDS
+    entry_codec = stored.ENTRY
+    result_codec = stored.SCORE
 
     check_lineup = staticmethod(check_player_count)
-    score = staticmethod(entry.score_entry)
-    admit = staticmethod(entry.admit)
-    same_entry = staticmethod(entry.same_entry)
-    is_sound = staticmethod(entry.is_sound)
-    gather = staticmethod(entry.gather)
-    holds = staticmethod(entry.holds)
-    contradicted = staticmethod(entry.contradicted)
-    carry_over = staticmethod(entry.carry_over)
+    score = staticmethod(entries.score_entry)
+    admit = staticmethod(entries.admit)
+    same_entry = staticmethod(entries.same_entry)
+    combine = staticmethod(entries.combine)
+    table_is_sound = staticmethod(own_hands.is_sound)
 
-    def entry_from_marks(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Entry:
-        return Entry(points=dict(marks), drops=dict(drops))
-
-    def sheet_rules(self, count: int) -> Rules:
-        return Rules(limit=None, decks=1 if count <= PLAYERS_PER_DECK else 2)
-
-    def lineup_after(self, played: CambioRound) -> Lineup:
-        return played.lineup
+    def is_sound(self, played: CambioRound) -> bool:
+        return entries.is_sound(played.lineup, played.entry, played.result)
 
     def count(self, tally: Tally, table: CambioTable, played: CambioRound) -> None:
-        score, rules = played.result, table.rules_of(played.era)
-        before = _totals(table, tally, played.lineup)
+        score, rules = played.result, played.rules
+        before = table.totals(tally, played.lineup) | played.entry.restarts
         for player, points in score.points.items():
             counts = tally[player]
             total = before[player] + points
@@ -74,22 +56,51 @@ class Cambio:
             if score.call == "correct":
                 bump(tally[score.caller], f"right:{hand}")
 
-    def outlook(
-        self, table: CambioTable, tally: Tally, last: CambioRound | None, count: int
-    ) -> Outlook:
-        rules, totals = table.rules, _totals(table, tally, table.lineup)
+    def must_recount(self, old: CambioTable, new: CambioTable) -> bool:
+        return old.starts != new.starts
+
+    def outlook(self, play: CambioMatch) -> Outlook:
+        table, tally = play.table, play.tally
+        rules, totals = table.rules, table.totals(tally, table.lineup)
         played = {player: total for player, total in totals.items() if player in tally}
         over = (
             table.ended
             or (rules.limit is not None and max(played.values(), default=0) >= rules.limit)
-            or (rules.max_rounds is not None and count >= rules.max_rounds)
+            or (rules.max_rounds is not None and len(play.rounds) >= rules.max_rounds)
         )
         ranks = shared_ranks(played if over else totals)
         standings = [Standing(player, rank, totals[player]) for player, rank in ranks.items()]
         standings += [Standing(p, None, total) for p, total in totals.items() if p not in ranks]
         standings += [Standing(p, None, tally[p]["total"]) for p in tally if p not in totals]
-        dealer, starter = _dealer_and_starter(table, last)
+        dealer, starter = _dealer_and_starter(table, play.rounds[-1] if play.rounds else None)
         return Outlook(tuple(standings), over, dealer, starter)
+
+    def in_play(self, table: CambioTable) -> tuple[Lineup, Rules, Entry | None]:
+        return table.round_lineup, table.round_rules, table.partial
+
+    def close_round(self, table: CambioTable, entry: Entry, seen: Entry | None) -> CambioTable:
+        own_hands.check_not_overruled(table, entry, seen)
+        return table.without_hands()
+
+    def settle(self, play: CambioMatch, table: CambioTable) -> tuple[CambioTable, Entry | None]:
+        if play.rounds and set(play.table.lineup) - set(table.lineup):
+            # A newcomer keeps the total that they were shown, even if its holder now goes home.
+            newcomers = set(table.lineup) - set(play.tally)
+            shown = {player: total for player, total in play.scores.items() if player in newcomers}
+            table = replace(table, starts=shown | table.starts)
+        return own_hands.settle(play.table, table)
+
+    def before_merge(self, play: CambioMatch, pair: tuple[str, str]) -> CambioMatch:
+        table = play.table
+        if table.partial and {*table.lineup, *table.round_lineup} >= set(pair):
+            raise Conflict("merge_mid_round", field="merge", players=pair)
+        first = next((player for player in (*play.tally, *table.lineup) if player in pair), pair[0])
+        starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
+        rounds = _with_restarts(play, pair) if play.over else play.rounds
+        return replace(play, table=replace(table, starts=starts), rounds=rounds)
+
+
+GAME = Cambio()
 
 
 class Calls(NamedTuple):
@@ -103,15 +114,23 @@ def calls_made(counts: Counts) -> dict[int, Calls]:
     return {hand: Calls(counts.get(f"right:{hand}", 0), counts[f"calls:{hand}"]) for hand in hands}
 
 
-def _totals(table: CambioTable, tally: Tally, seats: Lineup) -> dict[str, int]:
-    """Totals of those seated. A newcomer has the highest, unless the table typed another."""
-    known = {player: tally[player]["total"] for player in seats if tally.get(player)}
-    highest = max(known.values(), default=0)
-    return {player: known.get(player, table.starts.get(player, highest)) for player in seats}
+def _with_restarts(play: CambioMatch, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
+    """Notes each total on which one of the two took over from the other, so that it stands."""
+    rounds, previous = [], None
+    for played, tally in running_tally(play.game, play.table, play.rounds):
+        player = next((each for each in pair if each in played.lineup), None)
+        if player and previous not in (None, player):
+            counts = tally[player]
+            before = counts["total"] + counts["last_drop"] - played.result.points[player]
+            restarts = {**played.entry.restarts, player: before}
+            played = replace(played, entry=replace(played.entry, restarts=restarts))
+        previous = player or previous
+        rounds.append(played)
+    return tuple(rounds)
 
 
 def _dealer_and_starter(table: CambioTable, last: CambioRound | None) -> tuple[str, str]:
-    seats = table.lineup
+    seats = table.round_lineup
     dealer = starter = None
     if last:
         # The part of someone who has left passes to their neighbour.

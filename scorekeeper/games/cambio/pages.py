@@ -1,35 +1,49 @@
-"""What the shared pages and the API ask of Cambio."""
+"""What the shared pages ask of Cambio."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import cast
 
-from pydantic import BaseModel
+from flask import request
 
-from scorekeeper.engine.game import Counts, Tally
-from scorekeeper.engine.match import Match
+from scorekeeper.core.records import Names, Side
+from scorekeeper.core.tables import Step
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.table import Counts, Tally
 from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.games.cambio import api, referee
+from scorekeeper.games.cambio import hand_pages, referee
 from scorekeeper.games.cambio import sentences as words
+from scorekeeper.games.cambio.commands import SetStart
 from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.games.cambio.forms import HandsForm
-from scorekeeper.games.cambio.game import CambioRound, calls_made
+from scorekeeper.games.cambio.forms import HandsForm, starting_total
+from scorekeeper.games.cambio.game import GAME, calls_made
 from scorekeeper.games.cambio.hands import deck_counts, lowest_total
-from scorekeeper.games.cambio.scoring import call_note
-from scorekeeper.registry import GAMES
+from scorekeeper.games.cambio.rules import Rules
+from scorekeeper.games.cambio.scoring import Score, call_note
+from scorekeeper.games.cambio.table import CambioMatch, CambioRound, CambioTable
 from scorekeeper.web.charts import Chart
-from scorekeeper.web.game_pages import Figure, Names, average, raised_limits, share_of
+from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import number, signed
 
 
-class CambioPages:
-    game = GAMES["cambio"]
+class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
+    game = GAME
     tagline = (
         "Lowest hand wins. Tap in the cards, and the bonuses and penalties work themselves out."
     )
-    round_body: type[BaseModel] = api.CambioRoundBody
     emblem = "AS 2C KH"
-    modules: tuple[str, ...] = ("cambio/pad",)
+    blueprint = hand_pages.blueprint
+    scripts = (
+        "cambio/entry",
+        "cambio/pad",
+        "cambio/drafts",
+        "cambio/preview",
+        "deals",
+        "outbox",
+        "waiting",
+    )
+    has_referee = True
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
@@ -39,11 +53,8 @@ class CambioPages:
     sent_form = staticmethod(HandsForm.sent)
     filled_form = staticmethod(HandsForm.filled)
     referee_page = staticmethod(referee.page)
-    entry_from_body = staticmethod(api.entry_from_body)
-    round_json = staticmethod(api.round_json)
-    match_json = staticmethod(api.match_json)
 
-    def playing_on(self, play: Match) -> dict[str, int]:
+    def playing_on(self, play: CambioMatch) -> dict[str, int]:
         highest = max(row.score for row in play.outlook.standings)
         further = {"limit": (highest // 10 + 4) * 10, "max_rounds": len(play.rounds) + 3}
         return raised_limits(play.table.rules, further)
@@ -55,34 +66,52 @@ class CambioPages:
             for player, hand in (entry.points or entry.hands).items()
         )
 
-    def announcements(self, play: Match) -> list[Note]:
+    def announcements(self, play: CambioMatch) -> list[Note]:
         score = play.rounds[-1].result
         drops = [
             note("total_dropped", player=player, total=play.tally[player]["total"])
             for player in score.points
             if play.tally[player]["last_drop"]
         ]
-        won = note("round_won", winners=score.winners, number=len(play.rounds))
-        return [call_note(score) if score.caller else won, *drops]
+        headline = [call_note(score)] if score.caller else super().announcements(play)
+        return [*headline, *drops]
 
-    def script_data(self, play: Match, shown: range) -> dict[str, Any]:
-        rules = play.table.rules
-        return {
-            "values": rules.values,
-            "deck": deck_counts(rules),
-            "totals": {row.player: row.score for row in play.outlook.standings},
-            "lowest": lowest_total(rules),
-            "needsCaller": rules.caller_matters,
-            "entries": {n: play.rounds[n - 1].entry for n in shown},
-        }
+    def script_data(self, play: CambioMatch, shown: range) -> JsonObject:
+        """The pad's keys for each of the rounds that it may open, each set of keys given once."""
+        books: list[Rules] = []
+        book_of = {}
+        for each in (play.next_number, play.next_number + 1, *shown):
+            rules = play.deal_at(each).rules
+            if rules not in books:
+                books.append(rules)
+            book_of[each] = books.index(rules)
+        return {"books": [_book(rules) for rules in books], "bookOf": book_of}
 
-    def preview(self, played: CambioRound, names: Names) -> dict[str, Any]:
+    def player_steps(self, action: str, player: str) -> list[Step]:
+        total = starting_total(request.form.get("start", ""))
+        if action == "start" or (action == "join" and total is not None):
+            return [SetStart(player, total)]
+        return []
+
+    def logged_entry(self, side: Side) -> object | None:
+        return super().logged_entry(side) or side.table.get("partial")
+
+    def table_notes(self, before: Side, after: Side) -> Iterator[Note]:
+        old, new = (cast(dict[str, int], side.table.get("starts", {})) for side in (before, after))
+        for player, total in new.items():
+            if old.get(player) != total:
+                yield note("log_start_set", player=player, total=total)
+        for player in old:
+            if player not in new:
+                yield note("log_start_cleared", player=player)
+
+    def preview(self, played: CambioRound, names: Names) -> JsonObject:
         score = played.result
         lines = {player: words.arithmetic(line) for player, line in score.lines.items()}
         won = note("round_preview", call=call_note(score), winners=score.winners)
         return {"lines": lines, "message": explain(won, names)}
 
-    def chart(self, play: Match) -> Chart:
+    def chart(self, play: CambioMatch) -> Chart:
         series: dict[str, dict[int, int]] = {player: {} for player in play.tally}
         steps = running_tally(play.game, play.table, play.rounds)
         for count, (played, tally) in enumerate(steps, start=1):
@@ -92,18 +121,10 @@ class CambioPages:
                 series[player][count] = tally[player]["total"]
         return Chart("Running totals", series, len(play.rounds), play.table.rules.limit)
 
-    def totals_json(self, counts: Counts) -> dict[str, int]:
-        return {
-            name: counts.get(name, 0) for name in ("matches_won", "rounds", "rounds_won", "points")
-        }
-
     def session_figures(self, counts: Counts) -> list[Figure]:
-        totals, start = self.totals_json(counts), counts.get("start")
-        return [
-            Figure("Matches won", str(totals["matches_won"])),
-            Figure("Rounds won", str(totals["rounds_won"]), f"of {totals['rounds']}"),
-            Figure("Points", number(totals["points"]), f"{signed(start)} start" if start else ""),
-        ]
+        start = f"{signed(counts['start'])} start" if counts.get("start") else ""
+        points = Figure("Points", number(counts.get("points", 0)), start)
+        return [*super().session_figures(counts), points]
 
     def career_figures(self, counts: Counts) -> list[Figure]:
         rounds, matches = counts.get("rounds", 0), counts.get("matches", 0)
@@ -119,7 +140,7 @@ class CambioPages:
             Figure("Streak now", str(counts.get("streak", 0)), "rounds won in a row"),
         ]
 
-    def merit(self, counts: Counts) -> Any:
+    def merit(self, counts: Counts) -> tuple[float, ...]:
         rounds = counts.get("rounds", 0)
         return not rounds, -counts.get("matches_won", 0), counts.get("points", 0) / (rounds or 1)
 
@@ -135,3 +156,15 @@ class CambioPages:
         hand = max(best.values())
         players = [player for player in best if best[player] == hand]
         return [("Boldest call", note("boldest_call", players=players, hand=hand))]
+
+
+PAGES = CambioPages()
+
+
+def _book(rules: Rules) -> JsonObject:
+    return {
+        "values": rules.values,
+        "deck": deck_counts(rules),
+        "lowest": lowest_total(rules),
+        "asksCaller": rules.caller_matters,
+    }

@@ -6,13 +6,13 @@ from flask import request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
+from scorekeeper.core.names import clean_names
 from scorekeeper.engine import cambio
 from scorekeeper.engine.verdict import Verdict
 from scorekeeper.games.cambio.forms import hand_from_words
+from scorekeeper.games.cambio.game import GAME
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.scoring import judge_round
-from scorekeeper.registry import GAMES
-from scorekeeper.services.names import clean_names
 from scorekeeper.web import disputes
 from scorekeeper.web.forms import ListField, TextField, whole_number
 
@@ -84,7 +84,7 @@ def _hand(typed: str) -> str | int:
 
 
 def page() -> ResponseReturnValue:
-    game, form = GAMES["cambio"], CambioDispute(request.args)
+    game, form = GAME, CambioDispute(request.args)
     rules = disputes.table_rules(game, form)
     if form.question.data not in QUESTIONS:
         form.question.data = "burn"

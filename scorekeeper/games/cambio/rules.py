@@ -3,8 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from scorekeeper.engine.game import MAX_POINTS, MAX_ROUNDS
-from scorekeeper.engine.house_rules import Choice, Number, NumberTable, Switch, house_rule, resolve
+from scorekeeper.engine.house_rules import (
+    Choice,
+    HouseRules,
+    Number,
+    NumberTable,
+    Switch,
+    house_rule,
+    resolve,
+)
+from scorekeeper.engine.table import MAX_POINTS, MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible
 
 CARD_VALUES = {
@@ -24,7 +32,7 @@ _WINNER_SCORES = {"hand": "Their hand", "zero": "Zero", "zero_if_caller": "Zero,
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(HouseRules):
     decks: int = field(default=1, metadata=house_rule("Decks", "C2", Number(1, 2, offered=(1, 2))))
     jokers: int = field(default=2, metadata=house_rule("Jokers in a deck", "C2", Number(0, 4)))
     values: dict[str, int] = field(

@@ -42,6 +42,18 @@ SENTENCES = {
     "If it was {player:name} who called, {first:name}’s claim must be taken back first.",
     "hands_differ": "{players:names} sent something else from their own "
     "{players:verb=phone/phones}.",
+    "hand_taken": "Another hand has already been sent for {player:name}.",
+    "hand_too_late": "That round is complete, and has a different hand for {player:name}. "
+    "Correct the round to change it.",
+    "hand_changed": "{player:name}’s hand is now {hand}, so nothing was changed.",
+    "not_dealt_in": "{player:name} joined after this round was dealt, and plays from the next.",
+    "no_hands_in_this_game": "{game} has no hands to send. Enter the whole {word}.",
+    "start_out_of_range": "A starting total must be a whole number within {most} of zero.",
+    "merge_mid_round": "{players:names} are both seated for a round whose hands are coming in. "
+    "Take one of them out of that match first.",
+    "log_start_set": "Set {player:name}’s starting total to {total}",
+    "log_start_cleared": "Let {player:name} start on the highest total",
+    "wants_hand": "cards or a total",
     "one_card_wanted": "Name exactly one card.",
     "power_king_colour": "Is the king red or black? Only a black king has this power.",
     # A round
@@ -54,7 +66,6 @@ SENTENCES = {
     "next_round_loser": "{starter:name} starts the next round, and {dealer:name} deals.",
     "next_round_in_turn": "{starter:name} starts the next round, and the deal moves one seat on.",
     "total_dropped": "{player:name} hit the limit exactly, and drops to {total}.",
-    "round_won": "{winners:names} {winners:verb=wins/share} round {number}.",
     "round_preview": "{call} {winners:names} {winners:verb=wins/share} the round.",
     "boldest_call": "{players:names} called with {hand}, and {players:verb=was/were} right.",
     # Draws
@@ -142,7 +153,8 @@ def rules_summary(rules: Rules) -> str:
     if rules.call_limit is not None:
         parts.append(f"{signed(rules.wrong_call_penalty)} wrong")
     if rules.winner_scores != "hand":
-        parts.append("lowest hand scores 0" + (" if it called" * (rules.winner_scores != "zero")))
+        condition = " if it called" if rules.winner_scores == "zero_if_caller" else ""
+        parts.append(f"lowest hand scores 0{condition}")
     parts.append(goal(rules))
     parts.append("loser deals" if rules.dealer == "loser" else "deal in turn")
     return ", ".join(parts)

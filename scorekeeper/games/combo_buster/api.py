@@ -1,145 +1,88 @@
-"""Combo Buster in the API: its games, and its referee."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Combo Buster's games, in the API."""
 
 from pydantic import Field
 
-from scorekeeper.engine import combo_buster
-from scorekeeper.engine.game import Counts
-from scorekeeper.engine.match import Match
-from scorekeeper.engine.verdict import Impossible
-from scorekeeper.games.combo_buster.game import ComboRound, Entry
-from scorekeeper.games.combo_buster.phrases import play_name, play_reading
-from scorekeeper.games.combo_buster.plays import Play
+from scorekeeper.core.edits import MatchIntent
+from scorekeeper.core.names import find_player
+from scorekeeper.core.records import Names
+from scorekeeper.core.rounds import CorrectRound
+from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.table import Counts
+from scorekeeper.games.combo_buster import referee_api  # noqa: F401 (it adds routes)
+from scorekeeper.games.combo_buster.entry import Entry, Finish
+from scorekeeper.games.combo_buster.game import GAME, ComboMatch, ComboRound, ComboTable, queue_of
+from scorekeeper.games.combo_buster.rules import Rules
 from scorekeeper.games.combo_buster.standings import place_points
-from scorekeeper.games.combo_buster.trick import MAX_MOVES
-from scorekeeper.services.names import clean_names, find_player
-from scorekeeper.web.api.routing import Body, operation
-from scorekeeper.web.api.shapes import PlayVerdictShape, TrickVerdictShape, verdict_json
+from scorekeeper.web.api.games import GameApi, RoundBody
+from scorekeeper.web.api.routing import validated
 
-Names = Mapping[str, str]
-_TOTALS = {"games": "rounds", "wins": "rounds_won", "losses": "rounds_lost"}
-
-
-class ComboBusterRoundBody(Body):
-    round: int | None = Field(None, description="Required for a new game.")
-    order: list[str] = Field(
-        max_length=32, description="First out to last. The last may be left off."
-    )
-    leftover: str | None = Field(None, description="The cards that the loser still held.")
+_ORDER = "First out to last. The last may be left off."
+_LEFTOVER = "The cards that the loser still held."
+_TOTALS = {
+    "games": "rounds",
+    "wins": "rounds_won",
+    "losses": "rounds_lost",
+    "turkeys": "turkeys",
+    "dunces": "dunces",
+}
 
 
-def entry_from_body(body: ComboBusterRoundBody, names: Names) -> Entry:
-    return Entry(tuple(find_player(names, name, "order") for name in body.order), body.leftover)
+class ComboBusterRoundBody(RoundBody):
+    order: list[str] = Field(max_length=32, description=_ORDER)
+    leftover: str | None = Field(None, description=_LEFTOVER)
 
 
-def round_json(played: ComboRound, names: Names) -> dict[str, Any]:
-    order = [names[player] for player in played.result.order]
-    return {
-        "order": order,
-        "winners": order[:1],
-        "loser": order[-1],
-        "leftover": played.entry.leftover,
-    }
+class ComboBusterPatchBody(RoundBody):
+    order: list[str] | None = Field(None, max_length=32, description=_ORDER)
+    leftover: str | None = Field(None, description=_LEFTOVER)
 
 
-def totals_json(counts: Counts) -> dict[str, int]:
-    counters = {**_TOTALS, "turkeys": "turkeys", "dunces": "dunces"}
-    return {name: counts.get(counter, 0) for name, counter in counters.items()}
+def _by_id(order: list[str], names: Names) -> tuple[str, ...]:
+    return tuple(find_player(names, name, "order") for name in order)
 
 
-def match_json(play: Match, names: Names) -> dict[str, Any]:
-    rules, standings = play.table.rules, []
-    for row in play.outlook.standings:
-        counts = play.tally.get(row.player, {})
-        points = {"points": place_points(rules, counts)} if rules.place_points else {}
-        standings.append(
-            {"player": names[row.player], "rank": row.rank, **totals_json(counts), **points}
-        )
-    return {"standings": standings}
+class ComboBusterApi(GameApi[Rules, ComboTable, Entry, Finish]):
+    round_body = ComboBusterRoundBody
+    patch_body = ComboBusterPatchBody
+
+    def entry(self, content: Json, names: Names) -> Entry:
+        body = validated(ComboBusterRoundBody, content)
+        return Entry(_by_id(body.order, names), body.leftover)
+
+    def correction(self, content: Json, played: ComboRound, names: Names) -> MatchIntent:
+        body = validated(ComboBusterPatchBody, content)
+        order = played.entry.order if body.order is None else _by_id(body.order, names)
+        if "leftover" in body.model_fields_set:
+            return CorrectRound(played.serial, Entry(order, body.leftover))
+        return CorrectRound(played.serial, played.entry.reordered(order))
+
+    def round_json(self, played: ComboRound, names: Names) -> JsonObject:
+        order = [names[player] for player in played.result.order]
+        return {"order": order, "leftover": played.entry.leftover}
+
+    def match_json(self, play: ComboMatch, names: Names) -> JsonObject:
+        rules, standings = play.table.rules, []
+        for row in play.outlook.standings:
+            counts = play.tally.get(row.player, {})
+            points = {"points": place_points(rules, counts)} if rules.place_points else {}
+            standings.append(
+                {
+                    "player": names[row.player],
+                    "rank": row.rank,
+                    **self.totals_json(counts),
+                    **points,
+                }
+            )
+        return {"standings": standings}
+
+    def next_json(self, play: ComboMatch, names: Names) -> JsonObject:
+        return {
+            "seats": [names[player] for player in play.seats],
+            "queue": [names[player] for player in queue_of(play.table.lineup)],
+        }
+
+    def totals_json(self, counts: Counts) -> dict[str, int]:
+        return {name: counts.get(counter, 0) for name, counter in _TOTALS.items()}
 
 
-class _Dispute(Body):
-    preset: str | None = None
-    rules: dict[str, Any] | None = None
-    opening: bool = False
-
-
-class PlayQuestion(_Dispute):
-    play: str
-    table: str | None = None
-    wild_as: str | int | None = None
-    table_wild_as: str | int | None = None
-    ladder: bool = False
-    knocked: bool = False
-
-
-class TrickMove(Body):
-    player: str
-    play: str | None = None
-    knock: bool = False
-    out: bool = False
-    wild_as: str | int | None = None
-
-
-class TrickQuestion(_Dispute):
-    seats: list[str] = Field(max_length=32)
-    moves: list[TrickMove] = Field(max_length=MAX_MOVES)
-
-
-def _rank(typed: str | int | None) -> str | None:
-    return None if typed is None else str(typed)
-
-
-def _side(play: Play | None) -> dict[str, Any] | None:
-    if play is None:
-        return None
-    return {
-        "shape": play.shape,
-        "tier": play.tier,
-        "name": play_name(play),
-        "top": play.top_rank,
-        "wild_as": play.wild_as,
-        "reading": play_reading(play),
-    }
-
-
-@operation(
-    "POST", "/referee/combo-buster", body=PlayQuestion, answer=PlayVerdictShape, writes=False
-)
-def referee_play(body: PlayQuestion) -> dict[str, Any]:
-    """Does this beat that? Without `table`, the play is a lead."""
-    verdict = combo_buster.judge(
-        body.play,
-        body.table,
-        rules=combo_buster.house_rules(body.preset, body.rules),
-        wild_as=_rank(body.wild_as),
-        table_wild_as=_rank(body.table_wild_as),
-        opening=body.opening,
-        ladder=body.ladder,
-        knocked=body.knocked,
-    )
-    return verdict_json(verdict) | {"play": _side(verdict.play), "table": _side(verdict.table)}
-
-
-@operation(
-    "POST",
-    "/referee/combo-buster/trick",
-    body=TrickQuestion,
-    answer=TrickVerdictShape,
-    writes=False,
-)
-def referee_trick(body: TrickQuestion) -> dict[str, Any]:
-    """Replay a trick: the first illegal move, whose turn it is, who won and who leads."""
-    seats = {name: name for name in clean_names(body.seats, "seats")}
-    moves = []
-    for index, move in enumerate(body.moves):
-        if move.knock == (move.play is not None):
-            raise Impossible("move_unclear", field=f"moves.{index}", number=index + 1)
-        player = find_player(seats, move.player, f"moves.{index}.player")
-        moves.append(combo_buster.Move(player, move.play, move.out, _rank(move.wild_as)))
-    rules = combo_buster.house_rules(body.preset, body.rules)
-    verdict = combo_buster.replay_trick(list(seats), moves, rules=rules, opening=body.opening)
-    standing = {name: getattr(verdict, name) for name in ("at", "turn", "winner", "leader")}
-    return verdict_json(verdict) | standing
+API = ComboBusterApi(GAME)

@@ -1,10 +1,7 @@
 """The form for a game of Combo Buster. Tapping the seats sends the same fields."""
 
-from typing import NoReturn
-
-from scorekeeper.engine.game import Lineup
-from scorekeeper.engine.verdict import Impossible
-from scorekeeper.games.combo_buster.game import Entry
+from scorekeeper.engine.table import Lineup
+from scorekeeper.games.combo_buster.entry import Entry
 from scorekeeper.web.forms import ListField, PlainForm, TextField
 
 
@@ -18,6 +15,3 @@ class OrderForm(PlainForm):
 
     def entry(self) -> Entry:
         return Entry(tuple(filter(None, self.order.data)), self.leftover.data.strip() or None)
-
-    def own_hand(self) -> NoReturn:
-        raise Impossible("no_hands_in_this_game")

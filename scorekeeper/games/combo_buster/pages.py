@@ -1,31 +1,34 @@
-"""What the shared pages and the API ask of Combo Buster."""
+"""What the shared pages ask of Combo Buster."""
 
-from typing import Any
-
-from pydantic import BaseModel
-
-from scorekeeper.engine.game import Counts, Tally
-from scorekeeper.engine.match import Match
+from scorekeeper.core.records import Names
+from scorekeeper.core.tables import Step
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.table import Counts, Tally
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.games.combo_buster import api, phrases, referee
+from scorekeeper.games.combo_buster import phrases, referee
 from scorekeeper.games.combo_buster import sentences as words
+from scorekeeper.games.combo_buster.commands import SkipTurn
+from scorekeeper.games.combo_buster.entry import Entry, Finish
 from scorekeeper.games.combo_buster.forms import OrderForm
-from scorekeeper.games.combo_buster.game import ComboRound, Entry
+from scorekeeper.games.combo_buster.game import GAME, ComboMatch, ComboTable, queue_of
 from scorekeeper.games.combo_buster.plays import BOMBS
-from scorekeeper.games.combo_buster.rules import SEATS
+from scorekeeper.games.combo_buster.rules import SEATS, Rules
 from scorekeeper.games.combo_buster.standings import IN_A_ROW
-from scorekeeper.registry import GAMES
 from scorekeeper.web.charts import Chart
-from scorekeeper.web.game_pages import Figure, Names, average, raised_limits, share_of
+from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
 from scorekeeper.wording.phrases import ordinal
 
+_AWARDS = (("Turkey", "turkeys", "earned_turkeys"), ("Dunce", "dunces", "earned_dunces"))
 
-class ComboBusterPages:
-    game = GAMES["combo_buster"]
+
+class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
+    game = GAME
     tagline = "First out wins, last out gives up the seat. Three taps a game."
-    round_body: type[BaseModel] = api.ComboBusterRoundBody
     emblem = "9C 9D 9H"
-    modules: tuple[str, ...] = ()
+    scripts = ("combo_buster/entry", "deals", "outbox", "waiting")
+    seating_hint = f"The first {SEATS} sit, and the rest queue."
+    join_label = "Join the queue"
+    has_referee = True
     bombs = BOMBS
     tier_names = phrases.TIER_NAMES
     warn_at = IN_A_ROW - 1
@@ -33,15 +36,12 @@ class ComboBusterPages:
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
     kind_name = staticmethod(phrases.kind_name)
+    queue_of = staticmethod(queue_of)
     sent_form = staticmethod(OrderForm.sent)
     filled_form = staticmethod(OrderForm.filled)
     referee_page = staticmethod(referee.page)
-    entry_from_body = staticmethod(api.entry_from_body)
-    round_json = staticmethod(api.round_json)
-    match_json = staticmethod(api.match_json)
-    totals_json = staticmethod(api.totals_json)
 
-    def playing_on(self, play: Match) -> dict[str, int]:
+    def playing_on(self, play: ComboMatch) -> dict[str, int]:
         wins = max((counts.get("rounds_won", 0) for counts in play.tally.values()), default=0)
         best = play.outlook.standings[0].score
         further = {
@@ -56,7 +56,7 @@ class ComboBusterPages:
         order = ", ".join(f"{ordinal(place)} {names.get(p, p)}" for place, p in places)
         return f"{order}, left with {entry.leftover}" if entry.leftover else order
 
-    def announcements(self, play: Match) -> list[Note]:
+    def announcements(self, play: ComboMatch) -> list[Note]:
         played = play.rounds[-1]
         order = played.result.order
         notes = [note("game_result", winner=order[0], loser=order[-1])]
@@ -66,13 +66,16 @@ class ComboBusterPages:
             notes.append(note("seat_changes", leaving=leaving, newcomers=newcomers))
         return notes
 
-    def script_data(self, play: Match, shown: range) -> dict[str, Any]:
-        return {}
+    def script_data(self, play: ComboMatch, shown: range) -> JsonObject:
+        """For each seat that may lose, the place that everybody comes from for the next game."""
+        lineup = play.table.lineup
+        after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
+        return {"moves": [[lineup.index(player) for player in after] for after in after_losses]}
 
-    def preview(self, played: ComboRound, names: Names) -> dict[str, Any]:
-        return {"message": self.describe_entry(played.entry, names)}
+    def player_steps(self, action: str, player: str) -> list[Step]:
+        return [SkipTurn(player)] if action == "skip" else []
 
-    def chart(self, play: Match) -> Chart:
+    def chart(self, play: ComboMatch) -> Chart:
         series: dict[str, dict[int, int]] = {player: {} for player in play.tally}
         for number, played in enumerate(play.rounds, start=1):
             for player, place in played.result.marks.items():
@@ -81,34 +84,33 @@ class ComboBusterPages:
         return Chart("Places", series, len(play.rounds), levels=levels)
 
     def session_figures(self, counts: Counts) -> list[Figure]:
-        totals = self.totals_json(counts)
-        return [
-            Figure("Matches won", str(counts.get("matches_won", 0))),
-            Figure("Games won", str(totals["wins"]), f"of {totals['games']}"),
-            Figure("Games lost", str(totals["losses"]), f"of {totals['games']}"),
-        ]
+        lost, games = counts.get("rounds_lost", 0), counts.get("rounds", 0)
+        return [*super().session_figures(counts), Figure("Games lost", str(lost), f"of {games}")]
 
     def career_figures(self, counts: Counts) -> list[Figure]:
-        totals = self.totals_json(counts)
+        games = counts.get("rounds", 0)
         return [
-            share_of("Games won", totals["wins"], totals["games"]),
-            share_of("Games lost", totals["losses"], totals["games"]),
-            average("Average place", counts.get("place_sum", 0), totals["games"], "game"),
+            share_of("Games won", counts.get("rounds_won", 0), games),
+            share_of("Games lost", counts.get("rounds_lost", 0), games),
+            average("Average place", counts.get("place_sum", 0), games, "game"),
             share_of("Matches won", counts.get("matches_won", 0), counts.get("matches", 0)),
-            Figure("Turkeys", str(totals["turkeys"])),
-            Figure("Dunces", str(totals["dunces"])),
+            Figure("Turkeys", str(counts.get("turkeys", 0))),
+            Figure("Dunces", str(counts.get("dunces", 0))),
             Figure("Best streak", str(counts.get("best_streak", 0)), "games won in a row"),
             Figure("Streak now", str(counts.get("streak", 0)), "games won in a row"),
         ]
 
-    def merit(self, counts: Counts) -> Any:
+    def merit(self, counts: Counts) -> tuple[float, ...]:
         games = counts.get("rounds", 0)
         return not games, -counts.get("rounds_won", 0), counts.get("place_sum", 0) / (games or 1)
 
     def highlights(self, totals: Tally) -> list[tuple[str, Note]]:
         return [
-            (title, note(f"earned_{award}", player=player, count=counts[award]))
-            for title, award in (("Turkey", "turkeys"), ("Dunce", "dunces"))
+            (title, note(code, player=player, count=counts[award]))
+            for title, award, code in _AWARDS
             for player, counts in totals.items()
             if counts.get(award)
         ]
+
+
+PAGES = ComboBusterPages()

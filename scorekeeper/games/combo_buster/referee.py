@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from flask import redirect, request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
+from scorekeeper.core.names import clean_names
 from scorekeeper.engine import Card, Problem, Verdict, combo_buster, read_cards
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.errors import Malformed
 from scorekeeper.games.combo_buster import answers, named_bombs, phrases
 from scorekeeper.games.combo_buster.deck import RANK_ORDER, WILD
+from scorekeeper.games.combo_buster.game import GAME
 from scorekeeper.games.combo_buster.plays import BOMBS, Play
 from scorekeeper.games.combo_buster.rules import SEATS, Rules
-from scorekeeper.registry import GAMES
-from scorekeeper.services.names import clean_names
 from scorekeeper.web import disputes
 from scorekeeper.web.forms import ListField, TextField
 from scorekeeper.wording.phrases import SUIT_WORDS
@@ -131,14 +130,14 @@ class ComboDispute(disputes.DisputeForm):
 
 
 def page() -> ResponseReturnValue:
-    game, form = GAMES["combo_buster"], ComboDispute(request.args)
+    game, form = GAME, ComboDispute(request.args)
     rules = disputes.table_rules(game, form)
     if form.act(request.args):
         return redirect(form.address())
     if form.mode.data not in MODES:
         form.mode.data = "cards"
     hearing = disputes.hear(form.judge, rules)
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "hearing": hearing,
         "modes": MODES,
         "kinds": KINDS,

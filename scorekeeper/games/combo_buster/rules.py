@@ -3,8 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from scorekeeper.engine.game import MAX_POINTS, MAX_ROUNDS
-from scorekeeper.engine.house_rules import Number, NumberList, Switch, house_rule, resolve
+from scorekeeper.engine.house_rules import (
+    HouseRules,
+    Number,
+    NumberList,
+    Switch,
+    house_rule,
+    resolve,
+)
+from scorekeeper.engine.table import MAX_POINTS, MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible
 
 SEATS = 4
@@ -15,7 +22,7 @@ _GAMES = Number(1, MAX_ROUNDS, optional=True)
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(HouseRules):
     triples: bool = field(
         default=False,
         metadata=house_rule("Three of a kind is a play", "B2", Switch(), prominent=True),

@@ -21,7 +21,6 @@ SENTENCES = {
     "places_missing": "The finishing order has no place yet for {players:names}.",
     "not_four_places": "A game has the places 1, 2, 3 and 4, once each, not {places:and}.",
     "leftover_count": "{player:name} can be left with 1 to 13 cards, not {count}.",
-    "no_hands_in_this_game": "Combo Buster has no hands to send. Enter the finishing order.",
     "no_cards_played": "Name at least one card.",
     "too_many_threes": "Only three threes are ordinary, and two of those are red. "
     "Write the wild as 3S.",

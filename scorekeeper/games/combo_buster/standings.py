@@ -1,9 +1,8 @@
 """Standings, the Turkey and the Dunce (B16, B17)."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 
-from scorekeeper.engine.game import Counts, Standing, Tally, shared_ranks
+from scorekeeper.engine.table import Counts, Standing, Tally, shared_ranks
 from scorekeeper.engine.tally import bump
 from scorekeeper.games.combo_buster.rules import SEATS, Rules
 
@@ -29,13 +28,17 @@ def place_points(rules: Rules, counts: Counts) -> int:
 
 
 def rank_players(rules: Rules, tally: Tally, players: Iterable[str]) -> tuple[Standing, ...]:
-    def merit(counts: Counts) -> tuple[bool, int, int, Fraction]:
-        average = Fraction(counts.get("place_sum", 0), counts.get("rounds", 1))
-        return not counts, -place_points(rules, counts), -counts.get("rounds_won", 0), average
+    counts = {player: tally.get(player, {}) for player in players}
+    ranks = shared_ranks({player: _merit(rules, own) for player, own in counts.items()})
+    return tuple(Standing(p, rank, _score(rules, counts[p])) for p, rank in ranks.items())
 
-    merits = {player: merit(tally.get(player, {})) for player in players}
-    score_at = 1 if rules.place_points else 2
-    return tuple(
-        Standing(player, rank, -int(merits[player][score_at]))
-        for player, rank in shared_ranks(merits).items()
-    )
+
+def _score(rules: Rules, counts: Counts) -> int:
+    return place_points(rules, counts) if rules.place_points else counts.get("rounds_won", 0)
+
+
+def _merit(rules: Rules, counts: Counts) -> tuple[float, ...]:
+    """Lower is better."""
+    has_not_played = not counts
+    average_place = counts.get("place_sum", 0) / counts.get("rounds", 1)
+    return has_not_played, -place_points(rules, counts), -counts.get("rounds_won", 0), average_place

@@ -1,23 +1,20 @@
 """Groups, their people, and their data going out and coming in."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from flask import Response, request
 from pydantic import Field
 
-from scorekeeper.formats.export_format import Export, as_time
+from scorekeeper.core.records import MatchSummary, Names
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.sheets.text import ENCODINGS
-from scorekeeper.services import MatchSummary, exports, groups, history, imports, people
-from scorekeeper.web.api.matches import match_json
+from scorekeeper.services import groups, history, imports
+from scorekeeper.web import attachments
+from scorekeeper.web.api.answers import link, match_json
+from scorekeeper.web.api.games import api_of
 from scorekeeper.web.api.routing import Body, operation, sender
-from scorekeeper.web.api.shapes import GroupShape, ImportShape
-from scorekeeper.web.context import origin, store
-from scorekeeper.web.games import PAGES
-from scorekeeper.web.security import count_new_group
+from scorekeeper.web.api.shapes import Export, GroupShape, ImportShape
+from scorekeeper.web.context import host, store
 from scorekeeper.wording import explain
-
-Json = dict[str, Any]
 
 _IMPORT_OPTIONS = {
     "group": "The group to add to. Left out, a new group is made.",
@@ -42,17 +39,17 @@ class MergeBody(Body):
 
 
 @operation("GET", "/groups/{group_id}", answer=GroupShape)
-def get_group(group_id: str) -> Json:
+def get_group(group_id: str) -> JsonObject:
     """Read a group's players, sessions and session totals."""
-    whole, base = history.whole(store(), group_id), origin()
+    whole = history.whole(store(), group_id)
     names = whole.names
     sessions = [
         {
             "started_at": as_time(sitting.session.started_at),
-            "watch_url": f"{base}/s/{sitting.session.watch_id}",
-            "matches": [_listed(match, names, base) for match in sitting.matches],
+            "watch_url": link("history.watched_session", watch_id=sitting.session.watch_id),
+            "matches": [_listed(match, names) for match in sitting.matches],
             "totals": {
-                game.key: {names[p]: PAGES[game.key].totals_json(own) for p, own in tally.items()}
+                game.key: {names[p]: api_of(game).totals_json(own) for p, own in tally.items()}
                 for game, tally in sitting.totals.items()
             },
         }
@@ -60,19 +57,19 @@ def get_group(group_id: str) -> Json:
     ]
     return {
         "id": group_id,
-        "url": f"{base}/g/{group_id}",
+        "url": link("sharing.group_link", group_id=group_id),
         "name": whole.group.name,
         "players": list(names.values()),
-        "retired": [person.name for person in whole.people if person.retired],
+        "retired": [person.name for person in whole.group.people if person.retired],
         "sessions": sessions,
     }
 
 
-def _listed(match: MatchSummary, names: Mapping[str, str], base: str) -> Json:
+def _listed(match: MatchSummary, names: Names) -> JsonObject:
     return {
         "id": match.id,
-        "url": f"{base}/m/{match.id}",
-        "watch_url": f"{base}/w/{match.watch_id}",
+        "url": link("scoreboard.scoreboard", match_id=match.id),
+        "watch_url": link("scoreboard.watch", watch_id=match.watch_id),
         "game": match.game.key,
         "players": [names[player] for player in match.scores],
         "over": match.over,
@@ -81,7 +78,7 @@ def _listed(match: MatchSummary, names: Mapping[str, str], base: str) -> Json:
 
 
 @operation("PATCH", "/groups/{group_id}", body=GroupBody, answer=GroupShape)
-def rename_group(group_id: str, body: GroupBody) -> Any:
+def rename_group(group_id: str, body: GroupBody) -> JsonObject:
     """Name a group."""
     return get_group(groups.rename(store(), group_id, body.name, sender()).id)
 
@@ -94,30 +91,28 @@ def delete_group(group_id: str) -> Response:
 
 
 @operation("POST", "/groups/{group_id}/links", answer=GroupShape)
-def replace_links(group_id: str) -> Any:
+def replace_links(group_id: str) -> JsonObject:
     """Give the group and all of its matches new ids. The old ones, and their streams, end."""
     return get_group(groups.replace_links(store(), group_id, sender()).id)
 
 
 @operation("PATCH", "/groups/{group_id}/players/{player}", body=PlayerBody, answer=GroupShape)
-def change_player(group_id: str, player: str, body: PlayerBody) -> Any:
+def change_player(group_id: str, player: str, body: PlayerBody) -> JsonObject:
     """Rename a player, or retire them from the picker."""
-    return get_group(people.update(store(), group_id, player, sender(), **dict(body)).id)
+    groups.change_person(store(), group_id, player, sender(), name=body.name, retired=body.retired)
+    return get_group(group_id)
 
 
 @operation("POST", "/groups/{group_id}/merges", body=MergeBody, answer=GroupShape)
-def merge_players(group_id: str, body: MergeBody) -> Any:
+def merge_players(group_id: str, body: MergeBody) -> JsonObject:
     """Merge two players who are one person. It is a 409 if they ever met in a round."""
-    return get_group(people.merge(store(), group_id, body.keep, body.merge, sender()).id)
+    return get_group(groups.merge(store(), group_id, body.keep, body.merge, sender()).id)
 
 
 @operation("GET", "/groups/{group_id}/export.json", answer=Export)
 def export_group(group_id: str) -> Response:
     """Download everything that the group has stored. It holds no link or id that grants access."""
-    headers = {"Content-Disposition": 'attachment; filename="scorekeeper.json"'}
-    return Response(
-        exports.export_group(store(), group_id), headers=headers, mimetype="application/json"
-    )
+    return attachments.group_export(group_id)
 
 
 @operation(
@@ -128,11 +123,11 @@ def export_group(group_id: str) -> Response:
     statuses=(201, 200),
     query=_IMPORT_OPTIONS,
 )
-def import_file() -> tuple[Json, int]:
+def import_file() -> tuple[JsonObject, int]:
     """Import an export or a score sheet."""
     group, game, dates, encoding = (request.args.get(name) or None for name in _IMPORT_OPTIONS)
     if group is None:
-        count_new_group()
+        host().count_new_group()
     options = imports.Options(group, game, dates, encoding, is_export=request.is_json or None)
     imported = imports.import_file(store(), request.get_data(), options, sender())
     answer = {

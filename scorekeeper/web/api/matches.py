@@ -1,28 +1,25 @@
-"""Matches and their rounds."""
-
-from typing import Any
+"""Starting a match, reading it, and changing its table."""
 
 from flask import Response
 from pydantic import Field
 
-from scorekeeper.engine.house_rules import values_of
-from scorekeeper.engine.verdict import Impossible
+from scorekeeper.core import tables
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.names import clean_names, find_player
+from scorekeeper.core.people import enrol
+from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
-from scorekeeper.formats.sheets.writer import write_sheet
-from scorekeeper.services import StoredMatch, changes, matches, rounds, tables
-from scorekeeper.services.names import find_player
-from scorekeeper.web.api.routing import PREFIX, Body, Hand, json_body, operation, sender, validated
+from scorekeeper.services import changes, matches
+from scorekeeper.web import attachments
+from scorekeeper.web.api.answers import changed, created, match_json, watched_json
+from scorekeeper.web.api.games import api_of
+from scorekeeper.web.api.routing import Body, operation, sender
 from scorekeeper.web.api.shapes import LogShape, MatchShape, WatchedMatchShape
-from scorekeeper.web.context import origin, store
+from scorekeeper.web.context import host, store
 from scorekeeper.web.forms import page_number
-from scorekeeper.web.games import PAGES
 from scorekeeper.web.log_lines import log_line
-from scorekeeper.web.security import count_new_group
 from scorekeeper.web.streams import open_stream
 
-Json = dict[str, Any]
-
-_ROUND_BODIES = [pages.round_body for pages in PAGES.values()]
 _LOG_PAGE = 1000
 
 
@@ -30,7 +27,7 @@ class NewMatchBody(Body):
     game: str
     players: list[str] = Field(max_length=100, description="In seat order, clockwise.")
     preset: str | None = None
-    rules: dict[str, Any] | None = None
+    rules: JsonObject | None = None
     group: str | None = Field(None, description="Left out, a new group is made.")
     new_session: bool = False
 
@@ -42,149 +39,60 @@ class TableBody(Body):
     starts: dict[str, int | None] = Field({}, max_length=100, description="Starting totals.")
     dealer: str | None = None
     starter: str | None = None
-    rules: dict[str, Any] = Field({}, description="These apply from the next round.")
+    rules: JsonObject = Field({}, description="These apply from the next round.")
     ended: bool | None = None
 
-
-class HandBody(Body):
-    hand: Hand
-    called: bool | None = Field(None, description="False withdraws only this player's own claim.")
-
-
-class _Numbered(Body, extra="ignore"):
-    round: int | None = None
-
-
-def watched_json(match: StoredMatch) -> Json:
-    play, names, pages = match.play, match.names, PAGES[match.play.game.key]
-    outlook, base = play.outlook, origin()
-    upcoming: Json = {"round": play.next_number}
-    if play.game.seat_count:
-        upcoming |= {
-            "seats": [names[p] for p in play.seats],
-            "queue": [names[p] for p in play.queue],
-        }
-    upcoming |= {"starter": names.get(outlook.starter or ""), "dealer": names[outlook.dealer]}
-    return {
-        "watch_url": f"{base}/w/{match.watch_id}",
-        "watch_events_url": f"{base}{PREFIX}/watch/{match.watch_id}/events",
-        "game": play.game.key,
-        "rules": values_of(play.table.rules),
-        "players": [names[player] for player in play.players],
-        "rounds": [
-            {"round": number, **pages.round_json(played, names)}
-            for number, played in enumerate(play.rounds, start=1)
-        ],
-        **pages.match_json(play, names),
-        "next": None if play.over else upcoming,
-        "over": play.over,
-        "winners": [names[player] for player in play.winners],
-        "version": match.version,
-    }
-
-
-def match_json(match: StoredMatch) -> Json:
-    return {
-        "id": match.id,
-        "group": match.group.id,
-        "url": f"{origin()}/m/{match.id}",
-        **watched_json(match),
-    }
-
-
-def _created(saved: changes.Saved) -> tuple[Json, int]:
-    return match_json(saved.match), 201 if saved.changed else 200
-
-
-def _entry_reader(content: Any) -> rounds.ReadEntry:
-    def read(match: StoredMatch) -> Any:
-        pages = PAGES[match.play.game.key]
-        return pages.entry_from_body(validated(pages.round_body, content), match.names)
-
-    return read
+    def intent(self, state: MatchState) -> MatchIntent:
+        people = clean_names(self.players or ())
+        group, lineup = enrol(state.match.group, people)
+        names, api = group.names, api_of(state.match.play.game)
+        steps: list[tables.Step] = [tables.ChangeRules(self.rules)]
+        if self.ended is not None:
+            steps.append(tables.End(self.ended))
+        if self.players is not None:
+            steps.append(tables.SetLineup(lineup))
+        for name, total in self.starts.items():
+            steps.append(api.starting_total(find_player(names, name, "starts"), total))
+        if self.dealer is not None:
+            steps.append(tables.GiveDeal(find_player(names, self.dealer, "dealer")))
+        if self.starter is not None:
+            steps.append(tables.GiveStart(find_player(names, self.starter, "starter")))
+        return tables.ChangeTable(tuple(steps), tuple(people))
 
 
 @operation("POST", "/matches", body=NewMatchBody, answer=MatchShape, statuses=(201, 200))
-def start_match(body: NewMatchBody) -> tuple[Json, int]:
+def start_match(body: NewMatchBody) -> tuple[JsonObject, int]:
     """Start a match."""
     if body.group is None:
-        count_new_group()
+        host().count_new_group()
     new = matches.NewMatch(
         body.game, body.players, body.preset, body.rules or {}, body.group, body.new_session
     )
-    return _created(matches.start(store(), new, sender()))
+    return created(matches.start(store(), new, sender()))
 
 
 @operation("GET", "/matches/{match_id}", answer=MatchShape)
-def get_match(match_id: str) -> Json:
+def get_match(match_id: str) -> JsonObject:
     """Read a match."""
     return match_json(matches.get(store(), match_id))
 
 
 @operation("PATCH", "/matches/{match_id}", body=TableBody, answer=MatchShape)
-def change_table(match_id: str, body: TableBody) -> Json:
+def change_table(match_id: str, body: TableBody) -> JsonObject:
     """Change who plays, who deals or starts, or the rules; or end or reopen the match."""
-    change = tables.TableChange(**dict(body))
-    return match_json(tables.change_table(store(), match_id, lambda _: change, sender()).match)
-
-
-@operation(
-    "POST", "/matches/{match_id}/rounds", body=_ROUND_BODIES, answer=MatchShape, statuses=(201, 200)
-)
-def add_round(match_id: str) -> tuple[Json, int]:
-    """Save a round. The same entry for the same round again is 200, and adds nothing."""
-    content = json_body()
-    number = validated(_Numbered, content).round
-    if number is None or number < 1:
-        raise Impossible("round_wanted", field="round")
-    return _created(rounds.add(store(), match_id, number, _entry_reader(content), sender()))
-
-
-@operation("PUT", "/matches/{match_id}/rounds/{number}", body=_ROUND_BODIES, answer=MatchShape)
-def correct_round(match_id: str, number: int) -> Json:
-    """Correct a round."""
-    content = json_body()
-    if validated(_Numbered, content).round not in (None, number):
-        raise Impossible("round_differs", field="round")
-    return match_json(
-        rounds.correct(store(), match_id, number, _entry_reader(content), sender()).match
-    )
-
-
-@operation("DELETE", "/matches/{match_id}/rounds/{number}", answer=MatchShape)
-def delete_round(match_id: str, number: int) -> Json:
-    """Delete a round. Later rounds move up."""
-    return match_json(rounds.delete(store(), match_id, number, sender()).match)
-
-
-@operation(
-    "PUT", "/matches/{match_id}/rounds/{number}/hands/{player}", body=HandBody, answer=MatchShape
-)
-def send_hand(match_id: str, number: int, player: str, body: HandBody) -> Json:
-    """Send one player's hand for the round in play. The last missing hand completes the round."""
-
-    def read(match: StoredMatch) -> rounds.OwnHand:
-        return rounds.OwnHand(find_player(match.names, player, "player"), body.hand, body.called)
-
-    return match_json(rounds.send_hand(store(), match_id, number, read, sender()).match)
-
-
-@operation("POST", "/matches/{match_id}/undo", answer=MatchShape)
-def undo(match_id: str) -> Json:
-    """Take back the latest change; again, the one before."""
-    return match_json(changes.undo(store(), match_id, sender()).match)
+    return changed(match_id, body.intent)
 
 
 @operation("POST", "/matches/{match_id}/rematch", answer=MatchShape, statuses=(201, 200))
-def rematch(match_id: str) -> tuple[Json, int]:
+def rematch(match_id: str) -> tuple[JsonObject, int]:
     """Start a match with the same people and rules, or find the one already started."""
-    return _created(matches.rematch(store(), match_id, sender()))
+    return created(matches.rematch(store(), match_id, sender()))
 
 
 @operation(
     "GET", "/matches/{match_id}/log", answer=LogShape, query={"page": "From 1, of 1,000 changes."}
 )
-def read_log(match_id: str) -> Json:
+def read_log(match_id: str) -> JsonObject:
     """Read a match's changes, newest first."""
     match = matches.get(store(), match_id)
     found = changes.read_log(store(), match, _LOG_PAGE, (page_number() - 1) * _LOG_PAGE)
@@ -208,10 +116,7 @@ def read_log(match_id: str) -> Json:
 @operation("GET", "/matches/{match_id}/export.csv", answer="text/csv")
 def export_sheet(match_id: str) -> Response:
     """Download the score sheet."""
-    match = matches.get(store(), match_id)
-    name = f"{match.play.game.key}-{as_time(match.started_at):%Y-%m-%d}.csv"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(write_sheet(match), headers=headers, mimetype="text/csv")
+    return attachments.score_sheet(match_id)
 
 
 @operation("GET", "/matches/{match_id}/events", answer="text/event-stream")
@@ -221,7 +126,7 @@ def match_events(match_id: str) -> Response:
 
 
 @operation("GET", "/watch/{watch_id}", answer=WatchedMatchShape)
-def watch_match(watch_id: str) -> Json:
+def watch_match(watch_id: str) -> JsonObject:
     """Read a match by the id in its `watch_url`."""
     return watched_json(matches.get_watched(store(), watch_id))
 

@@ -1,18 +1,17 @@
 """The OpenAPI 3.1 document, made from the operations and the house rules as declared."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.house_rules import Allowed, Choice, Number, NumberList, Switch, declared
 from scorekeeper.registry import GAMES
-from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Operation, operation
+from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Content, Operation, operation
 from scorekeeper.web.api.shapes import ErrorShape
-
-Json = dict[str, Any]
 
 _SCHEMAS = "#/components/schemas/"
 _SUCCESSES = {200: "Done, or done before", 201: "Made", 204: "Done"}
@@ -30,21 +29,23 @@ _WRITE_HEADERS = {
 
 
 @operation("GET", "/openapi.json", answer="application/json")
-def read_openapi() -> Json:
+def read_openapi() -> JsonObject:
     """Read this document."""
     return _document()
 
 
 @cache
-def _document() -> Json:
-    used = [kind for each in OPERATIONS for kind in (*_listed(each.body), *_listed(each.answer))]
-    models = dict.fromkeys([ErrorShape, *(kind for kind in used if isinstance(kind, type))])
+def _document() -> JsonObject:
+    used: list[Content] = [ErrorShape]
+    for each in OPERATIONS:
+        used += [*each.body, *each.answer]
+    models = dict.fromkeys(kind for kind in used if not isinstance(kind, str))
     _, found = models_json_schema(
         [(m, "validation") for m in models], ref_template=_SCHEMAS + "{model}"
     )
     schemas = found["$defs"]
     _describe_house_rules(schemas)
-    paths: dict[str, Json] = {}
+    paths: dict[str, JsonObject] = {}
     for each in OPERATIONS:
         paths.setdefault(each.path, {})[each.method.lower()] = _operation(each)
     return {
@@ -60,32 +61,27 @@ def _document() -> Json:
     }
 
 
-def _listed(kinds: Any) -> list[Any]:
-    return kinds if isinstance(kinds, list) else [kinds] if kinds else []
-
-
-def _content(kinds: Any) -> Json:
-    models = [
-        {"$ref": _SCHEMAS + kind.__name__} for kind in _listed(kinds) if isinstance(kind, type)
-    ]
-    content: Json = {
+def _content(kinds: Sequence[Content]) -> JsonObject:
+    models = [{"$ref": _SCHEMAS + kind.__name__} for kind in kinds if isinstance(kind, type)]
+    content: JsonObject = {
         kind: {"schema": {"type": "string" if kind == "text/csv" else "object"}}
-        for kind in _listed(kinds)
+        for kind in kinds
         if isinstance(kind, str)
     }
     if models:
-        content["application/json"] = {
-            "schema": {"anyOf": models} if len(models) > 1 else models[0]
-        }
+        schema = {"anyOf": models} if len(models) > 1 else models[0]
+        content["application/json"] = {"schema": schema}
     return content
 
 
-def _parameter(name: str, place: str, **details: Any) -> Json:
-    schema = {"type": "integer", "minimum": 1} if name == "number" else {"type": "string"}
+def _parameter(name: str, place: str, **details: object) -> JsonObject:
+    schema: JsonObject = {"type": "string"}
+    if name == "number":  # a round's, or its id
+        schema = {"anyOf": [{"type": "integer", "minimum": 1}, schema]}
     return {"name": name, "in": place, "schema": schema, **details}
 
 
-def _operation(each: Operation) -> Json:
+def _operation(each: Operation) -> JsonObject:
     failures = _READ_FAILURES | (_BODY_FAILURES if each.body or each.writes else {})
     parameters = [
         _parameter(name, "path", required=True) for name in re.findall(r"\{(\w+)\}", each.path)
@@ -101,7 +97,7 @@ def _operation(each: Operation) -> Json:
         str(status): {"description": _SUCCESSES[status], **answer} for status in each.statuses
     }
     for status, text in sorted(failures.items()):
-        responses[str(status)] = {"description": text, "content": _content(ErrorShape)}
+        responses[str(status)] = {"description": text, "content": _content([ErrorShape])}
     described = {
         "operationId": each.view.__name__,
         "summary": each.view.__doc__,
@@ -111,13 +107,12 @@ def _operation(each: Operation) -> Json:
     return {**described, **body, "responses": responses}
 
 
-def _describe_house_rules(schemas: Json) -> None:
+def _describe_house_rules(schemas: JsonObject) -> None:
     references = []
     for game in GAMES.values():
-        standard = next(iter(game.presets.values()))
         properties = {
             key: {**_allowed(rule.allowed), "description": f"{rule.label} (rule {rule.rule})"}
-            for key, rule in declared(standard).items()
+            for key, rule in declared(game.standard).items()
         }
         name = game.title.replace(" ", "") + "Rules"
         schemas[name] = {"type": "object", "properties": properties, "additionalProperties": False}
@@ -132,7 +127,7 @@ def _describe_house_rules(schemas: Json) -> None:
     new_match["preset"] = {"enum": [*presets, None]}
 
 
-def _allowed(allowed: Allowed) -> Json:
+def _allowed(allowed: Allowed) -> JsonObject:
     if isinstance(allowed, Number):
         kind = ["integer", "null"] if allowed.optional else "integer"
         return {"type": kind, "minimum": allowed.low, "maximum": allowed.high}

@@ -1,28 +1,32 @@
 """Declares an API operation once, for both its route and the OpenAPI document."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 from werkzeug.routing import BaseConverter
 
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed
-from scorekeeper.services.changes import Sender
+from scorekeeper.services.sender import Sender
 
 PREFIX = "/api/v1"
 blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-View = Callable[..., Any]
+View = Callable[..., Json]
+ViewT = TypeVar("ViewT", bound=View)
+Content = type[BaseModel] | str
+"""A model, or a media type."""
 Hand = Annotated[str | int, Field(description='A string is cards, "" no cards, a number a total.')]
 
-_CONVERTERS = {"number": "int", "player": "name"}
+_CONVERTERS = {"player": "name"}
 _ENTITY_TAG = re.compile(r'(?:W/)?"?([0-9]{1,15})"?')
 
 
@@ -43,8 +47,8 @@ class Operation:
     method: str
     path: str
     view: View
-    body: Any
-    answer: Any
+    body: Sequence[Content]
+    answer: Sequence[Content]
     statuses: tuple[int, ...]
     writes: bool
     query: Mapping[str, str]
@@ -57,17 +61,17 @@ def operation(
     method: str,
     path: str,
     *,
-    body: Any = None,
-    answer: Any = None,
+    body: type[BaseModel] | Sequence[Content] = (),
+    answer: Content | None = None,
     statuses: tuple[int, ...] = (200,),
     writes: bool = True,
     query: Mapping[str, str] | None = None,
-) -> Callable[[View], View]:
-    """`body` and `answer` are models, or media types. A single model is read for the view."""
+) -> Callable[[ViewT], ViewT]:
+    """A single model as `body` is read for the view."""
 
-    def register(view: View) -> View:
+    def register(view: ViewT) -> ViewT:
         @wraps(view)
-        def respond(**arguments: Any) -> Any:
+        def respond(**arguments: object) -> Response:
             if isinstance(body, type):
                 arguments["body"] = validated(body, json_body())
             result = view(**arguments)
@@ -79,28 +83,29 @@ def operation(
         rule = re.sub(r"\{(\w+)\}", lambda m: f"<{_CONVERTERS.get(m[1], 'string')}:{m[1]}>", path)
         blueprint.add_url_rule(rule, view_func=respond, methods=[method], merge_slashes=False)
         changes = writes and method != "GET"
+        bodies, answers = [body] if isinstance(body, type) else body, [answer] if answer else []
         OPERATIONS.append(
-            Operation(method, path, view, body, answer, statuses, changes, query or {})
+            Operation(method, path, view, bodies, answers, statuses, changes, query or {})
         )
         return view
 
     return register
 
 
-def json_body() -> Any:
+def json_body() -> Json:
     try:
         return from_json(request.get_data().removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
         raise Malformed("unreadable_json", detail=str(error)) from error
 
 
-def validated(model: type[ModelT], content: Any) -> ModelT:
+def validated(model: type[ModelT], content: Json) -> ModelT:
     try:
         return model.model_validate(content)
     except ValidationError as error:
         first = error.errors()[0]
         place, detail = [str(part)[:40] for part in first["loc"]], first["msg"][:200]
-        if place[-1:] == ["str"]:  # the first arm of a union
+        if len(place) > 1 and place[-1] in ("str", "int"):  # the first arm of a union
             place, detail = place[:-1], "Input should be a string or a whole number"
         if place and isinstance(content, dict) and place[0] not in content and len(place) > 1:
             place = place[1:]  # the tag of a union

@@ -1,11 +1,10 @@
 """The shapes of the API's answers, for the OpenAPI document. Tests hold the answers to them."""
 
-from typing import Any
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from scorekeeper.engine.verdict import Verdict
-from scorekeeper.wording import explain
+from scorekeeper.engine.codec import JsonObject
 
 
 class ErrorDetail(BaseModel):
@@ -22,6 +21,7 @@ class ErrorShape(BaseModel):
 
 class RoundShape(BaseModel):
     round: int
+    id: str = Field(description="It never changes, and can stand wherever the number does.")
     winners: list[str]
     loser: str
     points: dict[str, int] = Field({}, description="Cambio")
@@ -61,7 +61,7 @@ class WatchedMatchShape(BaseModel):
     watch_url: str
     watch_events_url: str
     game: str
-    rules: dict[str, Any]
+    rules: JsonObject
     players: list[str] = Field(description="Everybody who has played or is here.")
     rounds: list[RoundShape]
     next: NextShape | None
@@ -128,6 +128,36 @@ class ImportShape(BaseModel):
     notes: list[str] = Field(description="What was left out or assumed.")
 
 
+class ExportedPlayer(BaseModel):
+    id: str
+    name: str
+    retired: bool
+
+
+class ExportedMatch(BaseModel):
+    game: str
+    version: int
+    started_at: str
+    played_at: str
+    table: JsonObject
+    rounds: list[JsonObject]
+    log: list[JsonObject]
+
+
+class ExportedSession(BaseModel):
+    started_at: str
+    origin: Literal["played", "dated", "undated"]
+    matches: list[ExportedMatch]
+
+
+class Export(BaseModel):
+    format: Literal["scorekeeper"]
+    version: int
+    name: str | None
+    players: list[ExportedPlayer]
+    sessions: list[ExportedSession]
+
+
 class VerdictShape(BaseModel):
     legal: bool
     rule: str
@@ -162,14 +192,3 @@ class CambioVerdictShape(VerdictShape):
     points: dict[str, int] = {}
     winners: list[str] = []
     loser: str = ""
-
-
-def verdict_json(verdict: Verdict) -> dict[str, Any]:
-    return {
-        "legal": verdict.legal,
-        "rule": verdict.rule,
-        "reason": explain(verdict),
-        "depends_on": verdict.depends_on,
-        "ruling": verdict.ruling,
-        "then": explain(verdict.then) if verdict.then else None,
-    }

@@ -1,155 +1,114 @@
-"""Entering, correcting and undoing rounds. A script gets JSON, and a plain form gets pages."""
+"""Entering, correcting and undoing rounds."""
 
-from collections.abc import Callable
-from typing import Any
-
-from flask import Blueprint, jsonify, redirect, render_template, request
+from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.engine.game import seats_of
-from scorekeeper.engine.verdict import Conflict, Problem
-from scorekeeper.services import StoredMatch, changes, matches, rounds
-from scorekeeper.web.context import store, wants_json
-from scorekeeper.web.errors import REFUSALS, error_body, status_of
-from scorekeeper.web.forms import required_number, sender
-from scorekeeper.web.game_pages import EntryForm
-from scorekeeper.web.games import PAGES
-from scorekeeper.web.navigation import match_nav
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.names import naming
+from scorekeeper.core.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.undo import Redo, Undo
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.formats.intents import intent_codec
+from scorekeeper.services import matches
+from scorekeeper.web import basis
+from scorekeeper.web.context import store
+from scorekeeper.web.errors import error_body
+from scorekeeper.web.forms import json_field, required_number, sender, sent_version
+from scorekeeper.web.games import pages_of
+from scorekeeper.web.navigation import scoreboard_url
+from scorekeeper.web.writes import EntryPage, entry_page, write
 
 blueprint = Blueprint("entries", __name__, url_prefix="/m/<match_id>")
 
 
-def _sent(match: StoredMatch) -> EntryForm:
-    return PAGES[match.play.game.key].sent_form()
-
-
-def _entry(match: StoredMatch) -> Any:
-    return _sent(match).entry()
+def _sent_entry(state: MatchState) -> object:
+    return pages_of(state.match).sent_form().entry()
 
 
 @blueprint.get("/rounds")
-@blueprint.get("/hands", defaults={"action": "hands"})
-def next_round(match_id: str, action: str = "rounds") -> ResponseReturnValue:
+def next_round(match_id: str) -> ResponseReturnValue:
     match = matches.get(store(), match_id)
-    play = match.play
-    seats = tuple(p for p in play.seats if action == "rounds" or p == request.args.get("player"))
-    if play.over or not seats:
-        return redirect(f"/m/{match_id}")
-    form = PAGES[play.game.key].filled_form(seats, play.table.partial)
-    return _form_page(match, action, play.next_number, form)
+    play, number = match.play, match.play.next_number
+    if play.over:
+        return redirect(scoreboard_url(match_id))
+    form = pages_of(match).filled_form(play.game.seats(play.deal.lineup), play.partial)
+    address = url_for(".add", match_id=match_id)
+    return entry_page(match, EntryPage(form, number, basis.basis_text(match, number), address))
 
 
 @blueprint.get("/rounds/<int:number>")
 def old_round(match_id: str, number: int) -> ResponseReturnValue:
     match = matches.get(store(), match_id)
-    played, game = rounds.saved_round(match, number), match.play.game
-    form = PAGES[game.key].filled_form(seats_of(game, played.lineup), played.entry)
-    return _form_page(match, "correct", number, form)
+    basis.check_saved(match.play, number)
+    played = match.play.rounds[number - 1]
+    form = pages_of(match).filled_form(match.play.game.seats(played.lineup), played.entry)
+    address = url_for(".correct", match_id=match_id, number=number)
+    page = EntryPage(form, number, basis.basis_text(match, number), address, is_correction=True)
+    return entry_page(match, page)
 
 
 @blueprint.post("/rounds")
 def add(match_id: str) -> ResponseReturnValue:
-    number = required_number("round")
-    return _write(
-        match_id, "rounds", number, lambda: rounds.add(store(), match_id, number, _entry, sender())
-    )
+    def read(state: MatchState) -> MatchIntent:
+        began = basis.of_new_round(state)
+        return AddRound(
+            began.deal, _sent_entry(state), seen=began.was, knows_successor=began.knows_successor
+        )
 
-
-@blueprint.post("/hands")
-def send_hand(match_id: str) -> ResponseReturnValue:
-    number = required_number("round")
-
-    def write() -> changes.Saved:
-        return rounds.send_hand(store(), match_id, number, lambda m: _sent(m).own_hand(), sender())
-
-    return _write(match_id, "hands", number, write)
+    return write(match_id, read, number=required_number("round"))
 
 
 @blueprint.post("/rounds/<int:number>")
 def correct(match_id: str, number: int) -> ResponseReturnValue:
-    return _write(
-        match_id,
-        "correct",
-        number,
-        lambda: rounds.correct(store(), match_id, number, _entry, sender()),
-    )
+    def read(state: MatchState) -> MatchIntent:
+        began = basis.of_saved_round(state, number)
+        return CorrectRound(began.deal.serial, _sent_entry(state), began.was)
+
+    return write(match_id, read, number=number, is_correction=True)
 
 
 @blueprint.post("/rounds/<int:number>/delete")
 def delete(match_id: str, number: int) -> ResponseReturnValue:
-    return _write(
-        match_id, None, number, lambda: rounds.delete(store(), match_id, number, sender())
-    )
+    def read(state: MatchState) -> MatchIntent:
+        began = basis.of_saved_round(state, number)
+        return DeleteRound(began.deal.serial, began.was)
+
+    return write(match_id, read)
 
 
 @blueprint.post("/undo")
 def undo(match_id: str) -> ResponseReturnValue:
-    return _write(match_id, None, 0, lambda: changes.undo(store(), match_id, sender()))
+    intent = Undo(request.values.get("change"))
+    return write(match_id, lambda _: intent, if_version=sent_version())
+
+
+@blueprint.post("/redo")
+def redo(match_id: str) -> ResponseReturnValue:
+    return write(match_id, lambda _: Redo(request.values.get("undo")))
+
+
+@blueprint.post("/intents")
+def send_intent(match_id: str) -> ResponseReturnValue:
+    """Takes one of the choices that came with a refusal."""
+    return write(match_id, lambda state: json_field("intent", intent_codec(state.match.play.game)))
 
 
 @blueprint.post("/rematch")
 def rematch(match_id: str) -> ResponseReturnValue:
-    return redirect(f"/m/{matches.rematch(store(), match_id, sender()).match.id}", 303)
+    started = matches.rematch(store(), match_id, sender(sent_version())).match
+    return redirect(scoreboard_url(started.id), 303)
 
 
 @blueprint.get("/preview")
 def preview(match_id: str) -> ResponseReturnValue:
+    """How an entry would score, by the same code that would save it."""
     match = matches.get(store(), match_id)
+    play, state = match.play, MatchState(match)
     try:
-        played = rounds.preview(match, required_number("round"), _entry)
+        with naming(match.names):
+            deal, entry = basis.of_new_round(state).deal, _sent_entry(state)
+            number = play.number_of(deal.serial)
+            played = play.rescored(number, entry) if number else play.scored(deal, entry)
     except Problem as problem:
         return jsonify(error_body(problem))  # an unfinished entry is no failed request
-    return jsonify(PAGES[match.play.game.key].preview(played, match.names))
-
-
-def _write(
-    match_id: str, action: str | None, number: int, write: Callable[[], changes.Saved]
-) -> ResponseReturnValue:
-    try:
-        saved = write()
-    except REFUSALS as problem:
-        return _refusal(matches.get(store(), match_id), action, number, problem)
-    if wants_json():
-        return jsonify(version=saved.match.version, changed=saved.changed)
-    return redirect(f"/m/{match_id}", 303)
-
-
-def _refusal(
-    match: StoredMatch, action: str | None, number: int, problem: Problem
-) -> ResponseReturnValue:
-    """Says why, and where someone else got there first, what they entered."""
-    play, theirs = match.play, None
-    saved = play.rounds[number - 1].entry if 1 <= number < play.next_number else None
-    if isinstance(problem, Conflict) and (
-        entry := saved or (problem.code == "hands_differ" and play.table.partial)
-    ):
-        theirs = PAGES[play.game.key].describe_entry(entry, match.names)
-    if wants_json():
-        now = {"theirs": theirs, "version": match.version, "round": play.next_number}
-        return jsonify(error_body(problem) | {"now": now}), status_of(problem)
-    form = _sent(match) if action else None
-    return _form_page(match, action, number, form, problem, theirs), status_of(problem)
-
-
-def _form_page(
-    match: StoredMatch,
-    action: str | None,
-    number: int,
-    form: EntryForm | None,
-    problem: Problem | None = None,
-    theirs: str | None = None,
-) -> str:
-    play = match.play
-    lineup = play.rounds[number - 1].lineup if 1 <= number < play.next_number else play.seats
-    return render_template(
-        "match/entry.html",
-        nav=match_nav(match),
-        match=match,
-        names=match.names,
-        seats=seats_of(play.game, lineup),
-        action=action,
-        number=number,
-        form=form,
-        problem=problem,
-        theirs=theirs,
-    )
+    return jsonify(pages_of(match).preview(played, match.names))

@@ -1,11 +1,11 @@
 """A group's name, people, data and links."""
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.verdict import Conflict, Impossible, note
 from scorekeeper.errors import Malformed
-from scorekeeper.services import groups, people
+from scorekeeper.services import groups
 from scorekeeper.web.context import forget, known_groups, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
@@ -13,7 +13,14 @@ from scorekeeper.web.navigation import group_nav
 
 blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 
-_CONFIRMED = ("name", "rename", "retire", "return", "merge", "links")
+_CONFIRMATIONS = {
+    "name": note("done_name"),
+    "rename": note("done_rename"),
+    "retire": note("done_retire"),
+    "return": note("done_return"),
+    "merge": note("done_merge"),
+    "links": note("done_links"),
+}
 
 
 class SettingsForm(PlainForm):
@@ -32,14 +39,13 @@ def settings(group_id: str) -> ResponseReturnValue:
             return redirect(_apply(group_id, form), 303)
         except (Impossible, Conflict) as refusal:
             problem = refusal
-    done = request.args.get("done")
     page = render_template(
         "group/settings.html",
         nav=group_nav(group_id),
-        overview=groups.overview(store(), group_id),
+        group=groups.overview(store(), group_id).group,
         form=form,
         problem=problem,
-        done=note(f"done_{done}") if done in _CONFIRMED else None,
+        done=_CONFIRMATIONS.get(request.args.get("done", "")),
     )
     return page, status_of(problem)
 
@@ -50,11 +56,11 @@ def _apply(group_id: str, form: SettingsForm) -> str:
     if action == "name":
         groups.rename(store(), group_id, form.name.data, sender())
     elif action == "rename":
-        people.update(store(), group_id, player, sender(), name=form.name.data)
+        groups.change_person(store(), group_id, player, sender(), name=form.name.data)
     elif action in ("retire", "return"):
-        people.update(store(), group_id, player, sender(), retired=action == "retire")
+        groups.change_person(store(), group_id, player, sender(), retired=action == "retire")
     elif action == "merge":
-        people.merge(store(), group_id, player, form.other.data, sender())
+        groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "links":
         old_id, group_id = group_id, groups.replace_links(store(), group_id, sender()).id
         remember(group_id, owner=known_groups().get(old_id))
@@ -65,7 +71,7 @@ def _apply(group_id: str, form: SettingsForm) -> str:
                 raise Impossible("confirm_delete", field="confirm")
             groups.delete(store(), group_id, sender())
         forget(group_id)
-        return "/"
+        return url_for("home.home")
     else:
         raise Malformed("bad_request")
-    return f"/g/{group_id}/settings?done={action}"
+    return url_for(".settings", group_id=group_id, done=action)

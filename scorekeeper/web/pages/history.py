@@ -1,20 +1,21 @@
 """A group's history, its players' records, and the recap of a session."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.engine.game import Counts, Game
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.table import Counts
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
 from scorekeeper.services import history, matches, ratings
 from scorekeeper.services.history import History, Sitting
-from scorekeeper.web.context import origin, remember, shareable_origin, store
+from scorekeeper.web.context import host, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import page_number
-from scorekeeper.web.games import PAGES
-from scorekeeper.web.navigation import Nav, group_nav
+from scorekeeper.web.games import pages_named
+from scorekeeper.web.navigation import group_nav, watching_nav
 from scorekeeper.web.periods import CHOICES, PeriodForm
 
 blueprint = Blueprint("history", __name__)
@@ -29,7 +30,7 @@ class Record(NamedTuple):
     rating: float | None
 
 
-def _records(sittings: list[Sitting]) -> dict[Game, list[Record]]:
+def _records(sittings: list[Sitting]) -> dict[SomeGame, list[Record]]:
     """For each game, those who have played it, highest rating first."""
     tables = {}
     for game, played in history.by_game(history.matches_in(sittings)).items():
@@ -44,34 +45,41 @@ def _records(sittings: list[Sitting]) -> dict[Game, list[Record]]:
     return tables
 
 
-def _in_period(whole: History) -> dict[str, Any]:
-    """What every page that takes a period shows."""
-    period, problem = PeriodForm(request.args), None
+def _in_period(whole: History) -> tuple[list[Sitting], Impossible | None]:
     try:
-        sittings = whole.between(*period.bounds(store().clock()))
+        return whole.between(*PeriodForm(request.args).bounds(store().clock())), None
     except Impossible as refusal:
-        sittings, problem = whole.sittings, refusal
-    return {
-        "nav": group_nav(whole.group.id),
-        "history": whole,
-        "names": whole.names,
-        "sittings": sittings,
-        "tables": _records(sittings),
-        "period": period,
-        "periods": CHOICES,
-        "problem": problem,
-    }
+        return whole.sittings, refusal
+
+
+def _period_page(
+    name: str, whole: History, sittings: list[Sitting], problem: Impossible | None, **more: object
+) -> ResponseReturnValue:
+    page = render_template(
+        f"history/{name}.html",
+        nav=group_nav(whole.group.id),
+        group=whole.group,
+        names=whole.names,
+        sittings=sittings,
+        tables=_records(sittings),
+        period=PeriodForm(request.args),
+        periods=CHOICES,
+        problem=problem,
+        **more,
+    )
+    return page, status_of(problem)
 
 
 @blueprint.get("/g/<group_id>/history")
 def group_history(group_id: str) -> ResponseReturnValue:
-    context = _in_period(history.whole(store(), group_id))
+    whole = history.whole(store(), group_id)
     remember(group_id)
-    page, newest_first = page_number(), context["sittings"][::-1]
+    (sittings, problem), page = _in_period(whole), page_number()
     end = page * SESSIONS_PER_PAGE
-    shown = newest_first[end - SESSIONS_PER_PAGE : end]
-    context |= {"shown": shown, "page": page, "has_more": len(newest_first) > end}
-    return render_template("history/group.html", **context), status_of(context["problem"])
+    shown, has_more = sittings[::-1][end - SESSIONS_PER_PAGE : end], len(sittings) > end
+    return _period_page(
+        "group", whole, sittings, problem, shown=shown, page=page, has_more=has_more
+    )
 
 
 @blueprint.get("/g/<group_id>/players/<player>")
@@ -79,9 +87,7 @@ def player_page(group_id: str, player: str) -> ResponseReturnValue:
     whole = history.whole(store(), group_id)
     if player not in whole.names:
         raise NotFound("not_found")
-    context = _in_period(whole)
-    page = render_template("history/player.html", player=player, **context)
-    return page, status_of(context["problem"])
+    return _period_page("player", whole, *_in_period(whole), player=player)
 
 
 @blueprint.get("/g/<group_id>/sessions/<int(max=1000000000):number>")
@@ -98,10 +104,11 @@ def _recap(one: History, editable: bool) -> str:
     (sitting,), page = one.sittings, page_number()
     end = page * MATCHES_PER_PAGE
     shown = sitting.matches[::-1][end - MATCHES_PER_PAGE : end]
-    link = f"/s/{sitting.session.watch_id}"
-    watching = Nav(f"/w/{sitting.matches[-1].watch_id}" if sitting.matches else "/", link)
+    link = url_for(".watched_session", watch_id=sitting.session.watch_id)
+    latest = sitting.matches[-1].watch_id if sitting.matches else None
+    watching = watching_nav(latest, sitting.session.watch_id)
     totals = {
-        game: dict(sorted(tally.items(), key=lambda item: PAGES[game.key].merit(item[1])))
+        game: dict(sorted(tally.items(), key=lambda item: pages_named(game.key).merit(item[1])))
         for game, tally in sitting.totals.items()
     }
     return render_template(
@@ -115,5 +122,5 @@ def _recap(one: History, editable: bool) -> str:
         matches=[matches.get(store(), summary.id) for summary in shown],
         page=page,
         has_more=len(sitting.matches) > end,
-        watch_link=(shareable_origin() or origin()) + link,
+        watch_link=(host().shareable_origin() or host().origin()) + link,
     )

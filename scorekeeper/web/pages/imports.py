@@ -7,15 +7,15 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.config import MAX_IMPORT_BYTES
+from scorekeeper.core.names import name_key
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.formats.sheets.text import ENCODINGS
 from scorekeeper.services import groups, imports
-from scorekeeper.services.names import name_key
-from scorekeeper.web.context import known_groups, remember, store
+from scorekeeper.web.context import host, known_groups, remember, store
 from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
-from scorekeeper.web.security import count_new_group
+from scorekeeper.web.navigation import history_url
 
 blueprint = Blueprint("imports", __name__)
 
@@ -58,7 +58,7 @@ class ImportForm(PlainForm):
         return imports.Options(group, game, dates, encoding)
 
 
-@blueprint.get("/g/<group_id>/import")
+@blueprint.get("/g/<group_id>/import", endpoint="into_group")
 @blueprint.route("/import", methods=["GET", "POST"])
 def import_page(group_id: str | None = None) -> ResponseReturnValue:
     form, understood, problem = ImportForm(request.form, group=group_id or ""), None, None
@@ -71,7 +71,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
             problem = refusal
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
     target = next((o for o in overviews if o.group.id == form.group.data), None)
-    known = {name_key(name) for name in target.names.values()} if target else set()
+    known = {name_key(name) for name in target.group.names.values()} if target else set()
     people = understood.incoming.people if understood else []
     page = render_template(
         "import.html",
@@ -88,7 +88,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
 
 def _save(form: ImportForm) -> ResponseReturnValue:
     if not form.group.data:
-        count_new_group()
+        host().count_new_group()
     imported = imports.import_file(store(), form.content(), form.options(), sender())
     remember(imported.group.id)
-    return redirect(f"/g/{imported.group.id}/history", 303)
+    return redirect(history_url(imported.group.id), 303)

@@ -1,23 +1,21 @@
 """Starting a match."""
 
 import re
-from typing import Any
 
 from flask import Blueprint, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
-from scorekeeper.engine.game import Game
-from scorekeeper.engine.house_rules import nearest_preset, resolve, values_of
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.house_rules import HouseRules, nearest_preset, resolve, values_of
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import groups, matches
-from scorekeeper.web.context import known_groups, remember, store
+from scorekeeper.web.context import host, known_groups, remember, store
 from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import ListField, PlainForm, TextField, sender
 from scorekeeper.web.games import pages_named
-from scorekeeper.web.navigation import Nav, group_nav
+from scorekeeper.web.navigation import Nav, group_nav, scoreboard_url
 from scorekeeper.web.rule_fields import field_values, rules_form
-from scorekeeper.web.security import count_new_group
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import capital
 
@@ -40,7 +38,7 @@ class NewMatchForm(PlainForm):
         extra = _LIST_SEPARATOR.split(self.more.data)
         return [name for name in (*typed, *listed, *extra) if name.strip()]
 
-    def rule_changes(self, game: Game) -> dict[str, object]:
+    def rule_changes(self, game: SomeGame) -> dict[str, object]:
         shown = resolve(game.presets, self.shown_preset.data or None, None)
         typed = rules_form(shown, request.values).values()
         if self.preset.data == self.shown_preset.data:
@@ -49,7 +47,7 @@ class NewMatchForm(PlainForm):
 
 
 @blueprint.route("/new/<game>", methods=["GET", "POST"])
-@blueprint.route("/g/<group_id>/new/<game>", methods=["GET", "POST"])
+@blueprint.route("/g/<group_id>/new/<game>", methods=["GET", "POST"], endpoint="in_group")
 def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
     pages = pages_named(game)
     overview = groups.overview(store(), group_id) if group_id else None
@@ -78,26 +76,26 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
     return page, status_of(problem)
 
 
-def _start(form: NewMatchForm, game: Game, group_id: str | None) -> ResponseReturnValue:
+def _start(form: NewMatchForm, game: SomeGame, group_id: str | None) -> ResponseReturnValue:
     if group_id is None:
-        count_new_group()
+        host().count_new_group()
     preset, changes = form.preset.data or None, form.rule_changes(game)
     new = matches.NewMatch(
         game.key, form.players(), preset, changes, group_id, form.new_session.data
     )
     match = matches.start(store(), new, sender()).match
     remember(match.group.id, owner=known_groups().get(match.group.id) or "", match_id=match.id)
-    return redirect(f"/m/{match.id}", 303)
+    return redirect(scoreboard_url(match.id), 303)
 
 
-def _last_time(overview: groups.Overview | None, game: Game) -> tuple[list[str], Any]:
+def _last_time(overview: groups.Overview | None, game: SomeGame) -> tuple[list[str], HouseRules]:
     """Whoever played last, in any game, and the rules of the last match of this one."""
-    rules = next(iter(game.presets.values()))
+    rules = game.standard
     if overview is None:
         return [], rules
     latest = groups.last_table(store(), overview.group, None)
     same_game = groups.last_table(store(), overview.group, game.key)
-    active = {person.id: person.name for person in overview.people if not person.retired}
+    active = {person.id: person.name for person in overview.group.people if not person.retired}
     players = [
         active[player] for player in (latest.lineup if latest else active) if player in active
     ]

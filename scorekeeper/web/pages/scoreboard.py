@@ -1,74 +1,90 @@
 """The scoreboard, for the table, for watchers and for a big screen."""
 
-import hashlib
+import json
 import threading
-from typing import Any
+from enum import StrEnum
 
 from cachetools import LRUCache, cached
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
-from pydantic_core import to_json
 
-from scorekeeper.services import StoredMatch, changes, matches
-from scorekeeper.web.context import known_groups, remember, shareable_origin, store
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.verdict import Conflict
+from scorekeeper.services import matches
+from scorekeeper.web.assets import assets
+from scorekeeper.web.basis import basis_json
+from scorekeeper.web.context import host, known_groups, remember, store, wants_json
 from scorekeeper.web.forms import page_number
-from scorekeeper.web.games import PAGES
-from scorekeeper.web.log_lines import headline
-from scorekeeper.web.navigation import match_nav
+from scorekeeper.web.games import pages_of
+from scorekeeper.web.log_lines import Recent, recent
+from scorekeeper.web.navigation import match_nav, scoreboard_url
 from scorekeeper.web.people import colour, initial
 
 blueprint = Blueprint("scoreboard", __name__)
 
 RECENT_ROUNDS = 12
 ROUNDS_PER_PAGE = 250
-_SELF_EVIDENT = ("start", "import", "add")
 _BOARD_CACHE_CHARACTERS = 8_000_000
 
 
+class View(StrEnum):
+    EDIT = "edit"
+    WATCH = "watch"
+    BIG = "big"
+
+    def address(self, match: StoredMatch) -> str:
+        if self is View.EDIT:
+            return scoreboard_url(match.id)
+        endpoint = "scoreboard.big_screen" if self is View.BIG else "scoreboard.watch"
+        return url_for(endpoint, watch_id=match.watch_id)
+
+
 @blueprint.get("/m/<match_id>")
-def scoreboard(match_id: str) -> ResponseReturnValue:
+def scoreboard(match_id: str) -> Response:
     match = matches.get(store(), match_id)
     remember(match.group.id, match_id=match.id)
-    owner = known_groups().get(match.group.id)
-    return _page(match, "edit", owner=owner if owner in match.names else None)
+    owner = known_groups().get(match.group.id) or ""
+    owner = owner if owner in match.names else ""
+    response = make_response(_page(match, View.EDIT, owner))
+    response.headers["Scorekeeper-Owner"] = owner  # an open page learns that it has changed hands
+    return response
 
 
 @blueprint.get("/w/<watch_id>")
 def watch(watch_id: str) -> ResponseReturnValue:
-    return _page(matches.get_watched(store(), watch_id), "watch")
+    return _page(matches.get_watched(store(), watch_id), View.WATCH)
 
 
 @blueprint.get("/w/<watch_id>/big")
 def big_screen(watch_id: str) -> ResponseReturnValue:
-    return _page(matches.get_watched(store(), watch_id), "big")
+    return _page(matches.get_watched(store(), watch_id), View.BIG)
 
 
-def _page(match: StoredMatch, view: str, owner: str | None = None) -> ResponseReturnValue:
+def _page(match: StoredMatch, view: View, owner: str = "") -> ResponseReturnValue:
     """With `since`, only the board, and only if it has changed: this is how pages keep up."""
-    since = request.args.get("since")
+    if match.successor and "follow" in request.args:
+        return redirect(view.address(matches.newest(store(), match)))
+    since, editable = request.args.get("since"), view is View.EDIT
     if since == str(match.version):
         return Response(status=204)
+    if since is not None and wants_json() and request.args.get("release") != assets().release:
+        raise Conflict("page_outdated")  # its scripts would not understand this board
     board = _board(match, view, page_number() if "page" in request.args else 0)
     if since is not None:
         return board
-    events = f"matches/{match.id}" if view == "edit" else f"watch/{match.watch_id}"
     return render_template(
-        "match/big_screen.html" if view == "big" else "match/scoreboard.html",
-        nav=match_nav(match, view == "edit"),
+        "match/big_screen.html" if view is View.BIG else "match/scoreboard.html",
+        nav=match_nav(match, editable),
         match=match,
-        editable=view == "edit",
+        pages=pages_of(match),
+        editable=editable,
         board=board,
-        events_url=f"/api/v1/{events}/events",
+        events_url=host().events_url(match, editable),
         owner=owner,
-        reference=_reference(match),
-        watch_origin=shareable_origin() if view == "big" else None,
+        watch_origin=host().shareable_origin() if view is View.BIG else None,
     )
-
-
-def _reference(match: StoredMatch) -> str:
-    """Names the match in a phone's storage. It grants nothing, and outlasts replaced links."""
-    return hashlib.sha256(f"{match.key} {match.started_at}".encode()).hexdigest()[:16]
 
 
 @cached(
@@ -76,17 +92,19 @@ def _reference(match: StoredMatch) -> str:
     key=lambda match, view, page: (match.id, match.version, match.changed_at, view, page),
     condition=threading.Condition(),  # a table's phones all ask at once
 )
-def _board(match: StoredMatch, view: str, page: int) -> Markup:
+def _board(match: StoredMatch, view: View, page: int) -> Markup:
     """The part that changes. It is the same for every phone at the table, so it is drawn once."""
-    play, editable = match.play, view == "edit"
-    newest = len(play.rounds) - ROUNDS_PER_PAGE * max(page - 1, 0)
-    numbers = range(newest, max(newest - (ROUNDS_PER_PAGE if page else RECENT_ROUNDS), 0), -1)
-    last, undoable = changes.latest(store(), match) if editable else (None, None)
-    successor = None
-    if match.successor:
-        successor = f"/m/{match.successor.id}" if editable else f"/w/{match.successor.watch_id}"
-        successor += "/big" if view == "big" else ""
-    state = {"version": match.version, "over": play.over, "successor": successor}
+    play, editable, numbers = match.play, view is View.EDIT, _numbers(match, page)
+    base = view.address(match)
+    successor = matches.get(store(), match.successor) if match.successor else None
+    # Whoever opens the link of a match that was left unfinished is after the one being played.
+    is_out_of_date = view is View.BIG or (view is View.WATCH and not play.over)
+    state: JsonObject = {
+        "version": match.version,
+        "over": play.over,
+        "successor": f"{base}?follow" if successor else None,
+        "followsAtOnce": is_out_of_date and not page,
+    }
     if editable:
         state |= _entry_state(match, numbers)
     board = render_template(
@@ -94,29 +112,37 @@ def _board(match: StoredMatch, view: str, page: int) -> Markup:
         match=match,
         play=play,
         names=match.names,
-        pages=PAGES[play.game.key],
+        pages=pages_of(match),
         view=view,
+        base=base,
         editable=editable,
         rounds=[(number, play.rounds[number - 1]) for number in numbers],
         next_page=page + 1 if numbers and numbers[-1] > 1 else None,
-        undo_label=headline(match, undoable) if undoable else None,
-        last_change=headline(match, last) if last and last.kind not in _SELF_EVIDENT else None,
-        successor=successor,
-        state=to_json(state).decode(),
+        recent=recent(match) if editable else Recent(),
+        successor=f"{view.address(successor)}?follow" if successor else None,
+        state=json.dumps(state, separators=(",", ":")),
     )
     return Markup(board)
 
 
-def _entry_state(match: StoredMatch, shown: range) -> dict[str, Any]:
+def _numbers(match: StoredMatch, page: int) -> range:
+    """Those of the rounds on a page, newest first. Page 0 has only the latest few."""
+    newest = len(match.play.rounds) - ROUNDS_PER_PAGE * max(page - 1, 0)
+    count = ROUNDS_PER_PAGE if page else RECENT_ROUNDS
+    return range(newest, max(newest - count, 0), -1)
+
+
+def _entry_state(match: StoredMatch, shown: range) -> JsonObject:
     """What the entry script needs to carry on without the server."""
     play, names = match.play, match.names
+    number, people = play.next_number, {*play.players, *play.table.lineup, *play.deal.lineup}
     return {
-        "round": play.next_number,
-        "rematch": bool(match.successor and match.successor.game == play.game.key),
+        "round": number,
         "word": play.game.round_word,
         "seats": play.seats,
-        "queue": play.queue,
-        "partial": play.table.partial,
-        "people": {p: [names[p], colour(p), initial(names[p])] for p in play.players},
-        **PAGES[play.game.key].script_data(play, shown),
+        "inPlay": basis_json(match, number),
+        "later": basis_json(match, number + 1),
+        "saved": {each: basis_json(match, each) for each in shown},
+        "people": {p: [names[p], colour(p), initial(names[p])] for p in sorted(people)},
+        **pages_of(match).script_data(play, shown),
     }

@@ -1,17 +1,22 @@
 """The group's link, sharing it, and saying whose phone this is."""
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.engine.verdict import Impossible
-from scorekeeper.services import MatchSummary, StoredMatch, groups, matches, tables
-from scorekeeper.services.names import clean_name, find_player
-from scorekeeper.web.context import known_groups, origin, remember, shareable_origin, store
-from scorekeeper.web.errors import status_of
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.names import clean_name, find_player
+from scorekeeper.core.people import enrol
+from scorekeeper.core.records import MatchSummary, StoredMatch
+from scorekeeper.core.tables import ChangeTable, Join
+from scorekeeper.services import changes, groups, matches
+from scorekeeper.web.context import host, known_groups, remember, store
+from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
-from scorekeeper.web.navigation import match_nav
+from scorekeeper.web.navigation import history_url, match_nav, scoreboard_url
 
 blueprint = Blueprint("sharing", __name__)
+
+_TABLE_MARK_LENGTH = 4
 
 
 class JoinForm(PlainForm):
@@ -20,37 +25,48 @@ class JoinForm(PlainForm):
 
 
 @blueprint.get("/g/<group_id>")
-@blueprint.get("/g/<group_id>/now", defaults={"ask": False})
-def group_link(group_id: str, ask: bool = True) -> ResponseReturnValue:
+def group_link(group_id: str) -> ResponseReturnValue:
     """Leads to what is being played now, by way of a newcomer's name."""
+    return _lead_on(group_id, asks_name=True)
+
+
+@blueprint.get("/g/<group_id>/now")
+def now_playing(group_id: str) -> ResponseReturnValue:
+    return _lead_on(group_id, asks_name=False)
+
+
+def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
     overview = groups.overview(store(), group_id)
     match = _shared_table(overview) or overview.now_playing
     if match is None:
-        return redirect(f"/g/{group_id}/history")
-    is_new = ask and known_groups().get(group_id) not in ("", *overview.names)
-    return redirect(f"/m/{match.id}/join" if is_new else f"/m/{match.id}")
+        return redirect(history_url(group_id))
+    if asks_name and known_groups().get(group_id) not in ("", *overview.group.names):
+        return redirect(url_for(".join", match_id=match.id))
+    return redirect(scoreboard_url(match.id))
 
 
 def _shared_table(overview: groups.Overview) -> MatchSummary | None:
     """With two tables going, a code leads to the one that showed it."""
-    table = request.args.get("table")
-    return next((m for m in overview.matches if m.watch_id[:4] == table and not m.over), None)
+    for match in overview.matches:
+        if match.is_going and match.watch_id[:_TABLE_MARK_LENGTH] == request.args.get("table"):
+            return match
+    return None
 
 
 @blueprint.get("/m/<match_id>/share")
 def share(match_id: str) -> str:
     match = matches.get(store(), match_id)
-    reachable = shareable_origin()
-    base = reachable or origin()
-    going = [m for m in groups.overview(store(), match.group.id).matches if not m.over]
-    table = f"?table={match.watch_id[:4]}" if len(going) > 1 else ""
+    reachable = host().shareable_origin()
+    origin = reachable or host().origin()
+    going = [each for each in groups.overview(store(), match.group.id).matches if each.is_going]
+    table = match.watch_id[:_TABLE_MARK_LENGTH] if len(going) > 1 else None
     return render_template(
         "match/share.html",
         nav=match_nav(match),
         match=match,
         reachable=reachable,
-        group_link=f"{base}/g/{match.group.id}{table}",
-        watch_link=f"{base}/w/{match.watch_id}",
+        group_link=origin + url_for(".group_link", group_id=match.group.id, table=table),
+        watch_link=origin + url_for("scoreboard.watch", watch_id=match.watch_id),
         owner=match.names.get(known_groups().get(match.group.id) or ""),
     )
 
@@ -63,8 +79,8 @@ def join(match_id: str) -> ResponseReturnValue:
             chosen = form.player.data if form.player.data in match.names else ""
             owner = _sit_down(match, form.name.data) if "name" in request.form else chosen
             remember(match.group.id, owner=owner)
-            return redirect(f"/m/{match_id}", 303)
-        except Impossible as refusal:
+            return redirect(scoreboard_url(match_id), 303)
+        except REFUSALS as refusal:
             problem = refusal
     page = render_template(
         "match/join.html", nav=match_nav(match), match=match, form=form, problem=problem
@@ -75,9 +91,9 @@ def join(match_id: str) -> ResponseReturnValue:
 def _sit_down(match: StoredMatch, typed: str) -> str:
     name = clean_name(typed)
 
-    def plan(now: StoredMatch) -> tables.TableChange:
-        return tables.joining(now, name) or tables.TableChange()
+    def read(state: MatchState) -> MatchIntent:
+        _, (player,) = enrol(state.match.group, [name])
+        return ChangeTable((Join(player),), (name,))
 
-    return find_player(
-        tables.change_table(store(), match.id, plan, sender()).match.names, name, "name"
-    )
+    joined = changes.change_match(store(), match.id, sender(), read).match
+    return find_player(joined.names, name, "name")

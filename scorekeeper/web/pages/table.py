@@ -1,26 +1,29 @@
 """A match's players, its house rules and its log."""
 
-from collections.abc import Callable
+import json
 from contextlib import suppress
-from dataclasses import replace
 
-from flask import Blueprint, Response, redirect, render_template, request
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.engine import seating
-from scorekeeper.engine.game import MAX_POINTS, Lineup
+from scorekeeper.core import tables
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.names import clean_name
+from scorekeeper.core.people import enrol
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.tables import ChangeTable, Step
 from scorekeeper.engine.house_rules import amend
+from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import Malformed
-from scorekeeper.services import StoredMatch, changes, groups, matches, tables
-from scorekeeper.services.names import clean_name
-from scorekeeper.services.tables import TableChange
+from scorekeeper.services import changes, matches
+from scorekeeper.web.basis import as_seen
 from scorekeeper.web.context import store
 from scorekeeper.web.errors import REFUSALS, status_of
-from scorekeeper.web.forms import PlainForm, TextField, page_number, sender, whole_number
-from scorekeeper.web.games import PAGES
-from scorekeeper.web.log_lines import headline, log_line
-from scorekeeper.web.navigation import match_nav
+from scorekeeper.web.forms import PlainForm, TextField, json_field, page_number, sender
+from scorekeeper.web.games import pages_of
+from scorekeeper.web.log_lines import log_line, recent
+from scorekeeper.web.navigation import match_nav, scoreboard_url
 from scorekeeper.web.rule_fields import rules_form
 
 blueprint = Blueprint("table", __name__, url_prefix="/m/<match_id>")
@@ -33,48 +36,34 @@ class PlayerForm(PlainForm):
     player = TextField()
     other = TextField()
     name = TextField()
-    start = TextField()
 
-    def change(self, match: StoredMatch) -> TableChange:
-        """Worked out from the table as it is now, so that two phones' changes both hold."""
-        action, lineup = self.action.data, match.play.table.lineup
+    def intent(self, state: MatchState) -> MatchIntent:
+        match, action = state.match, self.action.data
+        if action == "rename":
+            return tables.RenameInMatch(self.player.data, clean_name(self.name.data))
         if action == "join":
             return self._join(match)
-        player, seat_count = self._here(match, self.player.data), match.play.game.seat_count
-        name = match.names[player]
-        moves: dict[str, Callable[[], Lineup]] = {
-            "leave": lambda: seating.leave(lineup, player, seat_count),
-            "skip": lambda: seating.skip_turn(lineup, player, seat_count),
-            "swap": lambda: seating.swap(lineup, player, self._here(match, self.other.data)),
+        player = tables.here(match.play.table, self.player.data)
+        shared: dict[str, Step] = {
+            "leave": tables.Leave(player),
+            "swap": tables.Swap(player, self.other.data),
+            "dealer": tables.GiveDeal(player),
+            "starter": tables.GiveStart(player),
         }
-        if action in moves:
-            return TableChange(players=[match.names[each] for each in moves[action]()])
-        if action == "start":
-            return TableChange(starts={name: self._start()})
-        if action == "dealer":
-            return TableChange(dealer=name)
-        if action == "starter":
-            return TableChange(starter=name)
-        raise Malformed("bad_request")
+        steps = (
+            [shared[action]] if action in shared else pages_of(match).player_steps(action, player)
+        )
+        if not steps:
+            raise Malformed("bad_request")
+        return ChangeTable(tuple(steps))
 
-    def _join(self, match: StoredMatch) -> TableChange:
+    def _join(self, match: StoredMatch) -> ChangeTable:
         name = clean_name(self.name.data)
-        change = tables.joining(match, name)
-        if change is None:
-            raise Impossible("already_here", field="name", player=name)
-        return replace(change, starts={name: self._start()}) if self.start.data.strip() else change
-
-    def _start(self) -> int | None:
-        total = whole_number(self.start.data)
-        if total is None and self.start.data.strip():
-            raise Impossible("start_out_of_range", field="start", most=MAX_POINTS)
-        return total
-
-    @staticmethod
-    def _here(match: StoredMatch, player: str) -> str:
-        if player not in match.play.table.lineup:
-            raise Impossible("player_gone", field="player")
-        return player
+        _, (player,) = enrol(match.group, [name])
+        if player in match.play.table.lineup:
+            raise Impossible("already_here", field="name", player=player)
+        steps = (tables.Join(player), *pages_of(match).player_steps("join", player))
+        return ChangeTable(steps, (name,))
 
 
 @blueprint.route("/players", methods=["GET", "POST"])
@@ -82,49 +71,57 @@ def players(match_id: str) -> ResponseReturnValue:
     form, problem = PlayerForm(request.form), None
     if request.method == "POST":
         try:
-            if form.action.data == "rename":
-                tables.rename_player(store(), match_id, form.player.data, form.name.data, sender())
-            else:
-                tables.change_table(store(), match_id, form.change, sender())
-            return redirect(f"/m/{match_id}/players", 303)
+            changes.change_match(store(), match_id, sender(), form.intent)
+            return redirect(url_for(".players", match_id=match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
     match = matches.get(store(), match_id)
-    people = groups.overview(store(), match.group.id).people
-    absent = [p for p in people if not p.retired and p.id not in match.play.table.lineup]
+    here = match.play.table.lineup
+    absent = [p for p in match.group.people if not p.retired and p.id not in here]
     return _page("players", match, problem, form=form, absent=absent)
+
+
+def _rule_change(state: MatchState) -> MatchIntent:
+    """Only what was changed in the form is changed, so two phones' rules both hold."""
+    if "was" in request.form:
+        was = json_field("was", codecs(state.match.play.game).rules)
+    else:
+        was = as_seen(state, "version").table.rules
+    change = tables.ChangeRules(rules_form(was, request.form).values(), was)
+    return ChangeTable((change, tables.End(False)) if "play_on" in request.form else (change,))
 
 
 @blueprint.route("/rules", methods=["GET", "POST"])
 def rules(match_id: str) -> ResponseReturnValue:
-    def change(match: StoredMatch) -> TableChange:
-        wanted = TableChange(rules=rules_form(match.play.table.rules, request.form).values())
-        return replace(wanted, ended=False) if "play_on" in request.form else wanted
-
     problem = None
     if request.method == "POST":
         try:
-            play = tables.change_table(store(), match_id, change, sender()).match.play
+            play = changes.change_match(store(), match_id, sender(), _rule_change).match.play
             if not (play.over and "play_on" in request.form):
-                return redirect(f"/m/{match_id}", 303)
+                return redirect(scoreboard_url(match_id), 303)
             problem = Problem("still_over")
         except REFUSALS as refusal:
             problem = refusal
     match = matches.get(store(), match_id)
-    shown = match.play.table.rules
-    if match.play.over:
+    play, shown = match.play, match.play.table.rules
+    if play.over:
         with suppress(Impossible):  # already at the highest limit allowed
-            shown = amend(shown, PAGES[match.play.game.key].playing_on(match.play))
+            shown = amend(shown, pages_of(match).playing_on(play))
+    was = json.dumps(codecs(play.game).rules.write(play.table.rules))
+    if isinstance(problem, Impossible):
+        was = request.form.get("was", was)  # the form still shows those
     fields = rules_form(shown, request.form if problem else None)
-    return _page("rules", match, problem, fields=fields)
+    return _page("rules", match, problem, fields=fields, was=was)
 
 
 @blueprint.post("/end")
 def end(match_id: str) -> ResponseReturnValue:
     ended = request.values.get("ended") != "no"
-    saved = tables.change_table(store(), match_id, lambda _: TableChange(ended=ended), sender())
-    still_over = saved.match.play.over and not ended
-    return redirect(f"/m/{match_id}/rules" if still_over else f"/m/{match_id}", 303)
+    intent = ChangeTable((tables.End(ended),))
+    play = changes.change_match(store(), match_id, sender(), lambda _: intent).match.play
+    if play.over and not ended:
+        return redirect(url_for(".rules", match_id=match_id), 303)
+    return redirect(scoreboard_url(match_id), 303)
 
 
 @blueprint.get("/log")
@@ -136,16 +133,15 @@ def log(match_id: str) -> ResponseReturnValue:
 
 
 def _page(name: str, match: StoredMatch, problem: Problem | None, **context: object) -> Response:
-    undoable = changes.latest(store(), match).undoable
     page = render_template(
         f"match/{name}.html",
         nav=match_nav(match),
         match=match,
         play=match.play,
         names=match.names,
-        pages=PAGES[match.play.game.key],
+        pages=pages_of(match),
         problem=problem,
-        undo_label=headline(match, undoable) if undoable else None,
+        recent=recent(match),
         **context,
     )
     return Response(page, status_of(problem))

@@ -1,131 +1,121 @@
-// Decides what the pad is open on, keeps its drafts, and sends them.
-// A draft is a whole `round`, one player's `hand`, or a `correct`ion. Each kind has its own slot.
-import { AS_JSON, byId, keep, recall, request, rest, setText, showNumber } from "../kit.js";
+// @ts-check
+// Decides what the pad is open on, keeps its drafts, and sends them. Each draft has its own slot.
+/** @import { Draft, Entry, NewEntry } from "../types.d.ts" */
+import { isOvertaken, numberOf, roundAfter } from "../deals.js";
+import { byId, keep, recall, rest, setText, showNumber } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
-  base,
   nameOf,
   nextRound,
   onChange,
   onFix,
   owner,
   reference,
-  roundsAhead,
   submit,
   waiting,
 } from "../waiting.js";
+import * as drafting from "./drafts.js";
 import * as pad from "./pad.js";
+import { answered, previewOf } from "./preview.js";
 
+const { isTouched } = drafting;
 const STORE = `drafts ${reference}`;
-const drafts = recall(STORE)?.drafts ?? {};
-let slot = null;
-let dismissedFor = null;
-let preview = {};
-let previewTimer = null;
+const SCORES_FOR_ALL = `scores for all ${reference}`;
+const OWN = `hand ${owner}`;
 
-const current = () => drafts[slot];
-const isTouched = (draft) =>
-  Object.values(draft.hands).some((hand) => hand !== null) || Boolean(draft.caller);
-const takesScreen = (name) => Boolean(name) && name !== `hand ${owner}`;
-const keepsOwnHand = () => state.seats.includes(owner) && !recall(`scores for all ${reference}`);
+const stored = recall(STORE) ?? {};
+/** @type {Record<string, Draft>} */
+const drafts = stored.drafts ?? {};
+/** The slot that is open, or "". */
+let slot = "";
+let dismissedFor = 0;
+/** @type {Draft | null} */
+let askedForCaller = null;
+
+const takesScreen = () => Boolean(slot) && slot !== OWN;
 
 function store() {
   const kept = Object.entries(drafts).filter(([name, draft]) => isTouched(draft) || name === slot);
   keep(STORE, kept.length ? { slot, drafts: Object.fromEntries(kept) } : null);
 }
 
-function fieldsOf(draft) {
-  const hands = draft.seats.flatMap((player) => {
-    const hand = pad.handOf(draft, player);
-    const [cards, total] = Array.isArray(hand) ? [hand.join(" ") || "none", ""] : ["", hand];
-    return [
-      ["player", player],
-      ["cards", cards],
-      ["total", total],
-    ];
-  });
-  return [...hands, ["caller", pad.callerOf(draft) ?? ""], ["given", draft.given ? "yes" : ""]];
-}
-
+/** @param {Draft} draft */
 function describe(draft) {
   const hands = draft.seats.map((player) => {
-    const hand = pad.handOf(draft, player);
+    const hand = drafting.handOf(state, draft, player);
     const held = Array.isArray(hand) ? hand.join(" ") || "no cards" : `total ${showNumber(hand)}`;
-    return `${nameOf(player)} ${held}${pad.callerOf(draft) === player ? " (called)" : ""}`;
+    const call = drafting.callerOf(state, draft) === player ? " (called)" : "";
+    return `${nameOf(player)} ${held}${call}`;
   });
   return hands.join(", ");
 }
 
-/** The server's arithmetic for the draft as it stands. Asks for it if it has not yet. */
+/** @param {Draft} draft */
+const isLate = (draft) => draft.kind !== "correct" && isOvertaken(state, draft);
+
+/** What to say under the hands. */
 function previewNow() {
-  const draft = current();
-  const overtaken = draft.kind !== "correct" && draft.round < state.round;
-  const moved = draft.moved
-    ? { message: `A round was taken back, so this is now round ${draft.round}.` }
-    : {};
-  const meanwhile = overtaken
-    ? { message: `Round ${draft.round} has been saved by someone else.` }
-    : moved;
+  const draft = drafts[slot];
+  const isWhole = draft.kind !== "hand" && !pad.missingFrom(draft).length;
+  const preview = { ...(isWhole && previewOf(draft, () => slot && pad.draw())) };
   // One's own pad covers the board's news, so it repeats them.
-  if (draft.kind === "hand")
-    return { message: byId("board").querySelector("[data-news]")?.textContent, ...meanwhile };
-  if (pad.missingFrom(draft).length) return meanwhile;
-  const query = new URLSearchParams([
-    ...fieldsOf(draft),
-    ["round", draft.round],
-    ["seen", state.version],
-  ]).toString();
-  if (preview.query !== query) {
-    const asked = (preview = { query });
-    clearTimeout(previewTimer);
-    previewTimer = setTimeout(async () => {
-      try {
-        const response = await request(`${base}/preview?${query}`, { headers: AS_JSON });
-        if (response.ok) Object.assign(asked, await response.json());
-        if (asked === preview && slot) pad.draw();
-      } catch {
-        // With no connection the pad shows its own sums.
-      }
-    }, 80);
+  if (draft.kind === "hand") {
+    preview.message = byId("board").querySelector("[data-news]")?.textContent ?? "";
   }
-  return { ...preview, ...meanwhile };
+  if (draft.moved) preview.message = `A round was taken back, so this is now round ${draft.round}.`;
+  if (isLate(draft)) preview.message = `Round ${draft.round} has been saved by someone else.`;
+  return preview;
 }
 
-function save() {
-  const draft = current();
-  const { kind, round, version, seats } = draft;
+/**
+ * Nobody will remember the caller later, so with no server to check the round, ask once.
+ * @param {Draft} draft
+ */
+function shouldAskForCaller(draft) {
+  const isWorthAsking = draft.book.asksCaller && draft.kind !== "hand" && !draft.given;
+  return isWorthAsking && !drafting.callerOf(state, draft) && askedForCaller !== draft;
+}
+
+async function save() {
+  const draft = drafts[slot];
   const [missing] = pad.missingFrom(draft);
   if (missing) return pad.say(`Enter ${nameOf(missing)}’s hand first.`);
-  const { error } = previewNow();
+  if (shouldAskForCaller(draft)) await answered();
+  if (draft !== drafts[slot]) return;
+  const { error, lines } = previewNow();
   if (error) return pad.say(error.message);
-  const hands = Object.fromEntries(seats.map((player) => [player, pad.handOf(draft, player)]));
-  const mayLackCaller =
-    kind === "hand" || draft.given || Object.values(hands).some((hand) => hand.length === 0);
-  if (state.needsCaller && !pad.callerOf(draft) && !mayLackCaller)
-    return pad.say("Who called Cambio?");
+  if (shouldAskForCaller(draft) && !lines) {
+    askedForCaller = draft;
+    return pad.say("Who called Cambio? If nobody did, save again.");
+  }
+  finish(entryOf(draft));
+}
+
+/**
+ * @param {Draft} draft
+ * @returns {NewEntry}
+ */
+function entryOf(draft) {
+  const { kind, round, basis, seen, version, seats } = draft;
   const [path, label] = {
     round: ["/rounds", "Round"],
     hand: ["/hands", `${nameOf(seats[0])}’s hand for round`],
     correct: [`/rounds/${round}`, `The correction to round ${round}`],
   }[kind];
-  const data = { ...draft, hands, caller: pad.callerOf(draft) };
-  finish({
-    kind,
-    round,
-    version,
-    seen: draft.seen ?? state.version,
-    path,
-    label,
-    data,
-    fields: fieldsOf(draft),
-    text: describe(draft),
-  });
+  const hands = seats.map((player) => [player, drafting.handOf(state, draft, player)]);
+  const caller = drafting.callerOf(state, draft);
+  const data = { ...draft, hands: Object.fromEntries(hands), caller };
+  const fields = drafting.fieldsOf(state, draft);
+  return { kind, round, basis, seen, version, path, label, data, fields, text: describe(draft) };
 }
 
-/** Stores the entry before the draft goes, so that at no moment is it in neither. */
+/**
+ * Stores the entry before the draft goes, so that at no moment is it in neither.
+ * @param {NewEntry} entry
+ */
 function finish(entry) {
   const name = slot;
-  submit(entry, current().replaces);
+  submit(entry, drafts[name].replaces);
   delete drafts[name];
   close();
   rest(byId("launcher"));
@@ -134,163 +124,169 @@ function finish(entry) {
 
 /** Back closes the pad. One history entry is reused, so that Back never has far to go. */
 function markHistory() {
-  const mark = { pad: takesScreen(slot) ? slot : null };
+  const mark = { pad: takesScreen() ? slot : null };
   if (history.state) history.replaceState(mark, "");
   else if (mark.pad) history.pushState(mark, "");
 }
 
-function present(name, remember = true) {
-  if (drafts[name]) drafts[name].seen ??= state.version;
+/** @param {string} name */
+function present(name, marksHistory = true) {
   const hadFocus = byId("pad").contains(document.activeElement);
   slot = name;
-  if (remember) markHistory();
-  document.body.classList.toggle("entering", takesScreen(slot));
-  pad.show(current());
+  if (marksHistory) markHistory();
+  document.body.classList.toggle("entering", takesScreen());
+  pad.show(drafts[slot]);
   label();
   store();
-  if (takesScreen(slot)) byId("pad-title").focus({ preventScroll: true });
+  if (takesScreen()) byId("pad-title").focus({ preventScroll: true });
   else if (hadFocus && !slot) byId("enter").focus({ preventScroll: true });
 }
 
 function close() {
-  if (!current() || !isTouched(current()) || current().kind === "correct") delete drafts[slot];
-  present(null);
+  const draft = drafts[slot];
+  if (draft && (!isTouched(draft) || draft.kind === "correct")) delete drafts[slot];
+  present("");
   follow();
 }
 
-/** The first round for which this phone has not sent that player's hand. */
+/**
+ * The first round for which this phone has not sent that player's hand.
+ * @param {string} player
+ */
 function roundForHand(player) {
   const own = waiting().filter(
-    ({ kind, data, sent }) => kind === "hand" && data.seats[0] === player && !sent,
+    ({ kind, data, sent }) => kind === "hand" && data?.seats?.[0] === player && !sent,
   );
-  return Math.max(nextRound(), ...own.map(({ round }) => round + 1));
+  return Math.max(nextRound(), roundAfter(state, own));
 }
 
 function openRound() {
-  drafts.round ??= { kind: "round", round: nextRound(), seats: state.seats, hands: {} };
+  drafts.round ??= drafting.blank(state, nextRound());
   present("round");
 }
 
-/** A pad that opened `unasked` closes again if someone else sends the hand. */
+/**
+ * A pad that opened `unasked` closes again if someone else sends the hand.
+ * @param {string} player
+ */
 function openHand(player, unasked = false) {
-  drafts[`hand ${player}`] ??= {
-    kind: "hand",
-    round: roundForHand(player),
-    seats: [player],
-    hands: {},
-    unasked,
-  };
-  present(`hand ${player}`);
+  const name = `hand ${player}`;
+  drafts[name] ??= { ...drafting.blank(state, roundForHand(player), player), unasked };
+  present(name);
 }
 
-function openCorrection(round, at, changes = {}) {
-  const { hands, points, caller } = state.entries[round];
-  const given = Object.keys(points).length > 0;
-  const saved = Object.entries(given ? points : hands).map(([player, hand]) => [
-    player,
-    pad.fromEntry(hand),
-  ]);
-  drafts.correct = {
-    kind: "correct",
-    round,
-    version: state.version,
-    given,
-    caller,
-    at,
-    seats: saved.map(([player]) => player),
-    hands: { ...Object.fromEntries(saved), ...changes.hands },
-    replaces: changes.replaces,
-  };
-  present("correct");
+function startAgain() {
+  const { kind, seats, unasked } = drafts[slot];
+  delete drafts[slot];
+  if (kind === "hand") openHand(seats[0], unasked);
+  else openRound();
 }
 
-function reopen({ kind, round, version, seen, data, key, refusal, now }) {
-  if (kind === "hand" && round < state.round) {
-    if (!state.entries[round]) return location.assign(`${base}/rounds/${round}`);
-    return openCorrection(round, data.at, { hands: data.hands, replaces: key });
-  }
-  const seats = kind === "round" && round >= state.round ? state.seats : data.seats;
-  drafts.fix = {
-    ...data,
-    kind,
-    round,
-    version,
-    seats,
-    seen: refusal ? state.version : seen,
-    replaces: key,
-  };
+/** @param {Entry} entry */
+function reopen(entry) {
+  const { data, key, refusal, now, basis, seen } = entry;
+  const round = numberOf(state, entry);
+  drafts.fix = /** @type {Draft} */ ({ ...data, round, basis, seen, replaces: key });
+  drafting.follow(state, drafts.fix);
   present("fix");
   if (refusal) pad.say(`${refusal.message} ${now?.theirs ?? ""}`);
 }
 
+/**
+ * What it would do to a begun round to take the seats as they are now.
+ * @param {Draft} draft
+ */
+function reseatingLabel(draft) {
+  if (draft.kind !== "round" || isLate(draft)) return "";
+  const joined = state.seats.filter((player) => !draft.seats.includes(player));
+  const left = draft.seats.filter((player) => !state.seats.includes(player));
+  if (joined.length + left.length > 1) return "Use the new seats";
+  if (joined.length) return `Deal ${nameOf(joined[0])} in`;
+  return left.length ? `Leave ${nameOf(left[0])} out` : "";
+}
+
+function reseat() {
+  const draft = drafts[slot];
+  const basis = draft.basis ?? state.inPlay;
+  draft.basis = { ...basis, deal: { ...basis.deal, lineup: state.seats } };
+  draft.seats = state.seats;
+  draft.reseated = true;
+  if (draft.caller && !draft.seats.includes(draft.caller)) draft.caller = null;
+  present(slot);
+}
+
 function label() {
-  const draft = current();
-  byId("launcher").hidden = Boolean(draft) || (state.over && !drafts.round);
-  setText(
-    byId("enter"),
-    `${drafts.round ? "Back to" : "Enter"} round ${drafts.round?.round ?? nextRound()}`,
-  );
+  const draft = drafts[slot];
+  const begun = drafts.round;
+  byId("launcher").hidden = Boolean(draft) || (state.over && !begun);
+  setText(byId("enter"), begun ? `Back to round ${begun.round}` : `Enter round ${nextRound()}`);
   byId("enter-own").hidden = !state.seats.includes(owner) || state.over;
   if (!draft) return;
   const whose = draft.seats[0] === owner ? "Your" : `${nameOf(draft.seats[0])}’s`;
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
   setText(byId("pad-title"), `${titles[draft.kind]} ${draft.round}`);
-  const isOvertaken = slot.startsWith("hand") && draft.round < state.round;
-  byId("pad-clear").hidden = slot !== "round" && !isOvertaken;
+  const mayMoveOn = isLate(draft) && slot !== "fix";
+  setText(byId("pad-clear"), mayMoveOn ? `Go to round ${nextRound()}` : "Clear");
+  setText(byId("pad-reseat"), reseatingLabel(draft));
+  byId("pad-reseat").hidden = !reseatingLabel(draft);
+  byId("pad-clear").hidden = slot !== "round" && !mayMoveOn;
   byId("pad-delete").hidden = slot !== "correct";
-  byId("pad-whole").hidden = takesScreen(slot) || isOvertaken;
+  byId("pad-whole").hidden = takesScreen() || mayMoveOn;
 }
 
-/** With no server, the best that can be said of the totals. */
-function addUpWaiting() {
-  const ahead = roundsAhead().filter(({ refusal, sent }) => !refusal && !sent);
-  const totals = state.seats.map((player) => {
-    const sums = ahead.map(({ data }) => pad.sumOf(data.hands[player]) ?? 0);
-    return `${nameOf(player)} ${showNumber(sums.reduce((total, sum) => total + sum, state.totals[player]))}`;
-  });
-  byId("provisional").hidden = !ahead.length;
-  setText(byId("provisional"), `With these, before bonuses and penalties: ${totals.join(", ")}.`);
+function isOwnHandDue() {
+  const hasSent = waiting().some(
+    ({ kind, data }) => kind === "round" || (kind === "hand" && data?.seats?.[0] === owner),
+  );
+  const { deal, was } = state.inPlay;
+  const isMissing = deal.lineup.includes(owner) && was?.hands[owner] === undefined;
+  return isMissing && !hasSent && !state.over && !recall(SCORES_FOR_ALL);
 }
 
-function catchUp(name, draft) {
-  if (name === "correct" || name === "fix") return;
-  draft.round = name === "round" ? nextRound() : roundForHand(draft.seats[0]);
-  draft.seen = state.version;
-}
-
-/** Follows the board. A draft that has been begun keeps its round, and everything typed. */
+/** Follows the board. An open pad keeps its round, and everything typed. */
 function follow() {
   for (const [name, draft] of Object.entries(drafts)) {
-    if (!isTouched(draft)) catchUp(name, draft);
-    if (name === "round" && draft.round > nextRound()) {
-      Object.assign(draft, { round: nextRound(), seen: state.version, moved: true });
-    }
-    if (name === "round" && draft.round >= state.round) draft.seats = state.seats;
+    if (name === slot || isTouched(draft)) drafting.follow(state, draft);
+    else delete drafts[name];
   }
-  const hasSent = waiting().some(
-    ({ kind, data }) => kind === "round" || (kind === "hand" && data.seats[0] === owner),
-  );
-  const isDue =
-    keepsOwnHand() && !state.over && !hasSent && !(owner in (state.partial?.hands ?? {}));
-  if (!slot && isDue && dismissedFor !== state.round) return openHand(owner, true);
-  const isIdle = slot && !isTouched(current());
-  if (isIdle && current().kind !== "correct" && (state.over || (current().unasked && !isDue)))
-    return close();
-  if (slot && !current().seats.includes(current().at)) pad.show(current());
-  else if (slot) pad.draw();
+  const draft = drafts[slot];
+  if (!draft) {
+    if (isOwnHandDue() && dismissedFor !== state.round) openHand(owner, true);
+    return label();
+  }
+  const isIdle = !isTouched(draft) && draft.kind !== "correct";
+  if (isIdle && (state.over || (draft.unasked && !isOwnHandDue()))) return close();
+  if (draft.seats.includes(draft.at ?? "")) pad.draw();
+  else pad.show(draft);
   label();
 }
 
+/** Forgets what was set up for whoever had this phone before. */
+function noteOwner() {
+  const last = recall(`owner ${reference}`);
+  keep(`owner ${reference}`, owner);
+  if (last === owner) return;
+  if (last !== null) keep(SCORES_FOR_ALL, null);
+  if (stored.slot?.startsWith("hand") && stored.slot !== OWN) stored.slot = "";
+}
+
+let wasTouched = false;
 pad.wire({
   edited() {
-    if (!isTouched(current())) catchUp(slot, current()); // erased, so it is for the round in play
+    const draft = drafts[slot];
+    const isErased = wasTouched && !isTouched(draft);
+    wasTouched = isTouched(draft);
+    if (isErased && isLate(draft) && slot !== "fix") return startAgain();
     label();
     store();
   },
+  shown: () => (wasTouched = isTouched(drafts[slot])),
   preview: previewNow,
   save,
-  saveLabel: () =>
-    ({ round: `Save round ${current().round}`, hand: "Send", correct: "Save" })[current().kind],
+  saveLabel() {
+    const { kind, round } = drafts[slot];
+    return { round: `Save round ${round}`, hand: "Send", correct: "Save" }[kind];
+  },
 });
 
 byId("enter").onclick = (event) => {
@@ -298,55 +294,52 @@ byId("enter").onclick = (event) => {
   openRound();
 };
 byId("enter-own").onclick = () => {
-  keep(`scores for all ${reference}`, null);
+  keep(SCORES_FOR_ALL, null);
   openHand(owner);
 };
 byId("pad-whole").onclick = () => {
-  const { hands, caller } = current();
-  keep(`scores for all ${reference}`, true);
+  const { hands, caller } = drafts[slot];
+  keep(SCORES_FOR_ALL, true);
   delete drafts[slot];
-  drafts.round ??= { kind: "round", round: nextRound(), seats: state.seats, hands, caller };
+  drafts.round ??= { ...drafting.blank(state, nextRound()), hands, caller };
   present("round");
 };
 byId("pad-close").onclick = () => {
-  if (!takesScreen(slot)) dismissedFor = state.round;
+  if (!takesScreen()) dismissedFor = state.round;
   if (slot === "fix") delete drafts.fix; // the entry itself is still waiting
   close();
 };
-byId("pad-clear").onclick = () => {
-  const { kind, seats } = current();
-  delete drafts[slot];
-  if (kind === "hand") openHand(seats[0]);
-  else openRound();
-};
+byId("pad-clear").onclick = startAgain;
+byId("pad-reseat").onclick = reseat;
 byId("pad-delete").onclick = () => {
-  const { round, version } = current();
-  finish({
-    kind: "delete",
-    version,
-    path: `/rounds/${round}/delete`,
-    label: `Deleting round ${round}`,
-    fields: [],
-    text: "",
-  });
+  const { round, basis, version } = drafts[slot];
+  const [path, label] = [`/rounds/${round}/delete`, `Deleting round ${round}`];
+  finish({ kind: "delete", round, basis, version, path, label, fields: [], text: "" });
 };
 byId("board").addEventListener("click", (event) => {
-  const { fix, hand } = event.target.closest("[data-fix], [data-hand]")?.dataset ?? {};
-  if (!fix && !hand) return;
-  event.preventDefault();
+  const link = /** @type {Element} */ (event.target).closest("a");
+  const { fix, hand } = link?.dataset ?? {};
+  if (fix || hand) event.preventDefault();
   if (hand) openHand(hand);
-  else openCorrection(Number.parseInt(fix), fix.split(" ")[1]);
+  if (!fix) return;
+  const [round, at] = fix.split(" ");
+  drafts.correct = { ...drafting.correction(state, Number(round)), at };
+  present("correct");
 });
 addEventListener("popstate", ({ state: mark }) => {
-  present(drafts[mark?.pad] ? mark.pad : null, false);
+  present(drafts[mark?.pad] ? mark.pad : "", false);
   follow();
 });
 
 onFix(reopen);
 onChange(follow);
-onChange(addUpWaiting);
-addUpWaiting();
-leaveOnlyIf(() => !waiting().length && !(drafts.round && isTouched(drafts.round)));
-const wasOpen = recall(STORE)?.slot;
-if (drafts[wasOpen]) present(wasOpen);
+leaveOnlyIf(() => {
+  const isBegun = Object.values(drafts).some((draft) => isTouched(draft) && !isLate(draft));
+  return !waiting().length && !isBegun;
+});
+noteOwner();
+for (const draft of Object.values(drafts)) drafting.follow(state, draft);
+// A blank pad that was left open long ago is not what its owner has come back for.
+const wasOpen = drafts[stored.slot];
+if (wasOpen && (isTouched(wasOpen) || state.round <= wasOpen.round + 1)) present(stored.slot);
 follow();

@@ -1,8 +1,8 @@
 // The pad: draws a draft, and edits it key by key. Its sums are provisional; the server scores.
-// A hand is a list of cards, a total, or undefined while it is missing.
 import { byId, element, keep, keepingFocus, recall, setText, showNumber } from "../kit.js";
 import { state } from "../live.js";
 import { avatar, nameOf } from "../waiting.js";
+import * as drafts from "./drafts.js";
 
 const TOTAL_KEYS = 34;
 const CARD_NAMES = {
@@ -43,25 +43,20 @@ let hint = "";
 let handlers = {};
 
 export const wire = (given) => (handlers = given);
-/** The server's form of a hand, as the pad holds it. */
-export const fromEntry = (hand) =>
-  typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand;
 
 /** The key on the pad for a card that may have been entered with its suit. */
 function keyOf(card) {
-  if (card in state.values) return card;
+  if (card in draft.book.values) return card;
   if (card.includes("K")) return /[HDR]/.test(card) ? "RK" : "BK";
   return card.replace(/^[RB]|[SCDH]$/, "");
 }
 
-export const sumOf = (hand) =>
-  Array.isArray(hand) ? hand.reduce((total, card) => total + state.values[keyOf(card)], 0) : hand;
+const sumOf = (hand) =>
+  Array.isArray(hand) ? hand.reduce((total, card) => total + draft.book.values[keyOf(card)], 0) : hand;
 
-/** What other phones have sent for the draft's round. */
-const sentFor = ({ round }) => (round === state.round && state.partial) || { hands: {} };
-export const handOf = (of, player) =>
-  player in of.hands ? (of.hands[player] ?? undefined) : fromEntry(sentFor(of).hands[player]);
-export const callerOf = (of) => (of.caller === undefined ? sentFor(of).caller : of.caller) ?? null;
+const sentFor = (of) => drafts.sentFor(state, of);
+const handOf = (of, player) => drafts.handOf(state, of, player);
+const callerOf = (of) => drafts.callerOf(state, of);
 export const missingFrom = (of) => of.seats.filter((player) => handOf(of, player) === undefined);
 
 function cardsLeft(key) {
@@ -70,7 +65,7 @@ function cardsLeft(key) {
     .map((player) => handOf(draft, player))
     .filter(Array.isArray)
     .flat();
-  return state.deck[key] - cards.filter((card) => keyOf(card) === key).length;
+  return draft.book.deck[key] - cards.filter((card) => keyOf(card) === key).length;
 }
 
 function cardsShown(hand) {
@@ -202,7 +197,7 @@ function addCard(key) {
   if (cardsLeft(key) > 0) return setHand([...(Array.isArray(hand) ? hand : []), key]);
   const name = CARD_NAMES[key];
   say(
-    state.deck[key]
+    draft.book.deck[key]
       ? `Every ${name} in the deck is already in these hands.`
       : `This table plays without ${name}s.`,
   );
@@ -236,7 +231,7 @@ function finishHand(hand) {
 }
 
 function drawTotalKeys() {
-  const lowest = Math.max(state.lowest, -4);
+  const lowest = Math.max(draft.book.lowest, -4);
   const keys = Array.from({ length: TOTAL_KEYS }, (_, index) =>
     element(
       "button",
@@ -253,6 +248,7 @@ export function show(shown) {
   pad.hidden = !shown;
   hint = "";
   if (!shown) return;
+  handlers.shown();
   drawTotalKeys();
   focusOn(draft.seats.includes(draft.at) ? draft.at : (missingFrom(draft)[0] ?? draft.seats[0]));
   draw();

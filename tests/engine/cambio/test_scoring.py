@@ -13,13 +13,25 @@ from scorekeeper.games.cambio.totals import can_make, can_make_together
 from scorekeeper.wording import explain
 from tests.support.api import cases
 
+REFUSALS = {
+    "five sevens across the table": "too_many_cards",
+    "three red kings": "too_many_cards",
+    "one card in two hands": "too_many_cards",
+    "a third joker": "too_many_cards",
+    "a joker where the deck has none": "no_jokers",
+    "a king of no colour": "king_colour",
+    "a total below the lowest": "total_impossible",
+    "minus two beside another red king": "total_cards_taken",
+    "nobody called": "no_caller",
+}
+
 
 @pytest.mark.parametrize("case", cases("cambio_rounds"), ids=lambda case: case["note"])
 def test_worked_round(case):
     ask = case["ask"]
     arguments = ask["hands"], ask.get("caller"), house_rules(ask["preset"], ask.get("rules"))
     if "status" in case:
-        with pytest.raises(Problem):
+        with pytest.raises(Problem, match=f"^{REFUSALS[case['note']]}$"):
             score_round(*arguments)
     else:
         score = score_round(*arguments)
@@ -130,3 +142,8 @@ def test_c3_agrees_with_trying_every_way_to_share_the_cards(values, first, secon
     }
     assert can_make(stock, first) == any(one == first for one, _ in made)
     assert can_make_together(stock, [first, second]) == ((first, second) in made)
+
+
+def test_changing_a_tables_card_values_changes_no_other_tables():
+    house_rules().values["Q"] = 0
+    assert house_rules().values["Q"] == house_rules("official").values["Q"] == 10

@@ -103,7 +103,7 @@ def test_b7_a_bomb_goes_on_a_pair():
 
 
 def test_b10_a_bare_three_is_asked_about_when_it_opens():
-    with pytest.raises(Ambiguous):
+    with pytest.raises(Ambiguous, match="which_three"):
         judge("3 4 5", opening=True)
     assert judge("3 3 3 3S", opening=True).legal
 

@@ -1,22 +1,29 @@
-"""Cookies, headers, CSRF, compression and the limits per address."""
+"""What a server adds to the pages: the API, cookies, headers, CSRF and limits per address."""
 
 import base64
 import gzip
 import hashlib
 from datetime import timedelta
 from functools import cache
+from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, Response, current_app, request
+from flask import Flask, Response, request, url_for
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
-from flask_wtf.csrf import CSRFProtect
+from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
 from limits import parse_many
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from scorekeeper.config import MAX_BODY_BYTES, body_limit
+from scorekeeper import network
+from scorekeeper.config import MAX_BODY_BYTES, Settings, body_limit
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooLarge, TooMany
-from scorekeeper.web.context import accepts_gzip, settings
-from scorekeeper.web.pages.assets import assets
+from scorekeeper.web import errors
+from scorekeeper.web.api import groups, matches, openapi, rounds, routing  # noqa: F401 (they add routes)
+from scorekeeper.web.assets import assets
+from scorekeeper.web.context import accepts_gzip
+from scorekeeper.web.host import Host
 
 _HEADERS = [
     ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
@@ -39,7 +46,43 @@ class _Cookies(SecureCookieSessionInterface):
         super().save_session(app, session, response)
 
 
-def install(app: Flask, exempt: Blueprint) -> None:
+class ServerHost(Host):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def origin(self) -> str:
+        return self._settings.public_url or super().origin()
+
+    def shareable_origin(self) -> str | None:
+        if network.is_this_machine(urlsplit(self.origin()).hostname or ""):
+            return network.origin_for_phones(self._settings)
+        return self.origin()
+
+    def events_url(self, match: StoredMatch, editable: bool) -> str:
+        if editable:
+            return url_for("api.match_events", match_id=match.id)
+        return url_for("api.watch_events", watch_id=match.watch_id)
+
+    def csrf_token(self) -> str:
+        return str(generate_csrf())
+
+    def count_new_group(self) -> None:
+        if not self._within(self._settings.limits.new_groups, "groups"):
+            raise TooMany("too_many_groups")
+
+    def may_try_another_link(self) -> bool:
+        """Counts a wrong link. Right ones always work, so nobody can lock their neighbours out."""
+        return self._within(self._settings.limits.wrong_links, "links")
+
+    def _within(self, rates: str, name: str) -> bool:
+        if not self._settings.rate_limit:
+            return True
+        address = request.remote_addr or ""
+        return all(self._limiter.hit(rate, name, address) for rate in parse_many(rates))
+
+
+def install(app: Flask, settings: Settings) -> None:
     app.config.update(
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
         SESSION_COOKIE_NAME="scorekeeper",
@@ -50,28 +93,13 @@ def install(app: Flask, exempt: Blueprint) -> None:
         WTF_CSRF_SSL_STRICT=False,  # it would demand the referrer that pages never send
     )
     app.session_interface = _Cookies()
-    app.extensions["limiter"] = FixedWindowRateLimiter(MemoryStorage())
+    app.extensions["host"] = ServerHost(settings)
+    app.url_map.converters["name"] = routing.NameConverter
+    app.register_blueprint(routing.blueprint)
     app.before_request(_limit_body)
-    CSRFProtect(app).exempt(exempt)  # the API takes no cookies
+    CSRFProtect(app).exempt(routing.blueprint)  # the API takes no cookies
+    app.register_error_handler(CSRFError, lambda _: errors.answer(Problem("csrf"), 400))
     app.after_request(_finish)
-
-
-def count_new_group() -> None:
-    if not _within(settings().limits.new_groups, "groups"):
-        raise TooMany("too_many_groups")
-
-
-def may_try_another_link() -> bool:
-    """Counts a wrong link. Right ones always work, so nobody can lock their neighbours out."""
-    return _within(settings().limits.wrong_links, "links")
-
-
-def _within(rates: str, name: str) -> bool:
-    limiter: FixedWindowRateLimiter = current_app.extensions["limiter"]
-    address = request.remote_addr or ""
-    return not settings().rate_limit or all(
-        limiter.hit(rate, name, address) for rate in parse_many(rates)
-    )
 
 
 def _limit_body() -> None:

@@ -1,0 +1,99 @@
+"""A command is an intention. Deciding it gives effects to store, or raises a `Problem`."""
+
+import base64
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from scorekeeper.core.records import Change, Group, Session, StoredMatch
+
+StateT = TypeVar("StateT")
+
+
+@dataclass(frozen=True)
+class SaveGroup:
+    """Adds a group, or replaces its name and people."""
+
+    group: Group
+    changes_names: bool = False
+    """Its matches show other names now, so each gets a new version."""
+
+
+@dataclass(frozen=True)
+class AddSession:
+    group_id: str
+    session: Session
+
+
+@dataclass(frozen=True)
+class AddMatch:
+    match: StoredMatch
+    log: Sequence[Change]
+    """Oldest first."""
+
+
+@dataclass(frozen=True)
+class SaveMatch:
+    """`match` differs from what is stored in its table, and at most the round of `change`."""
+
+    match: StoredMatch
+    change: Change
+
+
+@dataclass(frozen=True)
+class RewriteMatch:
+    """Replaces a match's table, rounds and log."""
+
+    match: StoredMatch
+    log: Sequence[Change]
+
+
+@dataclass(frozen=True)
+class SetSuccessor:
+    """Gives a match a new version, which tells its phones."""
+
+    match_id: str
+    successor: str | None
+
+
+Effect = SaveGroup | AddSession | AddMatch | SaveMatch | RewriteMatch | SetSuccessor
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Who sent a command, and what makes it safe to send twice or late."""
+
+    id: str
+    """Made by the sender. The same command always has the same id."""
+    actor: str
+    at: int
+    """When it was entered, which may be long before it arrives."""
+    if_version: int | None = None
+    """Set by a sender who wants it refused after any change at all to the match."""
+
+
+class Intent(ABC, Generic[StateT]):
+    @abstractmethod
+    def decide(self, state: StateT, stamp: Stamp, now: int) -> list[Effect]:
+        """No effects: it is so already."""
+
+
+@dataclass(frozen=True)
+class Command(Generic[StateT]):
+    stamp: Stamp
+    intent: Intent[StateT]
+
+
+def decide(state: StateT, command: Command[StateT], now: int) -> list[Effect]:
+    return command.intent.decide(state, command.stamp, now)
+
+
+def derived_id(seed: str, *purpose: str | int) -> str:
+    """128 bits, made from a sender's secret seed.
+
+    So a sender knows the ids of what it starts before any server does, and cannot choose one.
+    """
+    digest = hashlib.sha256(" ".join(map(str, (*purpose, seed))).encode()).digest()
+    return base64.urlsafe_b64encode(digest[:16]).decode().rstrip("=")

@@ -1,0 +1,77 @@
+"""A group's name and its people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
+from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, name_key
+from scorekeeper.core.records import Group, Person
+from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.verdict import Impossible
+
+MAX_PEOPLE = 1000
+
+
+def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:
+    """The group with whoever of these clean names is new, and the id of each."""
+    if not names:
+        return group, ()
+    ids = {name_key(person.name): person.id for person in group.people}
+    people, number = list(group.people), group.last_player
+    for name in names:
+        if name_key(name) not in ids:
+            number += 1
+            people.append(Person(f"p{number}", name))
+            ids[name_key(name)] = people[-1].id
+    if len(people) > MAX_PEOPLE:
+        raise Impossible("too_many_people", field="players", most=MAX_PEOPLE)
+    lineup = tuple(ids[name_key(name)] for name in names)
+    return replace(group, people=tuple(people), last_player=number), lineup
+
+
+def person_in(group: Group, player: str) -> Person:
+    for person in group.people:
+        if person.id == player:
+            return person
+    raise Impossible("player_gone", field="player")
+
+
+def with_person(group: Group, changed: Person) -> Group:
+    people = (changed if person.id == changed.id else person for person in group.people)
+    return replace(group, people=tuple(people))
+
+
+def renamed(group: Group, player: str, typed: str) -> Group:
+    person, name = person_in(group, player), clean_name(typed)
+    for other in group.people:
+        if other.id != player and name_key(other.name) == name_key(name):
+            raise Impossible("name_taken", field="name", name=other.name)
+    return with_person(group, person._replace(name=name))
+
+
+@dataclass(frozen=True)
+class NameGroup(Intent[Group]):
+    name: str | None
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        typed = (self.name or "").strip()
+        name = clean_name(typed, most=MAX_GROUP_NAME_LENGTH) if typed else None
+        if name == state.name:
+            return []
+        return [SaveGroup(replace(state, name=name), changes_names=True)]
+
+
+@dataclass(frozen=True)
+class ChangePerson(Intent[Group]):
+    player: str
+    name: str | None = None
+    retired: bool | None = None
+    """A retired player keeps their games, and is no longer offered for new ones."""
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        group = state if self.name is None else renamed(state, self.player, self.name)
+        if self.retired is not None:
+            group = with_person(group, person_in(group, self.player)._replace(retired=self.retired))
+        if group == state:
+            return []
+        return [SaveGroup(group, changes_names=group.names != state.names)]

@@ -1,0 +1,170 @@
+"""What is stored, as frozen values. Times are milliseconds since 1970."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.table import SomeRound, Tally
+
+Names = Mapping[str, str]
+"""Players' names, by id."""
+
+
+class Person(NamedTuple):
+    id: str
+    name: str
+    retired: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    id: str
+    name: str | None = None
+    people: tuple[Person, ...] = ()
+    last_player: int = 0
+    """Numbers are never reused, so a phone cannot come to stand for someone else."""
+
+    @cached_property
+    def names(self) -> Names:
+        return {person.id: person.name for person in self.people}
+
+
+class Origin(StrEnum):
+    PLAYED = "played"
+    DATED = "dated"
+    """From a score sheet, which gives only the day."""
+    UNDATED = "undated"
+
+
+class Session(NamedTuple):
+    number: int
+    watch_id: str
+    started_at: int
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    id: str
+    watch_id: str
+    reference: str
+    """Names the match in a phone's storage. It grants nothing, and outlasts replaced links."""
+    group: Group
+    session: Session
+    version: int
+    started_at: int
+    played_at: int
+    """When a round or hand last came in. Corrections do not keep a session open."""
+    changed_at: int
+    play: SomeMatch
+    successor: str | None = None
+    """The id of the match that its people went on to."""
+
+    @property
+    def names(self) -> Names:
+        return self.group.names
+
+
+class MatchSummary(NamedTuple):
+    """A match without its rounds."""
+
+    id: str
+    watch_id: str
+    session: int
+    """Its session's number."""
+    game: SomeGame
+    over: bool
+    has_successor: bool
+    started_at: int
+    played_at: int
+    rounds: int
+    scores: dict[str, int]
+    """What each player is ranked by, best first."""
+    ranks: dict[str, int]
+    tally: Tally
+
+    @property
+    def is_going(self) -> bool:
+        return not (self.over or self.has_successor)
+
+    @property
+    def winners(self) -> list[str]:
+        return [player for player, rank in self.ranks.items() if rank == 1 and self.over]
+
+
+def summary_of(match: StoredMatch) -> MatchSummary:
+    play = match.play
+    return MatchSummary(
+        match.id,
+        match.watch_id,
+        match.session.number,
+        play.game,
+        play.over,
+        match.successor is not None,
+        match.started_at,
+        match.played_at,
+        len(play.rounds),
+        play.scores,
+        play.ranks,
+        play.tally,
+    )
+
+
+class Kind(StrEnum):
+    START = "start"
+    IMPORT = "import"
+    ADD = "add"
+    HAND = "hand"
+    CORRECT = "correct"
+    DELETE = "delete"
+    TABLE = "table"
+    RENAME = "rename"
+    MERGE = "merge"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+@dataclass(frozen=True)
+class Side:
+    """What a change touched, as it was before or after."""
+
+    table: Mapping[str, object] = field(default_factory=dict)
+    """Attributes of the table."""
+    round: SomeRound | None = None
+    name: Names = field(default_factory=dict)
+    player: str | None = None
+    """Whose hand it is."""
+
+
+class Target(NamedTuple):
+    """The change that an undo took back, or that a redo put back."""
+
+    version: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Change:
+    """A line of a match's log."""
+
+    id: str
+    """That of the command which made it."""
+    version: int
+    at: int
+    actor: str
+    """A player's id, or one of `DEVICES`."""
+    kind: Kind
+    number: int | None = None
+    """Where its round stood at the time."""
+    before: Side = Side()
+    after: Side = Side()
+    undone: bool = False
+    target: Target | None = None
+
+
+DEVICES = ("phone", "api", "import")
+"""Senders who are no player. A `phone` is one whose owner is unknown."""

@@ -1,0 +1,1 @@
+"""The same pages on the phone, over a store in memory."""

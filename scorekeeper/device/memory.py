@@ -1,0 +1,202 @@
+"""The store interface, in memory."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import assert_never
+
+from scorekeeper.core import commands
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    Kind,
+    MatchSummary,
+    Origin,
+    Session,
+    StoredMatch,
+    summary_of,
+)
+from scorekeeper.errors import NotFound
+from scorekeeper.services.sender import new_seed
+from scorekeeper.services.store import Receipt, Store, Transaction, expiry
+
+
+class Kept:
+    """A match and its log. It never changes, so copies of a store can share it."""
+
+    def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
+        self.group_id = match.group.id
+        self.match = match
+        self.log = log
+        """Oldest first."""
+
+    @cached_property
+    def summary(self) -> MatchSummary:
+        return summary_of(self.match)
+
+
+@dataclass
+class Contents:
+    groups: dict[str, Group] = field(default_factory=dict)
+    sessions: dict[str, tuple[Session, ...]] = field(default_factory=dict)
+    matches: dict[str, Kept] = field(default_factory=dict)
+    receipts: dict[str, tuple[Receipt, int]] = field(default_factory=dict)
+    """Each with the time at which it expires."""
+
+    def copy(self) -> "Contents":
+        return Contents({**self.groups}, {**self.sessions}, {**self.matches}, {**self.receipts})
+
+
+class MemoryStore(Store):
+    """For one thread."""
+
+    def __init__(self, contents: Contents | None = None) -> None:
+        self.contents = contents or Contents()
+        self.clock = time.time
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        yield MemoryTransaction(self.contents, int(self.clock() * 1000))
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        transaction = MemoryTransaction(self.contents.copy(), int(self.clock() * 1000))
+        yield transaction
+        self.contents = transaction.contents
+
+
+class MemoryTransaction(Transaction):
+    def __init__(self, contents: Contents, now: int) -> None:
+        self.contents, self.now = contents, now
+
+    def group(self, group_id: str) -> Group:
+        if group_id not in self.contents.groups:
+            raise NotFound("not_found")
+        return self.contents.groups[group_id]
+
+    def group_ids(self) -> list[str]:
+        return list(self.contents.groups)
+
+    def sessions(self, group_id: str) -> list[Session]:
+        found = self.contents.sessions.get(self.group(group_id).id, ())
+        return sorted(found, key=lambda session: (session.started_at, session.number))
+
+    def watched_session(self, watch_id: str) -> tuple[Group, Session]:
+        for group_id, sessions in self.contents.sessions.items():
+            for session in sessions:
+                if session.watch_id == watch_id:
+                    return self.group(group_id), session
+        raise NotFound("not_found")
+
+    def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
+        found = [self.contents.matches[each].summary for each in self._match_ids(group_id)]
+        return [summary for summary in found if session in (None, summary.session)]
+
+    def _match_ids(self, group_id: str) -> list[str]:
+        self.group(group_id)
+        return [each for each, kept in self.contents.matches.items() if kept.group_id == group_id]
+
+    def last_played(self, group_id: str, game: str | None) -> str | None:
+        played = {each.number for each in self.sessions(group_id) if each.origin is Origin.PLAYED}
+        found = [
+            summary
+            for summary in self.summaries(group_id)
+            if summary.session in played and game in (None, summary.game.key)
+        ]
+        return max(reversed(found), key=lambda summary: summary.started_at).id if found else None
+
+    def match(self, match_id: str) -> StoredMatch:
+        if match_id not in self.contents.matches:
+            raise NotFound("not_found")
+        kept = self.contents.matches[match_id]
+        return replace(kept.match, group=self.group(kept.group_id))
+
+    def watched_match(self, watch_id: str) -> StoredMatch:
+        for match_id, kept in self.contents.matches.items():
+            if kept.summary.watch_id == watch_id:
+                return self.match(match_id)
+        raise NotFound("not_found")
+
+    def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
+        newest_first = list(reversed(self.contents.matches[match.id].log))
+        return newest_first[offset:][:limit]
+
+    def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
+        log = self.contents.matches[match.id].log
+        return receipt_key in self.contents.receipts or any(line.id == command_id for line in log)
+
+    def receipt(self, key: str) -> Receipt | None:
+        return self.contents.receipts[key][0] if key in self.contents.receipts else None
+
+    def add_receipt(self, key: str, receipt: Receipt) -> None:
+        self._keep_receipts(lambda _, expires_at: expires_at >= self.now)
+        self.contents.receipts[key] = receipt, expiry(receipt, self.now)
+
+    def _keep_receipts(self, is_wanted: Callable[[Receipt, int], bool]) -> None:
+        receipts = self.contents.receipts
+        self.contents.receipts = {key: held for key, held in receipts.items() if is_wanted(*held)}
+
+    def save(self, effects: Sequence[commands.Effect]) -> None:
+        for effect in effects:
+            self._save(effect)
+
+    def _save(self, effect: commands.Effect) -> None:
+        contents = self.contents
+        match effect:
+            case commands.SaveGroup(group, changes_names):
+                contents.groups[group.id] = group
+                for match_id in self._match_ids(group.id) if changes_names else ():
+                    self._touch(self.match(match_id))
+            case commands.AddSession(group_id, session):
+                contents.sessions[group_id] = (*contents.sessions.get(group_id, ()), session)
+            case commands.AddMatch(match, log) | commands.RewriteMatch(match, log):
+                contents.matches[match.id] = Kept(match, log)
+            case commands.SaveMatch(match, change):
+                contents.matches[match.id] = Kept(
+                    match, _after(contents.matches[match.id].log, change)
+                )
+            case commands.SetSuccessor(match_id, successor):
+                self._touch(replace(self.match(match_id), successor=successor))
+            case _:
+                assert_never(effect)
+
+    def _touch(self, match: StoredMatch) -> None:
+        newer = replace(match, version=match.version + 1, changed_at=self.now)
+        self.contents.matches[match.id] = Kept(newer, self.contents.matches[match.id].log)
+
+    def replace_links(self, group_id: str) -> str:
+        group = replace(self.group(group_id), id=new_seed())
+        sessions = {s.number: s._replace(watch_id=new_seed()) for s in self.sessions(group_id)}
+        old = [self.contents.matches[match_id] for match_id in self._match_ids(group_id)]
+        ids = {kept.match.id: new_seed() for kept in old}
+        self.delete_group(group_id)
+        self.contents.groups[group.id] = group
+        self.contents.sessions[group.id] = tuple(sessions.values())
+        for kept in old:
+            match = replace(
+                kept.match,
+                id=ids[kept.match.id],
+                watch_id=new_seed(),
+                group=group,
+                session=sessions[kept.match.session.number],
+                successor=ids.get(kept.match.successor or ""),
+            )
+            self.contents.matches[match.id] = Kept(match, kept.log)
+        return group.id
+
+    def delete_group(self, group_id: str) -> None:
+        for match_id in self._match_ids(group_id):
+            del self.contents.matches[match_id]
+        del self.contents.groups[group_id]
+        self.contents.sessions.pop(group_id, None)
+        self._keep_receipts(lambda receipt, _: receipt.group_id != group_id)
+
+
+def _after(log: Sequence[Change], change: Change) -> list[Change]:
+    lines = [*log, change]
+    if change.target:
+        index = [line.version for line in lines].index(change.target.version)
+        lines[index] = replace(lines[index], undone=change.kind is Kind.UNDO)
+    return lines

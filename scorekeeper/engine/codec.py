@@ -1,0 +1,229 @@
+"""Describes a stored JSON format, field by field.
+
+One description writes a value, reads it back with every part checked, and gives its players other
+ids. JSON names are spelled out, so renaming an attribute changes nothing that is stored.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Json]
+PlayerIds = Callable[[str], str]
+"""Gives the id to use for one that was read. It may raise a `Problem`."""
+
+T = TypeVar("T")
+MemberT = TypeVar("MemberT", bound=StrEnum)
+
+
+def same_ids(player: str) -> str:
+    return player
+
+
+class Damaged(Impossible):
+    """JSON that is not what its format says."""
+
+    def __init__(self, detail: Note, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__("export_damaged", place=".".join(map(str, path)), detail=detail)
+        self.detail, self.path = detail, path
+
+
+def within(step: str | int, problem: Problem) -> Damaged:
+    """The same problem, placed one step further out."""
+    if isinstance(problem, Damaged):
+        return Damaged(problem.detail, (step, *problem.path))
+    return Damaged(problem.note, (step,))
+
+
+class Codec(ABC, Generic[T]):
+    @abstractmethod
+    def write(self, value: T) -> Json: ...
+
+    @abstractmethod
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
+        """Raises a `Problem`."""
+
+    def with_ids(self, value: T, ids: PlayerIds) -> T:
+        return self.read(self.write(value), ids)
+
+
+class Plain(Codec[T]):
+    """A value that JSON holds as it is."""
+
+    def __init__(self, allows: Callable[[Json], bool], wanted: Note) -> None:
+        self._allows, self._wanted = allows, wanted
+
+    def write(self, value: T) -> Json:
+        return value
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
+        if not self._allows(data):
+            raise Damaged(note("json_wants", wanted=self._wanted))
+        value: T = data
+        return value
+
+
+def whole_number(low: int, high: int) -> Codec[int]:
+    return Plain(
+        lambda data: type(data) is int and low <= data <= high,
+        note("wants_number", low=low, high=high),
+    )
+
+
+def one_of(*choices: str) -> Codec[str]:
+    return Plain(lambda data: data in choices, note("wants_choice", choices=choices))
+
+
+TEXT: Codec[str] = Plain(lambda data: isinstance(data, str), note("wants_text"))
+FLAG: Codec[bool] = Plain(lambda data: isinstance(data, bool), note("wants_switch"))
+LIST: Codec[list[Json]] = Plain(lambda data: isinstance(data, list), note("wants_array"))
+OBJECT: Codec[dict[str, Json]] = Plain(lambda data: isinstance(data, dict), note("wants_object"))
+
+
+class _Player(Codec[str]):
+    def write(self, value: str) -> Json:
+        return value
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
+        return ids(TEXT.read(data))
+
+
+PLAYER: Codec[str] = _Player()
+
+
+class MemberOf(Codec[MemberT]):
+    def __init__(self, members: type[MemberT]) -> None:
+        self._members, self._values = members, one_of(*(each.value for each in members))
+
+    def write(self, value: MemberT) -> Json:
+        return value.value
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> MemberT:
+        return self._members(self._values.read(data))
+
+
+class Maybe(Codec[T | None]):
+    def __init__(self, inner: Codec[T]) -> None:
+        self._inner = inner
+
+    def write(self, value: T | None) -> Json:
+        return None if value is None else self._inner.write(value)
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T | None:
+        return None if data is None else self._inner.read(data, ids)
+
+
+class Several(Codec[tuple[T, ...]]):
+    def __init__(self, each: Codec[T]) -> None:
+        self._each = each
+
+    def write(self, value: tuple[T, ...]) -> Json:
+        return [self._each.write(item) for item in value]
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> tuple[T, ...]:
+        items = []
+        for index, item in enumerate(LIST.read(data)):
+            try:
+                items.append(self._each.read(item, ids))
+            except Problem as problem:
+                raise within(index, problem) from None
+        return tuple(items)
+
+
+PLAYERS = Several(PLAYER)
+
+
+class ByPlayer(Codec[dict[str, T]]):
+    def __init__(self, each: Codec[T]) -> None:
+        self._each = each
+
+    def write(self, value: dict[str, T]) -> Json:
+        return {player: self._each.write(item) for player, item in value.items()}
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> dict[str, T]:
+        items = {}
+        for player, item in OBJECT.read(data).items():
+            known = ids(player)
+            try:
+                items[known] = self._each.read(item, ids)
+            except Problem as problem:
+                raise within(player, problem) from None
+        return items
+
+
+class Field(NamedTuple):
+    name: str
+    """In the JSON."""
+    attribute: str
+    codec: Codec[Any]
+    optional: bool = False
+    """Left out while empty. When it is absent, the attribute takes its default."""
+
+
+class Record(Codec[T]):
+    """An object. Names that it does not know are passed over."""
+
+    def __init__(self, build: Callable[..., T], *fields: Field) -> None:
+        self.build, self.fields = build, fields
+
+    def write(self, value: T) -> Json:
+        data = {}
+        for name, attribute, codec, optional in self.fields:
+            held = getattr(value, attribute)
+            if held or not optional:
+                data[name] = codec.write(held)
+        return data
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
+        present = OBJECT.read(data)
+        for field in self.fields:
+            if field.name not in present and not field.optional:
+                raise Damaged(note("json_missing"), (field.name,))
+        return self.build(**_read_fields(self.fields, present, ids))
+
+
+class Tagged(Codec[T]):
+    """One of several kinds of record, told apart by `do`."""
+
+    def __init__(self, kinds: Mapping[str, Record[Json]]) -> None:
+        self._kinds, self._tag = kinds, one_of(*kinds)
+        self._tags = {record.build: tag for tag, record in kinds.items()}
+
+    def write(self, value: T) -> Json:
+        tag = self._tags[type(value)]
+        return {"do": tag, **self._kinds[tag].write(value)}
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
+        value: T = self._kinds[self._tag.read(OBJECT.read(data).get("do"))].read(data, ids)
+        return value
+
+
+class SomeFields(Codec[Mapping[str, object]]):
+    """Any of a record's fields, by attribute."""
+
+    def __init__(self, fields: Iterable[Field]) -> None:
+        self._fields = tuple(fields)
+
+    def write(self, value: Mapping[str, object]) -> Json:
+        present = [field for field in self._fields if field.attribute in value]
+        return {field.name: field.codec.write(value[field.attribute]) for field in present}
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> Mapping[str, object]:
+        return _read_fields(self._fields, OBJECT.read(data), ids)
+
+
+def _read_fields(
+    fields: Iterable[Field], data: Mapping[str, Json], ids: PlayerIds
+) -> dict[str, object]:
+    values = {}
+    for name, attribute, codec, _ in fields:
+        if name in data:
+            try:
+                values[attribute] = codec.read(data[name], ids)
+            except Problem as problem:
+                raise within(name, problem) from None
+    return values

@@ -1,0 +1,96 @@
+"""How any game's table and rounds are stored. `docs/files.md` lists the fields."""
+
+from functools import cache
+from typing import NamedTuple
+
+from scorekeeper.engine.codec import (
+    FLAG,
+    OBJECT,
+    PLAYER,
+    PLAYERS,
+    Codec,
+    Field,
+    Json,
+    Maybe,
+    PlayerIds,
+    Record,
+    same_ids,
+    whole_number,
+)
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.house_rules import HouseRules, RulesT, amend, differences, values_of
+from scorekeeper.engine.table import MAX_POINTS, Deal, Round, SomeDeal, SomeRound, SomeTable
+
+MAX_COUNT = 1_000_000_000
+_RULES_KEPT = 256
+POINTS = whole_number(-MAX_POINTS, MAX_POINTS)
+SERIAL = whole_number(1, MAX_COUNT)
+SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
+
+
+class AllRules(Codec[RulesT]):
+    """House rules under their public names. One that is absent is as in the standard."""
+
+    def __init__(self, standard: RulesT) -> None:
+        self._standard = standard
+        self._known: dict[str, RulesT] = {}
+
+    def write(self, value: RulesT) -> Json:
+        return values_of(value)
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> RulesT:
+        # The rounds of a match mostly have the same rules, and share one copy of them.
+        key = repr(data)
+        rules = self._known.get(key)
+        if rules is None:
+            if len(self._known) >= _RULES_KEPT:
+                self._known.clear()
+            rules = self._known[key] = amend(self._standard, OBJECT.read(data))
+        return rules
+
+
+class RuleChanges(AllRules[RulesT]):
+    """Only the house rules that differ from the standard."""
+
+    def write(self, value: RulesT) -> Json:
+        return differences(self._standard, value)
+
+
+class Codecs(NamedTuple):
+    rules: Codec[HouseRules]
+    table: Record[SomeTable]
+    round: Record[SomeRound]
+    deal: Record[SomeDeal]
+
+
+@cache
+def codecs(game: SomeGame) -> Codecs:
+    rules = RuleChanges(game.standard)
+    table = Record(
+        game.table_type,
+        Field("rules", "rules", AllRules(game.standard)),
+        Field("lineup", "lineup", PLAYERS),
+        Field("dealer", "dealer", Maybe(PLAYER)),
+        Field("starter", "starter", Maybe(PLAYER)),
+        Field("ended", "ended", FLAG),
+        Field("last_serial", "last_serial", SERIAL_OR_ZERO),
+        *game.table_fields,
+    )
+    played: Record[SomeRound] = Record(
+        Round,
+        Field("serial", "serial", SERIAL),
+        Field("lineup", "lineup", PLAYERS),
+        Field("rules", "rules", rules),
+        Field("entry", "entry", game.entry_codec),
+        Field("result", "result", game.result_codec),
+        Field("dealer", "dealer", Maybe(PLAYER)),
+        Field("starter", "starter", Maybe(PLAYER)),
+    )
+    deal: Record[SomeDeal] = Record(
+        Deal,
+        Field("serial", "serial", SERIAL),
+        Field("after", "after", SERIAL_OR_ZERO),
+        Field("lineup", "lineup", PLAYERS),
+        Field("rules", "rules", rules),
+    )
+    return Codecs(rules, table, played, deal)

@@ -1,0 +1,62 @@
+"""A group's whole data, going out as JSON."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from scorekeeper.core.records import Change, Group, Session, StoredMatch
+from scorekeeper.engine.codec import Json
+from scorekeeper.engine.house_rules import HouseRules, values_of
+from scorekeeper.engine.stored import codecs
+from scorekeeper.formats.export_format import PERSON, TIME, VERSION, change_codec
+
+
+def write_export(
+    group: Group,
+    sessions: Sequence[Session],
+    matches: Iterable[tuple[StoredMatch, Sequence[Change]]],
+) -> bytes:
+    """Each match comes with its log, oldest line first."""
+    written: dict[int, Json] = {
+        each.number: {
+            "started_at": TIME.write(each.started_at),
+            "origin": each.origin,
+            "matches": [],
+        }
+        for each in sessions
+    }
+    for match, log in matches:
+        written[match.session.number]["matches"].append(_match(match, log))
+    document = {
+        "format": "scorekeeper",
+        "version": VERSION,
+        "name": group.name,
+        "players": [PERSON.write(person) for person in group.people],
+        "sessions": list(written.values()),
+    }
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
+    play, stored = match.play, codecs(match.play.game)
+    # `era` and `past_rules` say the rounds' rules once more, for programs that read version 1.
+    eras: list[HouseRules] = []
+    rounds = []
+    for played in play.rounds:
+        if not eras or eras[-1] != played.rules:
+            eras.append(played.rules)
+        rounds.append({"id": played.id, **stored.round.write(played), "era": len(eras) - 1})
+    past_rules = eras[:-1] if eras and eras[-1] == play.table.rules else eras
+    return {
+        "game": play.game.key,
+        "version": match.version,
+        "started_at": TIME.write(match.started_at),
+        "played_at": TIME.write(match.played_at),
+        "table": {
+            "starts": {},
+            "partial": None,
+            **stored.table.write(play.table),
+            "past_rules": [values_of(rules) for rules in past_rules],
+        },
+        "rounds": rounds,
+        "log": [change_codec(play.game).write(change) for change in log],
+    }

@@ -1,0 +1,83 @@
+"""A change to a match, as JSON. Phones keep and send these, so the names never change."""
+
+from functools import cache
+
+from scorekeeper import registry
+from scorekeeper.core import tables
+from scorekeeper.core.edits import MatchIntent
+from scorekeeper.core.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.undo import Redo, Undo
+from scorekeeper.engine.codec import (
+    FLAG,
+    OBJECT,
+    PLAYER,
+    PLAYERS,
+    TEXT,
+    Codec,
+    Field,
+    Json,
+    Maybe,
+    Record,
+    Several,
+    Tagged,
+)
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.stored import SERIAL, codecs
+from scorekeeper.formats.log import NAME
+
+_PLAYER = Field("player", "player", PLAYER)
+_SERIAL = Field("serial", "serial", SERIAL)
+
+
+@cache
+def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
+    entry = Field("entry", "entry", game.entry_codec)
+    some_entry = Maybe(game.entry_codec)
+    was = Field("was", "was", some_entry)
+    shared: dict[str, Record[Json]] = {
+        "add_round": Record(
+            AddRound,
+            Field("deal", "deal", codecs(game).deal),
+            entry,
+            Field("seen", "seen", some_entry),
+            Field("knows_successor", "knows_successor", FLAG),
+        ),
+        "correct_round": Record(
+            CorrectRound, _SERIAL, entry, was, Field("overrules", "overrules", some_entry)
+        ),
+        "delete_round": Record(DeleteRound, _SERIAL, was),
+        "change_table": Record(
+            tables.ChangeTable,
+            Field("steps", "steps", Several(_step_codec(game))),
+            Field("newcomers", "newcomers", Several(NAME)),
+        ),
+        "rename": Record(tables.RenameInMatch, _PLAYER, Field("name", "name", NAME)),
+        "undo": Record(Undo, Field("change", "change", Maybe(TEXT))),
+        "redo": Record(Redo, Field("undo", "undo", Maybe(TEXT))),
+    }
+    return Tagged(shared | _own(game, "INTENTS"))
+
+
+def _step_codec(game: SomeGame) -> Codec[tables.Step]:
+    shared: dict[str, Record[Json]] = {
+        "set_lineup": Record(tables.SetLineup, Field("lineup", "lineup", PLAYERS)),
+        "join": Record(tables.Join, _PLAYER),
+        "leave": Record(tables.Leave, _PLAYER),
+        "swap": Record(tables.Swap, _PLAYER, Field("other", "other", PLAYER)),
+        "give_deal": Record(tables.GiveDeal, _PLAYER),
+        "give_start": Record(tables.GiveStart, _PLAYER),
+        "change_rules": Record(
+            tables.ChangeRules,
+            Field("values", "values", OBJECT),
+            Field("was", "was", Maybe(codecs(game).rules)),
+        ),
+        "end": Record(tables.End, Field("ended", "ended", FLAG)),
+    }
+    return Tagged(shared | _own(game, "STEPS"))
+
+
+def _own(game: SomeGame, name: str) -> dict[str, Record[Json]]:
+    """What a game adds, in its `commands.py`."""
+    if not registry.has_module(game.key, "commands"):
+        return {}
+    return getattr(registry.module_of(game.key, "commands"), name, {})

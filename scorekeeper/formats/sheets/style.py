@@ -1,0 +1,53 @@
+"""How a game looks on a score sheet. A game with no `sheet.py` is written out, and not read."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Generic
+
+from scorekeeper import registry
+from scorekeeper.engine.game import Game, SomeGame
+from scorekeeper.engine.house_rules import HouseRules, RulesT
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.table import EntryT, Lineup, Result, ResultT, SomeTable, TableT
+from scorekeeper.engine.verdict import Impossible
+
+SheetRow = tuple[str | int, Mapping[str, object]]
+"""A label or a round's number, and each player's cell."""
+
+
+class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
+    corner = ""
+    """The first heading. Left empty it names the game, so that the sheet reads back as that."""
+
+    def __init__(self, game: Game[RulesT, TableT, EntryT, ResultT]) -> None:
+        self.game = game
+
+    def rows(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Iterator[SheetRow]:
+        for number, played in enumerate(play.rounds, start=1):
+            yield number, played.result.marks
+
+    def entry(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> EntryT:
+        """The entry for a row, and for what came off the totals after it."""
+        raise Impossible("sheet_not_for_game", game=self.game.title)
+
+    def lineup(self, marked: Lineup, blank: Lineup) -> Lineup:
+        """Who was at the table for a row. A blank that is left out may be a forgotten score."""
+        return marked
+
+    def rules(self, count: int) -> RulesT:
+        """For that many players. No limit may apply."""
+        return self.game.standard
+
+    def table(self, rules: RulesT, lineup: Lineup, starts: Mapping[str, int]) -> TableT:
+        return self.game.table_type(rules, lineup)
+
+
+SomeStyle = SheetStyle[HouseRules, SomeTable, object, Result]
+
+
+@cache
+def style_of(game: SomeGame) -> SomeStyle:
+    if not registry.has_module(game.key, "sheet"):
+        return SheetStyle(game)
+    style: SomeStyle = registry.module_of(game.key, "sheet").SHEET
+    return style

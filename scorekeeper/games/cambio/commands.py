@@ -1,0 +1,166 @@
+"""What only Cambio can be asked: one player's hand, and a starting total."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from scorekeeper.core.edits import Edit, MatchIntent, MatchState
+from scorekeeper.core.records import Kind
+from scorekeeper.core.rounds import (
+    ForDeal,
+    check_in_play,
+    check_same_place,
+    correction,
+    saved_number,
+)
+from scorekeeper.core.tables import Step
+from scorekeeper.engine.codec import FLAG, PLAYER, ByPlayer, Field, Maybe, Record
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.stored import POINTS, SERIAL, codecs
+from scorekeeper.engine.table import MAX_POINTS, Deal, SomeTable
+from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.games.cambio import own_hands
+from scorekeeper.games.cambio.entry import Entry, holds
+from scorekeeper.games.cambio.game import GAME
+from scorekeeper.games.cambio.rules import Rules
+from scorekeeper.games.cambio.sentences import hand_text
+from scorekeeper.games.cambio.stored import ENTRY, HAND
+from scorekeeper.games.cambio.table import CambioMatch, CambioTable
+
+
+def as_cambio(play: SomeMatch) -> CambioMatch:
+    if not isinstance(play.table, CambioTable):
+        game = play.game
+        raise Impossible(
+            "no_hands_in_this_game", field="hand", game=game.title, word=game.round_word
+        )
+    return cast(CambioMatch, play)
+
+
+@dataclass(frozen=True)
+class SendHand(ForDeal):
+    """One player's hand for the round in play. The last one in completes the round."""
+
+    may_wait = True
+
+    player: str
+    hand: str | int
+    called: bool | None = None
+    """False withdraws only this player's own claim."""
+    seen: Entry | None = field(default=None, kw_only=True)
+    """The hands that the sender knew of. Any other for this player is not replaced."""
+
+    def offered(self) -> Entry:
+        return Entry({self.player: self.hand}, self.player if self.called else None)
+
+    def insisted(self, play: SomeMatch) -> MatchIntent:
+        serial, hands = self.deal.serial, {self.player: self.hand}
+        if play.number_of(serial) is None:
+            return replace(self, seen=as_cambio(play).partial)
+        return CorrectHands(serial, hands, changes_caller=bool(self.called), caller=self.player)
+
+    def edit(self, state: MatchState) -> Edit | None:
+        play, player = as_cambio(state.match.play), self.player
+        number = play.number_of(self.deal.serial)
+        if number is not None:
+            played = play.rounds[number - 1]
+            if not holds(played.rules, played.entry, player, self.hand, self.called):
+                raise Conflict("hand_too_late", field="hand", player=player)
+            check_same_place(state.match.play, number, self.deal)
+            return None
+        check_in_play(state.match, self.deal)
+        deal = cast(Deal[Rules], self.deal)
+        table = own_hands.gather(play.table, deal, player, self._hand(play.table), self.called)
+        changed = cast(SomeMatch, play.with_table(table))
+        if changed.next_number > play.next_number:
+            return Edit(Kind.ADD, changed, play.next_number)
+        if changed.table == play.table:
+            return None
+        return Edit(Kind.HAND, changed, play.next_number, player=player)
+
+    def _hand(self, table: CambioTable) -> str | int:
+        """The sender's, unless another came first. If that says the same, it stays as it was."""
+        so_far = table.partial
+        if so_far is None or not own_hands.unseen(so_far, self.seen, self.player):
+            return self.hand
+        withdraws = False if self.called is False else None
+        if not holds(table.round_rules, so_far, self.player, self.hand, withdraws):
+            raise Conflict("hand_taken", field="hand", player=self.player)
+        return so_far.hands[self.player]
+
+
+@dataclass(frozen=True)
+class CorrectHands(MatchIntent):
+    """Corrects only what it names. In a round from a score sheet, the hands are its points."""
+
+    serial: int
+    hands: Mapping[str, str | int]
+    was: Mapping[str, str | int] = field(default_factory=dict)
+    """Hands that must still be as the sender saw them."""
+    changes_caller: bool = False
+    caller: str | None = None
+
+    def edit(self, state: MatchState) -> Edit | None:
+        play = state.match.play
+        number = saved_number(play, self.serial)
+        played = as_cambio(play).rounds[number - 1]
+        entry = played.entry
+        saved = replace(entry, hands={**entry.points, **entry.hands})
+        for player, hand in self.was.items():
+            if player not in saved.hands:
+                raise Impossible("not_seated", field=f"was.{player}", player=player)
+            if not holds(played.rules, saved, player, hand, None):
+                now = hand_text(saved.hands[player])
+                raise Conflict("hand_changed", field=f"was.{player}", player=player, hand=now)
+        caller = self.caller if self.changes_caller else entry.caller
+        corrected = Entry({**entry.hands, **self.hands}, caller)
+        points = {player: hand for player, hand in self.hands.items() if isinstance(hand, int)}
+        if entry.points and points == self.hands and caller is None:
+            corrected = Entry(points=entry.points | points)
+        return correction(play, number, play.rescored(number, corrected))
+
+
+@dataclass(frozen=True)
+class SetStart(Step):
+    player: str
+    total: int | None
+    """None: the highest at the table."""
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        if not isinstance(table, CambioTable):
+            raise Impossible("start_unwanted", field="starts")
+        if self.player not in table.lineup:
+            raise Impossible("not_seated", field="starts", player=self.player)
+        starts = {player: total for player, total in table.starts.items() if player != self.player}
+        if self.total is not None:
+            if abs(self.total) > MAX_POINTS:
+                raise Impossible("start_out_of_range", field="starts", most=MAX_POINTS)
+            starts[self.player] = self.total
+        return replace(table, starts=starts)
+
+
+INTENTS = {
+    "send_hand": Record(
+        SendHand,
+        Field("deal", "deal", codecs(GAME).deal),
+        Field("player", "player", PLAYER),
+        Field("hand", "hand", HAND),
+        Field("called", "called", Maybe(FLAG)),
+        Field("seen", "seen", Maybe(ENTRY)),
+        Field("knows_successor", "knows_successor", FLAG),
+    ),
+    "correct_hands": Record(
+        CorrectHands,
+        Field("serial", "serial", SERIAL),
+        Field("hands", "hands", ByPlayer(HAND)),
+        Field("was", "was", ByPlayer(HAND)),
+        Field("changes_caller", "changes_caller", FLAG),
+        Field("caller", "caller", Maybe(PLAYER)),
+    ),
+}
+STEPS = {
+    "set_start": Record(
+        SetStart, Field("player", "player", PLAYER), Field("total", "total", Maybe(POINTS))
+    ),
+}

@@ -1,0 +1,80 @@
+"""What a table enters for a game: the finishing order (B14)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scorekeeper.engine.cards import write_cards
+from scorekeeper.engine.game import changed_or
+from scorekeeper.engine.notation import read_cards
+from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.combo_buster.deck import check_one_deck
+from scorekeeper.games.combo_buster.rules import HAND_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    order: tuple[str, ...]
+    """Who went out, first to last. The loser may be left off."""
+    leftover: str | None = None
+    """The cards that the loser still held."""
+
+    def reordered(self, order: tuple[str, ...]) -> "Entry":
+        """A saved entry with another order. The leftover cards do not pass to a new loser."""
+        has_new_loser = self.order[-1] in order[: len(self.order) - 1]
+        return Entry(order, None if has_new_loser else self.leftover)
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    order: tuple[str, ...]
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return self.order[:1]
+
+    @property
+    def loser(self) -> str:
+        return self.order[-1]
+
+    @property
+    def marks(self) -> Mapping[str, int]:
+        return {player: place for place, player in enumerate(self.order, start=1)}
+
+
+def score_entry(seats: Lineup, entry: Entry) -> tuple[Entry, Finish]:
+    for position, player in enumerate(entry.order):
+        if player not in seats:
+            raise Impossible("not_seated", rule="B14", field="order", player=player)
+        if player in entry.order[:position]:
+            raise Impossible("finishes_twice", rule="B14", field="order", player=player)
+    unplaced = tuple(player for player in seats if player not in entry.order)
+    if len(unplaced) > 1:
+        raise Impossible("places_missing", rule="B14", field="order", players=unplaced)
+    order = entry.order + unplaced
+    return Entry(order, _read_leftover(entry.leftover, order[-1])), Finish(order)
+
+
+def same_entry(first: Entry, second: Entry) -> bool:
+    cards = [sorted((entry.leftover or "").split()) for entry in (first, second)]
+    return first.order == second.order and cards[0] == cards[1]
+
+
+def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
+    """The order and the leftover cards are separate parts, while the loser is the same."""
+    if mine.order[-1:] != theirs.order[-1:]:
+        return changed_or(was, mine, theirs)
+    order = changed_or(was.order, mine.order, theirs.order)
+    return Entry(order, changed_or(was.leftover, mine.leftover, theirs.leftover))
+
+
+def _read_leftover(text: str | None, loser: str) -> str | None:
+    if text is None:
+        return None
+    cards = read_cards(text, "leftover")
+    if not 1 <= len(cards) <= HAND_SIZE:
+        raise Impossible(
+            "leftover_count", rule="B14", field="leftover", player=loser, count=len(cards)
+        )
+    check_one_deck(cards, "leftover")
+    return write_cards(cards)

@@ -1,0 +1,78 @@
+"""Loads what each kind of command is decided on."""
+
+from collections.abc import Iterator, Sequence
+
+from scorekeeper.core.edits import MatchState
+from scorekeeper.core.importing import Archive
+from scorekeeper.core.records import Change, Group, StoredMatch
+from scorekeeper.core.starting import Evening, RematchState, latest_session
+from scorekeeper.services.store import Transaction
+
+_FIRST_LINES = 2
+_MORE_LINES = 100
+
+
+class Log:
+    """A match's changes, newest first, read only as far as anybody looks."""
+
+    def __init__(self, transaction: Transaction, match: StoredMatch) -> None:
+        self._transaction, self._match = transaction, match
+        self._lines: list[Change] = []
+        self._is_whole = False
+
+    def __iter__(self) -> Iterator[Change]:
+        index = 0
+        while index < len(self._lines) or self._read_more():
+            yield self._lines[index]
+            index += 1
+
+    def _read_more(self) -> bool:
+        if self._is_whole:
+            return False
+        wanted = max(_MORE_LINES, len(self._lines)) if self._lines else _FIRST_LINES
+        more = self._transaction.log(self._match, wanted, len(self._lines))
+        self._lines += more
+        self._is_whole = len(more) < wanted
+        return bool(more)
+
+
+def match_state(transaction: Transaction, match: StoredMatch) -> MatchState:
+    moved_on_at = transaction.match(match.successor).started_at if match.successor else None
+    return MatchState(match, Log(transaction, match), moved_on_at)
+
+
+def evening(transaction: Transaction, group_id: str | None) -> Evening:
+    if group_id is None:
+        return Evening()
+    group, sessions = transaction.group(group_id), transaction.sessions(group_id)
+    session = latest_session(sessions)
+    matches = transaction.summaries(group_id, session.number) if session else []
+    going = [transaction.match(each.id) for each in matches if each.is_going]
+    last_number = max((each.number for each in sessions), default=0)
+    return Evening(group, last_number, session, matches, going)
+
+
+def rematch_state(transaction: Transaction, match: StoredMatch) -> RematchState:
+    return RematchState(evening(transaction, match.group.id), match, newest(transaction, match))
+
+
+def newest(transaction: Transaction, match: StoredMatch) -> StoredMatch:
+    while match.successor:
+        match = transaction.match(match.successor)
+    return match
+
+
+def archive(transaction: Transaction, group_id: str | None) -> Archive:
+    if group_id is None:
+        return Archive()
+    group = transaction.group(group_id)
+    return Archive(group, transaction.sessions(group_id), transaction.summaries(group_id))
+
+
+def every_match(
+    transaction: Transaction, group: Group
+) -> Iterator[tuple[StoredMatch, Sequence[Change]]]:
+    """Each with its log, oldest line first."""
+    for summary in transaction.summaries(group.id):
+        match = transaction.match(summary.id)
+        yield match, transaction.log(match)[::-1]

@@ -1,0 +1,100 @@
+"""What a store must do. `tests/store/test_interface.py` holds every store to it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from scorekeeper.core.commands import Effect
+from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
+
+_DAY = 24 * 60 * 60 * 1000
+
+
+class Receipt(NamedTuple):
+    """A write made under an idempotency key, and the links that answer its repeat."""
+
+    group_id: str | None
+    match_ids: Sequence[str] = ()
+
+
+def expiry(receipt: Receipt, now: int) -> int:
+    """Only the deletion of a group leaves a receipt that cannot go with its group."""
+    return now + (90 * _DAY if receipt.group_id else _DAY)
+
+
+class Transaction(ABC):
+    """One moment of a store. An id that leads nowhere raises `NotFound`.
+
+    In a transaction that writes, reading a group or a match makes the group's other writers wait.
+    """
+
+    now: int
+
+    @abstractmethod
+    def group(self, group_id: str) -> Group: ...
+
+    @abstractmethod
+    def group_ids(self) -> list[str]:
+        """Oldest first."""
+
+    @abstractmethod
+    def sessions(self, group_id: str) -> list[Session]:
+        """By their start, then by number."""
+
+    @abstractmethod
+    def watched_session(self, watch_id: str) -> tuple[Group, Session]: ...
+
+    @abstractmethod
+    def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
+        """The matches of a group, or of one session, in the order in which they were added."""
+
+    @abstractmethod
+    def last_played(self, group_id: str, game: str | None) -> str | None:
+        """The id of the match that was started last, not counting those from score sheets."""
+
+    @abstractmethod
+    def match(self, match_id: str) -> StoredMatch: ...
+
+    @abstractmethod
+    def watched_match(self, watch_id: str) -> StoredMatch: ...
+
+    @abstractmethod
+    def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
+        """Newest first."""
+
+    @abstractmethod
+    def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
+        """Whether a command has its line in the match's log, or a receipt."""
+
+    @abstractmethod
+    def receipt(self, key: str) -> Receipt | None:
+        """Waits for any other writer who has asked for the same key."""
+
+    @abstractmethod
+    def add_receipt(self, key: str, receipt: Receipt) -> None:
+        """Also forgets those past their time. The others go with their group, or its links."""
+
+    @abstractmethod
+    def save(self, effects: Sequence[Effect]) -> None: ...
+
+    @abstractmethod
+    def replace_links(self, group_id: str) -> str:
+        """Gives a group and all that it holds new ids, and returns the group's."""
+
+    @abstractmethod
+    def delete_group(self, group_id: str) -> None: ...
+
+
+class Store(ABC):
+    clock: Callable[[], float]
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Transaction]: ...
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Transaction]:
+        """Keeps all that the block saved, or if it raises, nothing."""
+
+    def is_up(self) -> bool:
+        return True

@@ -1,0 +1,62 @@
+"""The static files, as they are served: small, under an address that changes with them."""
+
+import gzip
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from flask import url_for
+
+from scorekeeper.config import RESOURCES
+
+STYLESHEET = "site.css"
+TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+_INLINED = ("css/1-base.css", "css/2-parts.css", "css/3-scoreboard.css", "css/4-dock.css")
+"""All that the scoreboard needs. It carries them, to spare a slow phone a round trip."""
+_SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};,])\s*", re.DOTALL)
+_SPARE_SCRIPT = re.compile(rb"/\*\*(?s:.*?)\*/ ?|^ *//.*\n|^ +", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Assets:
+    release: str
+    files: dict[str, bytes]
+    scoreboard_style: str
+
+
+@cache
+def assets() -> Assets:
+    root = RESOURCES / "static"
+    paths = [path for path in sorted(root.rglob("*")) if path.suffix in TYPES]
+    files = {path.relative_to(root).as_posix(): _trimmed(path) for path in paths}
+    inlined = b"".join(files[name] for name in _INLINED).decode()
+    # One stylesheet costs one round trip. Its parts are joined in the order of their names.
+    parts = [files.pop(name) for name in list(files) if name.endswith(".css")]
+    files[STYLESHEET] = b"".join(parts)
+    digest = hashlib.sha256(repr(files).encode())
+    for template in sorted((RESOURCES / "templates").rglob("*.html")):
+        digest.update(template.read_bytes())  # the service worker keeps pages too
+    return Assets(digest.hexdigest()[:10], files, inlined)
+
+
+def _trimmed(path: Path) -> bytes:
+    content = path.read_bytes()
+    if path.suffix == ".css":
+        return _SPARE_CSS.sub(rb"\1", content)
+    return _SPARE_SCRIPT.sub(b"", content) if path.suffix == ".js" else content
+
+
+@cache
+def compressed(name: str) -> bytes:
+    return gzip.compress(assets().files[name], mtime=0)
+
+
+def static_url(name: str) -> str:
+    return url_for("files.static_file", release=assets().release, name=name)

@@ -1,0 +1,62 @@
+"""The pages as a Flask app, with nothing that needs a server."""
+
+from types import TracebackType
+
+from flask import Flask, request
+
+from scorekeeper.config import RESOURCES
+from scorekeeper.web import errors, filters
+from scorekeeper.web.games import all_pages
+from scorekeeper.web.pages import (
+    downloads,
+    entries,
+    files,
+    group_settings,
+    history,
+    home,
+    imports,
+    new_match,
+    referee,
+    rules,
+    scoreboard,
+    sharing,
+    table,
+)
+
+_PAGES = (
+    downloads,
+    entries,
+    files,
+    group_settings,
+    history,
+    home,
+    imports,
+    new_match,
+    referee,
+    rules,
+    scoreboard,
+    sharing,
+    table,
+)
+_Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
+
+
+class Site(Flask):
+    def log_exception(self, exc_info: _Failure) -> None:
+        """Logs the route's pattern. Flask would log the path, which holds an id."""
+        rule, method = request.url_rule, request.method
+        self.logger.error("Exception on %s [%s]", rule, method, exc_info=exc_info)
+
+
+def create_site() -> Flask:
+    """It still needs a `store` and a `host` among its extensions."""
+    app = Site("scorekeeper", static_folder=None, template_folder=RESOURCES / "templates")
+    app.url_map.merge_slashes = False
+    for module in _PAGES:
+        app.register_blueprint(module.blueprint)
+    for pages in all_pages().values():
+        if pages.blueprint:
+            app.register_blueprint(pages.blueprint)
+    errors.install(app)
+    filters.install(app)
+    return app

@@ -1,0 +1,127 @@
+// @ts-check
+// A draft is a whole `round`, one player's `hand`, or a `correct`ion. It keeps the deal that it
+// was begun for. A hand is a list of cards, a total, or undefined while it is missing.
+/** @import { Board, Draft, Hand } from "../types.d.ts" */
+import { basisFor, isOvertaken, numberOf } from "../deals.js";
+
+/**
+ * @param {string | number | undefined} hand As the server writes it.
+ * @returns {Hand | undefined}
+ */
+const fromServer = (hand) => typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand;
+
+/**
+ * @param {Board} board
+ * @param {number} round
+ */
+export const bookFor = (board, round) =>
+  board.books[board.bookOf[Math.min(round, board.round + 1)] ?? 0];
+
+/** @param {Draft} draft */
+export function isTouched({ hands, caller, reseated }) {
+  return Object.values(hands).some((hand) => hand !== null) || Boolean(caller || reseated);
+}
+
+/**
+ * A blank draft of a round, or of one player's hand in it.
+ * @param {Board} board
+ * @param {number} round
+ * @param {string} [player]
+ * @returns {Draft}
+ */
+export function blank(board, round, player) {
+  const basis = basisFor(board, round);
+  const seats = player ? [player] : basis.deal.lineup;
+  const kind = player ? "hand" : "round";
+  return { kind, round, basis, book: bookFor(board, round), seats, hands: {} };
+}
+
+/**
+ * @param {Board} board
+ * @param {number} round One of those on the board.
+ * @returns {Draft}
+ */
+export function correction(board, round) {
+  const basis = board.saved[round];
+  const { hands = {}, points = {}, caller = null } = basis.was ?? {};
+  const given = Object.keys(points).length > 0;
+  const seats = basis.deal.lineup;
+  const saved = seats.map((player) => [player, fromServer((given ? points : hands)[player])]);
+  const book = bookFor(board, round);
+  return {
+    kind: "correct",
+    round,
+    basis,
+    book,
+    seats,
+    given,
+    caller,
+    hands: Object.fromEntries(saved),
+  };
+}
+
+/**
+ * Keeps a draft in step with the board, but never moves it on to another deal.
+ * @param {Board} board
+ * @param {Draft} draft
+ */
+export function follow(board, draft) {
+  draft.book ??= bookFor(board, draft.round);
+  if (!draft.basis) return;
+  const due = board.inPlay.deal;
+  const wasSavedAndTakenBack = isOvertaken(board, draft) && draft.basis.deal.after === due.after;
+  if (draft.kind !== "correct" && wasSavedAndTakenBack) {
+    draft.basis = { ...draft.basis, deal: { ...draft.basis.deal, serial: due.serial } };
+  }
+  const round = numberOf(board, draft);
+  if (round !== draft.round) draft.moved = round < draft.round;
+  draft.round = round;
+  if (draft.kind === "correct" || isOvertaken(board, draft) || isTouched(draft)) return;
+  // Nothing is entered, so it takes the seats and rules as they now are.
+  const { basis, book, seats } = blank(board, round);
+  draft.basis = { ...draft.basis, deal: basis?.deal ?? due };
+  draft.book = book;
+  if (draft.kind === "round") draft.seats = seats;
+}
+
+/**
+ * What other phones have sent for the draft's round.
+ * @param {Board} board
+ * @param {Draft} draft
+ */
+export function sentFor(board, draft) {
+  const isInPlay = !isOvertaken(board, draft) && numberOf(board, draft) === board.round;
+  return (isInPlay && board.inPlay.was) || { hands: {}, points: {}, caller: null };
+}
+
+/**
+ * @param {Board} board
+ * @param {Draft} draft
+ * @param {string} player
+ */
+export function handOf(board, draft, player) {
+  if (player in draft.hands) return draft.hands[player] ?? undefined;
+  return fromServer(sentFor(board, draft).hands[player]);
+}
+
+/**
+ * @param {Board} board
+ * @param {Draft} draft
+ */
+export function callerOf(board, draft) {
+  return draft.caller === undefined ? sentFor(board, draft).caller : draft.caller;
+}
+
+/**
+ * The fields of the plain form.
+ * @param {Board} board
+ * @param {Draft} draft
+ */
+export function fieldsOf(board, draft) {
+  const hands = draft.seats.flatMap((player) => {
+    const hand = handOf(board, draft, player) ?? "";
+    const [cards, total] = Array.isArray(hand) ? [hand.join(" ") || "none", ""] : ["", `${hand}`];
+    return [["player", player], ["cards", cards], ["total", total]];
+  });
+  return [...hands, ["caller", callerOf(board, draft) ?? ""], ["given", draft.given ? "yes" : ""]];
+}

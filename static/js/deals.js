@@ -1,0 +1,73 @@
+// @ts-check
+// Which deal a draft or a waiting entry is for. A deal keeps its serial, whatever its number.
+/** @import { Basis, Board, Entry, Place, Placed } from "./types.d.ts" */
+
+/**
+ * Whether its round has been saved, or taken away, since it was begun.
+ * @param {Board} board
+ * @param {Placed} item
+ */
+export function isOvertaken(board, { basis, round }) {
+  return basis ? basis.deal.serial < board.inPlay.deal.serial : round < board.round;
+}
+
+/**
+ * The number that its round has now.
+ * @param {Board} board
+ * @param {Placed} item
+ */
+export function numberOf(board, item) {
+  if (!item.basis) return item.round;
+  const { serial } = item.basis.deal;
+  if (!isOvertaken(board, item)) return board.round + serial - board.inPlay.deal.serial;
+  const saved = Object.entries(board.saved).find(([, { deal }]) => deal.serial === serial);
+  return saved ? Number(saved[0]) : item.round;
+}
+
+/**
+ * The whole rounds among a phone's entries that will follow the board's last.
+ * @param {Board} board
+ * @param {Entry[]} entries
+ */
+export function roundsAhead(board, entries) {
+  return entries.filter((entry) => entry.kind === "round" && !isOvertaken(board, entry));
+}
+
+/**
+ * The first round after the board's last, and after all of these.
+ * @param {Board} board
+ * @param {Placed[]} items
+ */
+export function roundAfter(board, items) {
+  return Math.max(board.round, ...items.map((item) => numberOf(board, item) + 1));
+}
+
+/**
+ * What to send with an entry for the round in play, or for one after it.
+ * @param {Board} board
+ * @param {number} round
+ * @returns {Basis}
+ */
+export function basisFor(board, round) {
+  if (round === board.round) return board.inPlay;
+  const serial = board.inPlay.deal.serial + round - board.round;
+  return { ...board.later, deal: { ...board.later.deal, serial, after: serial - 1 } };
+}
+
+/**
+ * An entry moved as far as `first` is moved by going to `place`.
+ * @param {Entry} entry
+ * @param {Entry} first
+ * @param {Place} place
+ * @returns {Entry}
+ */
+export function movedWith(entry, first, place) {
+  const distance = entry.basis && first.basis
+    ? entry.basis.deal.serial - first.basis.deal.serial
+    : entry.round - first.round;
+  const round = place.round + distance;
+  if (!entry.basis) return { ...entry, round, seen: null };
+  const serial = place.serial + distance;
+  const deal = { ...entry.basis.deal, serial, after: distance ? serial - 1 : place.after };
+  return { ...entry, round, basis: { ...entry.basis, deal, was: null } };
+}

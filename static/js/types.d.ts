@@ -1,0 +1,109 @@
+// The shapes that the server and the scripts share. A draft and an entry are kept on the phone,
+// so those that an earlier release left there have no `basis`.
+
+export type Hand = string[] | number;
+
+export interface Deal {
+  serial: number;
+  after: number;
+  lineup: string[];
+  rules: Record<string, unknown>;
+}
+
+/** Cambio's entry, as the server writes it. */
+export interface Hands {
+  hands: Record<string, string | number>;
+  points: Record<string, number>;
+  caller: string | null;
+}
+
+export interface Basis {
+  deal: Deal;
+  was: Hands | null;
+  knows_successor?: boolean;
+}
+
+export interface Book {
+  values: Record<string, number>;
+  deck: Record<string, number>;
+  lowest: number;
+  asksCaller: boolean;
+}
+
+export interface Board {
+  version: number;
+  over: boolean;
+  round: number;
+  word: string;
+  seats: string[];
+  inPlay: Basis;
+  later: Basis;
+  saved: Record<string, Basis>;
+  people: Record<string, [name: string, colour: string, initial: string]>;
+  books: Book[];
+  bookOf: Record<string, number>;
+  moves: number[][];
+}
+
+/** Anything that is meant for one round. */
+export interface Placed {
+  round: number;
+  basis?: Basis;
+  seen?: number | null;
+  version?: number;
+}
+
+export interface Draft extends Placed {
+  kind: "round" | "hand" | "correct";
+  book: Book;
+  seats: string[];
+  hands: Record<string, Hand | null>;
+  caller?: string | null;
+  at?: string;
+  given?: boolean;
+  replaces?: string;
+  unasked?: boolean;
+  reseated?: boolean;
+  moved?: boolean;
+}
+
+export interface Place {
+  round: number;
+  serial: number;
+  after: number;
+}
+
+export interface Choice {
+  label: string;
+  intent: string | null;
+  address: string;
+  base: string;
+  reference: string;
+  place: Place | null;
+}
+
+export interface Refusal {
+  code: string;
+  message: string;
+  field?: string;
+  status?: number;
+}
+
+export interface NewEntry extends Placed {
+  kind: "round" | "hand" | "correct" | "delete" | "button";
+  path: string;
+  fields: (string | number)[][];
+  label: string;
+  text: string;
+  data?: Partial<Draft> & { order?: string[] };
+}
+
+export interface Entry extends NewEntry {
+  key: string;
+  base: string;
+  reference: string;
+  refusal?: Refusal | null;
+  delay?: string | null;
+  now?: { theirs: string | null; version: number; choices?: Choice[] };
+  sent?: { version: number; at: number };
+}

@@ -1,0 +1,1 @@
+"""High Card: everybody draws one card, and the highest wins."""

@@ -1,0 +1,54 @@
+from dataclasses import dataclass, field
+
+from scorekeeper.engine.codec import PLAYER, PLAYERS, ByPlayer, Field, Record, whole_number
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import HouseRules, Number, house_rule
+from scorekeeper.engine.table import Outlook, Standing, Table, shared_ranks
+from scorekeeper.engine.verdict import Impossible
+
+NUMBERS = ByPlayer(whole_number(1, 13))
+
+
+@dataclass(frozen=True)
+class Rules(HouseRules):
+    wins: int = field(default=2, metadata=house_rule("Wins needed", "H1", Number(1, 9)))
+
+
+@dataclass(frozen=True)
+class Result:
+    marks: dict
+    winners: tuple
+    loser: str
+
+
+class HighCard(Game):
+    key = "high_card"
+    title = "High Card"
+    presets = {"standard": Rules()}  # noqa: RUF012
+    table_type = Table
+    entry_codec = NUMBERS
+    result_codec = Record(
+        Result,
+        Field("places", "marks", NUMBERS),
+        Field("winners", "winners", PLAYERS),
+        Field("loser", "loser", PLAYER),
+    )
+
+    def check_lineup(self, rules, count):
+        if count < 2:
+            raise Impossible("bad_request")
+
+    def score(self, rules, seats, entry):
+        places = shared_ranks({player: -entry[player] for player in seats})
+        winners = tuple(player for player in seats if places[player] == 1)
+        return entry, Result(places, winners, list(places)[-1])
+
+    def outlook(self, play):
+        wins = {p: play.tally.get(p, {}).get("rounds_won", 0) for p in play.table.lineup}
+        ranks = shared_ranks({player: -count for player, count in wins.items()})
+        standings = tuple(Standing(player, rank, wins[player]) for player, rank in ranks.items())
+        over = play.table.ended or max(wins.values()) >= play.table.rules.wins
+        return Outlook(standings, over, play.table.lineup[0], None)
+
+
+GAME = HighCard()

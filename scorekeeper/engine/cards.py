@@ -58,7 +58,11 @@ def find_excess(cards: Sequence[Card], decks: int = 1, jokers: int = 0) -> Exces
         if seen > held:
             return Excess(card, seen, held)
     # Exact cards that are each possible are possible together. Vaguer ones overlap with them.
-    for vague in [card for card in counts if card.rank != JOKER and not card.is_exact]:
+    ranks = Counter([card.rank for card in cards])
+    for vague in counts:
+        is_crowded = ranks[vague.rank] > counts[vague] and vague.rank != JOKER
+        if not is_crowded or vague.is_exact:
+            continue
         for kind in (vague, Card(vague.rank)):
             seen = sum(count for card, count in counts.items() if kind.covers(card))
             held = decks * len(kind.possible_suits)

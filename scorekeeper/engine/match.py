@@ -59,18 +59,18 @@ class Match(Generic[RulesT, TableT, EntryT, ResultT]):
     def winners(self) -> tuple[str, ...]:
         return tuple(player for player, rank in self.ranks.items() if rank == 1 and self.over)
 
-    @property
+    @cached_property
     def ranks(self) -> dict[str, int]:
         """The places of those who have played and are still in the running."""
         standings = self.outlook.standings
         return {row.player: row.rank for row in standings if row.rank and row.player in self.tally}
 
-    @property
+    @cached_property
     def scores(self) -> dict[str, int]:
         """What each player is ranked by, best first."""
         return {row.player: row.score for row in self.outlook.standings}
 
-    @property
+    @cached_property
     def players(self) -> Lineup:
         """Everybody in the standings, in the game's own order."""
         listed = self.scores
@@ -84,7 +84,7 @@ class Match(Generic[RulesT, TableT, EntryT, ResultT]):
     def next_number(self) -> int:
         return len(self.rounds) + 1
 
-    @property
+    @cached_property
     def deal(self) -> Deal[RulesT]:
         """The round in play."""
         lineup, rules, _ = self.game.in_play(self.table)

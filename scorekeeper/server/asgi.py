@@ -2,14 +2,16 @@
 
 import asyncio
 import gc
+import io
 import json
 import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
+from a2wsgi.wsgi import build_environ
 from flask import Flask
 
 from scorekeeper.app import store_of
@@ -40,7 +42,8 @@ _BEAT = b"event: beat\ndata: \n\n"
 
 class Application:
     def __init__(self, flask: Flask, settings: Settings) -> None:
-        self._flask: Any = WSGIMiddleware(flask, workers=THREADS)  # type: ignore[arg-type]
+        self._flask = flask
+        self._threads = ThreadPoolExecutor(THREADS)
         self._templates = flask.jinja_env
         self._hub = Hub(store_of(flask), settings)
         self._large_uploads = 0
@@ -59,7 +62,8 @@ class Application:
             return await _refuse(send, 429, problem)
         if body is None:
             return None
-        start, content = await self._ask_flask(scope, body)
+        loop = asyncio.get_running_loop()
+        start, content = await loop.run_in_executor(self._threads, self._ask_flask, scope, body)
         follow = next((value for name, value in start["headers"] if name == _FOLLOW), None)
         if follow is None or scope["method"] != "GET":
             await send(start)
@@ -95,17 +99,16 @@ class Application:
             scope["headers"] = [*kept, (b"content-length", b"%d" % len(body))]
         return bytes(body)
 
-    async def _ask_flask(self, scope: Message, body: bytes) -> tuple[Message, bytes]:
-        sent: list[Message] = []
+    def _ask_flask(self, scope: Message, body: bytes) -> tuple[Message, bytes]:
+        """Request and answer are both whole, so a thread is handed work only once."""
+        start: Message = {"type": "http.response.start"}
 
-        async def receive() -> Message:
-            return {"type": "http.request", "body": body}
+        def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> None:
+            start["status"] = int(status.split()[0])
+            start["headers"] = [(k.lower().encode(), v.encode("latin-1")) for k, v in headers]
 
-        async def send(message: Message) -> None:
-            sent.append(message)
-
-        await self._flask(scope, receive, send)
-        return sent[0], b"".join(message["body"] for message in sent[1:])
+        environ = build_environ(scope, io.BytesIO(body))  # type: ignore[arg-type]
+        return start, b"".join(self._flask(environ, start_response))  # type: ignore[arg-type]
 
     async def _stream(
         self,

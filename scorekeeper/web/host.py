@@ -9,7 +9,7 @@ class Host:
     """As it stands, a place with one user and no server."""
 
     def origin(self) -> str:
-        return request.host_url.rstrip("/")
+        return f"{request.scheme}://{request.host}"
 
     def shareable_origin(self) -> str | None:
         """An origin that works from another device."""

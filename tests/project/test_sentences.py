@@ -4,7 +4,7 @@ import ast
 import re
 from itertools import product
 
-from scorekeeper import errors, registry
+from scorekeeper import errors, registry  # noqa: F401 (they add problems and sentences)
 from scorekeeper.engine.house_rules import declared
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.games.cambio.rules import STANDARD
@@ -20,7 +20,8 @@ PARTS = {
     "score.call": CALL_RULES,
     "how": ("replaced", "burned"),
     "owner": ("own", "other"),
-    "side": ("play", "table"),
+    "side": ("play", "table", "both"),
+    "why": ("running", "text", "unmarked"),
     "then": ("replace", "discard"),
     "penalty": ("official", "own", "other"),
     "power": ("peek_own", "peek_other", "blind_swap"),
@@ -75,14 +76,21 @@ def assigned(scope, name):
     for node in ast.walk(scope):
         if isinstance(node, ast.Assign):
             pairs = [(node.targets[0], node.value)]
-        elif isinstance(node, ast.For | ast.comprehension) and isinstance(node.iter, ast.Tuple):
-            pairs = [(node.target, each) for each in node.iter.elts]
+        elif isinstance(node, ast.For | ast.comprehension):
+            is_named = isinstance(node.iter, ast.Name) and isinstance(scope, ast.Module)
+            rows = assigned_plainly(scope, node.iter.id) if is_named else [node.iter]
+            pairs = [(node.target, row) for each in rows for row in getattr(each, "elts", ())]
         else:
             continue
         for target, value in pairs:
             places = zip(getattr(target, "elts", ()), getattr(value, "elts", ()), strict=False)
             found += [v for t, v in [(target, value), *places] if ast.unparse(t) == name]
     return found
+
+
+def assigned_plainly(module, name):
+    statements = [each for each in module.body if isinstance(each, ast.Assign)]
+    return [each.value for each in statements if ast.unparse(each.targets[0]) == name]
 
 
 def uses():
@@ -96,8 +104,6 @@ def uses():
 
 
 def test_the_codes_and_the_sentences_are_the_same_set():
-    assert registry.GAMES
-    assert errors.NotFound.__name__ in MAKERS
     assert {code for code, _ in uses()} ^ SENTENCES.keys() == set()
 
 

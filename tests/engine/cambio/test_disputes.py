@@ -37,7 +37,7 @@ def test_c14_only_these_cards_have_powers_and_only_when_drawn(rules, powers):
 
 
 def test_c14_a_king_is_asked_its_colour_only_where_that_decides():
-    with pytest.raises(Ambiguous, match="king_colour"):
+    with pytest.raises(Ambiguous, match="power_king_colour"):
         judge_power("K", "look_swap", rules=TRAVELLER)
     assert not judge_power("K", "peek_own", rules=TRAVELLER).legal
     assert not judge_power("K", "look_swap").legal

@@ -5,6 +5,7 @@ from flask_sqlalchemy import SQLAlchemy
 
 from scorekeeper.config import Settings
 from scorekeeper.errors import SetupError
+from scorekeeper.runtime import serving
 from scorekeeper.store.database import SqlStore, database_url, engine_options
 from scorekeeper.store.migrate import migrate
 from scorekeeper.store.models import Base
@@ -20,6 +21,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     migrate(store)
     app.secret_key = store.secret_key()
     hosting.install(app, settings)
+    serving.install(app, settings.offline)
     return app
 
 

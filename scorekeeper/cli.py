@@ -63,6 +63,7 @@ def main() -> None:
 @_setting("trust-proxy", metavar="ADDRESSES", help="Believe X-Forwarded-* from these addresses.")
 @_public_url
 @_setting("rate-limit", type=click.BOOL, default=True, metavar="on|off", help="Limits per address.")
+@_setting("offline", type=click.BOOL, default=True, metavar="on|off", help="Offline play.")
 def serve(**options: Any) -> None:
     """Run the app."""
     from scorekeeper.server.run import run
@@ -177,6 +178,15 @@ def restore(file: Path, replace: bool, database: str | None) -> None:
     click.echo(f"Restored {counted(count, 'group')} from {file}")
     if replace and rescue.exists():
         click.echo(f"What the database held before is in {rescue}")
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def site(folder: Path) -> None:
+    """Write the app to FOLDER as static files, for any https host. It then needs no server."""
+    from scorekeeper.runtime.site import write_site
+
+    click.echo(f"Wrote {write_site(folder) / 1e6:.1f} MB to {folder}. Serve it over https.")
 
 
 def _open(settings: Settings) -> "SqlStore":

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from scorekeeper.errors import SetupError
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
-IN_CHECKOUT = not (_PACKAGE / "templates").is_dir()
-RESOURCES = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
+IN_CHECKOUT = not (PACKAGE / "templates").is_dir()
+RESOURCES = PACKAGE.parent if IN_CHECKOUT else PACKAGE
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_IMPORT_BYTES = 32 * 1024 * 1024
 BODY_SECONDS = 30
 IMPORT_BODY_SECONDS = 300
-IMPORT_PATHS = ("/api/v1/imports", "/import")
+IMPORT_PATHS = ("/api/v1/imports", "/import", "/sync")
 
 
 def body_limit(path: str) -> int:
@@ -43,6 +43,8 @@ class Settings:
     public_url: str | None = None
     rate_limit: bool = True
     limits: Limits = Limits()
+    offline: bool = True
+    """Whether phones are given the runtime."""
 
     def __post_init__(self) -> None:
         if self.public_url:

@@ -30,3 +30,7 @@ class Unavailable(Problem):
 
 class SetupError(Problem):
     """Something for whoever runs the server to put right."""
+
+
+class NeedsServer(Problem):
+    """Something that a phone cannot do alone."""

@@ -9,6 +9,7 @@ import deno
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRIPTS = ROOT / "static" / "js"
+WORKER, WORKER_CONFIG = SCRIPTS / "worker", ROOT / ".deno.worker.json"
 # These are older than the checks. A file that is rewritten leaves the list.
 UNCHECKED = (
     "cambio/pad.js",
@@ -20,7 +21,6 @@ UNCHECKED = (
     "new-match.js",
     "outbox.js",
     "rules.js",
-    "service-worker.js",
     "site.js",
 )
 
@@ -32,7 +32,8 @@ config = ("--config", ROOT / ".deno.json")
 commands = [
     ("fmt", *config, *([] if "--fix" in sys.argv else ["--check"]), *everything),
     ("lint", *config, *everything),
-    ("check", *config, *checked),
+    ("check", *config, *(path for path in checked if path.parent != WORKER)),
+    ("check", "--config", WORKER_CONFIG, WORKER / "types.d.ts", *WORKER.glob("*.js")),
 ]
 environment = {**os.environ, "DENO_NO_UPDATE_CHECK": "1"}
 codes = [subprocess.call([deno.find_deno_bin(), *each], env=environment) for each in commands]

@@ -31,7 +31,8 @@ def choices(
     intent = replace(intent, knows_successor=True)
     ways_on = [each for each in _candidates(intent, problem, match, newest) if _would_work(each)]
     if intent.rival(match.play) and any(each.intent and each.match is match for each in ways_on):
-        return [Choice(note("choice_keep_theirs"), match, None), *ways_on]
+        theirs = Choice(note("choice_keep_theirs"), match, intent.yielded(match.play))
+        return [theirs if _would_work(theirs) else theirs._replace(intent=None), *ways_on]
     return [*ways_on, Choice(note("choice_discard"), match, None)]
 
 

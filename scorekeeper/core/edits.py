@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from typing import Self
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, SaveMatch, SetSuccessor, Stamp
 from scorekeeper.core.names import naming
@@ -57,6 +58,22 @@ class MatchIntent(Intent[MatchState]):
     def insisted(self, play: SomeMatch) -> "MatchIntent | None":
         """The same wish, from a sender who has now seen the match as it is."""
         return None
+
+    def yielded(self, play: SomeMatch) -> "MatchIntent | None":
+        """What is left of the wish if the rival's entry stands wherever the two differ."""
+        return None
+
+    def new_serial(self) -> int | None:
+        """The round that it would begin or save."""
+        return None
+
+    def builds_on(self, serial: int) -> bool:
+        """Whether it means something else unless its sender's own round `serial` is in first."""
+        return False
+
+    def moved(self, first: int, by: int) -> Self:
+        """The same, once its sender's rounds from serial `first` on have moved."""
+        return self
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         match = state.match

@@ -73,13 +73,13 @@ class Import(Intent[Archive]):
         group, ids = self._enrolled(state)
         effects: list[Effect] = [SaveGroup(group)]
         number = max((session.number for session in state.sessions), default=0)
-        for source in _without_known(state, self.incoming.sessions(ids)):
+        for index, source in enumerate(_without_known(state, self.incoming.sessions(ids))):
             number += 1
-            watch_id = derived_id(self.seed, "session", number)
+            watch_id = derived_id(self.seed, "session", index)
             session = Session(number, watch_id, source.started_at or now, source.origin)
             effects.append(AddSession(group.id, session))
             for position, each in enumerate(source.matches):
-                seed = derived_id(self.seed, number, position)
+                seed = derived_id(self.seed, index, position)
                 started_at = each.started_at or session.started_at
                 match = replace(
                     new_match(seed, group, session, each.play, started_at, now),

@@ -26,9 +26,33 @@ class ForDeal(MatchIntent):
             return play.partial
         return saved_entry(play, self.deal.serial)
 
+    def new_serial(self) -> int:
+        return self.deal.serial
+
+    def builds_on(self, serial: int) -> bool:
+        return self.deal.serial >= serial
+
+    def moved(self, first: int, by: int) -> Self:
+        serial, after = self.deal.serial, self.deal.after
+        deal = replace(self.deal, serial=serial + by, after=after + by)
+        return replace(self, deal=deal) if serial >= first else self
+
     def placed(self, serial: int, after: int) -> Self:
         """The same deal, at another place among the rounds."""
         return replace(self, deal=replace(self.deal, serial=serial, after=after), seen=None)
+
+
+@dataclass(frozen=True)
+class ForRound(MatchIntent):
+    """A change to a round that is saved."""
+
+    serial: int
+
+    def builds_on(self, serial: int) -> bool:
+        return self.serial >= serial
+
+    def moved(self, first: int, by: int) -> Self:
+        return replace(self, serial=self.serial + by) if self.serial >= first else self
 
 
 @dataclass(frozen=True)
@@ -36,6 +60,8 @@ class AddRound(ForDeal):
     """Saves a round. The same entry for the same deal again changes nothing."""
 
     entry: object
+    as_first_entered: bool = field(default=True, kw_only=True)
+    """Whether it is the same round, too, if it says what that said before a correction."""
 
     def offered(self) -> object:
         return self.entry
@@ -44,6 +70,12 @@ class AddRound(ForDeal):
         if saved := saved_entry(play, self.deal.serial):
             return CorrectRound(self.deal.serial, self.entry, was=saved)
         return replace(self, seen=play.partial)
+
+    def yielded(self, play: SomeMatch) -> MatchIntent | None:
+        if self.deal.serial != play.deal.serial or play.partial is None:
+            return None
+        entry = play.game.with_part(self.entry, play.partial, self.seen)
+        return replace(self, entry=entry, seen=play.partial)
 
     def edit(self, state: MatchState) -> Edit | None:
         play = state.match.play
@@ -55,10 +87,22 @@ class AddRound(ForDeal):
             return Edit(
                 Kind.ADD, play.with_round(self.deal, self.entry, self.seen), play.next_number
             )
-        if not _is_saved(play, number, self.entry):
+        if not _is_saved(play, number, self.entry) and not self._was_corrected_since(state, number):
             raise Conflict("round_taken", field="round", word=play.game.round_word, number=number)
         check_same_place(play, number, self.deal)
         return None
+
+    def _was_corrected_since(self, state: MatchState, number: int) -> bool:
+        play = state.match.play
+        try:
+            mine = play.rescored(number, self.entry).entry
+        except Problem:
+            return False
+        earlier = (line.before.round for line in state.log if line.kind is Kind.CORRECT)
+        return self.as_first_entered and any(
+            old and old.serial == self.deal.serial and play.game.same_entry(old.entry, mine)
+            for old in earlier
+        )
 
     def _is_saved_under_another_serial(self, play: SomeMatch) -> bool:
         """One of two phones may have taken the round back, and entered it again."""
@@ -105,10 +149,9 @@ def _is_saved(play: SomeMatch, number: int, entry: object) -> bool:
 
 
 @dataclass(frozen=True)
-class CorrectRound(MatchIntent):
+class CorrectRound(ForRound):
     """Changes only the parts in which `entry` differs from `was`."""
 
-    serial: int
     entry: object
     was: object | None = None
     """The entry that the sender began from. None: whatever is saved."""
@@ -128,6 +171,12 @@ class CorrectRound(MatchIntent):
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, overrules=self.rival(play))
+
+    def yielded(self, play: SomeMatch) -> MatchIntent | None:
+        saved = self.rival(play)
+        if saved is None or self.was is None:
+            return None
+        return CorrectRound(self.serial, play.game.combine(self.was, saved, self.entry), saved)
 
     def rescored(self, play: SomeMatch, number: int) -> SomeRound:
         alone = play.rescored(number, self.entry)
@@ -153,8 +202,7 @@ def correction(play: SomeMatch, number: int, played: SomeRound) -> Edit | None:
 
 
 @dataclass(frozen=True)
-class DeleteRound(MatchIntent):
-    serial: int
+class DeleteRound(ForRound):
     was: object | None = None
     """The entry that the sender saw. None: whatever is saved."""
 
@@ -165,7 +213,8 @@ class DeleteRound(MatchIntent):
             return None
         saved = play.rounds[number - 1].entry
         if self.was is not None and not play.game.same_entry(self.was, saved):
-            raise Conflict("round_changed", field="round", word=play.game.round_word, number=number)
+            word = play.game.round_word
+            raise Conflict("round_corrected", field="round", word=word, number=number)
         return Edit(Kind.DELETE, play.with_correction(number, None), number)
 
     def rival(self, play: SomeMatch) -> object | None:

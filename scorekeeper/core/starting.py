@@ -63,7 +63,8 @@ class StartMatch(Intent[Evening]):
         play = Match.of(self.game, self.game.table_type(self.rules, lineup))
         match = new_match(self.seed, group, session, play, stamp.at, now)
         effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
-        return effects + [SetSuccessor(left, match.id) for left in _left_behind(state, lineup)]
+        left_behind = _left_behind(state, lineup, stamp.at)
+        return effects + [SetSuccessor(left, match.id) for left in left_behind]
 
 
 def new_match(
@@ -90,14 +91,17 @@ def _open_session(state: Evening, at: int) -> Session | None:
     return state.session if at - last_played < IDLE_MILLISECONDS else None
 
 
-def _left_behind(state: Evening, lineup: Lineup) -> list[str]:
+def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
     """The matches whose phones should follow these people to their new one."""
     finished = [
         match.id
         for match in state.matches
         if match.over and not match.has_successor and not match.scores.keys().isdisjoint(lineup)
     ]
-    return finished + [match.id for match in state.going if not _goes_on(match.play, lineup)]
+    abandoned = [match.id for match in state.going if not _goes_on(match.play, lineup)]
+    # A start that arrives late does not lead anybody back from a match begun since.
+    later = {match.id for match in state.matches if match.started_at > at}
+    return [match_id for match_id in (*finished, *abandoned) if match_id not in later]
 
 
 def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
@@ -141,6 +145,11 @@ def latest_session(sessions: Sequence[Session]) -> Session | None:
     """Of sessions given oldest first, the last that was played, or failing that, imported."""
     played = [session for session in sessions if session.origin is Origin.PLAYED]
     return (played or sessions)[-1] if sessions else None
+
+
+def session_at(sessions: Sequence[Session], at: int) -> Session | None:
+    """The same for a match that was started then, and may have waited on a phone for days."""
+    return latest_session([each for each in sessions if each.started_at < at + IDLE_MILLISECONDS])
 
 
 def now_playing(matches: Sequence[MatchSummary]) -> MatchSummary | None:

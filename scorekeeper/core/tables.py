@@ -49,6 +49,9 @@ class ChangeTable(MatchIntent):
         completed = play.next_number if changed.next_number > play.next_number else None
         return Edit(Kind.TABLE, changed, completed, group)
 
+    def builds_on(self, serial: int) -> bool:
+        return any(isinstance(step, End) for step in self.steps)
+
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, steps=tuple(step.insisted() for step in self.steps))
 

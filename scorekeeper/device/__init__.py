@@ -1,1 +1,1 @@
-"""The same pages on the phone, over a store in memory."""
+"""The same pages on the phone, over its copy of each group and the commands that still wait."""

@@ -1,6 +1,7 @@
 """The store interface, in memory."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -20,21 +21,62 @@ from scorekeeper.core.records import (
 )
 from scorekeeper.errors import NotFound
 from scorekeeper.services.sender import new_seed
-from scorekeeper.services.store import Receipt, Store, Transaction, expiry
+from scorekeeper.services.store import Receipt, Store, Transaction, expiry, match_mark
 
 
-class Kept:
+class Kept(ABC):
     """A match and its log. It never changes, so copies of a store can share it."""
 
-    def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
-        self.group_id = match.group.id
-        self.match = match
-        self.log = log
+    group_id: str
+    mark: str
+
+    @cached_property
+    @abstractmethod
+    def match(self) -> StoredMatch: ...
+
+    @cached_property
+    @abstractmethod
+    def log(self) -> Sequence[Change]:
         """Oldest first."""
 
     @cached_property
     def summary(self) -> MatchSummary:
         return summary_of(self.match)
+
+
+class _Whole(Kept):
+    def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
+        self.group_id, self._match, self._log = match.group.id, match, log
+        self.mark = match_mark(match.id, match.version, match.changed_at)
+
+    @cached_property
+    def match(self) -> StoredMatch:
+        return self._match
+
+    @cached_property
+    def log(self) -> Sequence[Change]:
+        return self._log
+
+
+class _Renamed(Kept):
+    """A new version for a new name, without reading a match that nobody may look at."""
+
+    def __init__(self, before: Kept, now: int) -> None:
+        self.group_id, self._before, self._now = before.group_id, before, now
+        self.mark = match_mark(before.mark, 1, now)
+
+    @cached_property
+    def match(self) -> StoredMatch:
+        old = self._before.match
+        return replace(old, version=old.version + 1, changed_at=self._now)
+
+    @cached_property
+    def log(self) -> Sequence[Change]:
+        return self._before.log
+
+    @cached_property
+    def summary(self) -> MatchSummary:
+        return self._before.summary
 
 
 @dataclass
@@ -48,13 +90,23 @@ class Contents:
     def copy(self) -> "Contents":
         return Contents({**self.groups}, {**self.sessions}, {**self.matches}, {**self.receipts})
 
+    def groups_changed_since(self, old: "Contents") -> set[str]:
+        groups = self.groups.keys() | old.groups.keys()
+        changed = {each for each in groups if self.groups.get(each) is not old.groups.get(each)}
+        changed |= {
+            each for each in groups if self.sessions.get(each) is not old.sessions.get(each)
+        }
+        return changed | {
+            kept.group_id for kept in {*self.matches.values()} ^ {*old.matches.values()}
+        }
+
 
 class MemoryStore(Store):
     """For one thread."""
 
     def __init__(self, contents: Contents | None = None) -> None:
         self.contents = contents or Contents()
-        self.clock = time.time
+        self.clock: Callable[[], float] = time.time
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -93,6 +145,9 @@ class MemoryTransaction(Transaction):
     def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
         found = [self.contents.matches[each].summary for each in self._match_ids(group_id)]
         return [summary for summary in found if session in (None, summary.session)]
+
+    def marks(self, group_id: str) -> dict[str, str]:
+        return {each: self.contents.matches[each].mark for each in self._match_ids(group_id)}
 
     def _match_ids(self, group_id: str) -> list[str]:
         self.group(group_id)
@@ -148,13 +203,13 @@ class MemoryTransaction(Transaction):
             case commands.SaveGroup(group, changes_names):
                 contents.groups[group.id] = group
                 for match_id in self._match_ids(group.id) if changes_names else ():
-                    self._touch(self.match(match_id))
+                    contents.matches[match_id] = _Renamed(contents.matches[match_id], self.now)
             case commands.AddSession(group_id, session):
                 contents.sessions[group_id] = (*contents.sessions.get(group_id, ()), session)
             case commands.AddMatch(match, log) | commands.RewriteMatch(match, log):
-                contents.matches[match.id] = Kept(match, log)
+                contents.matches[match.id] = _Whole(match, log)
             case commands.SaveMatch(match, change):
-                contents.matches[match.id] = Kept(
+                contents.matches[match.id] = _Whole(
                     match, _after(contents.matches[match.id].log, change)
                 )
             case commands.SetSuccessor(match_id, successor):
@@ -164,7 +219,7 @@ class MemoryTransaction(Transaction):
 
     def _touch(self, match: StoredMatch) -> None:
         newer = replace(match, version=match.version + 1, changed_at=self.now)
-        self.contents.matches[match.id] = Kept(newer, self.contents.matches[match.id].log)
+        self.contents.matches[match.id] = _Whole(newer, self.contents.matches[match.id].log)
 
     def replace_links(self, group_id: str) -> str:
         group = replace(self.group(group_id), id=new_seed())
@@ -183,7 +238,7 @@ class MemoryTransaction(Transaction):
                 session=sessions[kept.match.session.number],
                 successor=ids.get(kept.match.successor or ""),
             )
-            self.contents.matches[match.id] = Kept(match, kept.log)
+            self.contents.matches[match.id] = _Whole(match, kept.log)
         return group.id
 
     def delete_group(self, group_id: str) -> None:

@@ -106,6 +106,10 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """The table once the round in play is saved whole, by someone who had `seen` part of it."""
         return table
 
+    def with_part(self, entry: EntryT, part: EntryT, seen: EntryT | None) -> EntryT:
+        """A whole entry, with whatever has come in of the round beyond what was `seen`."""
+        return entry
+
     def settle(
         self, play: "Match[RulesT, TableT, EntryT, ResultT]", table: TableT
     ) -> tuple[TableT, EntryT | None]:

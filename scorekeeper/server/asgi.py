@@ -24,6 +24,7 @@ from scorekeeper.config import (
 )
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany
+from scorekeeper.runtime.serving import runtime_of
 from scorekeeper.server.hub import Hub
 from scorekeeper.web.errors import error_body
 from scorekeeper.web.streams import FOLLOW_HEADER, event_for
@@ -149,6 +150,7 @@ class Application:
         await receive()
         self._warm_up()
         self._hub.start()
+        runtime_of(self._flask).prepare()
         self._stop_waiting_on_signal()
         await send({"type": "lifespan.startup.complete"})
         await receive()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, SaveMatch, decide
+from scorekeeper.core.commands import Command, SaveMatch
 from scorekeeper.core.edits import MatchIntent, MatchState, check_version
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, StoredMatch
@@ -32,8 +32,7 @@ def change_match(store: Store, match_id: str, sender: Sender, read: ReadIntent) 
         state = states.match_state(transaction, match)
         with naming(match.names):
             command = Command(stamp, read(state))
-        effects = decide(state, command, transaction.now)
-        transaction.save(effects)
+        effects = transaction.carry_out(state, command, match)
         if not effects:
             if key:  # it has no line in the log to be known by
                 transaction.add_receipt(key, Receipt(match.group.id))

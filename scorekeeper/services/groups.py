@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scorekeeper.core.commands import Command, Intent, StateT, decide
+from scorekeeper.core.commands import Command, Intent, StateT
 from scorekeeper.core.merging import MergePlayers, WholeGroup
 from scorekeeper.core.names import find_player
 from scorekeeper.core.people import ChangePerson, NameGroup
@@ -100,7 +100,7 @@ def _change(
         group = transaction.group(group_id)
         state, intent = read(transaction, group)
         command = Command(sender.stamp(transaction.now, group), intent)
-        transaction.save(decide(state, command, transaction.now))
+        transaction.carry_out(state, command, group)
         return group_id
 
     return _once(store, sender.receipt_key("group", group_id), change)

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scorekeeper.core.commands import AddMatch, Command, SaveGroup, decide
+from scorekeeper.core.commands import AddMatch, Command, SaveGroup
 from scorekeeper.core.importing import Import, count_matches
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.engine.verdict import Note, note
@@ -52,8 +52,7 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
             return Imported(transaction.group(receipt.group_id), made, incoming.notes, False)
         state = states.archive(transaction, options.group_id)
         command = Command(sender.stamp(transaction.now, None), Import(new_seed(), incoming))
-        effects = decide(state, command, transaction.now)
-        transaction.save(effects)
+        effects = transaction.carry_out(state, command, state.group)
         (group,) = (effect.group for effect in effects if isinstance(effect, SaveGroup))
         made = [effect.match for effect in effects if isinstance(effect, AddMatch)]
         if key:

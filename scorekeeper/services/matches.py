@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from scorekeeper.core.commands import AddMatch, Command, Effect, decide
+from scorekeeper.core.commands import AddMatch, Command, Effect, derived_id
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.core.starting import Rematch, StartMatch
 from scorekeeper.engine.house_rules import resolve
@@ -47,11 +47,12 @@ def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
     with store.writing() as transaction:
         if key and (receipt := transaction.receipt(key)):
             return Saved(transaction.match(receipt.match_ids[0]), False)
-        state, game = states.evening(transaction, new.group_id), game_named(new.game)
+        state = states.evening(transaction, new.group_id, transaction.now)
+        game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
         intent = StartMatch(new_seed(), game, tuple(new.players), rules, new.new_session)
         command = Command(sender.stamp(transaction.now, state.group), intent)
-        return _started(transaction, decide(state, command, transaction.now), key)
+        return _started(transaction, transaction.carry_out(state, command, state.group), key)
 
 
 def rematch(store: Store, match_id: str, sender: Sender) -> Saved:
@@ -62,13 +63,21 @@ def rematch(store: Store, match_id: str, sender: Sender) -> Saved:
         if receipt:
             return Saved(transaction.match(receipt.match_ids[0]), False)
         state = states.rematch_state(transaction, old)
-        command = Command(sender.stamp(transaction.now, old.group), Rematch(new_seed()))
-        effects = decide(state, command, transaction.now)
+        intent = Rematch(_rematch_seed(transaction, state.newest))
+        command = Command(sender.stamp(transaction.now, old.group), intent)
+        effects = transaction.carry_out(state, command, old)
         return _started(transaction, effects, key) if effects else Saved(state.newest, False)
 
 
+def _rematch_seed(transaction: Transaction, latest: StoredMatch) -> str:
+    """Made from a link that they share, so phones that are apart start the same rematch."""
+    seed = derived_id(latest.id, "rematch")
+    while states.found(transaction.match, derived_id(seed, "match")):
+        seed = derived_id(seed, "rematch")
+    return seed
+
+
 def _started(transaction: Transaction, effects: Sequence[Effect], key: str | None) -> Saved:
-    transaction.save(effects)
     (match,) = (effect.match for effect in effects if isinstance(effect, AddMatch))
     if key:
         transaction.add_receipt(key, Receipt(match.group.id, [match.id]))

@@ -1,13 +1,17 @@
 """Loads what each kind of command is decided on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import TypeVar
 
 from scorekeeper.core.edits import MatchState
 from scorekeeper.core.importing import Archive
 from scorekeeper.core.records import Change, Group, StoredMatch
-from scorekeeper.core.starting import Evening, RematchState, latest_session
+from scorekeeper.core.starting import Evening, RematchState, session_at
+from scorekeeper.errors import NotFound
 from scorekeeper.services.store import Transaction
 
+T = TypeVar("T")
 _FIRST_LINES = 2
 _MORE_LINES = 100
 
@@ -36,16 +40,22 @@ class Log:
         return bool(more)
 
 
+def found(find: Callable[[str], T], key: str) -> T | None:
+    with suppress(NotFound):
+        return find(key)
+    return None
+
+
 def match_state(transaction: Transaction, match: StoredMatch) -> MatchState:
     moved_on_at = transaction.match(match.successor).started_at if match.successor else None
     return MatchState(match, Log(transaction, match), moved_on_at)
 
 
-def evening(transaction: Transaction, group_id: str | None) -> Evening:
+def evening(transaction: Transaction, group_id: str | None, at: int) -> Evening:
     if group_id is None:
         return Evening()
     group, sessions = transaction.group(group_id), transaction.sessions(group_id)
-    session = latest_session(sessions)
+    session = session_at(sessions, at)
     matches = transaction.summaries(group_id, session.number) if session else []
     going = [transaction.match(each.id) for each in matches if each.is_going]
     last_number = max((each.number for each in sessions), default=0)
@@ -53,7 +63,8 @@ def evening(transaction: Transaction, group_id: str | None) -> Evening:
 
 
 def rematch_state(transaction: Transaction, match: StoredMatch) -> RematchState:
-    return RematchState(evening(transaction, match.group.id), match, newest(transaction, match))
+    now = evening(transaction, match.group.id, transaction.now)
+    return RematchState(now, match, newest(transaction, match))
 
 
 def newest(transaction: Transaction, match: StoredMatch) -> StoredMatch:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Effect
+from scorekeeper.core.commands import Command, Effect, StateT, decide
 from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
+from scorekeeper.formats.replica import mark
 
 _DAY = 24 * 60 * 60 * 1000
 
@@ -16,6 +17,11 @@ class Receipt(NamedTuple):
 
     group_id: str | None
     match_ids: Sequence[str] = ()
+
+
+def match_mark(match_id: str, version: int, changed_at: int) -> str:
+    """The time tells apart two histories with one version number, as after a restore."""
+    return mark(match_id, version, changed_at)
 
 
 def expiry(receipt: Receipt, now: int) -> int:
@@ -50,6 +56,10 @@ class Transaction(ABC):
         """The matches of a group, or of one session, in the order in which they were added."""
 
     @abstractmethod
+    def marks(self, group_id: str) -> dict[str, str]:
+        """The `match_mark` of each of a group's matches, by id, in the same order."""
+
+    @abstractmethod
     def last_played(self, group_id: str, game: str | None) -> str | None:
         """The id of the match that was started last, not counting those from score sheets."""
 
@@ -77,6 +87,14 @@ class Transaction(ABC):
 
     @abstractmethod
     def save(self, effects: Sequence[Effect]) -> None: ...
+
+    def carry_out(
+        self, state: StateT, command: Command[StateT], subject: StoredMatch | Group | None
+    ) -> list[Effect]:
+        """Decides and saves. A phone also keeps the command, addressed to `subject`, to send on."""
+        effects = decide(state, command, self.now)
+        self.save(effects)
+        return effects
 
     @abstractmethod
     def replace_links(self, group_id: str) -> str:

@@ -8,6 +8,7 @@ from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Sessio
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
+from scorekeeper.services.store import match_mark
 from scorekeeper.store.models import groups, matches, players, receipts, sessions
 from scorekeeper.store.work import GONE, News, SqlRow, Work
 
@@ -28,6 +29,11 @@ _WATCHED_SESSION = (
     select(groups.c.token, *SESSION_COLUMNS)
     .join_from(sessions, groups)
     .where(sessions.c.watch_token == bindparam("token"))
+)
+_MARKS = (
+    select(*matches.c["token", "version", "changed_at"])
+    .where(matches.c.group_id == bindparam("key"))
+    .order_by(matches.c.id)
 )
 _SUMMARIES = (
     select(
@@ -172,6 +178,10 @@ def _summary(row: SqlRow) -> MatchSummary:
         figures["ranks"],
         figures["tally"],
     )
+
+
+def marks(work: Work, group_id: str) -> dict[str, str]:
+    return {row.token: match_mark(*row) for row in work.run(_MARKS, key=key_of(work, group_id))}
 
 
 def last_played(work: Work, group_id: str, game: str | None) -> str | None:

@@ -38,6 +38,9 @@ class SqlTransaction(Transaction):
     def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
         return groups.summaries(self.work, group_id, session)
 
+    def marks(self, group_id: str) -> dict[str, str]:
+        return groups.marks(self.work, group_id)
+
     def last_played(self, group_id: str, game: str | None) -> str | None:
         return groups.last_played(self.work, group_id, game)
 

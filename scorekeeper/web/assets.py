@@ -35,7 +35,8 @@ class Assets:
 def assets() -> Assets:
     root = RESOURCES / "static"
     paths = [path for path in sorted(root.rglob("*")) if path.suffix in TYPES]
-    files = {path.relative_to(root).as_posix(): _trimmed(path) for path in paths}
+    paths = [path for path in paths if path.parent.name != "worker"]  # served as one script
+    files = {path.relative_to(root).as_posix(): trimmed(path) for path in paths}
     inlined = b"".join(files[name] for name in _INLINED).decode()
     # One stylesheet costs one round trip. Its parts are joined in the order of their names.
     parts = [files.pop(name) for name in list(files) if name.endswith(".css")]
@@ -46,7 +47,7 @@ def assets() -> Assets:
     return Assets(digest.hexdigest()[:10], files, inlined)
 
 
-def _trimmed(path: Path) -> bytes:
+def trimmed(path: Path) -> bytes:
     content = path.read_bytes()
     if path.suffix == ".css":
         return _SPARE_CSS.sub(rb"\1", content)

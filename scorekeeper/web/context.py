@@ -5,8 +5,6 @@ from flask import current_app, request, session
 from scorekeeper.services.store import Store
 from scorekeeper.web.host import Host
 
-_GROUPS_REMEMBERED = 12
-
 
 def store() -> Store:
     found: Store = current_app.extensions["store"]
@@ -38,7 +36,7 @@ def remember(group_id: str, *, owner: str | None = None, match_id: str | None = 
     known = known_groups()
     latest = [group_id, known.pop(group_id, None) if owner is None else owner]
     others = ([other, known[other]] for other in known if other != group_id)
-    _keep("groups", [latest, *others][:_GROUPS_REMEMBERED])
+    _keep("groups", [latest, *others][: host().groups_remembered])
     if match_id:
         _keep("match", match_id)
 

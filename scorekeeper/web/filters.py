@@ -35,6 +35,7 @@ def install(app: Flask) -> None:
         scoreboard_style=assets().scoreboard_style,
         games=all_pages(),
         csrf_token=lambda: host().csrf_token(),
+        host=host,
         basis_text=basis_text,
         nav=Nav(),
         setting_text=setting_text,

@@ -71,6 +71,10 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     join_label = "Join the match"
     has_referee = False
 
+    def entry_lines(self, entry: EntryT, names: Names) -> list[str]:
+        """The same in parts, to be compared with a rival's."""
+        return [self.describe_entry(entry, names)]
+
     def template(self, name: str) -> list[str]:
         return [f"{self.game.key}/{name}.html", f"game/{name}.html"]
 

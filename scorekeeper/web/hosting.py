@@ -1,13 +1,10 @@
 """What a server adds to the pages: the API, cookies, headers, CSRF and limits per address."""
 
-import base64
 import gzip
-import hashlib
 from datetime import timedelta
-from functools import cache
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request, url_for
+from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
 from limits import parse_many
@@ -15,23 +12,14 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from scorekeeper import network
-from scorekeeper.config import MAX_BODY_BYTES, Settings, body_limit
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.config import Settings
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.errors import TooLarge, TooMany
-from scorekeeper.web import errors
+from scorekeeper.errors import TooMany
+from scorekeeper.web import errors, sync
 from scorekeeper.web.api import groups, matches, openapi, rounds, routing  # noqa: F401 (they add routes)
-from scorekeeper.web.assets import assets
 from scorekeeper.web.context import accepts_gzip
 from scorekeeper.web.host import Host
 
-_HEADERS = [
-    ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
-    ("X-Content-Type-Options", "nosniff"),
-    ("X-Frame-Options", "DENY"),
-    ("X-Robots-Tag", "noindex"),
-    ("Permissions-Policy", "camera=(), microphone=(), geolocation=()"),
-]
 _COMPRESSED_TYPES = ("text/html", "application/json", "text/csv")
 _WORTH_COMPRESSING = 1200
 
@@ -47,6 +35,8 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 class ServerHost(Host):
+    has_server = True
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
@@ -58,11 +48,6 @@ class ServerHost(Host):
         if network.is_this_machine(urlsplit(self.origin()).hostname or ""):
             return network.origin_for_phones(self._settings)
         return self.origin()
-
-    def events_url(self, match: StoredMatch, editable: bool) -> str:
-        if editable:
-            return url_for("api.match_events", match_id=match.id)
-        return url_for("api.watch_events", watch_id=match.watch_id)
 
     def csrf_token(self) -> str:
         return str(generate_csrf())
@@ -84,7 +69,6 @@ class ServerHost(Host):
 
 def install(app: Flask, settings: Settings) -> None:
     app.config.update(
-        MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
         SESSION_COOKIE_NAME="scorekeeper",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
@@ -96,25 +80,16 @@ def install(app: Flask, settings: Settings) -> None:
     app.extensions["host"] = ServerHost(settings)
     app.url_map.converters["name"] = routing.NameConverter
     app.register_blueprint(routing.blueprint)
-    app.before_request(_limit_body)
-    CSRFProtect(app).exempt(routing.blueprint)  # the API takes no cookies
+    app.register_blueprint(sync.blueprint)
+    protection = CSRFProtect(app)
+    protection.exempt(routing.blueprint)  # the API takes no cookies
+    protection.exempt(sync.blueprint)  # it takes only JSON
     app.register_error_handler(CSRFError, lambda _: errors.answer(Problem("csrf"), 400))
     app.after_request(_finish)
 
 
-def _limit_body() -> None:
-    limit = body_limit(request.path)
-    if (request.content_length or 0) > limit:
-        raise TooLarge.past(limit)
-    if limit != MAX_BODY_BYTES:
-        request.max_content_length = request.max_form_memory_size = limit
-
-
 def _finish(response: Response) -> Response:
     headers = response.headers
-    headers.extend(_HEADERS)
-    headers["Content-Security-Policy"] = _content_policy()
-    headers.setdefault("Cache-Control", "private, no-cache")
     if request.is_secure:
         headers["Strict-Transport-Security"] = "max-age=31536000"
     if (
@@ -126,12 +101,3 @@ def _finish(response: Response) -> Response:
             response.set_data(gzip.compress(body, compresslevel=2, mtime=0))
             headers["Content-Encoding"] = "gzip"
     return response
-
-
-@cache
-def _content_policy() -> str:
-    style = base64.b64encode(hashlib.sha256(assets().scoreboard_style.encode()).digest()).decode()
-    return (
-        f"default-src 'self'; style-src 'self' 'sha256-{style}'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-    )

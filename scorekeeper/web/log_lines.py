@@ -38,8 +38,8 @@ class LogLine(NamedTuple):
     change: Change
     who: str
     headline: str
-    before: str | None
-    after: str | None
+    before: list[str]
+    after: list[str]
 
 
 class Reversal(NamedTuple):
@@ -59,7 +59,7 @@ class Recent(NamedTuple):
 def log_line(match: StoredMatch, change: Change) -> LogLine:
     pages = pages_of(match)
     entries = [pages.logged_entry(side) for side in (change.before, change.after)]
-    before, after = (pages.describe_entry(each, match.names) if each else None for each in entries)
+    before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
     owner = match.names.get(change.actor)
     who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
     return LogLine(change, explain(who), headline(match, change), before, after)

@@ -5,7 +5,7 @@ from types import TracebackType
 from flask import Flask, request
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.web import errors, filters
+from scorekeeper.web import errors, filters, guards
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.pages import (
     downloads,
@@ -58,5 +58,6 @@ def create_site() -> Flask:
         if pages.blueprint:
             app.register_blueprint(pages.blueprint)
     errors.install(app)
+    guards.install(app)
     filters.install(app)
     return app

@@ -1,10 +1,11 @@
 """Sends a page's change to a match, and answers: JSON for a script, pages for a plain form."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flask import jsonify, redirect, render_template, request, url_for
+from flask import get_template_attribute, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.choices import Choice, choices, must_wait
@@ -40,8 +41,8 @@ class Refusal:
     """Why a change was refused, both entries, and what can be done about it."""
 
     problem: Problem
-    theirs: str | None = None
-    mine: str | None = None
+    theirs: Sequence[str] = ()
+    mine: Sequence[str] = ()
     choices: tuple[Choice, ...] = ()
     delay: str | None = None
     """Set if it has only come too early."""
@@ -50,14 +51,14 @@ class Refusal:
 def refusal_of(match: StoredMatch, intent: MatchIntent | None, problem: Problem) -> Refusal:
     if intent is None:
         return Refusal(problem)
-    play, describe = match.play, pages_of(match).describe_entry
+    play, describe = match.play, pages_of(match).entry_lines
     rival = intent.rival(play) if isinstance(problem, Conflict) else None
     offered = intent.offered()
     waits = note("waits_for_round", word=play.game.round_word, number=play.next_number)
     return Refusal(
         problem,
-        describe(rival, match.names) if rival else None,
-        describe(offered, match.names) if offered else None,
+        describe(rival, match.names) if rival else (),
+        describe(offered, match.names) if offered else (),
         tuple(choices(intent, problem, match, matches.newest(store(), match))),
         explain(waits) if must_wait(intent, problem) else None,
     )
@@ -115,7 +116,10 @@ def entry_page(match: StoredMatch, entry: EntryPage | None, refusal: Refusal | N
 
 def _refusal_json(match: StoredMatch, refusal: Refusal) -> JsonObject:
     now = {
-        "theirs": refusal.theirs,
+        "theirs": ", ".join(refusal.theirs) or None,
+        "rivals": get_template_attribute("match/rivals.html", "rivals")(
+            refusal.theirs, refusal.mine
+        ),
         "version": match.version,
         "round": match.play.next_number,
         "delay": refusal.delay,

@@ -43,8 +43,8 @@ SENTENCES = {
     "start_unwanted": "This game has no starting totals.",
     "merge_self": "Choose two different players to merge.",
     "merge_met": "{players:names} played in the same round, so they are not one person.",
-    "merge_changes_result": "Merging {players:names} would change how a {game} match ended, and a "
-    "merge cannot be undone. Correct that match first, or keep the two names.",
+    "merge_changes_result": "Merging {players:names} would change who wins a {game} match, or "
+    "whether it is over. End or correct that match first, or keep the two names.",
     "merge_seated": "{players:names} are both in a match that would be left too small. "
     "Change its players first.",
     "done_name": "The group’s name is saved.",
@@ -62,6 +62,7 @@ SENTENCES = {
     "round_skipped": "The next {word} is {due}, so {word} {number} cannot be saved yet.",
     "round_taken": "Someone has already saved {word} {number}, with a different entry.",
     "round_changed": "Someone else has just corrected the same thing in {word} {number}.",
+    "round_corrected": "Someone has corrected {word} {number} since you saw it.",
     "round_removed": "Someone has deleted that {word}, or taken it back.",
     "moved_on": "The table has started another match since you last saw this one.",
     "rule_changed": "Someone else has just changed “{label}”. Save again to use yours.",
@@ -89,7 +90,7 @@ SENTENCES = {
     "log_merge": "Merged two players",
     "log_undo": "Took back {target}",
     "log_redo": "Put back {target}",
-    "log_completed": "That completed {word} {number}",
+    "log_completed": "{word} {number} was then complete",
     "log_joined": "{players:names} joined",
     "log_left": "{players:names} left",
     "log_reseated": "Changed the seats",
@@ -109,7 +110,7 @@ SENTENCES = {
     "target_rules": "the rule change",
     "target_ended": "ending the match",
     "target_table": "the table’s change",
-    "target_in_full": "this: {change}",
+    "target_in_full": "a change ({change})",
     "target_unknown": "a change",
     # The ways on from a refusal
     "choice_keep_theirs": "Keep theirs",
@@ -122,6 +123,16 @@ SENTENCES = {
     "choice_in_new_match": "Save in the new match",
     "choice_in_this_match": "Keep it in this match",
     "waits_for_round": "It goes in once {word} {number} is complete.",
+    "choice_try_again": "Try again",
+    # On the phone
+    "refused_before": "This was refused before.",
+    "server_said": "{reason}",
+    "sync_too_much": "A phone can sync at most {groups} groups and {commands} changes at once.",
+    "server_for_sharing": "Sharing a link needs the server, which is out of reach just now.",
+    "server_for_links": "Replacing the links needs the server, which is out of reach just now.",
+    "server_for_deleting": "Deleting a group needs the server, which is out of reach just now.",
+    "no_server": "This Scorekeeper has no server, so it has no links to share. To move a group to "
+    "another phone, save a backup under History, Group.",
     # Requests
     "not_found": "There is nothing at this link. It may be mistyped, or the group may have "
     "replaced its links or deleted itself.",
@@ -165,6 +176,12 @@ SENTENCES = {
     "sqlite_workers": "SQLite serves from one process. Leave out --workers, "
     "or use --database postgresql://…",
     "bad_public_url": "--public-url must be like https://scores.example.org, not {text:quote}.",
+    "runtime_no_deno": "Pyodide is fetched by the package deno, which is not installed here.",
+    "runtime_not_fetched": "Pyodide could not be fetched from npm: {detail}",
+    "runtime_not_kept": "Pyodide cannot be kept in {place}: {detail}. "
+    "Set SCOREKEEPER_CACHE to another folder.",
+    "site_folder_in_use": "{place} holds other files. Choose a new or empty folder.",
+    "site_not_written": "Cannot write to {place}: {detail}.",
     "port_busy": "Port {port} is already in use. Stop the other program, or add --port {other}.",
     "cannot_listen": "Cannot listen on {host}, port {port}: {detail}.",
 }

@@ -17,6 +17,8 @@ let wantedAgain = false;
 let touched = Promise.resolve();
 let wakeLock = null;
 let mayLeave = () => true;
+/** The board shows whatever was saved before this time. */
+export let currentAt = 0;
 
 /** @type {import("./types.d.ts").Board} */
 export let state = JSON.parse(board.firstElementChild.dataset.state);
@@ -61,10 +63,15 @@ function report(message) {
 
 async function fetchBoard() {
   try {
-    const response = await request(address + state.version, { headers: AS_JSON });
+    const began = Date.now();
+    const response = await request(address + state.mark, { headers: AS_JSON });
     const owner = response.headers.get("Scorekeeper-Owner");
     if (owner !== null && owner !== board.dataset.owner) return location.reload();
-    if (response.status === 204) return report("");
+    if (response.status === 204) {
+      currentAt = began;
+      listeners.forEach((listener) => listener());
+      return report("");
+    }
     if (!response.ok) {
       const { code, message } = (await response.json()).error;
       if (code === "page_outdated" && performance.now() > POLL_MS) location.reload();
@@ -74,6 +81,7 @@ async function fetchBoard() {
     if (!html.includes('class="board"')) throw new Error("a Wi-Fi login page answered");
     await touched; // a tap that has begun lands on what it began on
     report("");
+    currentAt = began;
     update(html);
   } catch {
     report("No connection. These are the last scores seen.");
@@ -86,6 +94,12 @@ export function refresh() {
     fetching = null;
     if (wantedAgain) refresh();
   });
+}
+
+/** A phone that draws its own pages first asks the server for news, and is told when it has any. */
+function catchUp() {
+  dispatchEvent(new Event("wantsync"));
+  refresh();
 }
 
 function listen() {
@@ -101,7 +115,7 @@ function listen() {
   stream.onmessage = ({ data }) => {
     streamWorks = true;
     heardAt = Date.now();
-    if (JSON.parse(data).version !== state.version || !byId("connection").hidden) refresh();
+    if (JSON.parse(data).version !== state.version || !byId("connection").hidden) catchUp();
   };
 }
 
@@ -130,7 +144,7 @@ if (last?.script === import.meta.url && last.address === address && last.version
 setInterval(() => {
   if (document.hidden) return;
   if (Date.now() - heardAt > SILENCE_MS) listen();
-  if (!streamWorks || !byId("connection").hidden) refresh();
+  if (!streamWorks || !byId("connection").hidden) catchUp();
 }, POLL_MS);
 
 board.addEventListener("pointerdown", () => {
@@ -142,8 +156,14 @@ board.addEventListener("pointerdown", () => {
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 addEventListener("offline", refresh);
+addEventListener("synced", () => {
+  if (stream?.readyState === EventSource.CLOSED) listen(); // the server may now have this match
+  refresh();
+});
+addEventListener("pointerup", stayAwake); // WebKit grants a wake lock only after a tap
 addEventListener("pageshow", ({ persisted }) => persisted && wake());
 addEventListener("pagehide", () => stream?.close());
 listen();
 stayAwake();
+if (navigator.serviceWorker?.controller) refresh();
 setTimeout(followSuccessor); // once the entry script has said whether it may leave

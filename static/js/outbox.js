@@ -78,16 +78,16 @@ async function send(entry) {
 }
 
 async function sendAll() {
-  const held = new Set(); // matches whose rounds wait behind an earlier one
+  const held = new Map(); // for each match, the round that later ones wait behind
   for (const { key } of entries()) {
     const entry = entries().find((current) => current.key === key);
     if (!entry || entry.sent) continue;
-    if (isPlay(entry) && held.has(entry.reference)) {
+    if (isPlay(entry) && entry.round > held.get(entry.reference)) {
       amend(key, { delay: "It follows the one above." });
       continue;
     }
     try {
-      if ((entry.refusal || !(await send(entry))) && isPlay(entry)) held.add(entry.reference);
+      if ((entry.refusal || !(await send(entry))) && isPlay(entry)) held.set(entry.reference, entry.round);
     } catch {
       revise((each) => (each.sent || each.refusal ? each : { ...each, delay: null }));
       return;

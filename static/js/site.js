@@ -63,7 +63,9 @@ try {
   // Without storage the server finds the way, from its cookie.
 }
 
-addEventListener("load", () => navigator.serviceWorker?.register(`${root}service-worker.js`));
+const goOffline = () => navigator.serviceWorker && import("./offline.js");
+if (document.readyState === "complete") goOffline();
+else addEventListener("load", goOffline);
 
 // Entries that wait on this phone are sent from whichever page is open.
 if (recall("outbox")?.length) {

@@ -33,6 +33,7 @@ export interface Book {
 export interface Board {
   version: number;
   over: boolean;
+  successor: string | null;
   round: number;
   word: string;
   seats: string[];
@@ -104,6 +105,26 @@ export interface Entry extends NewEntry {
   reference: string;
   refusal?: Refusal | null;
   delay?: string | null;
-  now?: { theirs: string | null; version: number; choices?: Choice[] };
+  now?: { theirs: string | null; version: number; rivals?: string; choices?: Choice[] };
   sent?: { version: number; at: number };
+}
+
+/** How the service worker stands. */
+export interface Status {
+  state:
+    | "unknown"
+    | "off"
+    | "idle"
+    | "downloading"
+    | "paused"
+    | "starting"
+    | "ready"
+    | "missing"
+    | "failed";
+  progress: number;
+  why: string;
+  hasServer: boolean;
+  isInReach: boolean;
+  waiting: number;
+  refused: number;
 }

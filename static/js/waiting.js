@@ -2,8 +2,8 @@
 // Shows this match's entries that the board does not have yet, and what can be done about them.
 /** @import { Choice, Entry, NewEntry } from "./types.d.ts" */
 import * as deals from "./deals.js";
-import { byId, element, keepingFocus, newKey, storageFails } from "./kit.js";
-import { followSuccessor, onBoard, refresh, state } from "./live.js";
+import { byId, element, keep, keepingFocus, newKey, recall, storageFails } from "./kit.js";
+import { currentAt, followSuccessor, onBoard, refresh, state } from "./live.js";
 import * as outbox from "./outbox.js";
 
 const FLASH_MS = 400;
@@ -88,10 +88,11 @@ function buttonsFor(entry) {
     return buttons;
   }
   // A match can be reopened, and a link found again.
+  if (offered.some(({ intent }) => intent)) return buttons;
   if (refusal.status === 404 || state.over) buttons["Try again"] = () => submit(entry, key);
   if (!offered.length) buttons.Discard = discard;
-  const isSettledByChoosing = offered.some(({ intent }) => intent);
-  return data && !isSettledByChoosing ? { "Fix it": () => reopen(entry), ...buttons } : buttons;
+  const isItsOwnFault = refusal.status !== 409;
+  return data && isItsOwnFault ? { "Fix it": () => reopen(entry), ...buttons } : buttons;
 }
 
 /** @param {Entry} entry */
@@ -113,7 +114,8 @@ const line = (title, words) => words && element("p", {}, element("b", {}, title)
 /** @param {Entry} entry */
 function notice(entry) {
   const { refusal, text, key } = entry;
-  const theirs = refusal && entry.now?.theirs;
+  const rivals = element("div");
+  rivals.innerHTML = (refusal && entry.now?.theirs && entry.now.rivals) || "";
   const buttons = Object.entries(entry.sent ? {} : buttonsFor(entry)).map(
     ([label, onclick], index) =>
       element("button", { id: `${key}-${index}`, class: "button", onclick }, label),
@@ -122,8 +124,7 @@ function notice(entry) {
     "div",
     { class: refusal ? "notice bad" : "notice" },
     line(headline(entry), refusal?.message ?? (entry.delay || " ")),
-    line("Theirs: ", theirs),
-    line(theirs ? "Yours: " : "", text),
+    rivals.hasChildNodes() ? rivals : line("", text),
     buttons.length > 0 && element("div", { class: "actions" }, ...buttons),
   );
 }
@@ -152,16 +153,20 @@ function draw() {
 
 /** @param {Entry} entry */
 function unlessOnTheBoard(entry) {
-  const isShown = entry.reference === reference && entry.sent &&
-    entry.sent.version <= state.version;
-  return isShown ? null : entry;
+  if (entry.reference !== reference || !entry.sent) return entry;
+  return entry.sent.version <= state.version || entry.sent.at <= currentAt ? null : entry;
 }
 
 const answered = new Set();
 function settle() {
   // A saved entry stays until the board shows it, so that the next round's number is never wrong.
+  const saved = waiting().find((entry) => entry.sent && outbox.isPlay(entry));
+  if (saved && state.successor) keep("left behind", { reference, base, text: headline(saved) });
   outbox.revise(unlessOnTheBoard);
   for (const entry of waiting()) {
+    const isNowDue = entry.refusal?.code === "round_skipped" &&
+      deals.numberOf(state, entry) === state.round && entry.now?.version !== state.version;
+    if (isNowDue) return submit(entry, entry.key);
     if (!(entry.sent || entry.refusal) || answered.has(entry.key)) continue;
     answered.add(entry.key);
     refresh();
@@ -200,6 +205,16 @@ function takeIn(entry) {
   return isDueAgain ? { ...entry, base, reference, refusal: null } : entry;
 }
 
+/** An entry that went into the match before this one would otherwise look lost. */
+function tellOfEarlierMatch() {
+  const left = recall("left behind");
+  if (!left || left.reference === reference) return;
+  keep("left behind", null);
+  const link = element("a", { href: `${left.base}?page=1` }, "the match before this one");
+  byId("waiting").before(element("p", { class: "notice" }, left.text, "It is in ", link, "."));
+}
+
+tellOfEarlierMatch();
 byId("act").addEventListener("submit", pressButton);
 outbox.revise(takeIn);
 outbox.onChange(settle);

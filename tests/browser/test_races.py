@@ -157,3 +157,14 @@ def test_what_the_first_release_left_waiting_in_a_browser_goes_in(serve, new_pho
     assert api.get(match["hand"])["pending"]["hands"]["Bo"] == 8
     counts = [len(hands_of(api, match[name])) for name in ("deletion", "undo", "answer lost")]
     assert counts == [1, 0, 1]
+
+
+def test_a_chip_is_for_the_round_in_play_while_a_refused_round_waits(api, phone):
+    match = api.start()
+    phone.open(match["url"]).context.set_offline(True)
+    phone.enter_totals(9, 20, 9)
+    api.hand(match, 1, "Bo", 4, called=True)
+    phone.context.set_offline(False)
+    phone.sees("Round 1 was not saved")
+    phone.tap("#hand-p3")
+    phone.sees("Cy’s hand, round 1")

@@ -230,3 +230,20 @@ def test_a_basis_that_no_page_wrote_is_a_bad_request(api, pad, basis):
     phone = pad(api.start())
     phone.post(f"{phone.base}/rounds", "bad_request", round=1, basis=basis)
     phone.post(f"{phone.base}/intents", "bad_request", intent=basis)
+
+
+def test_keeping_their_hand_keeps_the_rest_of_my_round(app, api):
+    match = api.start()
+    pad = Pad(app, match)
+    api.hand(match, 1, "Bo", 4, called=True)
+    pad.play(9, 20, 8, refused="hands_differ").choose("Keep theirs")
+    (played,) = api.get(match)["rounds"]
+    assert (played["hands"], played["caller"]) == ({"Ann": 9, "Bo": 4, "Cy": 8}, "Bo")
+
+
+def test_keeping_their_correction_keeps_the_rest_of_mine(app, api):
+    match = api.play(api.start(), 1, 13, 20)
+    pad = Pad(app, match)
+    api.correct(match, 1, 1, 5, 20)
+    pad.correct(1, refused="round_changed", p2=6, p3=25).choose("Keep theirs")
+    assert api.get(match)["rounds"][0]["hands"] == {"Ann": 1, "Bo": 5, "Cy": 25}

@@ -9,7 +9,10 @@ from scorekeeper.core.commands import SaveGroup
 from scorekeeper.core.records import Group, Kind, summary_of
 from scorekeeper.core.rounds import DeleteRound
 from scorekeeper.core.undo import Redo, Undo
+from scorekeeper.device.copies import Copies
 from scorekeeper.device.memory import MemoryStore
+from scorekeeper.device.records import Records
+from scorekeeper.device.store import PhoneStore
 from scorekeeper.errors import NotFound
 from scorekeeper.services import groups, imports, matches
 from scorekeeper.services.sender import Sender
@@ -20,10 +23,34 @@ from tests.support.programs import DATABASES
 DAY = 24 * 60 * 60
 
 
-@pytest.fixture(params=["memory", *DATABASES])
+class Restarting(PhoneStore):
+    """The phone's store, which remembers nothing between uses but its records."""
+
+    def __init__(self):
+        self.stored = {}
+        super().__init__(Records((), self.stored.get), has_server=False)
+
+    def restart(self):
+        self.stored |= self.records.take_changes()
+        records = Records([key for key, text in self.stored.items() if text], self.stored.get)
+        self.copies = Copies(records)
+        self.reload(records)
+
+    def reading(self):
+        self.restart()
+        return super().reading()
+
+    def writing(self):
+        self.restart()
+        return super().writing()
+
+
+@pytest.fixture(params=["memory", "phone", *DATABASES])
 def store(request, new_app, new_database):
     if request.param == "memory":
         return MemoryStore()
+    if request.param == "phone":
+        return Restarting()
     return store_of(new_app(new_database(request.param)))
 
 
@@ -85,6 +112,16 @@ def test_a_new_name_or_a_successor_gives_a_match_a_new_version(store):
     second = start(store, ["Ann", "Bob", "Cy"], group_id=first.group.id)
     first = matches.get(store, first.id)
     assert (first.version, first.names["p2"], first.successor) == (3, "Bob", second.id)
+
+
+def test_a_mark_changes_with_its_match_and_no_other(store):
+    first = start(store)
+    second = start(store, ["Di", "Ed"], group_id=first.group.id)
+    before = read(store, "marks", first.group.id)
+    play(store, first, 1, 9, 5)
+    after = read(store, "marks", first.group.id)
+    assert list(after) == [first.id, second.id]
+    assert [after[each] == before[each] for each in after] == [False, True]
 
 
 def test_sessions_are_by_date_and_a_sheet_is_never_the_last_played(store):

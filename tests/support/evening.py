@@ -24,3 +24,24 @@ def play_a_full_evening(api):
     api.group(cambio, "PATCH", "", {"name": "Thursday cards"})
     api.group(cambio, "PATCH", "/players/Fay", {"retired": True})
     return [api.get(match) for match in (cambio, combo, going)]
+
+
+def an_evening_that_waits(phone):
+    """Every kind of command, on a phone that does not sync."""
+    match = phone.start()
+    base, settings = f"/m/{match['id']}", f"/g/{match['group']}/settings"
+    phone.play(match, (1, 9, 5), (2, 8, 7))
+    phone.pad(match).correct(1, p2=10).look().delete(2).look().press("Undo deleting round 2")
+    phone.pad(match).press("Redo deleting round 2").look().hand("p2", "7 8")
+    phone.post(f"{base}/players", action="join", name="Di", start=12)
+    for action in ("dealer", "starter", "swap", "rename", "leave"):
+        phone.post(f"{base}/players", action=action, player="p4", other="p1", name="Dinah")
+    phone.submit(phone.get(f"{base}/rules"), wrong_call_penalty=10)
+    phone.post(f"{base}/end")
+    phone.post(f"{base}/rematch")
+    sheet = "Combo Buster\nDate,Ann,Bobby,Cy,Ed\n2020-01-31,1,2,3,4"
+    phone.post("/import", pasted=sheet, save=1, group=match["group"])
+    phone.post(settings, action="merge", player="Bo", other="Bobby")
+    phone.post(settings, action="retire", player="Ed")
+    phone.post(settings, action="name", name="Ferry")
+    return phone

@@ -11,8 +11,8 @@ from tests.support.api import in_process
 class Pad:
     """A phone that has looked at the scoreboard, and sees nothing new until it looks again."""
 
-    def __init__(self, app, match):
-        self.client = in_process(app)
+    def __init__(self, app, match, client=None):
+        self.client = client or in_process(app)
         self.base = f"/m/{match['id']}"
         self.look()
 

@@ -3,6 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.programs import eventually
+
 INSECURE_HOST = "table.test"
 """A made-up name for 127.0.0.1. Unlike localhost, plain http to it is not a secure origin."""
 CHROMIUM_FLAGS = [
@@ -20,11 +22,10 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, selec
 
 
 class Phone:
-    def __init__(self, browser, origin, size=(390, 844), **options):
+    def __init__(self, browser, origin, size=(390, 844), context=None, **options):
         viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(
-            base_url=origin, viewport=viewport, has_touch=True, **options
-        )
+        new_context = context or browser.new_context
+        self.context = new_context(base_url=origin, viewport=viewport, has_touch=True, **options)
         self.page = self.context.new_page()
         self.taps, self.errors = 0, []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -92,6 +93,21 @@ class Phone:
 
     def has_nothing_waiting(self):
         self.page.wait_for_function("() => !localStorage.getItem('outbox')")
+
+    def gets_ready(self):
+        expect(self.page.locator("html")).to_have_attribute(
+            "data-offline", "ready", timeout=180_000
+        )
+        return self
+
+    def in_worker(self, script):
+        return self.context.service_workers[-1].evaluate(script)
+
+    def has_synced(self):
+        self.has_nothing_waiting()
+        eventually(
+            lambda: self.page.wait_for_timeout(50) or not self.in_worker("keysOf('command').length")
+        )
 
     def check_screen(self):
         """No axe violation, nothing sideways, and no target under 44 px."""

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -51,7 +52,8 @@ class Server:
 
     def __init__(self, database, *flags, command=(sys.executable, "-m", "scorekeeper"), **options):
         self.arguments = [*command, "serve", "--host", "127.0.0.1", "--database", database, *flags]
-        self.options = {"env": {**os.environ, "SCOREKEEPER_RATE_LIMIT": "off"}, **options}
+        quiet = {"SCOREKEEPER_RATE_LIMIT": "off", "SCOREKEEPER_OFFLINE": "off"}
+        self.options = {"env": {**os.environ, **quiet}, **options}
         self.port = 0
         self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.start()
@@ -80,6 +82,23 @@ class Server:
     def log(self):
         self._log.seek(0)
         return self._log.read()
+
+
+@contextmanager
+def static_host(folder):
+    port = free_port()
+    command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", folder, str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as host:
+        try:
+            eventually(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            host.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Postgres:

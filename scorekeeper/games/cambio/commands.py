@@ -8,6 +8,7 @@ from scorekeeper.core.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.records import Kind
 from scorekeeper.core.rounds import (
     ForDeal,
+    ForRound,
     check_in_play,
     check_same_place,
     correction,
@@ -91,10 +92,9 @@ class SendHand(ForDeal):
 
 
 @dataclass(frozen=True)
-class CorrectHands(MatchIntent):
+class CorrectHands(ForRound):
     """Corrects only what it names. In a round from a score sheet, the hands are its points."""
 
-    serial: int
     hands: Mapping[str, str | int]
     was: Mapping[str, str | int] = field(default_factory=dict)
     """Hands that must still be as the sender saw them."""

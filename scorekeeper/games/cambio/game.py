@@ -30,6 +30,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     admit = staticmethod(entries.admit)
     same_entry = staticmethod(entries.same_entry)
     combine = staticmethod(entries.combine)
+    with_part = staticmethod(own_hands.with_unseen)
     table_is_sound = staticmethod(own_hands.is_sound)
 
     def is_sound(self, played: CambioRound) -> bool:

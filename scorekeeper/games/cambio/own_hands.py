@@ -65,6 +65,12 @@ def check_not_overruled(table: CambioTable, entry: Entry, seen: Entry | None) ->
         raise Conflict("hands_differ", field="hands", players=overruled)
 
 
+def with_unseen(entry: Entry, part: Entry, seen: Entry | None) -> Entry:
+    theirs = {player: hand for player, hand in part.hands.items() if unseen(part, seen, player)}
+    caller = part.caller if part.caller in theirs else entry.caller
+    return Entry(entry.hands | theirs, caller)
+
+
 def settle(old: CambioTable, table: CambioTable) -> tuple[CambioTable, Entry | None]:
     """Stops waiting for anybody who has left. Also gives the entry, once it is complete."""
     so_far = table.partial

@@ -60,11 +60,14 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         return raised_limits(play.table.rules, further)
 
     def describe_entry(self, entry: Entry, names: Names) -> str:
-        return ", ".join(
+        return ", ".join(self.entry_lines(entry, names))
+
+    def entry_lines(self, entry: Entry, names: Names) -> list[str]:
+        return [
             f"{names.get(player, player)} {words.hand_text(hand)}"
             + (" (called)" if player == entry.caller else "")
             for player, hand in (entry.points or entry.hands).items()
-        )
+        ]
 
     def announcements(self, play: CambioMatch) -> list[Note]:
         score = play.rounds[-1].result

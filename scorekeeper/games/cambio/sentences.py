@@ -43,8 +43,7 @@ SENTENCES = {
     "hands_differ": "{players:names} sent something else from their own "
     "{players:verb=phone/phones}.",
     "hand_taken": "Another hand has already been sent for {player:name}.",
-    "hand_too_late": "That round is complete, and has a different hand for {player:name}. "
-    "Correct the round to change it.",
+    "hand_too_late": "That round is complete, and has a different hand for {player:name}.",
     "hand_changed": "{player:name}’s hand is now {hand}, so nothing was changed.",
     "not_dealt_in": "{player:name} joined after this round was dealt, and plays from the next.",
     "no_hands_in_this_game": "{game} has no hands to send. Enter the whole {word}.",

@@ -52,9 +52,12 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return raised_limits(play.table.rules, further)
 
     def describe_entry(self, entry: Entry, names: Names) -> str:
+        return ", ".join(self.entry_lines(entry, names))
+
+    def entry_lines(self, entry: Entry, names: Names) -> list[str]:
         places = enumerate(entry.order, start=1)
-        order = ", ".join(f"{ordinal(place)} {names.get(p, p)}" for place, p in places)
-        return f"{order}, left with {entry.leftover}" if entry.leftover else order
+        lines = [f"{ordinal(place)} {names.get(p, p)}" for place, p in places]
+        return [*lines, f"left with {entry.leftover}"] if entry.leftover else lines
 
     def announcements(self, play: ComboMatch) -> list[Note]:
         played = play.rounds[-1]

@@ -37,7 +37,8 @@ def add_round(match_id: str) -> tuple[JsonObject, int]:
     def read(state: MatchState) -> MatchIntent:
         play, api = state.match.play, api_of(state.match.play.game)
         entry = api.entry(content, state.match.names)
-        return AddRound(api.deal(play, round_number(play, named), entry), entry, seen=play.partial)
+        deal = api.deal(play, round_number(play, named), entry)
+        return AddRound(deal, entry, seen=play.partial, as_first_entered=False)
 
     return created(change_match(store(), match_id, sender(), read))
 

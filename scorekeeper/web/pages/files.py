@@ -1,4 +1,4 @@
-"""Static files, the manifest and the service worker."""
+"""Static files and the manifest."""
 
 import json
 from pathlib import PurePosixPath
@@ -9,8 +9,6 @@ from scorekeeper.web.assets import TYPES, assets, compressed, static_url
 from scorekeeper.web.context import accepts_gzip
 
 blueprint = Blueprint("files", __name__)
-
-_WORKER = "service-worker.js"
 
 
 @blueprint.get("/static/<release>/<path:name>")
@@ -51,15 +49,6 @@ def manifest() -> Response:
 @blueprint.get("/favicon.ico")
 def favicon() -> Response:
     return static_file("", "icons/icon-192.png")
-
-
-@blueprint.get(f"/{_WORKER}")
-def service_worker() -> Response:
-    """At the root, since a worker controls only what lies below its own address."""
-    known = assets()
-    files = [static_url(name) for name in known.files if not name.endswith((_WORKER, ".png"))]
-    preamble = f"const RELEASE = {json.dumps(known.release)};\nconst FILES = {json.dumps(files)};\n"
-    return Response(preamble.encode() + known.files[f"js/{_WORKER}"], mimetype=TYPES[".js"])
 
 
 @blueprint.get("/offline")

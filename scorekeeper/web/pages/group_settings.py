@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.verdict import Conflict, Impossible, note
-from scorekeeper.errors import Malformed
+from scorekeeper.errors import Malformed, NeedsServer
 from scorekeeper.services import groups
-from scorekeeper.web.context import forget, known_groups, remember, store
+from scorekeeper.web.context import forget, host, known_groups, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.navigation import group_nav
@@ -62,6 +62,7 @@ def _apply(group_id: str, form: SettingsForm) -> str:
     elif action == "merge":
         groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "links":
+        host().need_server(NeedsServer("server_for_links"))
         old_id, group_id = group_id, groups.replace_links(store(), group_id, sender()).id
         remember(group_id, owner=known_groups().get(old_id))
         forget(old_id)
@@ -69,7 +70,11 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         if action == "delete":
             if form.confirm.data.strip().strip("“”\"'").casefold() != "delete":
                 raise Impossible("confirm_delete", field="confirm")
+            if host().has_server:
+                host().need_server(NeedsServer("server_for_deleting"))
             groups.delete(store(), group_id, sender())
+        else:
+            host().forget(group_id)
         forget(group_id)
         return url_for("home.home")
     else:

@@ -1,6 +1,7 @@
 """The import page, which shows what it understood before it saves."""
 
 import base64
+import re
 import zlib
 
 from flask import Blueprint, redirect, render_template, request
@@ -18,6 +19,9 @@ from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.navigation import history_url
 
 blueprint = Blueprint("imports", __name__)
+# An installed app has no address bar, so a link is pasted, often with words around it.
+_LINK = re.compile(r"\S(/[gmws]/[A-Za-z0-9_-]{22}(?:/big)?(?:\?table=[A-Za-z0-9_-]+)?)")
+_LONGEST_LINK = 500
 
 
 class ImportForm(PlainForm):
@@ -62,6 +66,8 @@ class ImportForm(PlainForm):
 @blueprint.route("/import", methods=["GET", "POST"])
 def import_page(group_id: str | None = None) -> ResponseReturnValue:
     form, understood, problem = ImportForm(request.form, group=group_id or ""), None, None
+    if link := _LINK.search(form.pasted.data[:_LONGEST_LINK]):
+        return redirect(request.script_root + link[1], 303)
     if request.method == "POST":
         try:
             if "save" in request.form:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Hashable
 from enum import StrEnum
 
 from cachetools import LRUCache, cached
@@ -67,7 +68,7 @@ def _page(match: StoredMatch, view: View, owner: str = "") -> ResponseReturnValu
     if match.successor and "follow" in request.args:
         return redirect(view.address(matches.newest(store(), match)))
     since, editable = request.args.get("since"), view is View.EDIT
-    if since == str(match.version):
+    if since == host().board_mark(match):
         return Response(status=204)
     if since is not None and wants_json() and request.args.get("release") != assets().release:
         raise Conflict("page_outdated")  # its scripts would not understand this board
@@ -87,9 +88,13 @@ def _page(match: StoredMatch, view: View, owner: str = "") -> ResponseReturnValu
     )
 
 
+def _board_key(match: StoredMatch, view: View, page: int) -> Hashable:
+    return match.id, host().board_mark(match), match.changed_at, view, page
+
+
 @cached(
     LRUCache(_BOARD_CACHE_CHARACTERS, getsizeof=len),
-    key=lambda match, view, page: (match.id, match.version, match.changed_at, view, page),
+    key=_board_key,
     condition=threading.Condition(),  # a table's phones all ask at once
 )
 def _board(match: StoredMatch, view: View, page: int) -> Markup:
@@ -101,6 +106,7 @@ def _board(match: StoredMatch, view: View, page: int) -> Markup:
     is_out_of_date = view is View.BIG or (view is View.WATCH and not play.over)
     state: JsonObject = {
         "version": match.version,
+        "mark": host().board_mark(match),
         "over": play.over,
         "successor": f"{base}?follow" if successor else None,
         "followsAtOnce": is_out_of_date and not page,

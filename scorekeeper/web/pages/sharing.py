@@ -8,6 +8,7 @@ from scorekeeper.core.names import clean_name, find_player
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.core.tables import ChangeTable, Join
+from scorekeeper.errors import NeedsServer
 from scorekeeper.services import changes, groups, matches
 from scorekeeper.web.context import host, known_groups, remember, store
 from scorekeeper.web.errors import REFUSALS, status_of
@@ -56,6 +57,7 @@ def _shared_table(overview: groups.Overview) -> MatchSummary | None:
 @blueprint.get("/m/<match_id>/share")
 def share(match_id: str) -> str:
     match = matches.get(store(), match_id)
+    host().need_server(NeedsServer("server_for_sharing"))
     reachable = host().shareable_origin()
     origin = reachable or host().origin()
     going = [each for each in groups.overview(store(), match.group.id).matches if each.is_going]

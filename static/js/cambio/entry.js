@@ -175,9 +175,19 @@ function openHand(player, unasked = false) {
   present(name);
 }
 
+/**
+ * With no signal, one's own hand is in while the others' for that round cannot arrive.
+ * @param {Draft} draft
+ */
+function isSentAlready(draft) {
+  return slot === OWN && !isTouched(draft) && owner in drafting.sentFor(state, draft).hands;
+}
+
 function startAgain() {
   const { kind, seats, unasked } = drafts[slot];
+  const after = isSentAlready(drafts[slot]) ? drafts[slot].round : 0;
   delete drafts[slot];
+  if (after) drafts[slot] = drafting.blank(state, after + 1, seats[0]);
   if (kind === "hand") openHand(seats[0], unasked);
   else openRound();
 }
@@ -225,8 +235,9 @@ function label() {
   const whose = draft.seats[0] === owner ? "Your" : `${nameOf(draft.seats[0])}’s`;
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
   setText(byId("pad-title"), `${titles[draft.kind]} ${draft.round}`);
-  const mayMoveOn = isLate(draft) && slot !== "fix";
-  setText(byId("pad-clear"), mayMoveOn ? `Go to round ${nextRound()}` : "Clear");
+  const mayMoveOn = (isLate(draft) || isSentAlready(draft)) && slot !== "fix";
+  const onward = isSentAlready(draft) ? draft.round + 1 : nextRound();
+  setText(byId("pad-clear"), mayMoveOn ? `Go to round ${onward}` : "Clear");
   setText(byId("pad-reseat"), reseatingLabel(draft));
   byId("pad-reseat").hidden = !reseatingLabel(draft);
   byId("pad-clear").hidden = slot !== "round" && !mayMoveOn;
@@ -320,7 +331,13 @@ byId("board").addEventListener("click", (event) => {
   const link = /** @type {Element} */ (event.target).closest("a");
   const { fix, hand } = link?.dataset ?? {};
   if (fix || hand) event.preventDefault();
-  if (hand) openHand(hand);
+  if (hand) {
+    // The board's chips are for the round in play, whatever else waits on this phone.
+    if (drafts[`hand ${hand}`]?.round !== state.round) {
+      drafts[`hand ${hand}`] = drafting.blank(state, state.round, hand);
+    }
+    openHand(hand);
+  }
   if (!fix) return;
   const [round, at] = fix.split(" ");
   drafts.correct = { ...drafting.correction(state, Number(round)), at };

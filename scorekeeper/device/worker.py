@@ -1,0 +1,77 @@
+"""What the service worker runs. Only text and bytes cross between it and Python."""
+
+import gc
+import json
+import pkgutil
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Protocol
+from urllib.parse import urlencode
+
+from scorekeeper import registry
+from scorekeeper.device.app import Device
+
+_SERVER_ONLY = ("api", "referee_api")
+_device = Device()
+_body = b""
+
+
+class Buffer(Protocol):
+    """A JavaScript array of bytes."""
+
+    def to_bytes(self) -> bytes: ...
+
+
+def warm_up() -> None:
+    """Does whatever is slow the first time. A snapshot then keeps it, though not the files."""
+    for key in registry.GAMES:
+        for module in pkgutil.iter_modules(import_module(f"scorekeeper.games.{key}").__path__):
+            if module.name not in _SERVER_ONLY:
+                registry.module_of(key, module.name)
+    templates = _device.app.jinja_env
+    for name in templates.list_templates():
+        templates.get_template(name)
+    _rehearse()
+    gc.collect()
+    gc.freeze()
+
+
+def _rehearse() -> None:
+    records: dict[str, str | None] = {}
+    root = "https://scorekeeper.invalid/"
+
+    def ask(path: str, **fields: object) -> str:
+        form = {"content-type": "application/x-www-form-urlencoded"}
+        method, body = "POST" if fields else "GET", urlencode(fields, doseq=True).encode()
+        answer = _device.answer(method, root, root + path.lstrip("/"), form, body)
+        records.update(answer.changes)
+        if answer.status >= 400:
+            raise RuntimeError(f"{path} answered {answer.status}")
+        return dict(answer.headers).get("Location") or answer.body.decode()
+
+    _device.load((), lambda key: records[key] or "", has_server=False)
+    token = json.loads(ask("csrf-token"))["token"]
+    board = ask("import", csrf_token=token, save=1, pasted="Date,A,B\n2020-01-31,1,2")
+    for path in (board, ask(re.sub("/history$", "/now", board)), "", "rules", "referee"):
+        ask(path)
+    for key in registry.GAMES:
+        ask(f"new/{key}")
+        ask(f"referee?game={key}")
+    _device.store = None
+    _device.app.extensions.update(store=None, host=None)
+
+
+def load(keys: str, read: Callable[[str], str], has_server: bool) -> None:
+    _device.load(json.loads(keys), read, has_server)
+
+
+def answer(asked: str, body: Buffer) -> str:
+    """The body of the answer follows, from `last_body`."""
+    global _body
+    status, headers, _body, changes = _device.answer(**json.loads(asked), body=body.to_bytes())
+    return json.dumps({"status": status, "headers": headers, "changes": changes})
+
+
+def last_body() -> bytes:
+    return _body

@@ -1,0 +1,85 @@
+"""Gets Pyodide from npm, by way of Deno, whose makers publish it on PyPI."""
+
+import hashlib
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from scorekeeper.errors import SetupError
+
+VERSION = "314.0.8"
+"""The worker uses options that Pyodide calls private. After a change, run the browser tests."""
+_DIGESTS = {
+    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
+    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
+    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
+    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+}
+_SECONDS = 180
+
+
+def files(cache: Path) -> dict[str, bytes]:
+    folder = cache / f"pyodide-{VERSION}"
+    found = _read(folder)
+    if found is None:
+        found = _download()
+        for name, content in found.items():
+            write_whole(folder / name, content)
+    return found
+
+
+def _read(folder: Path) -> dict[str, bytes] | None:
+    """None unless every file is there, and is the one that was pinned."""
+    found = {name: (folder / name).read_bytes() for name in _DIGESTS if (folder / name).is_file()}
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in found.items()}
+    return found if digests == _DIGESTS else None
+
+
+def _download() -> dict[str, bytes]:
+    try:
+        import deno
+
+        program = deno.find_deno_bin()
+    except (ImportError, FileNotFoundError) as error:
+        raise SetupError("runtime_no_deno") from error
+    command = [program, "cache", "--quiet", "--no-config", "--no-lock", f"npm:pyodide@{VERSION}"]
+    with tempfile.TemporaryDirectory() as scratch:
+        own = {"DENO_DIR": scratch, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+        try:
+            done = subprocess.run(
+                command,
+                cwd=scratch,
+                env={"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **own},
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise SetupError("runtime_not_fetched", detail="it took too long") from error
+        for wasm in Path(scratch).rglob("pyodide.asm.wasm"):
+            if found := _read(wasm.parent):
+                return found
+    said = done.stderr.strip().splitlines() or ["the files are not the ones expected"]
+    raise SetupError("runtime_not_fetched", detail=said[0].removeprefix("error: "))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Another process sees all of the file, or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
+        partial.write(content)
+    os.replace(partial.name, path)
+
+
+def as_function_body(found: dict[str, bytes]) -> bytes:
+    """A service worker cannot import a module after it is installed, but can evaluate a script."""
+    loader, module = (found[name].decode() for name in ("pyodide.mjs", "pyodide.asm.mjs"))
+    loader = re.sub(r"export\{(\w+) as loadPyodide.*", r"return \1;", loader, flags=re.DOTALL)
+    module = module.replace("export default ", "return ").replace(
+        "import.meta.url", "location.href"
+    )
+    parts = f"loadPyodide: (() => {{{loader}\n}})(), createPyodideModule: (() => {{{module}\n}})()"
+    return f'"use strict"; return {{{parts}}};'.encode()

@@ -1,0 +1,46 @@
+"""The whole app as static files, for any https host and any path on it."""
+
+import json
+from pathlib import Path
+
+from flask import render_template
+
+from scorekeeper.errors import SetupError
+from scorekeeper.runtime import parts
+from scorekeeper.runtime.worker_script import worker_script
+from scorekeeper.web.assets import assets
+from scorekeeper.web.host import Host
+from scorekeeper.web.pages.files import manifest
+from scorekeeper.web.site import create_site
+
+_WORKER = "service-worker.js"
+
+
+def write_site(folder: Path) -> int:
+    """Gives the bytes written. An earlier site's files stay, for phones half-way through them."""
+    try:
+        if folder.exists() and any(folder.glob("[!.]*")) and not (folder / "runtime").is_dir():
+            raise SetupError("site_folder_in_use", place=str(folder))
+        files = _files()
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise SetupError("site_not_written", place=str(folder), detail=error.strerror) from error
+    return sum(map(len, files.values()))
+
+
+def _files() -> dict[str, bytes]:
+    built, known, app = parts.build(), assets(), create_site()
+    files = {f"static/{known.release}/{name}": content for name, content in known.files.items()}
+    files |= {f"runtime/{name}": piece for part in built for name, piece in part.pieces().items()}
+    files["runtime/parts.json"] = json.dumps({"parts": parts.listing(built)}).encode()
+    files["licences.txt"] = parts.licences().encode()
+    app.extensions["host"] = Host()
+    # Addresses are relative, since the path on the host is not known here.
+    with app.test_request_context(environ_overrides={"SCRIPT_NAME": "/RELATIVE"}):
+        page, icons = render_template("arriving.html"), manifest().get_data(as_text=True)
+    for name, text in (("index.html", page), ("manifest.webmanifest", icons)):
+        files[name] = text.replace('"/RELATIVE/', '"./').encode()
+    # Last, so that no phone upgrades to files that are not there yet.
+    return files | {_WORKER: worker_script(has_server=False, has_runtime=True)}

@@ -1,0 +1,39 @@
+"""The service worker, as one classic script: not every browser has workers that are modules."""
+
+import json
+import re
+
+from scorekeeper.config import RESOURCES
+from scorekeeper.formats import replica
+from scorekeeper.runtime import parts
+from scorekeeper.web.assets import assets, trimmed
+
+_MODULES = (
+    "settings",
+    "pages",
+    "records",
+    "download",
+    "python",
+    "status",
+    "sync",
+    "device",
+    "main",
+)
+"""Each comes after those that it imports."""
+_MODULE_SYNTAX = re.compile(rb'^import [^;]*";\n|^export ', re.MULTILINE)
+
+
+def worker_script(has_server: bool, has_runtime: bool) -> bytes:
+    """Its settings are part of its text, so a new release is a new worker."""
+    known = assets()
+    settings = {
+        "release": known.release,
+        "files": [f"static/{known.release}/{name}" for name in known.files],
+        "parts": parts.names() if has_runtime else None,
+        "format": replica.VERSION,
+        "hasServer": has_server,
+    }
+    folder = RESOURCES / "static" / "js" / "worker"
+    code = b"".join(trimmed(folder / f"{name}.js") for name in _MODULES)
+    preamble = f'"use strict";\nconst GIVEN = {json.dumps(settings)};\n'
+    return preamble.encode() + _MODULE_SYNTAX.sub(b"", code)

@@ -1,0 +1,50 @@
+"""Limits on a request, and the headers of every answer, wherever the pages run."""
+
+import base64
+import hashlib
+from functools import cache
+
+from flask import Flask, Response, request
+
+from scorekeeper.config import MAX_BODY_BYTES, body_limit
+from scorekeeper.errors import TooLarge
+from scorekeeper.web.assets import assets
+
+_HEADERS = [
+    ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
+    ("X-Content-Type-Options", "nosniff"),
+    ("X-Frame-Options", "DENY"),
+    ("X-Robots-Tag", "noindex"),
+    ("Permissions-Policy", "camera=(), microphone=(), geolocation=()"),
+]
+
+
+def install(app: Flask) -> None:
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.before_request(_limit_body)
+    app.after_request(_add_headers)
+
+
+def _limit_body() -> None:
+    limit = body_limit(request.path)
+    if (request.content_length or 0) > limit:
+        raise TooLarge.past(limit)
+    if limit != MAX_BODY_BYTES:
+        request.max_content_length = request.max_form_memory_size = limit
+
+
+def _add_headers(response: Response) -> Response:
+    headers = response.headers
+    headers.extend(_HEADERS)
+    headers.setdefault("Content-Security-Policy", _content_policy())
+    headers.setdefault("Cache-Control", "private, no-cache")
+    return response
+
+
+@cache
+def _content_policy() -> str:
+    style = base64.b64encode(hashlib.sha256(assets().scoreboard_style.encode()).digest()).decode()
+    return (
+        f"default-src 'self'; style-src 'self' 'sha256-{style}'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+    )

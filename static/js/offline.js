@@ -1,0 +1,149 @@
+// @ts-check
+// Starts the service worker, keeps it awake, and shows how it stands. Secure origins only.
+/** @import { Status } from "./types.d.ts" */
+import { element, keep, recall, root, setText } from "./kit.js";
+
+const BEAT_MS = 3000;
+const SETTLE_MS = 1000;
+const READY_SHOWN_MS = 4000;
+const RENEWABLE_MS = 10_000;
+
+const page = document.documentElement;
+const panel = document.getElementById("readiness");
+const arriving = document.getElementById("arriving");
+const hasBoard = Boolean(document.getElementById("board"));
+const pill = element("p", { id: "sync", class: "tag", role: "status", hidden: "" });
+const toSettle = element(
+  "p",
+  { class: "notice bad" },
+  element("a", { href: `${root}waiting` }, "A change on this phone needs you to choose."),
+);
+const savesData = Reflect.get(navigator, "connection")?.saveData === true;
+
+/** @type {Status | null} */
+let status = null;
+let readyUntil = 0;
+let waitingSince = 0;
+let isTouched = false;
+let hasAskedToPersist = false;
+
+const mayDownload = () => !savesData || recall("download") === true;
+
+/** @param {boolean} wantsSync */
+async function tellWorker(wantsSync) {
+  const { active } = await navigator.serviceWorker.ready;
+  active?.postMessage({ mayDownload: mayDownload(), wantsSync });
+}
+
+/** @param {Status} now */
+function pillText({ state, progress, waiting, isInReach }) {
+  // A change that goes straight through should not flash past.
+  if (waiting && (!isInReach || Date.now() - waitingSince > SETTLE_MS)) return `${waiting} to sync`;
+  if (panel) return "";
+  if (state === "downloading") return `Getting ready, ${Math.round(progress * 100)}%`;
+  if (state === "starting") return "Nearly ready";
+  if (Date.now() < readyUntil) return "Works offline";
+  return state === "ready" && hasBoard && !isInReach ? "Offline" : "";
+}
+
+/** @param {Status} now */
+function drawPanel({ state, progress, why }) {
+  if (!panel) return;
+  const shown = state === "idle" && !mayDownload() ? "asking" : state;
+  const lines = [...panel.querySelectorAll("[data-when]")];
+  for (const line of lines) {
+    line.toggleAttribute("hidden", !line.getAttribute("data-when")?.includes(shown));
+  }
+  panel.hidden = lines.every((line) => line.hasAttribute("hidden"));
+  const bar = panel.querySelector("progress");
+  if (state === "downloading") bar?.setAttribute("value", `${progress}`);
+  else bar?.removeAttribute("value");
+  setText(document.getElementById("why"), why);
+}
+
+function draw() {
+  if (!status) return;
+  const isReady = status.state === "ready";
+  if (isReady) page.dataset.offline = "ready";
+  else delete page.dataset.offline;
+  setText(pill, pillText(status));
+  pill.hidden = !pill.textContent;
+  drawPanel(status);
+  const isShownHere = hasBoard || document.getElementById("settling");
+  if (!(isReady && status.refused) || isShownHere) toSettle.remove();
+  else if (!toSettle.isConnected) document.querySelector(".page")?.prepend(toSettle);
+}
+
+/** @param {Status} now */
+function askToPersist({ state, hasServer, waiting, isInReach }) {
+  const holdsTheOnlyCopy = !hasServer || (waiting && !isInReach);
+  if (state !== "ready" || !holdsTheOnlyCopy || hasAskedToPersist) return;
+  hasAskedToPersist = true;
+  navigator.storage?.persist?.();
+}
+
+/** @param {Status & { hasNews: boolean }} now */
+function hear(now) {
+  if (now.state === "ready" && arriving) return location.reload();
+  if (now.state === "ready" && status?.progress && status.state !== "ready") {
+    readyUntil = Date.now() + READY_SHOWN_MS;
+  }
+  if (!status?.waiting) waitingSince = Date.now();
+  status = now;
+  draw();
+  askToPersist(now);
+  if (!now.hasNews) return;
+  dispatchEvent(new Event("synced"));
+  // The page was drawn from this phone's copy, just before the server's news came.
+  const isFresh = !isTouched && performance.now() < RENEWABLE_MS;
+  if ("renewable" in page.dataset && isFresh && !hasBoard) location.reload();
+}
+
+/**
+ * In an installed iPhone app, a download would cover the page with a preview that cannot be left.
+ * @param {MouseEvent} event
+ */
+async function shareFile(event) {
+  const link = /** @type {Element} */ (event.target).closest("a[data-file]");
+  if (!link || !Reflect.get(navigator, "standalone") || !navigator.share) return;
+  event.preventDefault();
+  try {
+    const response = await fetch(link.getAttribute("href") ?? "");
+    const [, name] = response.headers.get("Content-Disposition")?.match(/"(.*)"/) ?? [];
+    if (!name) throw new Error("no file came");
+    const content = await response.blob();
+    await navigator.share({ files: [new File([content], name, { type: content.type })] });
+  } catch (error) {
+    if (/** @type {Error} */ (error).name === "AbortError") return;
+    link.after(
+      element("p", { class: "notice bad", role: "alert" }, "That did not work. Tap it again."),
+    );
+  }
+}
+
+document.querySelector(".top")?.append(pill);
+document.getElementById("unable")?.toggleAttribute("hidden", true);
+document.getElementById("get-ready")?.addEventListener("click", () => {
+  keep("download", true);
+  tellWorker(false);
+});
+for (const name of ["pointerdown", "keydown", "scroll"]) {
+  addEventListener(name, () => (isTouched = true));
+}
+addEventListener("click", shareFile);
+addEventListener("online", () => tellWorker(true));
+addEventListener("wantsync", () => tellWorker(true));
+document.addEventListener("visibilitychange", () => document.hidden || tellWorker(true));
+navigator.serviceWorker.onmessage = (/** @type {MessageEvent} */ { source, data }) => {
+  // One that is still installing speaks of its own download.
+  if (/** @type {ServiceWorker} */ (source).state.startsWith("activat")) hear(data);
+};
+setInterval(() => {
+  if (document.hidden) return;
+  tellWorker(Boolean(status && (status.waiting > status.refused || !status.isInReach)));
+  draw();
+}, BEAT_MS);
+tellWorker(true);
+navigator.serviceWorker.register(`${root}service-worker.js`).catch(() => {
+  document.getElementById("unable")?.toggleAttribute("hidden", false);
+});

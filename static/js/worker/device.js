@@ -1,0 +1,176 @@
+// @ts-check
+// Gets the phone ready, and then answers its pages from Python.
+/** @import { Changes, Pages } from "./types.d.ts" */
+import { CutOff, download, Missing } from "./download.js";
+import { fromNetwork, isBoard, keepBoard, keptPage } from "./pages.js";
+import { hasSnapshot, makeSnapshot, startPython } from "./python.js";
+import { inTurn, keysOf, readRecords, records, store } from "./records.js";
+import { after, hasServer, parts, pathOf, ROOT } from "./settings.js";
+import { announce, status } from "./status.js";
+import { sync, syncedChanges } from "./sync.js";
+
+const SERVER_MS = 4000;
+const NOT_STORED = "This phone’s storage is full, so that was not saved. Free some space.";
+const TRIES_AFTER_FAILING = 2;
+
+/** @type {Promise<Pages | null> | null} */
+let waking = null;
+let isAwake = false;
+let failures = 0;
+/** How many of the synced changes Python has seen, or -1 if it must read everything again. */
+let loadedAt = -1;
+/** @type {Promise<void> | null} */
+let preparing = null;
+
+export async function isReady() {
+  if (status.state === "unknown") {
+    await readRecords().catch(() => {});
+    const isSetUp = await hasSnapshot() && (records.has("server") || !hasServer);
+    if (status.state === "unknown") status.state = isSetUp ? "ready" : parts ? "idle" : "off";
+  }
+  return status.state === "ready";
+}
+
+export async function getRuntime() {
+  if (await hasSnapshot()) return;
+  await download((progress) => announce({ state: "downloading", progress }));
+  await announce({ state: "starting", progress: 1 });
+  await makeSnapshot();
+}
+
+async function prepare() {
+  try {
+    await getRuntime();
+    if (!await wake()) return;
+    if (hasServer && !await sync()) throw new CutOff();
+    await announce({ state: "ready" });
+  } catch (error) {
+    if (error instanceof CutOff) return announce({ state: "paused" });
+    await announce({ state: error instanceof Missing ? "missing" : "failed", why: `${error}` });
+  }
+}
+
+export function getReady() {
+  if (!["idle", "paused"].includes(status.state)) return preparing;
+  return preparing ??= prepare().finally(() => (preparing = null));
+}
+
+/** Null where Python cannot run. Then the server does everything, as on plain http. */
+export function wake() {
+  return waking ??= startPython().then((pages) => {
+    isAwake = true;
+    return pages;
+  }, async (error) => {
+    await announce({ state: "failed", why: `${error}` });
+    return null;
+  });
+}
+
+/** @param {Request} request */
+function notStored(request) {
+  if (request.mode === "navigate") {
+    const page = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not saved</title>
+<meta name="viewport" content="width=device-width"><p>${NOT_STORED} Then go back, and try again.`;
+    return new Response(page, { status: 507, headers: { "Content-Type": "text/html" } });
+  }
+  return Response.json({ error: { code: "phone_full", message: NOT_STORED } }, { status: 507 });
+}
+
+/**
+ * What a request changes is stored before it is answered.
+ * @param {Pages} pages
+ * @param {Request} request
+ */
+async function askPython(pages, request) {
+  const { method, url } = request;
+  const body = new Uint8Array(method === "POST" ? await request.clone().arrayBuffer() : []);
+  const asked = JSON.stringify({
+    method,
+    root: ROOT,
+    url,
+    headers: Object.fromEntries(request.headers),
+  });
+  return inTurn(async () => {
+    if (loadedAt !== syncedChanges) {
+      pages.load(JSON.stringify([...records.keys()]), (key) => records.get(key), hasServer);
+    }
+    loadedAt = -1;
+    /** @type {{ status: number, headers: [string, string][], changes: Changes }} */
+    const answer = JSON.parse(pages.answer(asked, body));
+    const proxy = pages.last_body();
+    const content = proxy.toJs();
+    proxy.destroy();
+    try {
+      await store(answer.changes);
+      loadedAt = syncedChanges;
+    } catch {
+      if (method === "POST") return notStored(request);
+    }
+    const headers = new Headers(answer.headers);
+    const location = headers.get("Location");
+    if (location) return Response.redirect(new URL(location, url), answer.status);
+    return new Response(content.length ? content : null, { status: answer.status, headers });
+  });
+}
+
+/** @param {string} [id] */
+const reachesServer = (id) => Promise.race([sync(id), after(SERVER_MS, false)]);
+
+/**
+ * @param {Pages} pages
+ * @param {FetchEvent} event
+ */
+async function answerWith(pages, event) {
+  const { request } = event;
+  const response = await askPython(pages, request);
+  const [needs, id] = response.headers.get("Scorekeeper-Needs")?.split(" ") ?? [];
+  if (needs === "find") {
+    return await reachesServer(id) ? askPython(pages, request) : fromNetwork(event);
+  }
+  if (needs === "network") return fromNetwork(event);
+  if (needs === "server" && await reachesServer()) {
+    const served = await fetch(request).catch(() => response);
+    if (request.method === "POST") await reachesServer();
+    return served;
+  }
+  // With no room for a command, the server may still take the entry itself.
+  if (response.status === 507 && hasServer && !keysOf("command").length && await reachesServer()) {
+    return fetch(request).catch(() => response);
+  }
+  return response;
+}
+
+/** @param {FetchEvent} event */
+async function answerHere(event) {
+  const { request } = event;
+  const pages = await wake();
+  if (!pages) return fromNetwork(event);
+  let response;
+  try {
+    response = await answerWith(pages, event);
+  } catch (error) {
+    if (error instanceof TypeError) throw error; // the network's failure, not Python's
+    [waking, isAwake, loadedAt] = [null, false, -1];
+    if (++failures >= TRIES_AFTER_FAILING) await announce({ state: "failed", why: `${error}` });
+    return fromNetwork(event);
+  }
+  if (request.mode === "navigate" && isBoard(request)) {
+    event.waitUntil(keepBoard(pathOf(request), response.clone()).catch(() => {}));
+  }
+  if (request.mode === "navigate" || request.method === "POST") {
+    event.waitUntil(announce({}, request.method === "POST").then(() => sync()));
+  }
+  return response;
+}
+
+/** @param {FetchEvent} event */
+export async function respond(event) {
+  const { request } = event;
+  if (!await isReady()) return fromNetwork(event);
+  if (!isAwake && request.mode === "navigate" && request.method === "GET" && isBoard(request)) {
+    // The pad opens at once. Its page then asks for the board as it is now.
+    const kept = await keptPage(pathOf(request));
+    if (kept) return kept;
+  }
+  return answerHere(event);
+}

@@ -1,0 +1,80 @@
+// @ts-check
+// Static files, and the last scoreboards. They open while Python wakes, or where it cannot run.
+import { after, files, hasServer, NAME, pathOf, release, ROOT, worker } from "./settings.js";
+
+const PAGES = `${NAME} pages ${release}`;
+const ALWAYS = hasServer ? ["rules", "offline"] : [];
+const BOARD = /^[mw]\/[\w-]+$/;
+const LEADS_TO_BOARD = /^(scores|g\/[\w-]+(\/now)?)?$/;
+const BOARDS_KEPT = 5;
+const PATIENCE_MS = 3000;
+
+/** @param {string} name The first release's have no path in them. */
+const holdsPages = (name) => name.startsWith(`${NAME} pages`) || name.startsWith("scorekeeper-");
+
+/** @param {Request} request */
+export const isBoard = (request) => BOARD.test(pathOf(request)) && !request.url.includes("?");
+
+/** @param {string} path */
+export const keptPage = (path) => caches.match(ROOT + path, { cacheName: PAGES, ignoreVary: true });
+
+/**
+ * Oldest first.
+ * @param {string} name
+ */
+async function boardsIn(name) {
+  const kept = await (await caches.open(name)).keys();
+  return kept.map(pathOf).filter((path) => BOARD.test(path));
+}
+
+/**
+ * @param {string} path
+ * @param {Response} response
+ */
+export async function keepBoard(path, response) {
+  const cache = await caches.open(PAGES);
+  if (response.status === 404) await cache.delete(ROOT + path); // the link has ended
+  if (!response.ok || response.redirected) return;
+  await cache.put(ROOT + path, response);
+  for (const old of (await boardsIn(PAGES)).slice(0, -BOARDS_KEPT)) await cache.delete(ROOT + old);
+}
+
+export async function keepFiles() {
+  await (await caches.open(PAGES)).addAll([...files, ...ALWAYS].map((path) => ROOT + path));
+  if (!hasServer) return;
+  // Pages kept by an older release point at its files, so fetch them again, and those open now.
+  const older = await Promise.all((await caches.keys()).filter(holdsPages).map(boardsIn));
+  const open = (await worker.clients.matchAll({ includeUncontrolled: true })).map(pathOf);
+  for (const path of new Set([...older.flat(), ...open.filter((each) => BOARD.test(each))])) {
+    await keepBoard(path, await fetch(ROOT + path));
+  }
+}
+
+export async function dropOlderFiles() {
+  for (const name of await caches.keys()) {
+    if (holdsPages(name) && name !== PAGES) await caches.delete(name);
+  }
+}
+
+/** @param {string} path */
+async function withoutServer(path) {
+  const last = LEADS_TO_BOARD.test(path) && (await boardsIn(PAGES)).at(-1);
+  return last ? Response.redirect(ROOT + last) : (await keptPage("offline")) ?? Response.error();
+}
+
+/**
+ * The server's answer, or for a page that is slow in coming, the last one seen.
+ * @param {FetchEvent} event
+ */
+export async function fromNetwork(event) {
+  const { request } = event;
+  if (request.mode !== "navigate" || request.method !== "GET") return fetch(request);
+  const path = pathOf(request);
+  const kept = await keptPage(path);
+  const fresh = fetch(request).then((response) => {
+    if (isBoard(request)) event.waitUntil(keepBoard(path, response.clone()));
+    return kept && response.status >= 500 ? kept : response;
+  });
+  if (!kept) return fresh.catch(() => withoutServer(path));
+  return Promise.race([fresh.catch(() => kept), after(PATIENCE_MS, kept)]);
+}

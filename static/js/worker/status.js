@@ -1,0 +1,28 @@
+// @ts-check
+// What the open pages are told.
+/** @import { Status } from "../types.d.ts" */
+import { keysOf } from "./records.js";
+import { hasServer, worker } from "./settings.js";
+
+/** @type {Status} */
+export const status = {
+  state: "unknown",
+  progress: 0,
+  why: "",
+  hasServer,
+  isInReach: true,
+  waiting: 0,
+  refused: 0,
+};
+
+/**
+ * @param {Partial<Status>} changes
+ * @param {boolean} hasNews Whether what the pages show may have changed.
+ */
+export async function announce(changes = {}, hasNews = false) {
+  const refused = keysOf("refused").length;
+  Object.assign(status, changes, { waiting: keysOf("command").length, refused });
+  for (const page of await worker.clients.matchAll({ includeUncontrolled: true })) {
+    if (page.url.startsWith(worker.registration.scope)) page.postMessage({ ...status, hasNews });
+  }
+}

@@ -1,0 +1,42 @@
+// What the worker is given, what it tells pages, and as much of Pyodide as it uses.
+
+export interface Settings {
+  release: string;
+  files: string[];
+  /** Each part's name, by its role. Null where offline play is switched off. */
+  parts: Record<string, string> | null;
+  format: number;
+  hasServer: boolean;
+}
+
+export type Changes = Record<string, string | null>;
+
+export interface Proxy {
+  toJs(): Uint8Array<ArrayBuffer>;
+  destroy(): void;
+}
+
+/** `scorekeeper.device.worker` */
+export interface Pages {
+  load(keys: string, read: (key: string) => string | undefined, hasServer: boolean): void;
+  answer(asked: string, body: Uint8Array): string;
+  last_body(): Proxy;
+}
+
+export interface Pyodide {
+  runPython(code: string): unknown;
+  pyimport(name: string): Pages;
+  unpackArchive(archive: ArrayBuffer, format: string, options: { extractDir: string }): void;
+  makeMemorySnapshot(): Uint8Array<ArrayBuffer>;
+}
+
+export interface Loader {
+  loadPyodide(options: object): Promise<Pyodide>;
+  createPyodideModule(
+    settings: object,
+  ): Promise<{ growMemory(size: number): void; HEAP8: Int8Array }>;
+}
+
+declare global {
+  const GIVEN: Settings;
+}

@@ -1,0 +1,36 @@
+"""Packing the runtime, and doing without it."""
+
+import sys
+
+from click.testing import CliRunner
+
+from scorekeeper.cli import main
+from scorekeeper.runtime import parts, pyodide
+from tests.support.api import Api
+from tests.support.programs import eventually
+
+
+def test_the_download_is_at_most_six_megabytes():
+    assert sum(len(part.content) for part in parts.build()) < 6_000_000
+
+
+def test_a_server_that_cannot_get_it_says_so_and_runs(new_app, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("SCOREKEEPER_CACHE", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "deno", None)
+    api = Api.of(new_app())
+    eventually(lambda: api.client.get("/runtime/parts.json").json() == {"state": "missing"})
+    eventually(lambda: "Phones cannot work offline yet. Pyodide is fetched by" in caplog.text)
+    assert api.play(api.start(), 1, 9, 5)["totals"]["Bo"] == 9
+
+
+def test_a_damaged_copy_is_fetched_again(tmp_path):
+    whole = pyodide.files(tmp_path)
+    next(tmp_path.rglob("*.wasm")).write_bytes(b"cut off")
+    assert pyodide.files(tmp_path) == whole
+
+
+def test_the_site_is_not_written_over_other_files(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    result = CliRunner().invoke(main, ["site", str(tmp_path)])
+    assert (result.exit_code, "holds other files" in result.output) == (1, True)
+    assert (tmp_path / "index.html").read_text() == "mine"

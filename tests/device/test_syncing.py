@@ -1,0 +1,272 @@
+"""Phones that were apart end alike, and nothing goes until someone chooses."""
+
+import json
+import random
+import time
+
+import pytest
+
+from scorekeeper.config import Limits
+from scorekeeper.web import sync
+from tests.support.api import Api
+from tests.support.device import Handset
+from tests.support.pages import text_of
+from tests.support.programs import ROOT
+
+
+def hands_of(api, match):
+    return [tuple(played["hands"].values()) for played in api.get(match)["rounds"]]
+
+
+@pytest.fixture
+def match(api):
+    return api.start(rules={"limit": None})
+
+
+@pytest.fixture
+def phones(app, match):
+    return [Handset(app).sync(match["id"]) for _ in range(2)]
+
+
+def together(api, match, *phones):
+    for phone in (*phones, *phones):
+        phone.sync()
+    for phone in phones:
+        assert phone.waiting == []
+        assert phone.export(match) == api.group(match, path="/export.json")
+
+
+def test_a_group_made_offline_arrives_once_under_the_links_that_the_phone_used(app, api):
+    phone = Handset(app)
+    match = phone.start()
+    phone.play(match, (1, 9, 5), (2, 90, 5))
+    rematch = phone.match_on(phone.post(f"/m/{match['id']}/rematch"))
+    phone.play(rematch, (3, 9, 5))
+    phone.sync(loses_answer=True)
+    together(api, match, phone)
+    assert [hands_of(api, each) for each in (match, rematch)] == [
+        [(1, 9, 5), (2, 90, 5)],
+        [(3, 9, 5)],
+    ]
+    assert len(api.group(match)["sessions"][0]["matches"]) == 2
+
+
+def test_every_change_to_a_group_waits_and_goes_in(app, api):
+    phone = Handset(app)
+    match = phone.start()
+    settings = f"/g/{match['group']}/settings"
+    phone.post("/import", pasted="Date,Ann,Bobby\n2020-01-31,1,2", save=1, group=match["group"])
+    phone.post(settings, action="name", name="Ferry")
+    phone.post(settings, action="rename", player="Cy", name="Cyrus")
+    phone.post(settings, action="merge", player="Bo", other="Bobby")
+    phone.post(settings, action="retire", player="Ann")
+    shown = phone.read(f"/g/{match['group']}/history")
+    phone.sync(loses_answer=True)
+    together(api, match, phone)
+    assert phone.read(f"/g/{match['group']}/history") == shown
+    export = phone.export(match)
+    people = [(each["name"], each["retired"]) for each in export["players"]]
+    assert (export["name"], people) == ("Ferry", [("Ann", True), ("Bo", False), ("Cyrus", False)])
+    assert len(export["sessions"]) == 2
+
+
+def test_the_same_rounds_from_both_are_one_and_different_corrections_both_stand(api, match, phones):
+    for phone in phones:
+        phone.play(match, (1, 13, 20), (2, 9, 5))
+    phones[0].pad(match).correct(1, p2=5)
+    phones[1].pad(match).correct(1, p3=25)
+    together(api, match, *phones)
+    assert hands_of(api, match) == [(1, 5, 25), (2, 9, 5)]
+
+
+@pytest.mark.parametrize(
+    ("label", "bos_hands"),
+    [("Keep theirs", [9, 12]), ("Use mine", [10, 12]), ("Add as round 2", [9, 10, 12])],
+)
+def test_two_entries_for_a_round_wait_side_by_side_for_a_choice(
+    api, match, phones, label, bos_hands
+):
+    ann, bo = phones
+    ann.play(match, (1, 9, 5))
+    bo.play(match, (1, 10, 5), (1, 11, 5))
+    bo.pad(match).correct(2, p2=12)
+    bo.post(f"/m/{match['id']}/players", action="join", name="Di")
+    ann.sync()
+    page = bo.sync().sync().get(f"/m/{match['id']}")
+    assert "<mark>Bo total 9</mark>" in page.text
+    assert "<mark>Bo total 10</mark>" in page.text
+    assert "behind it: 2 later changes" in text_of(page)
+    assert (hands_of(api, match), api.get(match)["seats"][-1]) == ([(1, 9, 5)], "Di")
+    bo.choose(label)
+    together(api, match, bo, ann)
+    assert [hands[1] for hands in hands_of(api, match)] == bos_hands
+
+
+def test_play_goes_on_while_a_choice_waits(api, match, phones):
+    api.play(match, 1, 9, 5)
+    phones[0].play(match, (1, 10, 5))
+    phones[0].sync().play(match, (1, 11, 5))
+    phones[0].sync()
+    assert [hands[1] for hands in hands_of(api, match)] == [9, 11]
+    phones[0].choose("Add as round 3")
+    together(api, match, phones[0])
+    assert [hands[1] for hands in hands_of(api, match)] == [9, 11, 10]
+
+
+def test_a_clashing_round_that_its_sender_took_back_is_no_conflict(api, match, phones):
+    api.play(match, 1, 9, 5)
+    phones[0].play(match, (1, 10, 5))
+    phones[0].pad(match).press("Undo round 1")
+    together(api, match, phones[0])
+    assert hands_of(api, match) == [(1, 9, 5)]
+
+
+def test_a_refused_undo_never_goes_in_later_by_itself(api, match, phones):
+    api.play(match, 1, 9, 5)
+    phones[0].sync().pad(match).press("Undo round 1")
+    api.play(match, 2, 9, 5)
+    phones[0].sync()
+    api.undo(match)
+    assert "nothing was taken back" in phones[0].sync().read("/waiting")
+    assert hands_of(api, match) == [(1, 9, 5)]
+    phones[0].choose("Try again")
+    together(api, match, phones[0])
+    assert hands_of(api, match) == []
+
+
+def test_newcomers_on_two_phones_keep_their_own_hands_and_phones(api, match, phones):
+    for phone, name in zip(phones, ("Di", "Ed"), strict=True):
+        phone.post(f"/m/{match['id']}/join", name=name)
+    phones[1].play(match, (1, 9, 5, 7))
+    together(api, match, *phones)
+    assert api.get(match)["rounds"][0]["hands"] == {"Ann": 1, "Bo": 9, "Cy": 5, "Ed": 7}
+    owners = [phone.get(f"/m/{match['id']}").headers["Scorekeeper-Owner"] for phone in phones]
+    assert owners == ["p4", "p5"]
+
+
+def test_two_phones_that_are_apart_start_one_rematch(api, match, phones):
+    for phone in phones:
+        phone.play(match, (1, 9, 5))
+        phone.post(f"/m/{match['id']}/end")
+        rematch = phone.match_on(phone.post(f"/m/{match['id']}/rematch"))
+        phone.play(rematch, (2, 9, 5))
+    together(api, match, *phones)
+    assert len(api.group(match)["sessions"][0]["matches"]) == 2
+    assert hands_of(api, rematch) == [(2, 9, 5)]
+
+
+def test_what_waited_under_an_ended_link_goes_in_under_the_new(api, match, phones):
+    phone = phones[0]
+    phone.play(match, (1, 9, 5))
+    renewed = api.group(match, "POST", "/links")
+    assert "link has ended, with 1 change" in phone.sync().read(f"/m/{match['id']}")
+    assert len(phone.export(match)["sessions"][0]["matches"][0]["rounds"]) == 1
+    phone.sync(renewed["id"]).get(f"/g/{renewed['id']}/now")
+    phone.sync()
+    assert hands_of(api, renewed["sessions"][0]["matches"][0]) == [(1, 9, 5)]
+    assert match["group"] not in "".join(phone.records)
+
+
+def test_a_deleted_group_leaves_the_phone(api, match, phones):
+    api.group(match, "DELETE", status=204)
+    phones[0].sync().get(f"/m/{match['id']}", 404)
+    assert phones[0].keys("group", "match", "summary") == []
+
+
+def test_an_evening_synced_days_later_keeps_its_own_session_by_the_servers_clock(
+    api, match, phones
+):
+    phone, day = phones[0], 24 * 60 * 60 * 1000
+    late = phone.start(group=match["group"])
+    phone.sync(now=int(time.time() * 1000) + 2 * day)
+    first, second = api.group(match)["sessions"]
+    assert [each["matches"][0]["id"] for each in (first, second)] == [late["id"], match["id"]]
+    assert json.loads(phone.records[phone.keys("summary")[0]])["has_successor"] is False
+
+
+def test_only_what_changed_is_sent_again(api, match, phones):
+    other = api.start(["Di", "Ed"], group=match["group"])
+    phones[0].sync()
+    api.play(other, 1, 9, caller="Di")
+    sent = [key for key, text in phones[0].sync().answer["records"].items() if text]
+    assert [key.split("/")[::2] for key in sent] == [
+        ["match", other["id"]],
+        ["summary", other["id"]],
+        ["server"],
+    ]
+
+
+def test_a_long_queue_goes_in_parts(api, match, phones, monkeypatch):
+    monkeypatch.setattr(sync, "COMMANDS_AT_ONCE", 2)
+    phones[0].play(match, *[(1, 9, 5)] * 3)
+    assert (phones[0].sync().answer["more"], len(phones[0].waiting)) == (True, 1)
+    together(api, match, phones[0])
+    assert len(hands_of(api, match)) == 3
+
+
+def test_a_group_past_the_limit_for_new_ones_waits_with_all_its_rounds(new_app):
+    app = new_app(limits=Limits(new_groups="1/day"))
+    Api.of(app).start()
+    phone = Handset(app)
+    phone.play(phone.start(), (1, 9, 5))
+    assert (len(phone.sync().waiting), phone.keys("refused")) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"seed": "short"}, "must be an id"),
+        ({"do": "cheat"}, "must be"),
+        ({"players": ["A"]}, "two"),
+    ],
+)
+def test_a_command_that_makes_no_sense_is_refused_with_its_reason(app, change, reason):
+    phone = Handset(app)
+    phone.start()
+    (command,) = phone.waiting
+    phone.sync(commands=[command | {"intent": command["intent"] | change}])
+    assert reason in json.loads(phone.records[f"refused/{command['id']}"])
+
+
+def test_a_sender_cannot_choose_a_groups_link(app, api):
+    phone = Handset(app)
+    phone.start()
+    phone.sync(commands=[phone.waiting[0] | {"group": "A" * 22}])
+    assert api.call("GET", "/groups/" + "A" * 22, status=404)["code"] == "not_found"
+
+
+def test_a_form_cannot_sync(api):
+    assert api.client.post("/sync", data={"nonce": "n"}).status_code == 400
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_random_play_and_choices_every_phone_ends_alike_with_every_round(sqlite_app, seed):
+    api, rng, entered = Api.of(sqlite_app), random.Random(seed), []
+    match = api.start(rules={"limit": None})
+    phones = [Handset(sqlite_app).sync(match["id"]) for _ in range(3)]
+    for total in range(6, 22):
+        phone = rng.choice(phones)
+        phone.play(match, (1, total, 5))
+        entered.append((1, total, 5))
+        if rng.random() < 0.4:
+            rng.choice(phones).sync(loses_answer=rng.random() < 0.3)
+    for phone in phones:
+        while phone.sync().waiting:
+            phone.choose(r"(?:Add|Save) as round \d+")
+    together(api, match, *phones)
+    assert sorted(hands_of(api, match)) == entered
+
+
+@pytest.mark.parametrize(
+    "kept",
+    sorted((ROOT / "tests" / "releases").glob("*/phone.json")),
+    ids=lambda path: path.parent.name,
+)
+def test_what_a_release_left_on_a_phone_opens_and_syncs(app, kept):
+    phone = Handset(records=json.loads(kept.read_text("utf-8")))
+    phone.server = Api.of(app).client
+    match = {"group": phone.waiting[0]["group"]}
+    shown = phone.read(f"/g/{match['group']}/history")
+    assert "Cambio, 2 matches" in shown
+    together(Api.of(app), match, phone)
+    assert phone.read(f"/g/{match['group']}/history") == shown

@@ -5,7 +5,7 @@ import platform
 import sqlite3
 import sys
 
-from benchmarks import browser, crowd, engine, history, saving
+from benchmarks import browser, crowd, engine, history, phone, saving
 
 PARTS = {
     "engine": engine.verdicts,
@@ -14,6 +14,7 @@ PARTS = {
     "full": saving.on_a_full_server,
     "history": history.imported,
     "browser": browser.loading,
+    "offline": phone.offline,
     "streams": crowd.streams,
     "tables": crowd.tables,
 }

@@ -59,8 +59,9 @@ class Client:
     def json(self, method, path, body=None):
         return json.loads(self.send(method, path, json.dumps(body).encode() if body else None)[0])
 
-    def start(self, players=PLAYERS, rounds=0):
-        new = {"game": "cambio", "players": players, "rules": {"limit": None}}
+    def start(self, players=PLAYERS, rounds=0, group=None):
+        new = {"group": group} if group else {}
+        new |= {"game": "cambio", "players": players, "rules": {"limit": None}}
         match = self.json("POST", "/api/v1/matches", new)
         for number in range(1, rounds + 1):
             self.save_by_api(match, number)

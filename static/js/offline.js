@@ -36,7 +36,8 @@ async function tellWorker(wantsSync) {
 }
 
 /** @param {Status} now */
-function pillText({ state, progress, waiting, isInReach }) {
+function pillText({ state, progress, waiting, isInReach, isFull }) {
+  if (isFull) return "Storage is full";
   // A change that goes straight through should not flash past.
   if (waiting && (!isInReach || Date.now() - waitingSince > SETTLE_MS)) return `${waiting} to sync`;
   if (panel) return "";
@@ -127,7 +128,7 @@ document.getElementById("get-ready")?.addEventListener("click", () => {
   keep("download", true);
   tellWorker(false);
 });
-for (const name of ["pointerdown", "keydown", "scroll"]) {
+for (const name of ["pointerdown", "click", "keydown", "scroll"]) {
   addEventListener(name, () => (isTouched = true));
 }
 addEventListener("click", shareFile);
@@ -138,9 +139,15 @@ navigator.serviceWorker.onmessage = (/** @type {MessageEvent} */ { source, data 
   // One that is still installing speaks of its own download.
   if (/** @type {ServiceWorker} */ (source).state.startsWith("activat")) hear(data);
 };
+navigator.serviceWorker.addEventListener("controllerchange", () => {
+  tellWorker(true);
+  dispatchEvent(new Event("synced"));
+});
 setInterval(() => {
   if (document.hidden) return;
-  tellWorker(Boolean(status && (status.waiting > status.refused || !status.isInReach)));
+  tellWorker(
+    Boolean(status && (status.waiting > status.refused || !status.isInReach || status.isFull)),
+  );
   draw();
 }, BEAT_MS);
 tellWorker(true);

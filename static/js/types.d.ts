@@ -125,6 +125,8 @@ export interface Status {
   why: string;
   hasServer: boolean;
   isInReach: boolean;
+  /** The last answer from the server could not be stored. */
+  isFull: boolean;
   waiting: number;
   refused: number;
 }

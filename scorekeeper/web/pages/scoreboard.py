@@ -68,9 +68,10 @@ def _page(match: StoredMatch, view: View, owner: str = "") -> ResponseReturnValu
     if match.successor and "follow" in request.args:
         return redirect(view.address(matches.newest(store(), match)))
     since, editable = request.args.get("since"), view is View.EDIT
-    if since == host().board_mark(match):
+    release, is_unchanged = request.args.get("release"), since == host().board_mark(match)
+    if is_unchanged and release in (None, assets().release):
         return Response(status=204)
-    if since is not None and wants_json() and request.args.get("release") != assets().release:
+    if since is not None and wants_json() and release != assets().release:
         raise Conflict("page_outdated")  # its scripts would not understand this board
     board = _board(match, view, page_number() if "page" in request.args else 0)
     if since is not None:

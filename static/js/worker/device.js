@@ -4,7 +4,7 @@
 import { CutOff, download, Missing } from "./download.js";
 import { fromNetwork, isBoard, keepBoard, keptPage } from "./pages.js";
 import { hasSnapshot, makeSnapshot, startPython } from "./python.js";
-import { inTurn, keysOf, readRecords, records, store } from "./records.js";
+import { inTurn, readRecords, records, store } from "./records.js";
 import { after, hasServer, parts, pathOf, ROOT } from "./settings.js";
 import { announce, status } from "./status.js";
 import { sync, syncedChanges } from "./sync.js";
@@ -134,7 +134,7 @@ async function answerWith(pages, event) {
     return served;
   }
   // With no room for a command, the server may still take the entry itself.
-  if (response.status === 507 && hasServer && !keysOf("command").length && await reachesServer()) {
+  if (response.status === 507 && hasServer && await reachesServer()) {
     return fetch(request).catch(() => response);
   }
   return response;
@@ -166,7 +166,7 @@ async function answerHere(event) {
 /** @param {FetchEvent} event */
 export async function respond(event) {
   const { request } = event;
-  if (!await isReady()) return fromNetwork(event);
+  if (!await isReady() || (status.isFull && status.isInReach)) return fromNetwork(event);
   if (!isAwake && request.mode === "navigate" && request.method === "GET" && isBoard(request)) {
     // The pad opens at once. Its page then asks for the board as it is now.
     const kept = await keptPage(pathOf(request));

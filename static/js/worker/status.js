@@ -11,6 +11,7 @@ export const status = {
   why: "",
   hasServer,
   isInReach: true,
+  isFull: false,
   waiting: 0,
   refused: 0,
 };

@@ -86,8 +86,9 @@ async function exchange() {
       await worker.registration.update();
       throw new Error("the server is newer");
     }
-    await announce({ isInReach: true }, await inTurn(() => takeIn(answer)));
-    return answer.more ? await exchange() : true;
+    const hasNews = await inTurn(() => takeIn(answer)).catch(() => null);
+    await announce({ isInReach: true, isFull: hasNews === null }, Boolean(hasNews));
+    return answer.more && hasNews ? await exchange() : true;
   } catch {
     await announce({ isInReach: false });
     return false;

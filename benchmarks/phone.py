@@ -131,4 +131,5 @@ def offline():
         for (setting, _, pace), own, beside in zip(settings, measure(phone), served, strict=True):
             yield from rows(setting, own, beside, has_goals=pace is nullcontext)
         memory = max(process.memory_full_info().pss for process in renderers()) / 1e6
+        phone.context.close()
         yield "memory of the page and its worker", f"{memory:.0f} MB", "under 250 MB", memory < 250

@@ -128,7 +128,7 @@ document.getElementById("get-ready")?.addEventListener("click", () => {
   keep("download", true);
   tellWorker(false);
 });
-for (const name of ["pointerdown", "click", "keydown", "scroll"]) {
+for (const name of ["pointerdown", "click", "keydown", "scroll", "beforeunload"]) {
   addEventListener(name, () => (isTouched = true));
 }
 addEventListener("click", shareFile);

@@ -104,8 +104,8 @@ def read_log(match_id: str) -> JsonObject:
             "kind": change.kind,
             "round": change.number,
             "text": text,
-            "before": before,
-            "after": after,
+            "before": ", ".join(before) or None,
+            "after": ", ".join(after) or None,
             "undone": change.undone,
         }
         for change, who, text, before, after in (log_line(match, change) for change in found)

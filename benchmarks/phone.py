@@ -119,6 +119,7 @@ def offline():
 
         def measure(phone):
             for _, group, pace in settings:
+                client.connection.close()  # it has been idle too long
                 yield times(phone, client.start(rounds=3, group=group), pace)
 
         plain = Phone(None, f"http://{INSECURE_HOST}:{client.port}", context=partial(launch, ""))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from scorekeeper.engine.codec import UNSTORABLE
 from scorekeeper.engine.verdict import Impossible, Problem
 
 MAX_NAME_LENGTH = 30
@@ -29,6 +30,17 @@ def clean_name(typed: str, field: str = "name", most: int = MAX_NAME_LENGTH) -> 
     if len(name) > most:
         raise Impossible("name_too_long", field=field, name=name, most=most)
     return name
+
+
+def clean_text(typed: str, field: str, most: int) -> str:
+    """A remark or a note. Its lines stay lines."""
+    lines = [" ".join(line.split()) for line in typed[: 4 * most].splitlines()]
+    text = "\n".join(lines).strip()
+    if len(text) > most or len(typed) > 4 * most:
+        raise Impossible("text_too_long", field=field, most=most)
+    if UNSTORABLE.search(text):
+        raise Impossible("name_unprintable", field=field, name=text)
+    return text
 
 
 def clean_names(typed: Iterable[str], field: str = "players") -> list[str]:

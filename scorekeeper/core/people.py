@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
-from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, name_key
+from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names, name_key
 from scorekeeper.core.records import Group, Person
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
@@ -27,6 +27,17 @@ def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:
         raise Impossible("too_many_people", field="players", most=MAX_PEOPLE)
     lineup = tuple(ids[name_key(name)] for name in names)
     return replace(group, people=tuple(people), last_player=number), lineup
+
+
+def likely_group(groups: Sequence[Group], typed: Sequence[str]) -> Group | None:
+    """The first of these groups that knows the most of these people, if that is over half."""
+    keys = {name_key(name) for name in clean_names(typed)}
+
+    def known(group: Group) -> int:
+        return len(keys & {name_key(person.name) for person in group.people})
+
+    best = max(groups, key=known, default=None)
+    return best if best and known(best) > max(len(keys) / 2, 1) else None
 
 
 def person_in(group: Group, player: str) -> Person:

@@ -1,7 +1,7 @@
 """Starting a group, a session or a match, and which phones follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -13,14 +13,15 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.edits import check_version
+from scorekeeper.core.edits import MatchState, check_version
 from scorekeeper.core.names import clean_names
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
+from scorekeeper.core.tables import ChangeTable, End
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules
 from scorekeeper.engine.match import Match, SomeMatch
-from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.table import Lineup, SomeTable
 from scorekeeper.engine.verdict import Impossible
 
 IDLE_MILLISECONDS = 6 * 60 * 60 * 1000
@@ -49,6 +50,8 @@ class StartMatch(Intent[Evening]):
     """Names, as typed."""
     rules: HouseRules
     new_session: bool = False
+    table: SomeTable | None = field(default=None, kw_only=True)
+    """For a rematch, which keeps more than its people and rules."""
 
     def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
         names = clean_names(self.players)
@@ -60,10 +63,12 @@ class StartMatch(Intent[Evening]):
             number = state.last_session_number + 1
             session = Session(number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED)
             effects.append(AddSession(group.id, session))
-        play = Match.of(self.game, self.game.table_type(self.rules, lineup))
+        play = Match.of(self.game, self.table or self.game.table_type(self.rules, lineup))
         match = new_match(self.seed, group, session, play, stamp.at, now)
         effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
         left_behind = _left_behind(state, lineup, stamp.at)
+        if session != state.session:
+            effects += _endings(state, left_behind, stamp, now)
         return effects + [SetSuccessor(left, match.id) for left in left_behind]
 
 
@@ -104,6 +109,17 @@ def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
     return [match_id for match_id in (*finished, *abandoned) if match_id not in later]
 
 
+def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> list[Effect]:
+    """A match with no limit gets its winner when the next session begins."""
+    effects, ending = [], ChangeTable((End(True),))
+    for match in state.going:
+        play, idle = match.play, stamp.at - match.played_at
+        is_finished = idle >= IDLE_MILLISECONDS or (match.id in left_behind and idle >= 0)
+        if is_finished and play.rounds and not play.game.has_limit(play.table.rules):
+            effects += ending.decide(MatchState(match), replace(stamp, if_version=None), now)
+    return effects
+
+
 def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
     """Whether an unfinished match is a second table: half of it stays, and that is enough."""
     staying = set(play.table.lineup) - set(leaving)
@@ -127,6 +143,8 @@ class Rematch(Intent[RematchState]):
     """The same people and rules again. Two phones that ask get one match: `newest`."""
 
     seed: str
+    carries_on: bool = False
+    """Whoever was due to deal and to start does so (C11, B10)."""
 
     def decide(self, state: RematchState, stamp: Stamp, now: int) -> list[Effect]:
         old, newest = state.match, state.newest
@@ -135,7 +153,10 @@ class Rematch(Intent[RematchState]):
         check_version(old, stamp)
         table = old.play.table
         players = tuple(old.names[player] for player in table.lineup)
-        start = StartMatch(self.seed, old.play.game, players, table.rules)
+        fresh = old.play.game.table_type(table.rules, table.lineup, notes=table.notes)
+        if self.carries_on and old.play.rounds:
+            fresh = replace(fresh, dealer=old.play.outlook.dealer, starter=old.play.outlook.starter)
+        start = StartMatch(self.seed, old.play.game, players, table.rules, table=fresh)
         effects = start.decide(state.evening, stamp, now)
         follow = SetSuccessor(old.id, derived_id(self.seed, "match"))
         return effects if follow in effects else [*effects, follow]

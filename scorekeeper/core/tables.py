@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from scorekeeper.core.edits import Edit, MatchIntent, MatchState
-from scorekeeper.core.names import naming
+from scorekeeper.core.names import clean_text, naming
 from scorekeeper.core.people import enrol, renamed
 from scorekeeper.core.records import Kind
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules, amend, declared, differences
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.seating import swap
-from scorekeeper.engine.table import Lineup, SomeTable
+from scorekeeper.engine.table import MAX_NOTES, Lineup, SomeTable
 from scorekeeper.engine.verdict import Conflict, Impossible
 
 
@@ -21,6 +21,9 @@ class Step(ABC):
 
     @abstractmethod
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable: ...
+
+    def check(self, play: SomeMatch) -> None:  # noqa: B027 (most need only the table)
+        """Raises a `Problem` if the match's rounds rule it out."""
 
     def insisted(self) -> "Step":
         """The same, whatever anybody else has changed."""
@@ -38,6 +41,7 @@ class ChangeTable(MatchIntent):
         group, _ = enrol(state.match.group, self.newcomers)
         with naming(group.names):
             for step in self.steps:
+                step.check(play)
                 table = step.apply(play.game, table)
             if not group.names.keys() >= set(table.lineup):
                 raise Impossible("player_gone", field="player")
@@ -80,12 +84,18 @@ class SetLineup(Step):
 
 @dataclass(frozen=True)
 class Join(Step):
-    """Takes the last place, unless they are here already."""
+    """Changes nothing if they are here already."""
 
     player: str
+    after: str | None = None
+    """Whom they sit beside, clockwise. None, or someone who has left: the last place."""
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
-        return replace(table, lineup=tuple(dict.fromkeys((*table.lineup, self.player))))
+        lineup = table.lineup
+        if self.player in lineup:
+            return table
+        place = lineup.index(self.after) + 1 if self.after in lineup else len(lineup)
+        return replace(table, lineup=(*lineup[:place], self.player, *lineup[place:]))
 
 
 @dataclass(frozen=True)
@@ -147,6 +157,25 @@ class ChangeRules(Step):
         if self.was is None:
             return self
         return ChangeRules(differences(self.was, amend(self.was, self.values)))
+
+
+@dataclass(frozen=True)
+class SetNotes(Step):
+    notes: str
+    was: str | None = None
+    """What the sender began from. None: whatever is there."""
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        notes = clean_text(self.notes, "notes", MAX_NOTES)
+        was = None if self.was is None else clean_text(self.was, "notes", MAX_NOTES)
+        if notes == was:
+            return table
+        if was is not None and table.notes not in (was, notes):
+            raise Conflict("notes_changed", field="notes", notes=table.notes)
+        return replace(table, notes=notes)
+
+    def insisted(self) -> Step:
+        return self if self.notes == self.was else SetNotes(self.notes)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ One description writes a value, reads it back with every part checked, and gives
 ids. JSON names are spelled out, so renaming an attribute changes nothing that is stored.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
@@ -16,6 +17,7 @@ JsonObject: TypeAlias = dict[str, Json]
 PlayerIds = Callable[[str], str]
 """Gives the id to use for one that was read. It may raise a `Problem`."""
 
+UNSTORABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
 T = TypeVar("T")
 MemberT = TypeVar("MemberT", bound=StrEnum)
 
@@ -71,6 +73,14 @@ def whole_number(low: int, high: int) -> Codec[int]:
     return Plain(
         lambda data: type(data) is int and low <= data <= high,
         note("wants_number", low=low, high=high),
+    )
+
+
+def plain_text(most: int) -> Codec[str]:
+    """Text that any database and any file can hold."""
+    return Plain(
+        lambda data: isinstance(data, str) and len(data) <= most and not UNSTORABLE.search(data),
+        note("wants_plain_text", most=most),
     )
 
 

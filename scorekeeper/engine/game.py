@@ -61,6 +61,10 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """Whether a change to the table alters what `count` gives."""
         return False
 
+    def has_limit(self, rules: RulesT) -> bool:
+        """Whether a match ends by itself."""
+        return True
+
     def seats(self, lineup: Lineup) -> Lineup:
         """Those of a lineup who hold cards."""
         return lineup

@@ -99,13 +99,18 @@ class HouseRule:
     allowed: Allowed
     prominent: bool = False
     """Shown on a new match without unfolding the house rules."""
+    needs: str | None = None
+    """Another house rule, without which this one does nothing."""
+
+    def is_pointless(self, rules: "HouseRules") -> bool:
+        return self.needs is not None and getattr(rules, self.needs) is None
 
 
 def house_rule(
-    label: str, rule: str, allowed: Allowed, *, prominent: bool = False
+    label: str, rule: str, allowed: Allowed, *, prominent: bool = False, needs: str | None = None
 ) -> dict[str, HouseRule]:
     """Metadata for a field of a game's `Rules`."""
-    return {"house_rule": HouseRule(label, rule, allowed, prominent)}
+    return {"house_rule": HouseRule(label, rule, allowed, prominent, needs)}
 
 
 def declared(rules: HouseRules) -> Mapping[str, HouseRule]:

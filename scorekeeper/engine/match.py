@@ -76,6 +76,13 @@ class Match(Generic[RulesT, TableT, EntryT, ResultT]):
         listed = self.scores
         return tuple(player for player in dict.fromkeys(self.game.roll(self)) if player in listed)
 
+    @cached_property
+    def columns(self) -> Lineup:
+        """The same people as they first sat down, so that a new seat moves nobody's column."""
+        first = self.rounds[0].lineup if self.rounds else ()
+        order = dict.fromkeys((*first, *self.tally, *self.players))
+        return tuple(player for player in order if player in self.scores)
+
     @property
     def seats(self) -> Lineup:
         return self.game.seats(self.table.lineup)

@@ -14,15 +14,25 @@ from scorekeeper.engine.codec import (
     Maybe,
     PlayerIds,
     Record,
+    plain_text,
     same_ids,
     whole_number,
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules, RulesT, amend, differences, values_of
-from scorekeeper.engine.table import MAX_POINTS, Deal, Round, SomeDeal, SomeRound, SomeTable
+from scorekeeper.engine.table import (
+    MAX_NOTES,
+    MAX_POINTS,
+    Deal,
+    Round,
+    SomeDeal,
+    SomeRound,
+    SomeTable,
+)
 
 MAX_COUNT = 1_000_000_000
 _RULES_KEPT = 256
+NOTES = plain_text(MAX_NOTES)
 POINTS = whole_number(-MAX_POINTS, MAX_POINTS)
 SERIAL = whole_number(1, MAX_COUNT)
 SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
@@ -74,6 +84,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("starter", "starter", Maybe(PLAYER)),
         Field("ended", "ended", FLAG),
         Field("last_serial", "last_serial", SERIAL_OR_ZERO),
+        Field("notes", "notes", NOTES, optional=True),
         *game.table_fields,
     )
     played: Record[SomeRound] = Record(

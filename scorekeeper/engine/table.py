@@ -11,6 +11,7 @@ from scorekeeper.engine.house_rules import HouseRules, RulesT
 
 MAX_ROUNDS = 20_000
 MAX_POINTS = 100_000
+MAX_NOTES = 500
 
 Lineup = tuple[str, ...]
 Counts = dict[str, int]
@@ -50,6 +51,8 @@ class Table(Generic[RulesT_co]):
     ended: bool = False
     last_serial: int = 0
     """How many rounds were ever saved. Deleting and undoing do not lower it."""
+    notes: str = ""
+    """The table's own rules, in its own words."""
 
 
 TableT = TypeVar("TableT", bound=Table[HouseRules])

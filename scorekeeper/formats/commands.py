@@ -101,7 +101,7 @@ GAME = _Game()
 _SEED = Field("seed", "seed", Plain(_is_seed, note("wants_id")))
 _NAME = Field("name", "name", Maybe(TEXT))
 _TO_A_GROUP: dict[str, Record[Json]] = {
-    "rematch": Record(Rematch, _SEED),
+    "rematch": Record(Rematch, _SEED, Field("carry_on", "carries_on", FLAG, optional=True)),
     "name_group": Record(NameGroup, _NAME),
     "change_person": Record(
         ChangePerson,

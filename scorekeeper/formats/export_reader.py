@@ -159,7 +159,7 @@ def _check_round(game: SomeGame, played: SomeRound) -> None:
     seats, result = set(game.seats(played.lineup)), played.result
     _require(len(played.lineup) > 1 and len(set(played.lineup)) == len(played.lineup))
     _require(game.is_sound(played) and result.winners)
-    _require(set(result.marks) == seats and seats >= {*result.winners, result.loser})
+    _require(seats >= set(result.marks) >= {*result.winners, result.loser})
 
 
 def _check_log(

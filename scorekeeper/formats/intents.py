@@ -61,7 +61,7 @@ def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
 def _step_codec(game: SomeGame) -> Codec[tables.Step]:
     shared: dict[str, Record[Json]] = {
         "set_lineup": Record(tables.SetLineup, Field("lineup", "lineup", PLAYERS)),
-        "join": Record(tables.Join, _PLAYER),
+        "join": Record(tables.Join, _PLAYER, Field("after", "after", PLAYER, optional=True)),
         "leave": Record(tables.Leave, _PLAYER),
         "swap": Record(tables.Swap, _PLAYER, Field("other", "other", PLAYER)),
         "give_deal": Record(tables.GiveDeal, _PLAYER),
@@ -70,6 +70,9 @@ def _step_codec(game: SomeGame) -> Codec[tables.Step]:
             tables.ChangeRules,
             Field("values", "values", OBJECT),
             Field("was", "was", Maybe(codecs(game).rules)),
+        ),
+        "set_notes": Record(
+            tables.SetNotes, Field("notes", "notes", TEXT), Field("was", "was", Maybe(TEXT))
         ),
         "end": Record(tables.End, Field("ended", "ended", FLAG)),
     }

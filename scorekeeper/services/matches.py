@@ -42,8 +42,18 @@ def newest(store: Store, match: StoredMatch) -> StoredMatch:
         return states.newest(transaction, match)
 
 
+def _start_key(new: NewMatch, sender: Sender) -> str | None:
+    return sender.receipt_key("start", new.group_id) if new.group_id else sender.creation_key(new)
+
+
+def is_repeat(store: Store, new: NewMatch, sender: Sender) -> bool:
+    key = _start_key(new, sender)
+    with store.reading() as transaction:
+        return bool(key and transaction.receipt(key))
+
+
 def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
-    key = sender.receipt_key("start", new.group_id) if new.group_id else sender.creation_key(new)
+    key = _start_key(new, sender)
     with store.writing() as transaction:
         if key and (receipt := transaction.receipt(key)):
             return Saved(transaction.match(receipt.match_ids[0]), False)
@@ -55,7 +65,7 @@ def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
         return _started(transaction, transaction.carry_out(state, command, state.group), key)
 
 
-def rematch(store: Store, match_id: str, sender: Sender) -> Saved:
+def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False) -> Saved:
     key = sender.receipt_key("rematch", match_id)
     with store.writing() as transaction:
         receipt = transaction.receipt(key) if key else None
@@ -63,7 +73,7 @@ def rematch(store: Store, match_id: str, sender: Sender) -> Saved:
         if receipt:
             return Saved(transaction.match(receipt.match_ids[0]), False)
         state = states.rematch_state(transaction, old)
-        intent = Rematch(_rematch_seed(transaction, state.newest))
+        intent = Rematch(_rematch_seed(transaction, state.newest), carry_on)
         command = Command(sender.stamp(transaction.now, old.group), intent)
         effects = transaction.carry_out(state, command, old)
         return _started(transaction, effects, key) if effects else Saved(state.newest, False)

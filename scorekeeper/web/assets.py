@@ -29,6 +29,7 @@ class Assets:
     release: str
     files: dict[str, bytes]
     scoreboard_style: str
+    thumb_script: str
 
 
 @cache
@@ -44,7 +45,7 @@ def assets() -> Assets:
     digest = hashlib.sha256(repr(files).encode())
     for template in sorted((RESOURCES / "templates").rglob("*.html")):
         digest.update(template.read_bytes())  # the service worker keeps pages too
-    return Assets(digest.hexdigest()[:10], files, inlined)
+    return Assets(digest.hexdigest()[:10], files, inlined, files.pop("js/thumb.js").decode())
 
 
 def trimmed(path: Path) -> bytes:

@@ -17,7 +17,7 @@ from scorekeeper.web.basis import basis_text
 from scorekeeper.web.context import host
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.navigation import Nav
-from scorekeeper.web.people import colour, initial
+from scorekeeper.web.people import colour, shortened, tag
 from scorekeeper.web.rule_fields import setting_text
 from scorekeeper.wording import explain, phrases
 
@@ -33,6 +33,7 @@ def install(app: Flask) -> None:
         release=assets().release,
         stylesheet=STYLESHEET,
         scoreboard_style=assets().scoreboard_style,
+        thumb_script=assets().thumb_script,
         games=all_pages(),
         csrf_token=lambda: host().csrf_token(),
         host=host,
@@ -54,7 +55,8 @@ def install(app: Flask) -> None:
         card_name=phrases.card_name,
         cards=read_cards,
         colour=colour,
-        initial=initial,
+        tag=tag,
+        shortened=shortened,
         named=named,
         moment=moment,
         qr_code=qr_code,

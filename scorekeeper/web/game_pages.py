@@ -100,7 +100,9 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def preview(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> JsonObject:
         return {"message": self.describe_entry(played.entry, names)}
 
-    def player_steps(self, action: str, player: str) -> list[Step]:
+    def player_steps(
+        self, play: Match[RulesT, TableT, EntryT, ResultT], action: str, player: str
+    ) -> list[Step]:
         """What the game's own fields on the players' page ask for."""
         return []
 
@@ -111,6 +113,23 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def table_notes(self, before: Side, after: Side) -> Iterator[Note]:
         """What a change did to the game's own part of the table."""
         return iter(())
+
+    def table_target(self, before: Side, after: Side) -> Note | None:
+        """What Undo calls such a change."""
+        return None
+
+    def as_correction(self, sent: EntryT, was: EntryT | None) -> EntryT:
+        """What a form means, given the saved entry that it began from."""
+        return sent
+
+    def has_sheet(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> bool:
+        return bool(play.rounds)
+
+    def deciders(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
+        """What decided a match that has a winner."""
+        won, word = play.tally[play.winners[0]].get("rounds_won", 0), self.game.round_word
+        played = counted(len(play.rounds), word)
+        return [note("decided_by_wins", winners=play.winners[:1], won=won, played=played)]
 
     def chart(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Chart | None:
         return None

@@ -43,8 +43,12 @@ def _add_headers(response: Response) -> Response:
 
 @cache
 def _content_policy() -> str:
-    style = base64.b64encode(hashlib.sha256(assets().scoreboard_style.encode()).digest()).decode()
+    style, script = _digest(assets().scoreboard_style), _digest(assets().thumb_script)
     return (
-        f"default-src 'self'; style-src 'self' 'sha256-{style}'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+        f"default-src 'self'; style-src 'self' {style}; script-src 'self' {script};"
+        " base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
     )
+
+
+def _digest(inline: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"

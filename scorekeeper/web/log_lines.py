@@ -122,7 +122,9 @@ def _target(match: StoredMatch, change: Change | None) -> Note:
         return note("target_joined", players=joined)
     if left and not joined:
         return note("target_left", players=left)
-    if "rules" in change.after.table:
+    if own := pages_of(match).table_target(change.before, change.after):
+        return own
+    if change.after.table.keys() & {"rules", "notes"}:
         return note("target_rules")
     return note("target_ended") if change.after.table.get("ended") else note("target_table")
 
@@ -152,6 +154,8 @@ def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
         for key in differences(old, new):
             was, now = changed_setting(old, new, key)
             yield note("log_rule", label=declared(new)[key].label, old=was, new=now)
+    if "notes" in after:
+        yield note("log_notes", notes=after["notes"]) if after["notes"] else note("log_no_notes")
     if "ended" in after:
         yield note("log_ended") if after["ended"] else note("log_reopened")
     if change.after.round:

@@ -24,6 +24,7 @@ SENTENCES = {
     "json_missing": "it is missing.",
     "json_wants": "it must be {wanted}.",
     "wants_text": "text",
+    "wants_plain_text": "plain text of at most {most} characters",
     "wants_array": "a list",
     "wants_object": "an object",
     "wants_time": "a time with its zone, like 2026-12-31T20:00:00Z",
@@ -52,7 +53,7 @@ SENTENCES = {
     "done_retire": "Retired. Their games are kept.",
     "done_return": "Back in the picker.",
     "done_merge": "Merged, with both histories kept.",
-    "done_links": "The old links have ended. Share the new one from a match.",
+    "done_links": "The old links have ended. Everybody else must now scan the new code.",
     # Rounds
     "match_over": "This match is over. Play on, or start a rematch, to enter more.",
     "result_stands": "The match is over, and that would change its result. Start a new match with "
@@ -66,6 +67,10 @@ SENTENCES = {
     "round_removed": "Someone has deleted that {word}, or taken it back.",
     "moved_on": "The table has started another match since you last saw this one.",
     "rule_changed": "Someone else has just changed “{label}”. Save again to use yours.",
+    "notes_changed": "Someone else has just written {notes:quote}. Save again to use yours.",
+    "text_too_long": "That is too long: the most is {most} characters.",
+    "decided_by_wins": "{winners:names} won {won} of {played}.",
+    "finished_ahead": "{winners:names} finished {margin}",
     "undo_overtaken": "Someone else has changed this match since, so nothing was taken back.",
     "nothing_to_redo": "There is nothing to put back, or the match has changed since the undo.",
     "no_such_round": "This match has no {word} {number}.",
@@ -97,6 +102,8 @@ SENTENCES = {
     "log_dealer": "Gave the deal to {player:name}",
     "log_starter": "Gave the start to {player:name}",
     "log_rule": "Changed “{label}” from {old} to {new}",
+    "log_notes": "Wrote the table’s own rules: {notes:quote}",
+    "log_no_notes": "Removed the table’s own rules",
     "log_ended": "Ended the match",
     "log_reopened": "Reopened the match",
     # What Undo and Redo say that they will act on

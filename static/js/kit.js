@@ -49,12 +49,6 @@ export function keep(name, value) {
   }
 }
 
-/** Ignores taps for a moment, so that a double tap on Save does not begin the next round. */
-export function rest(node) {
-  node.classList.add("resting");
-  setTimeout(() => node.classList.remove("resting"), 500);
-}
-
 export const newKey = () =>
   Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
 

@@ -28,7 +28,9 @@ export const onBoard = (listener) => listeners.push(listener);
 export const leaveOnlyIf = (check) => (mayLeave = check);
 
 function show(html) {
+  const { scrollLeft = 0, scrollTop = 0 } = byId("sheet") ?? {};
   keepingFocus(() => (board.innerHTML = html));
+  if (scrollLeft || scrollTop) byId("sheet")?.scrollTo(scrollLeft, scrollTop);
   const { dataset } = board.firstElementChild;
   state = JSON.parse(dataset.state);
   setText(byId("stage"), dataset.stage.trim());

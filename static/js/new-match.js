@@ -64,14 +64,18 @@ async function summarise() {
     ([name]) => !["csrf_token", "key", "name"].includes(name),
   );
   let summary = "";
+  let pointless = [];
   try {
-    ({ summary } = await (
+    ({ summary, pointless = [] } = await (
       await request(`${form.dataset.summary}?${new URLSearchParams(fields)}`)
     ).json());
   } catch {
     // No summary is better than an outdated one.
   }
-  if (asked === latest) byId("summary").textContent = summary;
+  if (asked !== latest) return;
+  byId("summary").textContent = summary;
+  for (const field of form.querySelectorAll("[data-rule]"))
+    field.classList.toggle("pointless", pointless.includes(field.dataset.rule));
 }
 
 form.addEventListener("input", ({ target }) => {

@@ -54,7 +54,7 @@ function linkBack() {
     const name = link.dataset.tab;
     const address = link.getAttribute("href");
     if (address !== root + name) sessionStorage.setItem(name, address);
-    else if (sessionStorage.getItem(name)) link.href = sessionStorage.getItem(name);
+    else if (sessionStorage.getItem(name)) link.search = new URLSearchParams({ back: sessionStorage.getItem(name) });
   }
 }
 try {
@@ -71,6 +71,11 @@ else addEventListener("load", goOffline);
 if (recall("outbox")?.length) {
   const outbox = await import("./outbox.js");
   const here = byId("board")?.dataset.reference;
+  // Under a new link, what waited under the old one goes in.
+  const { base, reference } = document.querySelector("[data-reference]")?.dataset ?? {};
+  outbox.revise((entry) =>
+    entry.reference === reference && entry.base !== base ? { ...entry, base, refusal: null } : entry,
+  );
   const link = element("a");
   const discard = element("button", { class: "button" }, "Discard it");
   const notice = element("p", { class: "notice stack", role: "status" }, link, discard);
@@ -81,7 +86,8 @@ if (recall("outbox")?.length) {
     discard.hidden = entry?.refusal?.status !== 404;
     discard.onclick = () => outbox.drop(entry.key);
     link.href = entry?.base ?? root;
-    link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}` : "";
+    const advice = discard.hidden ? "" : " Open its match by the new link, and it goes in.";
+    link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}${advice}` : "";
   };
   document.querySelector(".page, .scroller")?.prepend(notice);
   outbox.onChange(show);

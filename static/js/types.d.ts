@@ -1,7 +1,8 @@
 // The shapes that the server and the scripts share. A draft and an entry are kept on the phone,
 // so those that an earlier release left there have no `basis`.
 
-export type Hand = string[] | number;
+/** Cards, a total, or "-" for someone who sits out. */
+export type Hand = string[] | number | "-";
 
 export interface Deal {
   serial: number;
@@ -40,7 +41,7 @@ export interface Board {
   inPlay: Basis;
   later: Basis;
   saved: Record<string, Basis>;
-  people: Record<string, [name: string, colour: string, initial: string]>;
+  people: Record<string, [name: string, colour: string, short: string, letters: string]>;
   books: Book[];
   bookOf: Record<string, number>;
   moves: number[][];
@@ -66,6 +67,8 @@ export interface Draft extends Placed {
   unasked?: boolean;
   reseated?: boolean;
   moved?: boolean;
+  /** Someone is joining from this pad. */
+  awaitsSeats?: boolean;
 }
 
 export interface Place {

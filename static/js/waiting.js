@@ -44,9 +44,12 @@ export function submit(entry, replaces) {
 export const nameOf = (player) => state.people[player]?.[0] ?? "Someone";
 
 /** @param {string} player */
+export const shortName = (player) => state.people[player]?.[2] ?? "Someone";
+
+/** @param {string} player */
 export function avatar(player) {
-  const [, colour = "c0", initial = "?"] = state.people[player] ?? [];
-  return element("span", { class: `avatar ${colour}`, "aria-hidden": true }, initial);
+  const [, colour = "c0", , letters = "?"] = state.people[player] ?? [];
+  return element("span", { class: `avatar ${colour}`, "aria-hidden": true }, letters);
 }
 
 /**

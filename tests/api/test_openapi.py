@@ -58,7 +58,9 @@ def test_no_request_gives_a_500_or_an_undocumented_answer(app, api, operation):
                 "number": 1,
                 "player": "Bo",
             }
-            case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
+            case.path_parameters = {
+                name: real.get(name, made) for name, made in (case.path_parameters or {}).items()
+            }
         case.call_and_validate(checks=CHECKS, headers={"Accept-Encoding": "identity"})
 
     check()

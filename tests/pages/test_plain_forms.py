@@ -95,7 +95,7 @@ def test_a_correction_form_saved_unchanged_changes_nothing(api, visitor):
 def test_the_second_entry_for_a_round_sees_both_and_can_replace_the_first(api, visitor):
     match = api.play(api.start(), 1, 9, 5)
     page = visitor.post(f"/m/{match['id']}/rounds", 409, round=1, **hands("1", "19", "5"))
-    assert "Saved as round 1: Ann total 1 (called), Bo total 9" in text_of(page)
+    assert "Theirs Ann total 1 (called) Bo total 9" in text_of(page)
     visitor.submit(page, f"/m/{match['id']}/rounds/1?version={match['version']}")
     assert api.get(match)["totals"]["Bo"] == 19
 

@@ -96,7 +96,7 @@ def test_a_round_corrected_since_is_not_deleted_unseen(api, pad):
     match = three_rounds(api)
     late = pad(match)
     pad(match).correct(2, p2=5)
-    late.delete(2, "round_changed").choose("Delete it")
+    late.delete(2, "round_corrected").choose("Delete it")
     assert len(hands_of(api, match)) == 2
 
 
@@ -202,8 +202,8 @@ def test_the_log_says_what_changed(api):
     api.table(match, players=["Ann", "Bo"])
     lines = [line["text"] for line in api.on(match, "GET", "/log")["changes"]]
     rules = "Changed “Card values” from Q 10 to Q 12; Changed “Play to” from 88 to 50"
-    assert lines[0] == "Cy left; That completed round 1"
-    assert lines[3:5] == [f"Took back this: {rules}", rules]
+    assert lines[0] == "Cy left; round 1 was then complete"
+    assert lines[3:5] == [f"Took back a change ({rules})", rules]
 
 
 def test_two_phones_rule_changes_both_hold_unless_they_differ_on_one_rule(api, visitor):

@@ -44,7 +44,6 @@ class Driven:
     def tap(self, *selectors):
         script = """const found = document.querySelector(arguments[0]);
           if (document.readyState !== "complete" || !found?.offsetParent) return false;
-          if (found.closest(".resting")) return false;
           found.click(); return true;"""
         for selector in selectors:
             self.until(script, selector)

@@ -19,6 +19,14 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, selec
     return width < 43.5 || height < 43.5;
   })
   .map((target) => target.outerHTML.slice(0, 90))"""
+_BOUNCE_LEFT = """(target) => {
+  let last = { at: 0 };
+  try { last = JSON.parse(sessionStorage.getItem("tap")) ?? last; } catch {}
+  const { left, right, top, bottom, width } = target.getBoundingClientRect();
+  const isInView = width && top >= 0 && bottom <= innerHeight - 60;
+  const isApart = Math.max(left - last.x, last.x - right, top - last.y, last.y - bottom) > 12;
+  return isInView && isApart ? 0 : Math.max(last.at + 420 - Date.now(), 0);
+}"""
 
 
 class Phone:
@@ -45,8 +53,13 @@ class Phone:
 
     def tap(self, *selectors):
         for selector in selectors:
-            self.page.tap(selector)
-            self.taps += 1
+            self._tap(self.page.locator(selector).first)
+
+    def _tap(self, target):
+        """A second tap on the same spot waits until it would not be taken for a bounce."""
+        self.page.wait_for_timeout(target.evaluate(_BOUNCE_LEFT))
+        target.tap()
+        self.taps += 1
 
     def press(self, *labels):
         """Taps the button or link with each of these names."""
@@ -54,8 +67,7 @@ class Phone:
             named = [
                 self.page.get_by_role(role, name=label, exact=True) for role in ("button", "link")
             ]
-            named[0].or_(named[1]).tap()
-            self.taps += 1
+            self._tap(named[0].or_(named[1]))
 
     def type(self, *names):
         """Letters are not counted, and Enter between names is."""

@@ -7,6 +7,7 @@ from scorekeeper.formats.sheets.cells import is_dash, looks_like_number
 LITERAL_MARK = "'"
 """Says that a heading is only a name. It also keeps a spreadsheet from seeing a formula."""
 START, RESET, LEFT, TOTAL = "Start", "Reset", "Left", "Total"
+ADJUSTMENT = "Adjustment"
 
 
 def _words(text: str) -> frozenset[str]:
@@ -63,9 +64,16 @@ def role_of(heading: str) -> str | None:
 def kind_of_row(label: str) -> str | None:
     """One of the labels above, `figure` for a row of statistics, or None for a round."""
     words = words_of(label)
+    if words[:1] == [ADJUSTMENT.casefold()]:
+        return ADJUSTMENT
     if len(words) <= 3 and not _TOTAL_WORDS.isdisjoint(words):
         return TOTAL
     return _ROW_KINDS.get(words[0]) if words else None
+
+
+def adjustment(reason: str) -> str:
+    """Where a spreadsheet splits at semicolons, a reason must not begin a cell."""
+    return f"{ADJUSTMENT}: {reason.replace(';', ',')}" if reason else ADJUSTMENT
 
 
 def round_number_in(label: str) -> str:

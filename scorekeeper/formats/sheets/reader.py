@@ -142,7 +142,18 @@ def _match(
     rounds = [scored(serial, played) for serial, played in enumerate(sheet.rounds, start=1)]
     starts = {ids[c]: sheet.starts.get(c, 0) for c in present}
     gone = {ids.get(column) for column in sheet.left}
-    lineup = tuple(player for player in game.lineup_after(rounds[-1]) if player not in gone)
+    last = sheet.rounds[-1].row
+    sat_out = [ids[c] for c in present if is_dash(last.cell(c)) and ids[c] not in rounds[-1].lineup]
+    lineup = tuple(p for p in (*game.lineup_after(rounds[-1]), *sat_out) if p not in gone)
     game.check_lineup(rules, len(lineup))
     table = replace(style.table(rules, lineup, starts), ended=True, last_serial=len(rounds))
+    adjustments = [
+        (above, ids[column], points, reason)
+        for above, column, points, reason in sheet.adjustments
+        if column in present
+    ]
+    if any(abs(points) > MAX_POINTS for _, _, points, _ in adjustments):
+        raise Impossible("points_too_large", most=MAX_POINTS)
+    if adjustments:
+        table = style.adjusted(table, adjustments)
     return Match.of(game, table, rounds)

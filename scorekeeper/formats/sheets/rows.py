@@ -28,6 +28,8 @@ class SheetMatch:
     starts: dict[int, int] = field(default_factory=dict)
     left: set[int] = field(default_factory=set)
     """Those who went home after the last round."""
+    adjustments: list[tuple[int, int, int, str]] = field(default_factory=list)
+    """The rounds above each, its column, its points and its reason."""
     rows_by_number: dict[int, int] = field(default_factory=dict)
     sums: Counter[int] = field(default_factory=Counter)
     confirmed: bool = False
@@ -67,6 +69,11 @@ class RowReader:
         elif kind == labels.START:
             match, marks = self._match_for(row), self._marks(row)
             match.starts.update(marks)
+            self._add(match, marks)
+        elif kind == labels.ADJUSTMENT:
+            match, marks = self._match_for(row), self._marks(row)
+            reason = filled[0].partition(":")[2].strip()
+            match.adjustments += [(len(match.rounds), *each, reason) for each in marks.items()]
             self._add(match, marks)
         elif kind == labels.RESET:
             self._add_reset(row, self._marks(row))

@@ -1,6 +1,6 @@
 """How a game looks on a score sheet. A game with no `sheet.py` is written out, and not read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Generic
 
@@ -13,6 +13,8 @@ from scorekeeper.engine.verdict import Impossible
 
 SheetRow = tuple[str | int, Mapping[str, object]]
 """A label or a round's number, and each player's cell."""
+AdjustmentRow = tuple[int, str, int, str]
+"""The rounds above it, its player, its points and its reason."""
 
 
 class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
@@ -40,6 +42,9 @@ class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
 
     def table(self, rules: RulesT, lineup: Lineup, starts: Mapping[str, int]) -> TableT:
         return self.game.table_type(rules, lineup)
+
+    def adjusted(self, table: TableT, rows: Sequence[AdjustmentRow]) -> TableT:
+        raise Impossible("sheet_not_for_game", game=self.game.title)
 
 
 SomeStyle = SheetStyle[HouseRules, SomeTable, object, Result]

@@ -9,22 +9,34 @@ from pydantic import Field
 from scorekeeper.core.edits import MatchIntent, MatchState
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.core.records import Names
-from scorekeeper.core.tables import Step
+from scorekeeper.core.tables import ChangeTable, Step
 from scorekeeper.engine.codec import Json, JsonObject
 from scorekeeper.engine.table import Counts, Deal
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import NotFound
 from scorekeeper.games.cambio import referee_api  # noqa: F401 (it adds a route)
-from scorekeeper.games.cambio.commands import CorrectHands, SendHand, SetStart, as_cambio
+from scorekeeper.games.cambio.adjustment_pages import new_adjustment_id
+from scorekeeper.games.cambio.commands import (
+    Adjust,
+    CorrectHands,
+    RemoveAdjustment,
+    SendHand,
+    SetStart,
+    as_cambio,
+)
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.game import GAME
+from scorekeeper.games.cambio.hands import SAT_OUT, playing
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.scoring import Score
 from scorekeeper.games.cambio.table import CambioMatch, CambioRound, CambioTable
-from scorekeeper.web.api.answers import changed
+from scorekeeper.services.changes import change_match
+from scorekeeper.web.api.answers import changed, created
 from scorekeeper.web.api.games import GameApi, RoundBody
 from scorekeeper.web.api.numbering import round_number
-from scorekeeper.web.api.routing import Body, Hand, operation, validated
+from scorekeeper.web.api.routing import Body, Hand, operation, sender, validated
 from scorekeeper.web.api.shapes import MatchShape
+from scorekeeper.web.context import store
 
 T = TypeVar("T")
 
@@ -32,9 +44,16 @@ T = TypeVar("T")
 class CambioRoundBody(RoundBody):
     hands: dict[str, Hand] = Field({}, max_length=32)
     caller: str | None = None
+    sat_out: list[str] = Field([], max_length=32, description="Those who skipped this deal.")
     points: dict[str, int] = Field(
         {}, max_length=32, description="Instead of hands, to correct a round from a score sheet."
     )
+
+
+class AdjustmentBody(Body):
+    player: str
+    points: int
+    reason: str = ""
 
 
 class CambioPatchBody(CambioRoundBody):
@@ -55,10 +74,15 @@ def _by_id(values: Mapping[str, T], names: Names, field: str) -> dict[str, T]:
 
 
 def _entry(body: CambioRoundBody, names: Names) -> Entry:
-    if body.points and (body.hands or body.caller):
+    if body.points and (body.hands or body.caller or body.sat_out):
         raise Impossible("points_or_hands", field="points")
     caller = None if body.caller is None else find_player(names, body.caller, "caller")
-    return Entry(_by_id(body.hands, names, "hands"), caller, _by_id(body.points, names, "points"))
+    hands = _by_id(body.hands, names, "hands")
+    for player in {find_player(names, name, "sat_out") for name in body.sat_out}:
+        if player in hands:
+            raise Impossible("hand_and_sat_out", rule="C22", field="sat_out", player=player)
+        hands[player] = SAT_OUT
+    return Entry(hands, caller, _by_id(body.points, names, "points"))
 
 
 class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
@@ -92,7 +116,8 @@ class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
         score = played.result
         return {
             "points": {names[player]: points for player, points in score.points.items()},
-            "hands": {names[player]: hand for player, hand in played.entry.hands.items()},
+            "hands": {names[player]: hand for player, hand in playing(played.entry.hands).items()},
+            "sat_out": [names[player] for player in played.entry.sat_out],
             "caller": names[score.caller] if score.caller else None,
             "call": score.call,
         }
@@ -105,7 +130,12 @@ class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
             "missing": [names[player] for player in play.deal.lineup if player not in so_far.hands],
         }
         seats = [names[player] for player in play.seats]
-        return super().match_json(play, names) | {"seats": seats, "pending": pending}
+        adjustments = [
+            {"id": a.id, "player": names[a.player], "points": a.points, "reason": a.reason}
+            for a in play.table.adjustments
+        ]
+        own = {"seats": seats, "pending": pending, "adjustments": adjustments}
+        return super().match_json(play, names) | own
 
     def totals_json(self, counts: Counts) -> dict[str, int]:
         return super().totals_json(counts) | {"points": counts.get("points", 0)}
@@ -121,8 +151,39 @@ def send_hand(match_id: str, number: str, player: str, body: HandBody) -> JsonOb
     """Send one player's hand for the round in play. The last missing hand completes the round."""
 
     def read(state: MatchState) -> MatchIntent:
-        play, sender = state.match.play, find_player(state.match.names, player, "player")
+        play, holder = state.match.play, find_player(state.match.names, player, "player")
         so_far, deal = as_cambio(play).partial, play.deal_at(round_number(play, number))
-        return SendHand(deal, sender, body.hand, body.called, seen=so_far if body.replace else None)
+        return SendHand(deal, holder, body.hand, body.called, seen=so_far if body.replace else None)
+
+    return changed(match_id, read)
+
+
+@operation(
+    "POST",
+    "/matches/{match_id}/adjustments",
+    body=AdjustmentBody,
+    answer=MatchShape,
+    statuses=(201, 200),
+)
+def adjust(match_id: str, body: AdjustmentBody) -> tuple[JsonObject, int]:
+    """Add points to a Cambio total, or take them off, with a reason."""
+
+    def read(state: MatchState) -> MatchIntent:
+        player = find_player(state.match.names, body.player, "player")
+        return ChangeTable((Adjust(new_adjustment_id(), player, body.points, body.reason),))
+
+    return created(change_match(store(), match_id, sender(), read))
+
+
+@operation("DELETE", "/matches/{match_id}/adjustments/{adjustment_id}", answer=MatchShape)
+def remove_adjustment(match_id: str, adjustment_id: str) -> JsonObject:
+    """Remove an adjustment."""
+
+    def read(state: MatchState) -> MatchIntent:
+        table = state.match.play.table
+        made = table.adjustments if isinstance(table, CambioTable) else ()
+        if adjustment_id not in {each.id for each in made}:
+            raise NotFound("no_such_adjustment")
+        return ChangeTable((RemoveAdjustment(adjustment_id),))
 
     return changed(match_id, read)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from scorekeeper.core.edits import Edit, MatchIntent, MatchState
+from scorekeeper.core.names import clean_text
 from scorekeeper.core.records import Kind
 from scorekeeper.core.rounds import (
     ForDeal,
@@ -15,7 +16,7 @@ from scorekeeper.core.rounds import (
     saved_number,
 )
 from scorekeeper.core.tables import Step
-from scorekeeper.engine.codec import FLAG, PLAYER, ByPlayer, Field, Maybe, Record
+from scorekeeper.engine.codec import FLAG, PLAYER, TEXT, ByPlayer, Field, Maybe, Record
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import POINTS, SERIAL, codecs
@@ -26,8 +27,14 @@ from scorekeeper.games.cambio.entry import Entry, holds
 from scorekeeper.games.cambio.game import GAME
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.sentences import hand_text
-from scorekeeper.games.cambio.stored import ENTRY, HAND
-from scorekeeper.games.cambio.table import CambioMatch, CambioTable
+from scorekeeper.games.cambio.stored import ADJUSTMENT_ID, ENTRY, HAND
+from scorekeeper.games.cambio.table import (
+    MAX_ADJUSTMENTS,
+    MAX_REASON,
+    Adjustment,
+    CambioMatch,
+    CambioTable,
+)
 
 
 def as_cambio(play: SomeMatch) -> CambioMatch:
@@ -140,6 +147,41 @@ class SetStart(Step):
         return replace(table, starts=starts)
 
 
+@dataclass(frozen=True)
+class Adjust(Step):
+    id: str
+    player: str
+    points: int
+    reason: str
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        if not isinstance(table, CambioTable):
+            raise Impossible("no_adjustments_in_this_game")
+        if any(each.id == self.id for each in table.adjustments):
+            return table
+        if not 0 < abs(self.points) <= MAX_POINTS:
+            raise Impossible("adjustment_out_of_range", rule="C23", field="points", most=MAX_POINTS)
+        if len(table.adjustments) >= MAX_ADJUSTMENTS:
+            raise Impossible("too_many_adjustments", most=MAX_ADJUSTMENTS)
+        reason = " ".join(clean_text(self.reason, "reason", MAX_REASON).split())
+        new = Adjustment(self.id, self.player, self.points, reason, table.last_serial)
+        return replace(table, adjustments=(*table.adjustments, new))
+
+    def check(self, play: SomeMatch) -> None:
+        if self.player not in play.scores:
+            raise Impossible("adjustment_for_whom", rule="C23", field="player")
+
+
+@dataclass(frozen=True)
+class RemoveAdjustment(Step):
+    id: str
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        if not isinstance(table, CambioTable):
+            return table
+        return replace(table, adjustments=tuple(a for a in table.adjustments if a.id != self.id))
+
+
 INTENTS = {
     "send_hand": Record(
         SendHand,
@@ -159,7 +201,16 @@ INTENTS = {
         Field("caller", "caller", Maybe(PLAYER)),
     ),
 }
+_ID = Field("id", "id", ADJUSTMENT_ID)
 STEPS = {
+    "adjust": Record(
+        Adjust,
+        _ID,
+        Field("player", "player", PLAYER),
+        Field("points", "points", POINTS),
+        Field("reason", "reason", TEXT),
+    ),
+    "remove_adjustment": Record(RemoveAdjustment, _ID),
     "set_start": Record(
         SetStart, Field("player", "player", PLAYER), Field("total", "total", Maybe(POINTS))
     ),

@@ -8,8 +8,8 @@ from scorekeeper.engine.game import changed_or
 from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.table import MAX_POINTS, Lineup
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.games.cambio.hands import Hand, read_hand, read_hands
-from scorekeeper.games.cambio.rules import Rules, check_player_count
+from scorekeeper.games.cambio.hands import SAT_OUT, Hand, playing, read_hand, read_hands
+from scorekeeper.games.cambio.rules import MIN_PLAYERS, Rules, check_player_count
 from scorekeeper.games.cambio.scoring import Score, score_given, score_hands
 
 
@@ -24,6 +24,10 @@ class Entry:
     restarts: dict[str, int] = field(default_factory=dict)
     """The total on which someone came back under another name, since merged with their own."""
 
+    @property
+    def sat_out(self) -> Lineup:
+        return tuple(player for player, hand in self.hands.items() if hand == SAT_OUT)
+
 
 def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score]:
     _check_everybody_once(seats, entry.points or entry.hands)
@@ -34,9 +38,22 @@ def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score
                 raise Impossible("points_too_large", field=f"hands.{player}", most=MAX_POINTS)
         return replace(entry, points=points), score_given(points)
     check_player_count(rules, len(seats))
-    hands = read_hands(rules, {player: entry.hands[player] for player in seats})
+    entered = {player: entry.hands[player] for player in seats}
+    check_sitting_out(seats, entry)
+    hands = read_hands(rules, playing(entered))
     score = score_hands(rules, hands, entry.caller)
-    return replace(entry, hands=written(hands), caller=score.caller), score
+    return replace(entry, hands=entered | written(hands), caller=score.caller), score
+
+
+def check_sitting_out(seats: Lineup, entry: Entry) -> None:
+    if entry.caller in entry.sat_out:
+        raise Impossible("caller_sat_out", rule="C22", field="caller", player=entry.caller)
+    if len(seats) - len(entry.sat_out) < MIN_PLAYERS:
+        raise Impossible("too_many_sat_out", rule="C22", field="sat_out")
+
+
+def standard_hands(rules: Rules, entered: Mapping[str, str | int]) -> dict[str, str | int]:
+    return {**entered, **written(read_hands(rules, playing(entered)))}
 
 
 def admit(entry: Entry, replaces: Entry | None) -> Entry:
@@ -70,13 +87,14 @@ def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
 def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:
     hands_are_standard = all(
         isinstance(hand, int) or hand == write_cards(read_cards(hand))
-        for hand in entry.hands.values()
+        for hand in playing(entry.hands).values()
     )
     call_was_judged = score.caller is None or (score.caller in score.lines and bool(score.call))
     return (
         set(entry.points or entry.hands) == set(seats)
         and set(seats) >= {*entry.drops, *entry.restarts, score.starter}
-        and set(score.lines) == set(entry.hands)
+        and set(score.lines) == set(playing(entry.hands))
+        and set(score.points) == set(seats) - set(entry.sat_out)
         and not (entry.points and entry.hands)
         and score.caller == entry.caller
         and call_was_judged
@@ -88,6 +106,8 @@ def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool
     """A total and the cards that make it are the same hand."""
     if player not in entry.hands:
         return False
+    if SAT_OUT in (hand, entry.hands[player]):
+        return hand == entry.hands[player]
     saved, sent = read_hand(rules, player, entry.hands[player]), read_hand(rules, player, hand)
     is_automatic = saved.cards == () and not called
     if called is not None and called != (entry.caller == player) and not is_automatic:

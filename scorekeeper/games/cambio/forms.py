@@ -6,10 +6,12 @@ from scorekeeper.engine.table import MAX_POINTS, Lineup
 from scorekeeper.engine.verdict import Impossible, Unreadable
 from scorekeeper.errors import Malformed
 from scorekeeper.games.cambio.entry import Entry
+from scorekeeper.games.cambio.hands import SAT_OUT
 from scorekeeper.web.forms import ListField, PlainForm, TextField, whole_number
 
 NO_CARDS = "none"
 _NO_CARDS_WORDS = (NO_CARDS, "no cards", "empty", "out")
+_SAT_OUT_WORDS = (SAT_OUT, "–", "—", "sat out", "sits out")
 
 
 class HandsForm(PlainForm):
@@ -50,6 +52,8 @@ class HandsForm(PlainForm):
 
 def hand_from_words(cards: str) -> str:
     """On a page a blank is a missing hand, so having no cards takes a word."""
+    if cards.strip().casefold() in _SAT_OUT_WORDS:
+        return SAT_OUT
     return "" if cards.strip().casefold() in _NO_CARDS_WORDS else cards
 
 

@@ -38,14 +38,16 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
 
     def count(self, tally: Tally, table: CambioTable, played: CambioRound) -> None:
         score, rules = played.result, played.rules
-        before = table.totals(tally, played.lineup) | played.entry.restarts
-        for player, points in score.points.items():
-            counts = tally[player]
+        before = table.totals(tally, played.lineup, played.serial) | played.entry.restarts
+        for player in played.lineup:
+            counts, points = tally.setdefault(player, {}), score.points.get(player, 0)
             total = before[player] + points
             drop = played.entry.drops.get(player, 0)
             if points and total == rules.limit and rules.exact_limit_reset is not None:
                 drop = total - rules.exact_limit_reset
-            counts.setdefault("start", before[player])
+            if table.adjustments:
+                counts["adjusted"] = table.adjusted(player, played.serial)
+            counts.setdefault("start", before[player] - counts.get("adjusted", 0))
             counts["total"], counts["last_drop"] = total - drop, drop
             bump(counts, "points", points)
             if player in score.lines:
@@ -58,7 +60,10 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
                 bump(tally[score.caller], f"right:{hand}")
 
     def must_recount(self, old: CambioTable, new: CambioTable) -> bool:
-        return old.starts != new.starts
+        return (old.starts, old.adjustments) != (new.starts, new.adjustments)
+
+    def has_limit(self, rules: Rules) -> bool:
+        return bool(rules.limit or rules.max_rounds)
 
     def outlook(self, play: CambioMatch) -> Outlook:
         table, tally = play.table, play.tally
@@ -72,7 +77,8 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         ranks = shared_ranks(played if over else totals)
         standings = [Standing(player, rank, totals[player]) for player, rank in ranks.items()]
         standings += [Standing(p, None, total) for p, total in totals.items() if p not in ranks]
-        standings += [Standing(p, None, tally[p]["total"]) for p in tally if p not in totals]
+        gone = table.totals(tally, tuple(player for player in tally if player not in totals))
+        standings += [Standing(player, None, total) for player, total in gone.items()]
         dealer, starter = _dealer_and_starter(table, play.rounds[-1] if play.rounds else None)
         return Outlook(tuple(standings), over, dealer, starter)
 
@@ -87,7 +93,11 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         if play.rounds and set(play.table.lineup) - set(table.lineup):
             # A newcomer keeps the total that they were shown, even if its holder now goes home.
             newcomers = set(table.lineup) - set(play.tally)
-            shown = {player: total for player, total in play.scores.items() if player in newcomers}
+            shown = {
+                player: total - play.table.adjusted(player)
+                for player, total in play.scores.items()
+                if player in newcomers
+            }
             table = replace(table, starts=shown | table.starts)
         return own_hands.settle(play.table, table)
 
@@ -95,6 +105,8 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         table = play.table
         if table.partial and {*table.lineup, *table.round_lineup} >= set(pair):
             raise Conflict("merge_mid_round", field="merge", players=pair)
+        if any(set(played.lineup) >= set(pair) for played in play.rounds):  # one of them sat out
+            raise Conflict("merge_met", field="merge", players=pair)
         first = next((player for player in (*play.tally, *table.lineup) if player in pair), pair[0])
         starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
         rounds = _with_restarts(play, pair) if play.over else play.rounds
@@ -115,6 +127,12 @@ def calls_made(counts: Counts) -> dict[int, Calls]:
     return {hand: Calls(counts.get(f"right:{hand}", 0), counts[f"calls:{hand}"]) for hand in hands}
 
 
+def average_total(play: CambioMatch) -> int:
+    """Of those who are seated, with a half rounded up."""
+    totals = [play.scores[player] for player in play.seats if player in play.scores]
+    return (2 * sum(totals) + len(totals)) // (2 * len(totals))
+
+
 def _with_restarts(play: CambioMatch, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
     """Notes each total on which one of the two took over from the other, so that it stands."""
     rounds, previous = [], None
@@ -122,7 +140,7 @@ def _with_restarts(play: CambioMatch, pair: tuple[str, str]) -> tuple[CambioRoun
         player = next((each for each in pair if each in played.lineup), None)
         if player and previous not in (None, player):
             counts = tally[player]
-            before = counts["total"] + counts["last_drop"] - played.result.points[player]
+            before = counts["total"] + counts["last_drop"] - played.result.points.get(player, 0)
             restarts = {**played.entry.restarts, player: before}
             played = replace(played, entry=replace(played.entry, restarts=restarts))
         previous = player or previous

@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.games.cambio import adjustment_pages
 from scorekeeper.games.cambio.commands import SendHand, as_cambio
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.forms import HandsForm
@@ -15,6 +16,7 @@ from scorekeeper.web.navigation import scoreboard_url
 from scorekeeper.web.writes import EntryPage, entry_page, write
 
 blueprint = Blueprint("cambio", __name__, url_prefix="/m/<match_id>")
+blueprint.register_blueprint(adjustment_pages.blueprint)
 
 
 @blueprint.get("/hands")

@@ -10,6 +10,9 @@ from scorekeeper.engine.verdict import Ambiguous, Impossible, Unreadable
 from scorekeeper.games.cambio import totals
 from scorekeeper.games.cambio.rules import Rules
 
+SAT_OUT = "-"
+"""In an entry, in place of the hand of someone who skipped the deal (C22)."""
+
 
 class Hand(NamedTuple):
     value: int
@@ -19,6 +22,10 @@ class Hand(NamedTuple):
     @property
     def written(self) -> str | int:
         return self.value if self.cards is None else write_cards(self.cards)
+
+
+def playing(entered: Mapping[str, str | int]) -> dict[str, str | int]:
+    return {player: hand for player, hand in entered.items() if hand != SAT_OUT}
 
 
 def value_key(card: Card) -> str:

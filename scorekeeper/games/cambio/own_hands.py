@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from scorekeeper.engine.table import Deal
 from scorekeeper.engine.verdict import Conflict, Impossible
-from scorekeeper.games.cambio.entry import Entry, holds, written
-from scorekeeper.games.cambio.hands import read_hands
+from scorekeeper.games.cambio.entry import Entry, check_sitting_out, holds, standard_hands
+from scorekeeper.games.cambio.hands import playing, read_hands
 from scorekeeper.games.cambio.rules import MIN_PLAYERS, Rules, check_player_count
 from scorekeeper.games.cambio.scoring import find_caller
-from scorekeeper.games.cambio.table import CambioTable
+from scorekeeper.games.cambio.table import MAX_ADJUSTMENTS, CambioTable
 
 
 def gather(
@@ -30,8 +30,9 @@ def gather(
     caller = _caller_after(so_far.caller, player, called)
     # The newest hand goes last, so that a clash is laid at its door.
     others = {other: held for other, held in so_far.hands.items() if other != player}
-    hands = written(read_hands(rules, {**others, player: hand}))
+    hands = standard_hands(rules, {**others, player: hand})
     partial = Entry({each: hands[each] for each in lineup if each in hands}, caller)
+    check_sitting_out(lineup, partial)
     return replace(table, partial=partial, dealt_in=lineup, dealt_rules=rules)
 
 
@@ -85,17 +86,22 @@ def settle(old: CambioTable, table: CambioTable) -> tuple[CambioTable, Entry | N
     table = replace(table, dealt_in=dealt_in, dealt_rules=rules)
     if set(so_far.hands) != set(dealt_in):
         return table, None
-    caller = find_caller(read_hands(rules, so_far.hands), so_far.caller)
+    hands = playing(so_far.hands)
+    if len(hands) < MIN_PLAYERS:
+        return table, None
+    caller = find_caller(read_hands(rules, hands), so_far.caller)
     return table, None if caller is None and rules.caller_matters else so_far
 
 
 def is_sound(table: CambioTable) -> bool:
-    so_far = table.partial
+    so_far, ids = table.partial, {each.id for each in table.adjustments}
+    if not len(table.adjustments) == len(ids) <= MAX_ADJUSTMENTS:
+        return False
     if so_far is None:
         return table.dealt_in is None and table.dealt_rules is None
     lineup = table.round_lineup
     check_player_count(table.round_rules, len(lineup))
-    standard = Entry(written(read_hands(table.round_rules, so_far.hands)), so_far.caller)
+    standard = Entry(standard_hands(table.round_rules, so_far.hands), so_far.caller)
     return (
         so_far == standard
         and len(set(lineup)) == len(lineup)

@@ -16,11 +16,17 @@ from scorekeeper.games.cambio import sentences as words
 from scorekeeper.games.cambio.commands import SetStart
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.forms import HandsForm, starting_total
-from scorekeeper.games.cambio.game import GAME, calls_made
+from scorekeeper.games.cambio.game import GAME, average_total, calls_made
 from scorekeeper.games.cambio.hands import deck_counts, lowest_total
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.scoring import Score, call_note
-from scorekeeper.games.cambio.table import CambioMatch, CambioRound, CambioTable
+from scorekeeper.games.cambio.table import (
+    Adjustment,
+    CambioMatch,
+    CambioRound,
+    CambioTable,
+    adjustments_after,
+)
 from scorekeeper.web.charts import Chart
 from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
 from scorekeeper.wording import explain
@@ -39,6 +45,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "cambio/pad",
         "cambio/drafts",
         "cambio/preview",
+        "cambio/newcomer",
         "deals",
         "outbox",
         "waiting",
@@ -50,6 +57,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     arithmetic = staticmethod(words.arithmetic)
     hand_text = staticmethod(words.hand_text)
     calls_made = staticmethod(calls_made)
+    adjustments_after = staticmethod(adjustments_after)
     sent_form = staticmethod(HandsForm.sent)
     filled_form = staticmethod(HandsForm.filled)
     referee_page = staticmethod(referee.page)
@@ -90,8 +98,26 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
             book_of[each] = books.index(rules)
         return {"books": [_book(rules) for rules in books], "bookOf": book_of}
 
-    def player_steps(self, action: str, player: str) -> list[Step]:
-        total = starting_total(request.form.get("start", ""))
+    def has_sheet(self, play: CambioMatch) -> bool:
+        return bool(play.rounds or play.table.adjustments)
+
+    def deciders(self, play: CambioMatch) -> list[Note]:
+        totals, limit = (
+            {player: play.scores[player] for player in play.ranks},
+            play.table.rules.limit,
+        )
+        past = [player for player, total in totals.items() if limit is not None and total >= limit]
+        notes = [note("decided_by_limit", players=past, limit=limit)] if past else []
+        best, *rest = sorted(set(totals.values()))
+        if rest:
+            second = [player for player, total in totals.items() if total == rest[0]]
+            margin = note("decided_by_points", players=second, points=rest[0] - best)
+            notes.append(note("finished_ahead", winners=play.winners, margin=margin))
+        return notes
+
+    def player_steps(self, play: CambioMatch, action: str, player: str) -> list[Step]:
+        typed = request.form.get("other_start", "").strip() or request.form.get("start", "")
+        total = average_total(play) if typed == "average" else starting_total(typed)
         if action == "start" or (action == "join" and total is not None):
             return [SetStart(player, total)]
         return []
@@ -107,6 +133,17 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         for player in old:
             if player not in new:
                 yield note("log_start_cleared", player=player)
+        was, now = (_adjustments(side) for side in (before, after))
+        for each in now - was:
+            reason = f": {each.reason}" if each.reason else ""
+            yield note("log_adjusted", player=each.player, points=each.points, reason=reason)
+        for each in was - now:
+            yield note("log_unadjusted", player=each.player, points=each.points)
+
+    def table_target(self, before: Side, after: Side) -> Note | None:
+        for each in _adjustments(after) - _adjustments(before):
+            return note("target_adjusted", player=each.player, points=each.points)
+        return None
 
     def preview(self, played: CambioRound, names: Names) -> JsonObject:
         score = played.result
@@ -122,6 +159,9 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
                 if not series[player]:
                     series[player][count - 1] = tally[player]["start"]
                 series[player][count] = tally[player]["total"]
+        for player, totals in series.items():
+            if len(play.rounds) in totals:  # with any adjustments since
+                totals[len(play.rounds)] = play.scores[player]
         return Chart("Running totals", series, len(play.rounds), play.table.rules.limit)
 
     def session_figures(self, counts: Counts) -> list[Figure]:
@@ -162,6 +202,10 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
 
 
 PAGES = CambioPages()
+
+
+def _adjustments(side: Side) -> set[Adjustment]:
+    return set(cast(tuple[Adjustment, ...], side.table.get("adjustments", ())))
 
 
 def _book(rules: Rules) -> JsonObject:

@@ -50,7 +50,11 @@ class Rules(HouseRules):
     wrong_call_penalty: int = field(
         default=8,
         metadata=house_rule(
-            "A wrong call adds", "C5", replace(_POINTS, offered=(8, 10)), prominent=True
+            "A wrong call adds",
+            "C5",
+            replace(_POINTS, offered=(8, 10)),
+            prominent=True,
+            needs="call_limit",
         ),
     )
     caller_wins_ties: bool = field(
@@ -70,7 +74,10 @@ class Rules(HouseRules):
     exact_limit_reset: int | None = field(
         default=None,
         metadata=house_rule(
-            "Exactly the limit drops to", "C12", Number(-MAX_POINTS, MAX_POINTS, optional=True)
+            "Exactly the limit drops to",
+            "C12",
+            Number(-MAX_POINTS, MAX_POINTS, optional=True),
+            needs="limit",
         ),
     )
     dealer: str = field(

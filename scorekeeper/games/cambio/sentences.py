@@ -1,6 +1,7 @@
 """Sentences about Cambio."""
 
 from scorekeeper.games.cambio.disputes import CALLER
+from scorekeeper.games.cambio.hands import SAT_OUT
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.scoring import Line
 from scorekeeper.wording.phrases import counted, number, signed
@@ -38,6 +39,20 @@ SENTENCES = {
     "Give the hands.",
     "points_or_hands": "Give hands and a caller, or points, but not both.",
     "no_caller": "Who called Cambio? Every round has a caller.",
+    "caller_sat_out": "{player:name} sat out, so cannot have called.",
+    "too_many_sat_out": "At least two must play a deal.",
+    "hand_and_sat_out": "{player:name} cannot both hold a hand and sit out.",
+    "adjustment_unreadable": "Tap or type the points, as a whole number such as 5 or −3.",
+    "adjustment_out_of_range": "The points cannot be 0, or beyond {most} either way.",
+    "adjustment_for_whom": "Choose whose total it is, among those in this match.",
+    "too_many_adjustments": "A match cannot have more than {most} adjustments.",
+    "no_such_adjustment": "This match has no such adjustment.",
+    "no_adjustments_in_this_game": "Only Cambio has totals to adjust.",
+    "log_adjusted": "{player:name} {points:signed}{reason}",
+    "log_unadjusted": "Removed {player:name}’s {points:signed}",
+    "target_adjusted": "{player:name}’s {points:signed}",
+    "decided_by_limit": "{players:names} reached {limit}.",
+    "decided_by_points": "{points:count=point} ahead of {players:names}.",
     "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "
     "If it was {player:name} who called, {first:name}’s claim must be taken back first.",
     "hands_differ": "{players:names} sent something else from their own "
@@ -140,22 +155,28 @@ def arithmetic(line: Line) -> str:
 
 
 def hand_text(hand: str | int) -> str:
+    if hand == SAT_OUT:
+        return "sat out"
     return f"total {number(hand)}" if isinstance(hand, int) else hand or "no cards"
 
 
 def rules_summary(rules: Rules) -> str:
     parts = []
-    if rules.correct_call:
-        parts.append(f"{signed(rules.correct_call)} correct")
-    if rules.undercut_penalty:
-        parts.append(f"{signed(rules.undercut_penalty)} undercut")
     if rules.call_limit is not None:
-        parts.append(f"{signed(rules.wrong_call_penalty)} wrong")
+        parts.append(f"call on {number(rules.call_limit)} or less")
+    if rules.correct_call:
+        parts.append(f"a good call scores {signed(rules.correct_call)}")
+    if rules.undercut_penalty:
+        parts.append(f"a beaten call {signed(rules.undercut_penalty)}")
+    if rules.call_limit is None:
+        parts.append("call on any hand")
     if rules.winner_scores != "hand":
         condition = " if it called" if rules.winner_scores == "zero_if_caller" else ""
-        parts.append(f"lowest hand scores 0{condition}")
+        parts.append(f"the lowest hand scores 0{condition}")
+    if not rules.jokers:
+        parts.append("no jokers")
+    parts.append("the loser deals" if rules.dealer == "loser" else "the deal goes round")
     parts.append(goal(rules))
-    parts.append("loser deals" if rules.dealer == "loser" else "deal in turn")
     return ", ".join(parts)
 
 

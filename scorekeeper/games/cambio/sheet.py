@@ -1,16 +1,26 @@
 """Cambio's score sheet: points, with starting totals and a total row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from scorekeeper.core.names import clean_text
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.tally import running_tally
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets import labels
-from scorekeeper.formats.sheets.style import SheetRow, SheetStyle
+from scorekeeper.formats.sheets.style import AdjustmentRow, SheetRow, SheetStyle
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.game import GAME
 from scorekeeper.games.cambio.rules import PLAYERS_PER_DECK, Rules
 from scorekeeper.games.cambio.scoring import Score
-from scorekeeper.games.cambio.table import CambioMatch, CambioTable
+from scorekeeper.games.cambio.table import (
+    MAX_ADJUSTMENTS,
+    MAX_REASON,
+    Adjustment,
+    CambioMatch,
+    CambioTable,
+    adjustments_after,
+)
 
 
 class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
@@ -25,17 +35,35 @@ class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
     def table(self, rules: Rules, lineup: Lineup, starts: Mapping[str, int]) -> CambioTable:
         return CambioTable(rules, lineup, starts=dict(starts))
 
+    def adjusted(self, table: CambioTable, rows: Sequence[AdjustmentRow]) -> CambioTable:
+        if len(rows) > MAX_ADJUSTMENTS:
+            raise Impossible("too_many_adjustments", most=MAX_ADJUSTMENTS)
+        made = [
+            Adjustment(f"a{n}", player, points, clean_text(reason, "reason", MAX_REASON), after)
+            for n, (after, player, points, reason) in enumerate(rows, start=1)
+        ]
+        return replace(table, adjustments=tuple(made))
+
     def rows(self, play: CambioMatch) -> Iterator[SheetRow]:
         if starts := {player: own["start"] for player, own in play.tally.items() if own["start"]}:
             yield labels.START, starts
+        yield from _adjustment_rows(play, 0)
         for number, resets in enumerate(_resets(play), start=1):
-            yield number, play.rounds[number - 1].result.points
+            played = play.rounds[number - 1]
+            yield number, {**dict.fromkeys(played.entry.sat_out, "–"), **played.result.points}
             if changes := {player: change for player, change in resets.items() if change}:
                 yield labels.RESET, changes
+            yield from _adjustment_rows(play, number)
         if play.rounds:
             if gone := set(play.rounds[-1].lineup) - set(play.table.lineup):
                 yield labels.LEFT, dict.fromkeys(gone, "x")
-            yield labels.TOTAL, {player: own["total"] for player, own in play.tally.items()}
+            yield labels.TOTAL, {player: play.scores[player] for player in play.tally}
+
+
+def _adjustment_rows(play: CambioMatch, number: int) -> Iterator[SheetRow]:
+    for each in adjustments_after(play, number):
+        if each.player in play.tally:
+            yield labels.adjustment(each.reason), {each.player: each.points}
 
 
 def _resets(play: CambioMatch) -> list[dict[str, int]]:

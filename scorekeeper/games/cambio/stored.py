@@ -1,5 +1,7 @@
 """How Cambio's entries, results and table are stored."""
 
+import re
+
 from scorekeeper.engine.codec import (
     PLAYER,
     PLAYERS,
@@ -9,13 +11,16 @@ from scorekeeper.engine.codec import (
     Maybe,
     Plain,
     Record,
+    Several,
     one_of,
+    plain_text,
 )
-from scorekeeper.engine.stored import POINTS, RuleChanges
+from scorekeeper.engine.stored import POINTS, SERIAL_OR_ZERO, RuleChanges
 from scorekeeper.engine.verdict import note
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.rules import STANDARD
 from scorekeeper.games.cambio.scoring import CALL_RULES, Line, Score
+from scorekeeper.games.cambio.table import MAX_REASON, Adjustment
 
 
 def _is_hand(data: object) -> bool:
@@ -52,7 +57,20 @@ SCORE = Record(
     Field("call", "call", Maybe(one_of(*CALL_RULES))),
 )
 
+ADJUSTMENT_ID: Codec[str] = Plain(
+    lambda data: isinstance(data, str) and bool(re.fullmatch("[A-Za-z0-9_-]{1,32}", data)),
+    note("wants_id"),
+)
+_ADJUSTMENT = Record(
+    Adjustment,
+    Field("id", "id", ADJUSTMENT_ID),
+    Field("player", "player", PLAYER),
+    Field("points", "points", POINTS),
+    Field("reason", "reason", plain_text(MAX_REASON)),
+    Field("after", "after", SERIAL_OR_ZERO),
+)
 TABLE_FIELDS = (
+    Field("adjustments", "adjustments", Several(_ADJUSTMENT), optional=True),
     Field("starts", "starts", ByPlayer(POINTS)),
     Field("partial", "partial", Maybe(ENTRY)),
     Field("dealt_in", "dealt_in", Maybe(PLAYERS), optional=True),

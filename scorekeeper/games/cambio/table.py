@@ -1,5 +1,6 @@
-"""What Cambio adds to a table: starting totals, and hands that come in one by one."""
+"""What Cambio adds to a table: starting totals, adjustments, and hands that come in one by one."""
 
+from bisect import bisect
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
@@ -7,6 +8,21 @@ from scorekeeper.engine.table import Lineup, Round, Table, Tally
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.rules import Rules
 from scorekeeper.games.cambio.scoring import Score
+
+MAX_ADJUSTMENTS = 100
+MAX_REASON = 100
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points that the table added to a total, or took off (C23)."""
+
+    id: str
+    player: str
+    points: int
+    reason: str
+    after: int
+    """The last serial that had been saved. It counts from then."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +34,7 @@ class CambioTable(Table[Rules]):
     dealt_in: Lineup | None = None
     dealt_rules: Rules | None = None
     """With `dealt_in`, how that round stood at its first hand. Later changes are for the next."""
+    adjustments: tuple[Adjustment, ...] = ()
 
     @property
     def round_lineup(self) -> Lineup:
@@ -30,12 +47,32 @@ class CambioTable(Table[Rules]):
     def without_hands(self) -> "CambioTable":
         return replace(self, partial=None, dealt_in=None, dealt_rules=None)
 
-    def totals(self, tally: Tally, seats: Lineup) -> dict[str, int]:
+    def adjusted(self, player: str, before: int | None = None) -> int:
+        """The sum of a player's adjustments, or of those made before the round with that serial."""
+        return sum(
+            each.points
+            for each in self.adjustments
+            if each.player == player and (before is None or each.after < before)
+        )
+
+    def totals(self, tally: Tally, seats: Lineup, before: int | None = None) -> dict[str, int]:
         """A newcomer has the highest total of those seated, unless the table typed another."""
-        known = {player: tally[player]["total"] for player in seats if tally.get(player)}
+        plain = {p: tally[p]["total"] - tally[p].get("adjusted", 0) for p in seats if tally.get(p)}
+        known = {player: total + self.adjusted(player, before) for player, total in plain.items()}
         highest = max(known.values(), default=0)
-        return {player: known.get(player, self.starts.get(player, highest)) for player in seats}
+        return {
+            p: known[p] if p in known else self.starts.get(p, highest) + self.adjusted(p, before)
+            for p in seats
+        }
 
 
 CambioRound = Round[Rules, Entry, Score]
 CambioMatch = Match[Rules, CambioTable, Entry, Score]
+
+
+def adjustments_after(play: CambioMatch, number: int) -> list[Adjustment]:
+    """Those made between that round and the next. Round 0 is the start."""
+    if not play.table.adjustments:
+        return []
+    serials = [played.serial for played in play.rounds]
+    return [each for each in play.table.adjustments if bisect(serials, each.after) == number]

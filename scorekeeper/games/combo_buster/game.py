@@ -43,6 +43,9 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     def is_sound(self, played: ComboRound) -> bool:
         return len(played.result.order) == SEATS and super().is_sound(played)
 
+    def has_limit(self, rules: Rules) -> bool:
+        return bool(rules.wins_limit or rules.points_limit or rules.max_rounds)
+
     def seats(self, lineup: Lineup) -> Lineup:
         return lineup[:SEATS]
 

@@ -1,5 +1,7 @@
 """What the shared pages ask of Combo Buster."""
 
+from flask import request
+
 from scorekeeper.core.records import Names
 from scorekeeper.core.tables import Step
 from scorekeeper.engine.codec import JsonObject
@@ -75,7 +77,14 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
         return {"moves": [[lineup.index(player) for player in after] for after in after_losses]}
 
-    def player_steps(self, action: str, player: str) -> list[Step]:
+    def as_correction(self, sent: Entry, was: Entry | None) -> Entry:
+        """Tapping the seats sends no leftover cards, and the plain form may still hold the old."""
+        has_new_cards = "leftover" in request.form and (
+            was is None or sent.leftover != was.leftover
+        )
+        return sent if has_new_cards or was is None else was.reordered(sent.order)
+
+    def player_steps(self, play: ComboMatch, action: str, player: str) -> list[Step]:
         return [SkipTurn(player)] if action == "skip" else []
 
     def chart(self, play: ComboMatch) -> Chart:

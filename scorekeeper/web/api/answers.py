@@ -40,6 +40,7 @@ def watched_json(match: StoredMatch) -> JsonObject:
         "watch_events_url": link("api.watch_events", watch_id=match.watch_id),
         "game": play.game.key,
         "rules": values_of(play.table.rules),
+        "notes": play.table.notes,
         "players": [names[player] for player in play.players],
         "rounds": rounds,
         **api.match_json(play, names),

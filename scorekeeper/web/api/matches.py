@@ -1,6 +1,6 @@
 """Starting a match, reading it, and changing its table."""
 
-from flask import Response
+from flask import Response, request
 from pydantic import Field
 
 from scorekeeper.core import tables
@@ -13,7 +13,7 @@ from scorekeeper.services import changes, matches
 from scorekeeper.web import attachments
 from scorekeeper.web.api.answers import changed, created, match_json, watched_json
 from scorekeeper.web.api.games import api_of
-from scorekeeper.web.api.routing import Body, operation, sender
+from scorekeeper.web.api.routing import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.context import host, store
 from scorekeeper.web.forms import page_number
@@ -32,6 +32,10 @@ class NewMatchBody(Body):
     new_session: bool = False
 
 
+class RematchBody(Body, extra="ignore"):
+    carry_on: bool = Field(False, description="Whoever was due to deal and to start does so.")
+
+
 class TableBody(Body):
     players: list[str] | None = Field(
         None, max_length=100, description="Everybody who is here from now on: seats, then queue."
@@ -41,6 +45,7 @@ class TableBody(Body):
     starter: str | None = None
     rules: JsonObject = Field({}, description="These apply from the next round.")
     ended: bool | None = None
+    notes: str | None = Field(None, description="The table's own rules, up to 500 characters.")
 
     def intent(self, state: MatchState) -> MatchIntent:
         people = clean_names(self.players or ())
@@ -49,6 +54,8 @@ class TableBody(Body):
         steps: list[tables.Step] = [tables.ChangeRules(self.rules)]
         if self.ended is not None:
             steps.append(tables.End(self.ended))
+        if "notes" in self.model_fields_set:
+            steps.append(tables.SetNotes(self.notes or ""))
         if self.players is not None:
             steps.append(tables.SetLineup(lineup))
         for name, total in self.starts.items():
@@ -83,10 +90,18 @@ def change_table(match_id: str, body: TableBody) -> JsonObject:
     return changed(match_id, body.intent)
 
 
-@operation("POST", "/matches/{match_id}/rematch", answer=MatchShape, statuses=(201, 200))
+@operation(
+    "POST",
+    "/matches/{match_id}/rematch",
+    body=[RematchBody],
+    answer=MatchShape,
+    statuses=(201, 200),
+)
 def rematch(match_id: str) -> tuple[JsonObject, int]:
     """Start a match with the same people and rules, or find the one already started."""
-    return created(matches.rematch(store(), match_id, sender()))
+    content = json_body() if b"carry_on" in request.get_data() else None  # it once took any body
+    carry_on = validated(RematchBody, content).carry_on if isinstance(content, dict) else False
+    return created(matches.rematch(store(), match_id, sender(), carry_on))
 
 
 @operation(

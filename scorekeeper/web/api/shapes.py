@@ -27,6 +27,7 @@ class RoundShape(BaseModel):
     points: dict[str, int] = Field({}, description="Cambio")
     hands: dict[str, str | int] = Field({}, description="Cambio. Empty for points taken as given.")
     caller: str | None = Field(None, description="Cambio")
+    sat_out: list[str] = Field([], description="Cambio")
     call: str | None = Field(None, description="Cambio: correct, undercut or wrong")
     order: list[str] = Field([], description="Combo Buster")
     leftover: str | None = Field(None, description="Combo Buster")
@@ -57,6 +58,13 @@ class PendingShape(BaseModel):
     missing: list[str]
 
 
+class AdjustmentShape(BaseModel):
+    id: str
+    player: str
+    points: int
+    reason: str
+
+
 class WatchedMatchShape(BaseModel):
     watch_url: str
     watch_events_url: str
@@ -68,6 +76,8 @@ class WatchedMatchShape(BaseModel):
     over: bool
     winners: list[str]
     version: int
+    notes: str
+    adjustments: list[AdjustmentShape] = Field([], description="Cambio")
     totals: dict[str, int] = Field({}, description="Cambio")
     seats: list[str] = Field([], description="Cambio: those who are here now, clockwise.")
     pending: PendingShape | None = Field(None, description="Cambio: the round in play.")

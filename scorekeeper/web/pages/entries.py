@@ -62,7 +62,8 @@ def add(match_id: str) -> ResponseReturnValue:
 def correct(match_id: str, number: int) -> ResponseReturnValue:
     def read(state: MatchState) -> MatchIntent:
         began = basis.of_saved_round(state, number)
-        return CorrectRound(began.deal.serial, _sent_entry(state), began.was)
+        entry = pages_of(state.match).as_correction(_sent_entry(state), began.was)
+        return CorrectRound(began.deal.serial, entry, began.was)
 
     return write(match_id, read, number=number, is_correction=True)
 
@@ -95,7 +96,8 @@ def send_intent(match_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/rematch")
 def rematch(match_id: str) -> ResponseReturnValue:
-    started = matches.rematch(store(), match_id, sender(sent_version())).match
+    carry_on = "carry_on" in request.values
+    started = matches.rematch(store(), match_id, sender(sent_version()), carry_on).match
     return redirect(scoreboard_url(started.id), 303)
 
 

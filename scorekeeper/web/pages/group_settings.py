@@ -66,6 +66,8 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         old_id, group_id = group_id, groups.replace_links(store(), group_id, sender()).id
         remember(group_id, owner=known_groups().get(old_id))
         forget(old_id)
+        if match := groups.overview(store(), group_id).now_playing:
+            return url_for("sharing.share", match_id=match.id, renewed="yes")
     elif action in ("delete", "forget"):
         if action == "delete":
             if form.confirm.data.strip().strip("“”\"'").casefold() != "delete":

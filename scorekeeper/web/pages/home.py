@@ -1,16 +1,27 @@
 """Home, and the addresses that lead to wherever this browser was last."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
 
-from flask import Blueprint, jsonify, redirect, render_template, url_for
+from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.errors import NotFound
 from scorekeeper.services import groups, matches
+from scorekeeper.services.history import watched_session
+from scorekeeper.services.store import Store
 from scorekeeper.web.context import host, known_groups, last_match_id, store
 from scorekeeper.web.navigation import history_url, scoreboard_url
 
 blueprint = Blueprint("home", __name__)
+_OWN_PAGE = re.compile(r"/([mgws])/([A-Za-z0-9_-]+)(?:/now|/history)?")
+_FINDERS: dict[str, Callable[[Store, str], object]] = {
+    "m": matches.get,
+    "g": groups.overview,
+    "w": matches.get_watched,
+    "s": watched_session,
+}
 
 
 @blueprint.get("/")
@@ -21,8 +32,24 @@ def home() -> str:
     return render_template("home.html", overviews=overviews, current=current)
 
 
+def _way_back() -> str | None:
+    """Where this tab came from, if that is still there."""
+    back = request.args.get("back", "")
+    found = _OWN_PAGE.fullmatch(back.removeprefix(request.script_root))
+    if found is None:
+        return None
+    try:
+        _FINDERS[found[1]](store(), found[2])
+    except NotFound:
+        # A phone has no copy of what it only watches.
+        return back if found[1] in "ws" and host().is_phone else None
+    return back
+
+
 @blueprint.get("/scores")
 def scores() -> ResponseReturnValue:
+    if back := _way_back():
+        return redirect(back)
     with suppress(NotFound):
         last = matches.get(store(), last_match_id() or "")
         return redirect(scoreboard_url(matches.newest(store(), last).id))
@@ -31,6 +58,8 @@ def scores() -> ResponseReturnValue:
 
 @blueprint.get("/history")
 def history() -> ResponseReturnValue:
+    if back := _way_back():
+        return redirect(back)
     for overview in groups.overviews(store(), known_groups()):
         return redirect(history_url(overview.group.id))
     return render_template("history/none.html")

@@ -6,8 +6,9 @@ from flask import Blueprint, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
+from scorekeeper.core.people import likely_group
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.house_rules import HouseRules, nearest_preset, resolve, values_of
+from scorekeeper.engine.house_rules import HouseRules, declared, nearest_preset, resolve, values_of
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import groups, matches
 from scorekeeper.web.context import host, known_groups, remember, store
@@ -77,12 +78,16 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
 
 
 def _start(form: NewMatchForm, game: SomeGame, group_id: str | None) -> ResponseReturnValue:
-    if group_id is None:
-        host().count_new_group()
     preset, changes = form.preset.data or None, form.rule_changes(game)
     new = matches.NewMatch(
         game.key, form.players(), preset, changes, group_id, form.new_session.data
     )
+    if group_id is None:
+        known = [each.group for each in groups.overviews(store(), known_groups())]
+        same = None if "separate" in request.form else likely_group(known, new.players)
+        if same and not matches.is_repeat(store(), new, sender()):
+            return render_template("same_people.html", group=same, game=game)
+        host().count_new_group()
     match = matches.start(store(), new, sender()).match
     remember(match.group.id, owner=known_groups().get(match.group.id) or "", match_id=match.id)
     return redirect(scoreboard_url(match.id), 303)
@@ -110,4 +115,5 @@ def summary(game: str) -> ResponseReturnValue:
         rules = resolve(pages.game.presets, form.preset.data or None, form.rule_changes(pages.game))
     except Problem as problem:
         return jsonify(summary=explain(problem))
-    return jsonify(summary=capital(pages.summary(rules)))
+    pointless = [key for key, rule in declared(rules).items() if rule.is_pointless(rules)]
+    return jsonify(summary=capital(pages.summary(rules)), pointless=pointless)

@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request
 from scorekeeper.web.games import all_pages, pages_named
 from scorekeeper.web.navigation import Nav
 from scorekeeper.web.rule_fields import rules_from_query
+from scorekeeper.web.table_in_use import named_match
 
 blueprint = Blueprint("rules", __name__)
 
@@ -25,5 +26,6 @@ def rules() -> str:
         table=table,
         books=dict(sorted(books.items(), key=lambda book: pages_named(book[0]).game is not table)),
         kept=kept,
+        match=named_match(),
         search=request.args.get("q", "").strip(),
     )

@@ -21,11 +21,12 @@ from scorekeeper.web.forms import page_number
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.log_lines import Recent, recent
 from scorekeeper.web.navigation import match_nav, scoreboard_url
-from scorekeeper.web.people import colour, initial
+from scorekeeper.web.people import colour, tag
 
 blueprint = Blueprint("scoreboard", __name__)
 
 RECENT_ROUNDS = 12
+_BIG_SCREEN_ROUNDS = 3
 ROUNDS_PER_PAGE = 250
 _BOARD_CACHE_CHARACTERS = 8_000_000
 
@@ -102,6 +103,7 @@ def _board(match: StoredMatch, view: View, page: int) -> Markup:
     """The part that changes. It is the same for every phone at the table, so it is drawn once."""
     play, editable, numbers = match.play, view is View.EDIT, _numbers(match, page)
     base = view.address(match)
+    numbers = numbers[:_BIG_SCREEN_ROUNDS] if view is View.BIG else numbers
     successor = matches.get(store(), match.successor) if match.successor else None
     # Whoever opens the link of a match that was left unfinished is after the one being played.
     is_out_of_date = view is View.BIG or (view is View.WATCH and not play.over)
@@ -150,6 +152,6 @@ def _entry_state(match: StoredMatch, shown: range) -> JsonObject:
         "inPlay": basis_json(match, number),
         "later": basis_json(match, number + 1),
         "saved": {each: basis_json(match, each) for each in shown},
-        "people": {p: [names[p], colour(p), initial(names[p])] for p in sorted(people)},
+        "people": {p: [names[p], colour(p), *tag(p, names)] for p in sorted(people)},
         **pages_of(match).script_data(play, shown),
     }

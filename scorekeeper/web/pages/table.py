@@ -18,13 +18,14 @@ from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import Malformed
 from scorekeeper.services import changes, matches
 from scorekeeper.web.basis import as_seen
-from scorekeeper.web.context import store
+from scorekeeper.web.context import store, wants_json
 from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, json_field, page_number, sender
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.log_lines import log_line, recent
 from scorekeeper.web.navigation import match_nav, scoreboard_url
 from scorekeeper.web.rule_fields import rules_form
+from scorekeeper.web.writes import write
 
 blueprint = Blueprint("table", __name__, url_prefix="/m/<match_id>")
 
@@ -36,6 +37,7 @@ class PlayerForm(PlainForm):
     player = TextField()
     other = TextField()
     name = TextField()
+    after = TextField()
 
     def intent(self, state: MatchState) -> MatchIntent:
         match, action = state.match, self.action.data
@@ -51,7 +53,9 @@ class PlayerForm(PlainForm):
             "starter": tables.GiveStart(player),
         }
         steps = (
-            [shared[action]] if action in shared else pages_of(match).player_steps(action, player)
+            [shared[action]]
+            if action in shared
+            else pages_of(match).player_steps(match.play, action, player)
         )
         if not steps:
             raise Malformed("bad_request")
@@ -62,13 +66,18 @@ class PlayerForm(PlainForm):
         _, (player,) = enrol(match.group, [name])
         if player in match.play.table.lineup:
             raise Impossible("already_here", field="name", player=player)
-        steps = (tables.Join(player), *pages_of(match).player_steps("join", player))
+        steps = (
+            tables.Join(player, self.after.data or None),
+            *pages_of(match).player_steps(match.play, "join", player),
+        )
         return ChangeTable(steps, (name,))
 
 
 @blueprint.route("/players", methods=["GET", "POST"])
 def players(match_id: str) -> ResponseReturnValue:
     form, problem = PlayerForm(request.form), None
+    if request.method == "POST" and wants_json():
+        return write(match_id, form.intent)
     if request.method == "POST":
         try:
             changes.change_match(store(), match_id, sender(), form.intent)
@@ -87,8 +96,12 @@ def _rule_change(state: MatchState) -> MatchIntent:
         was = json_field("was", codecs(state.match.play.game).rules)
     else:
         was = as_seen(state, "version").table.rules
-    change = tables.ChangeRules(rules_form(was, request.form).values(), was)
-    return ChangeTable((change, tables.End(False)) if "play_on" in request.form else (change,))
+    steps: list[Step] = [tables.ChangeRules(rules_form(was, request.form).values(), was)]
+    if "notes" in request.form:
+        steps.append(tables.SetNotes(request.form["notes"], request.form.get("notes_were")))
+    if "play_on" in request.form:
+        steps.append(tables.End(False))
+    return ChangeTable(tuple(steps))
 
 
 @blueprint.route("/rules", methods=["GET", "POST"])

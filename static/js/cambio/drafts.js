@@ -4,11 +4,16 @@
 /** @import { Board, Draft, Hand } from "../types.d.ts" */
 import { basisFor, isOvertaken, numberOf } from "../deals.js";
 
+export const SAT_OUT = "-";
+
 /**
  * @param {string | number | undefined} hand As the server writes it.
  * @returns {Hand | undefined}
  */
-const fromServer = (hand) => typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand;
+function fromServer(hand) {
+  if (hand === SAT_OUT) return hand;
+  return typeof hand === "string" ? hand.split(" ").filter(Boolean) : hand;
+}
 
 /**
  * @param {Board} board
@@ -120,7 +125,9 @@ export function callerOf(board, draft) {
 export function fieldsOf(board, draft) {
   const hands = draft.seats.flatMap((player) => {
     const hand = handOf(board, draft, player) ?? "";
-    const [cards, total] = Array.isArray(hand) ? [hand.join(" ") || "none", ""] : ["", `${hand}`];
+    const total = typeof hand === "number" ? `${hand}` : "";
+    let cards = hand === SAT_OUT ? hand : "";
+    if (Array.isArray(hand)) cards = hand.join(" ") || "none";
     return [["player", player], ["cards", cards], ["total", total]];
   });
   return [...hands, ["caller", callerOf(board, draft) ?? ""], ["given", draft.given ? "yes" : ""]];

@@ -2,7 +2,7 @@
 // Decides what the pad is open on, keeps its drafts, and sends them. Each draft has its own slot.
 /** @import { Draft, Entry, NewEntry } from "../types.d.ts" */
 import { isOvertaken, numberOf, roundAfter } from "../deals.js";
-import { byId, keep, recall, rest, setText, showNumber } from "../kit.js";
+import { byId, keep, recall, setText, showNumber } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
   nameOf,
@@ -15,6 +15,7 @@ import {
   waiting,
 } from "../waiting.js";
 import * as drafting from "./drafts.js";
+import { onJoin } from "./newcomer.js";
 import * as pad from "./pad.js";
 import { answered, previewOf } from "./preview.js";
 
@@ -29,6 +30,11 @@ const drafts = stored.drafts ?? {};
 /** The slot that is open, or "". */
 let slot = "";
 let dismissedFor = 0;
+/**
+ * What Clear last took away.
+ * @type {Draft | null}
+ */
+let cleared = null;
 /** @type {Draft | null} */
 let askedForCaller = null;
 
@@ -43,6 +49,7 @@ function store() {
 function describe(draft) {
   const hands = draft.seats.map((player) => {
     const hand = drafting.handOf(state, draft, player);
+    if (hand === drafting.SAT_OUT) return `${nameOf(player)} sat out`;
     const held = Array.isArray(hand) ? hand.join(" ") || "no cards" : `total ${showNumber(hand)}`;
     const call = drafting.callerOf(state, draft) === player ? " (called)" : "";
     return `${nameOf(player)} ${held}${call}`;
@@ -62,6 +69,8 @@ function previewNow() {
   if (draft.kind === "hand") {
     preview.message = byId("board").querySelector("[data-news]")?.textContent ?? "";
   }
+  const notAdded = waiting().find(({ path, refusal }) => path === "/players" && refusal);
+  if (draft.awaitsSeats && notAdded) preview.message = notAdded.refusal?.message;
   if (draft.moved) preview.message = `A round was taken back, so this is now round ${draft.round}.`;
   if (isLate(draft)) preview.message = `Round ${draft.round} has been saved by someone else.`;
   return preview;
@@ -117,8 +126,8 @@ function finish(entry) {
   const name = slot;
   submit(entry, drafts[name].replaces);
   delete drafts[name];
+  cleared = null;
   close();
-  rest(byId("launcher"));
   scrollTo(0, 0);
 }
 
@@ -236,11 +245,13 @@ function label() {
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
   setText(byId("pad-title"), `${titles[draft.kind]} ${draft.round}`);
   const mayMoveOn = (isLate(draft) || isSentAlready(draft)) && slot !== "fix";
+  const clearing = cleared && !isTouched(draft) ? "Put back" : "Clear";
   const onward = isSentAlready(draft) ? draft.round + 1 : nextRound();
-  setText(byId("pad-clear"), mayMoveOn ? `Go to round ${onward}` : "Clear");
+  setText(byId("pad-clear"), mayMoveOn ? `Go to round ${onward}` : clearing);
   setText(byId("pad-reseat"), reseatingLabel(draft));
   byId("pad-reseat").hidden = !reseatingLabel(draft);
   byId("pad-clear").hidden = slot !== "round" && !mayMoveOn;
+  byId("pad-join").hidden = slot !== "round" || mayMoveOn;
   byId("pad-delete").hidden = slot !== "correct";
   byId("pad-whole").hidden = takesScreen() || mayMoveOn;
 }
@@ -264,6 +275,10 @@ function follow() {
   if (!draft) {
     if (isOwnHandDue() && dismissedFor !== state.round) openHand(owner, true);
     return label();
+  }
+  if (draft.awaitsSeats && reseatingLabel(draft)) {
+    draft.awaitsSeats = false;
+    return reseat();
   }
   const isIdle = !isTouched(draft) && draft.kind !== "correct";
   if (isIdle && (state.over || (draft.unasked && !isOwnHandDue()))) return close();
@@ -320,7 +335,16 @@ byId("pad-close").onclick = () => {
   if (slot === "fix") delete drafts.fix; // the entry itself is still waiting
   close();
 };
-byId("pad-clear").onclick = startAgain;
+byId("pad-clear").onclick = () => {
+  const draft = drafts[slot];
+  if (cleared && slot === "round" && !isTouched(draft) && !isLate(draft)) {
+    [drafts.round, cleared] = [cleared, null];
+    return present("round");
+  }
+  cleared = slot === "round" && isTouched(draft) && !isLate(draft) ? draft : null;
+  startAgain();
+};
+onJoin(() => (drafts[slot].awaitsSeats = true));
 byId("pad-reseat").onclick = reseat;
 byId("pad-delete").onclick = () => {
   const { round, basis, version } = drafts[slot];

@@ -1,7 +1,7 @@
 // The pad: draws a draft, and edits it key by key. Its sums are provisional; the server scores.
 import { byId, element, keep, keepingFocus, recall, setText, showNumber } from "../kit.js";
 import { state } from "../live.js";
-import { avatar, nameOf } from "../waiting.js";
+import { avatar, nameOf, shortName } from "../waiting.js";
 import * as drafts from "./drafts.js";
 
 const TOTAL_KEYS = 34;
@@ -69,6 +69,7 @@ function cardsLeft(key) {
 }
 
 function cardsShown(hand) {
+  if (hand === drafts.SAT_OUT) return element("small", {}, "sits out");
   if (!Array.isArray(hand) || !hand.length) {
     return element(
       "small",
@@ -99,7 +100,7 @@ function row(player, preview) {
     element(
       "span",
       { class: "grow" },
-      element("span", { class: "name" }, nameOf(player)),
+      element("span", { class: "name" }, shortName(player)),
       cardsShown(hand),
     ),
     element("span", { class: shown.includes(" ") ? "sum worked" : "sum" }, shown),
@@ -113,12 +114,18 @@ function row(player, preview) {
       "aria-pressed": callerOf(draft) === player,
       onclick: () => edit(() => (draft.caller = callerOf(draft) === player ? null : player)),
     },
-    "Called",
+    callerOf(draft) === player && "✓",
+  );
+  const sitOut = element(
+    "button",
+    { id: "pad-sit-out", class: "button quiet", onclick: sitsOut },
+    "Sits out",
   );
   return element(
     "li",
     { class: `${isCurrent ? "current" : ""} ${isFaulty ? "faulty" : ""}` },
     choose,
+    isCurrent && hand === undefined && !draft.given && sitOut,
     !draft.given && called,
   );
 }
@@ -156,7 +163,18 @@ export function draw() {
   }
   byId("pad-modes").hidden = byId("pad-none").hidden = Boolean(draft.given);
   setText(byId("pad-go"), othersMissing().length ? "Next" : handlers.saveLabel());
+  const question = draft.kind === "hand" ? "Called Cambio?" : "Who called Cambio?";
+  setText(byId("pad-caller"), draft.given ? "" : question);
+  showRow();
 }
+
+/** Scrolls only the list, which a longer message may just have shortened. */
+function showRow() {
+  const list = byId("pad-rows");
+  const [box, row] = [list, list.querySelector(".current")].map((part) => part?.getBoundingClientRect());
+  if (row) list.scrollTop += Math.max(row.bottom - box.bottom, 0) + Math.min(row.top - box.top, 0);
+}
+addEventListener("resize", () => draft && showRow());
 
 function edit(change) {
   hint = "";
@@ -175,12 +193,11 @@ function focusOn(player) {
   digits = "";
   const hand = handOf(draft, player);
   const usual = recall("pad-mode") ?? "cards";
-  mode = draft.given || typeof hand === "number" ? "totals" : hand?.length ? "cards" : usual;
+  mode = draft.given || typeof hand === "number" ? "totals" : Array.isArray(hand) && hand.length ? "cards" : usual;
 }
 
 function select(player) {
   edit(() => focusOn(player));
-  byId(`row-${player}`).scrollIntoView({ block: "nearest" });
 }
 
 function moveOn() {
@@ -230,6 +247,11 @@ function finishHand(hand) {
   moveOn();
 }
 
+function sitsOut() {
+  if (callerOf(draft) === draft.at) draft.caller = null;
+  finishHand(drafts.SAT_OUT);
+}
+
 function drawTotalKeys() {
   const lowest = Math.max(draft.book.lowest, -4);
   const keys = Array.from({ length: TOTAL_KEYS }, (_, index) =>
@@ -268,7 +290,7 @@ pad.addEventListener("click", ({ target }) => {
 
 let lastKey = "";
 addEventListener("keydown", (event) => {
-  if (!draft || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!draft || byId("newcomer").open || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const card = TYPED_CARDS[key] ?? (/^[2-9]$/.test(key) && key);
   if (mode === "cards" && lastKey + key === "10" && handOf(draft, draft.at)?.at?.(-1) === "A")

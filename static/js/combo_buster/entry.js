@@ -1,8 +1,8 @@
 // @ts-check
-// The table: tap players as they go out, and the third tap saves the game.
+// The table: tap players as they go out, and the third tap saves the game. Corrections too.
 /** @import { Placed } from "../types.d.ts" */
 import { basisFor, isOvertaken, numberOf } from "../deals.js";
-import { byId, element, keep, keepingFocus, recall, rest, setText } from "../kit.js";
+import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
   avatar,
@@ -12,14 +12,23 @@ import {
   onFix,
   reference,
   roundsAhead,
+  shortName,
   submit,
   waiting,
 } from "../waiting.js";
 
-/** @typedef {Placed & { order: string[], seats: string[], queue: string[], replaces?: string }} Game */
+/**
+ * @typedef {object} Tapping
+ * @property {string[]} order
+ * @property {string[]} seats
+ * @property {string[]} queue
+ * @property {string} [replaces] The key of a waiting entry.
+ * @property {boolean} [corrects] Whether it is for a game that is saved.
+ * @typedef {Placed & Tapping} Game
+ */
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
-const QUESTIONS = ["Tap who goes out first", "Who was second?", "And third? That saves it."];
+const QUESTIONS = ["Tap who went out first", "Who was second?", "And third? That saves it."];
 const STORE = `drafts ${reference}`;
 const ECHO_MS = 60_000;
 
@@ -34,8 +43,15 @@ let expected = nextRound();
 let warning = "";
 let drawn = "";
 
+/** @param {string[]} lineup */
+const seated = (lineup) => ({
+  order: [],
+  seats: lineup.slice(0, PLACES.length),
+  queue: lineup.slice(PLACES.length),
+});
+
 /**
- * A game that nobody has tapped yet. The server's `moves` take the lineup past those that wait.
+ * A game that nobody has tapped yet. Python's `moves` take the lineup past those that wait.
  * @returns {Game}
  */
 function blank(round = nextRound()) {
@@ -46,13 +62,13 @@ function blank(round = nextRound()) {
     const move = state.moves[before.indexOf(entry.data?.order?.at(-1) ?? "")];
     lineup = move?.map((place) => before[place]) ?? before;
   }
-  const [seats, queue] = [lineup.slice(0, PLACES.length), lineup.slice(PLACES.length)];
-  return { round, basis: { ...basis, deal: { ...basis.deal, lineup } }, order: [], seats, queue };
+  return { round, basis: { ...basis, deal: { ...basis.deal, lineup } }, ...seated(lineup) };
 }
 
 /** @param {Game | null} next */
 function setDraft(next) {
   draft = next;
+  warning = "";
   keep(STORE, draft);
   draw();
 }
@@ -62,17 +78,14 @@ function tap(player) {
   const game = draft ?? blank();
   const isPlaced = game.order.includes(player);
   const order = isPlaced ? game.order.filter((other) => other !== player) : [...game.order, player];
-  warning = "";
   if (order.length < game.seats.length - 1) {
-    return setDraft(order.length || game.replaces ? { ...game, order } : null);
+    return setDraft(order.length || game.replaces || game.corrects ? { ...game, order } : null);
   }
   order.push(...game.seats.filter((other) => !order.includes(other)));
   const isEcho = order.join() === echo.order && Date.now() - echo.at < ECHO_MS;
   echo.at = 0;
   if (!isEcho || isOvertaken(state, game)) return save(game, order);
-  warning = `Another phone just saved that order. Tap ${
-    nameOf(player)
-  } again if this is a new game.`;
+  warning = `Another phone just saved that. A new game? Tap ${shortName(player)} again.`;
   draw();
 }
 
@@ -81,15 +94,18 @@ function tap(player) {
  * @param {string[]} order
  */
 function save(game, order) {
-  const { basis, seen, replaces } = game;
+  const { basis, seen, replaces, corrects } = game;
   const round = numberOf(state, game);
   const text = order.map((each, place) => `${PLACES[place]} ${nameOf(each)}`).join(", ");
-  const fields = order.map((each) => ["order", each]);
-  const entry = { round, basis, seen, path: "/rounds", label: "Game", fields, text };
-  expected = round + 1;
-  submit({ kind: "round", ...entry, data: { order } }, replaces);
+  const entry = { round, basis, seen, text, fields: order.map((each) => ["order", each]) };
+  if (corrects) {
+    const label = `The correction to game ${round}`;
+    submit({ kind: "correct", ...entry, path: `/rounds/${round}`, label });
+  } else {
+    expected = round + 1;
+    submit({ kind: "round", ...entry, path: "/rounds", label: "Game", data: { order } }, replaces);
+  }
   setDraft(null);
-  rest(byId("seats"));
   scrollTo(0, 0);
 }
 
@@ -104,25 +120,34 @@ function seat(player, order) {
     "button",
     { id: `seat-${player}`, class: "button seat", "aria-pressed": place >= 0, onclick },
     avatar(player),
-    element("span", { class: "name" }, nameOf(player)),
+    element("span", { class: "name" }, shortName(player)),
     element("b", {}, PLACES[place]),
   );
 }
 
 function draw() {
   const game = draft ?? blank();
-  const { order, seats, queue, replaces } = game;
+  const { order, seats, queue, replaces, corrects } = game;
+  const round = numberOf(state, game);
   byId("table").hidden = state.over && !draft;
   const signature = JSON.stringify([seats, order, state.people]);
   if (signature !== drawn) {
     keepingFocus(() => byId("seats").replaceChildren(...seats.map((each) => seat(each, order))));
   }
   drawn = signature;
-  const isLate = isOvertaken(state, game) && !replaces;
+  const isLate = isOvertaken(state, game) && !replaces && !corrects;
   const question = isLate ? "Someone else has saved it" : QUESTIONS[order.length];
-  setText(byId("table-title"), `${replaces ? "Redo game" : "Game"} ${numberOf(state, game)}`);
+  setText(byId("table-title"), `${replaces || corrects ? "Fix game" : "Game"} ${round}`);
+  byId("table-title").classList.toggle("unseen", Boolean(warning));
   setText(byId("table-message"), warning || question);
-  setText(byId("queue"), queue.length ? `Waiting: ${queue.map(nameOf).join(", ")}` : "");
+  setText(
+    byId("queue"),
+    queue.length && !corrects ? `Waiting: ${queue.map(shortName).join(", ")}` : "",
+  );
+  byId("table-clear").hidden = !(warning || isLate || corrects || replaces);
+  setText(byId("table-clear"), warning ? "It is the same game" : "Cancel");
+  byId("table-more").hidden = !corrects;
+  byId("table-more").setAttribute("href", `${byId("board").dataset.base}/rounds/${round}`);
 }
 
 function listenForEcho() {
@@ -131,13 +156,29 @@ function listenForEcho() {
   expected = nextRound();
 }
 
+byId("table-clear").onclick = () => setDraft(null);
+byId("board").addEventListener("click", (event) => {
+  const fix = /** @type {Element} */ (event.target).closest("a")?.dataset.fix;
+  if (!fix) return;
+  event.preventDefault();
+  const round = Number.parseInt(fix);
+  const basis = state.saved[round];
+  setDraft({ round, basis, corrects: true, ...seated(basis.deal.lineup) });
+});
 onFix(({ round, basis, seen, key, data }) => {
-  const lineup = basis?.deal.lineup ?? data?.order ?? [];
-  const [seats, queue] = [lineup.slice(0, PLACES.length), lineup.slice(PLACES.length)];
-  setDraft({ round, basis, seen, seats, queue, order: [], replaces: key });
+  setDraft({
+    round,
+    basis,
+    seen,
+    replaces: key,
+    ...seated(basis?.deal.lineup ?? data?.order ?? []),
+  });
 });
 onChange(() => {
-  if (draft?.replaces && !waiting().some(({ key }) => key === draft?.replaces)) setDraft(null);
+  const isGone = draft?.replaces && !waiting().some(({ key }) => key === draft?.replaces);
+  // Nobody said that it was a new game, and the table has played on.
+  const wasTheSame = warning && draft && isOvertaken(state, draft);
+  if (isGone || wasTheSame) setDraft(null);
   listenForEcho();
   draw();
 });

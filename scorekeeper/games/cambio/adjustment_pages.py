@@ -1,0 +1,63 @@
+"""The page on which a table adds points to a total, or takes them off (C23)."""
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.tables import ChangeTable
+from scorekeeper.engine.verdict import Unreadable
+from scorekeeper.games.cambio.commands import Adjust, RemoveAdjustment, as_cambio
+from scorekeeper.services import changes, matches
+from scorekeeper.services.sender import new_seed
+from scorekeeper.web.context import store
+from scorekeeper.web.errors import REFUSALS, status_of
+from scorekeeper.web.forms import PlainForm, TextField, sender, whole_number
+from scorekeeper.web.navigation import match_nav, scoreboard_url
+
+blueprint = Blueprint("adjustments", __name__)
+
+
+class AdjustmentForm(PlainForm):
+    player = TextField()
+    points = TextField()
+    other = TextField()
+    """A number that was typed, which counts before the one that was tapped."""
+    reason = TextField()
+    remove = TextField()
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        if self.remove.data:
+            return ChangeTable((RemoveAdjustment(self.remove.data),))
+        typed = self.other.data.strip() or self.points.data
+        points = whole_number(typed)
+        if points is None:
+            raise Unreadable("adjustment_unreadable", field="points")
+        return ChangeTable(
+            (Adjust(new_adjustment_id(), self.player.data, points, self.reason.data),)
+        )
+
+
+def new_adjustment_id() -> str:
+    return "a" + new_seed()[:10]
+
+
+@blueprint.route("/adjustments", methods=["GET", "POST"])
+def adjustments(match_id: str) -> ResponseReturnValue:
+    form, problem = AdjustmentForm.sent(), None
+    if request.method == "POST":
+        try:
+            changes.change_match(store(), match_id, sender(), form.intent)
+            return redirect(scoreboard_url(match_id), 303)
+        except REFUSALS as refusal:
+            problem = refusal
+    match = matches.get(store(), match_id)
+    page = render_template(
+        "cambio/adjustments.html",
+        nav=match_nav(match),
+        match=match,
+        play=as_cambio(match.play),
+        names=match.names,
+        form=form,
+        problem=problem,
+    )
+    return page, status_of(problem)

@@ -5,10 +5,11 @@ import platform
 import sqlite3
 import sys
 
-from benchmarks import browser, crowd, engine, history, phone, saving
+from benchmarks import browser, crowd, engine, history, phone, referee, saving
 
 PARTS = {
     "engine": engine.verdicts,
+    "referee": referee.exhaustive,
     "saving": saving.beside_the_baseline,
     "release": saving.beside_the_first_release,
     "full": saving.on_a_full_server,

@@ -92,7 +92,9 @@ def referee(play: str, table: str | None, triples: bool, **situation: Any) -> No
             click.echo(f"{label}: {play_reading(side)}")
     if verdict.ruling:
         click.echo("The published rules are silent here, so this is Scorekeeper's ruling.")
-    if verdict.depends_on:
+    if "bomb_after_knock" in verdict.depends_on:
+        click.echo("Where a bomb may come after knocking, the verdict is the opposite.")
+    if "triples" in verdict.depends_on:
         click.echo(f"{'Without' if triples else 'With'} --triples the verdict is the opposite.")
     sys.exit(0 if verdict.legal else 1)
 

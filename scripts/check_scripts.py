@@ -13,14 +13,12 @@ WORKER, WORKER_CONFIG = SCRIPTS / "worker", ROOT / ".deno.worker.json"
 # These are older than the checks. A file that is rewritten leaves the list.
 UNCHECKED = (
     "cambio/pad.js",
-    "cambio/referee.js",
     "combo_buster/referee.js",
     "dispute.js",
     "kit.js",
     "live.js",
     "new-match.js",
     "outbox.js",
-    "rules.js",
     "site.js",
 )
 

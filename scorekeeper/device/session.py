@@ -20,7 +20,8 @@ class RecordSessions(SessionInterface):
             if group_id in groups and owners.get(group_id) is None:
                 owners[group_id] = owner
         match_id = own.get("match") or cookie.get("match")
-        return SecureCookieSession({"groups": [*map(list, owners.items())], "match": match_id})
+        known = [[group_id, owner] for group_id, owner in owners.items()]
+        return SecureCookieSession(own | {"groups": known, "match": match_id})
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         store: PhoneStore = app.extensions["store"]
@@ -31,5 +32,6 @@ class RecordSessions(SessionInterface):
             if store.has_server and group and owner in group.names and not is_confirmed:
                 # The server may give someone whom this phone added another id.
                 unconfirmed[group_id], owners[group_id] = group.names[owner], None
-        kept = {"owners": owners, "unconfirmed": unconfirmed, "match": session["match"]}
+        kept = {name: value for name, value in session.items() if name != "groups"}
+        kept |= {"owners": owners, "unconfirmed": unconfirmed}
         store.records.put("session", kept)

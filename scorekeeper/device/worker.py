@@ -57,6 +57,7 @@ def _rehearse() -> None:
         ask(path)
     for key in registry.GAMES:
         ask(f"new/{key}")
+        ask(f"learn?game={key}")
         ask(f"referee?game={key}")
     _device.store = None
     _device.app.extensions.update(store=None, host=None)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from scorekeeper.engine.cards import COLOURS, JOKER, RANKS, Card
-from scorekeeper.engine.verdict import Unreadable
+from scorekeeper.engine.verdict import Unreadable, note
 
 MAX_CARDS_TEXT = 2000
 
@@ -87,6 +87,6 @@ def _read_phrase(words: list[str], field: str | None) -> list[Card]:
             leading = suit
             continue
         else:
-            raise Unreadable("unreadable_card", field=field, text=word)
+            raise Unreadable("unreadable_card", field=field, text=word, hint=note("hint_cards"))
         leading = ""
     return cards

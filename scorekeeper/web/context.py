@@ -36,13 +36,13 @@ def remember(group_id: str, *, owner: str | None = None, match_id: str | None = 
     known = known_groups()
     latest = [group_id, known.pop(group_id, None) if owner is None else owner]
     others = ([other, known[other]] for other in known if other != group_id)
-    _keep("groups", [latest, *others][: host().groups_remembered])
+    keep_in_session("groups", [latest, *others][: host().groups_remembered])
     if match_id:
-        _keep("match", match_id)
+        keep_in_session("match", match_id)
 
 
 def forget(group_id: str) -> None:
-    _keep(
+    keep_in_session(
         "groups", [[other, owner] for other, owner in known_groups().items() if other != group_id]
     )
 
@@ -52,6 +52,6 @@ def last_match_id() -> str | None:
     return found
 
 
-def _keep(name: str, value: object) -> None:
+def keep_in_session(name: str, value: object) -> None:
     if session.get(name) != value:  # an unchanged cookie is not signed and sent again
         session[name] = value

@@ -1,5 +1,6 @@
 """What the games' referee pages share."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
@@ -13,7 +14,8 @@ from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.engine.verdict import Problem, Verdict
 from scorekeeper.web.forms import ListField, PlainForm, TextField
 from scorekeeper.web.navigation import Nav
-from scorekeeper.web.rule_fields import rules_from_query, rules_query, setting_text
+from scorekeeper.web.rule_fields import rules_query, setting_text
+from scorekeeper.web.table_in_use import TableInUse, table_in_use, table_mark
 
 VerdictT = TypeVar("VerdictT", bound=Verdict)
 
@@ -23,6 +25,9 @@ class DisputeForm(PlainForm):
     preset = TextField()
     rules = TextField()
     seat = ListField()
+    at = TextField()
+    trying = TextField()
+    """Set once a rule has been switched here, and not for the match."""
 
     def set_rules(self, game: Game[RulesT, TableT, EntryT, ResultT], rules: RulesT) -> None:
         query = rules_query(game, rules)
@@ -38,6 +43,8 @@ class Alternative(NamedTuple):
     """The verdict that a house rule's other setting would give."""
 
     key: str
+    change: str
+    """As JSON, for the button that makes it."""
     setting: str
     verdict: Verdict | None
 
@@ -53,10 +60,11 @@ def hear(judge: Callable[[RulesT], VerdictT | None], rules: RulesT) -> Hearing[V
 
     def alternative(key: str) -> Alternative:
         other = switched(rules, key)
+        offer = key, json.dumps({key: getattr(other, key)}), setting_text(other, key)
         try:
-            return Alternative(key, setting_text(other, key), judge(other))
+            return Alternative(*offer, judge(other))
         except Problem:
-            return Alternative(key, setting_text(other, key), None)
+            return Alternative(*offer, None)
 
     try:
         verdict = judge(rules)
@@ -65,10 +73,15 @@ def hear(judge: Callable[[RulesT], VerdictT | None], rules: RulesT) -> Hearing[V
     return Hearing(verdict, None, tuple(map(alternative, verdict.depends_on if verdict else ())))
 
 
-def table_rules(game: Game[RulesT, TableT, EntryT, ResultT], form: DisputeForm) -> RulesT:
-    form.game.data = game.key
-    form.preset.data = form.preset.data or next(iter(game.presets))
-    return rules_from_query(game, request.args)
+def take_table(
+    game: Game[RulesT, TableT, EntryT, ResultT], form: DisputeForm
+) -> TableInUse[RulesT]:
+    """Fills the form with the table's rules and names, so that its address can be sent on."""
+    table = table_in_use(game)
+    form.game.data, form.seat.data = game.key, table.seats
+    form.at.data = table_mark(table.match) if table.match else ""
+    form.set_rules(game, table.rules)
+    return table
 
 
 def flipped(
@@ -81,19 +94,23 @@ def flipped(
         form.preset.data, form.rules.data = request.args["book"], ""
     else:
         return None
-    return redirect(form.address())
+    return redirect(form.address(trying=True))
 
 
 def render(
     game: Game[RulesT, TableT, EntryT, ResultT],
     form: DisputeForm,
-    rules: RulesT,
+    table: TableInUse[RulesT],
     context: Mapping[str, object],
 ) -> str:
     """The page, or for its script the verdict alone."""
     part = "verdict" if "verdict_only" in request.args else "referee"
-    seats = [("seat", name) for name in form.seat.data]
-    nav = Nav(query="?" + urlencode([*rules_query(game, rules).items(), *seats]))
     return render_template(
-        f"{game.key}/{part}.html", nav=nav, game=game, form=form, rules=rules, **context
+        f"{game.key}/{part}.html",
+        nav=Nav(query=table.query),
+        game=game,
+        form=form,
+        table=table,
+        rules=table.rules,
+        **context,
     )

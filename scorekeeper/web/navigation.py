@@ -1,13 +1,11 @@
 """Where the bar at the bottom leads."""
 
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from flask import url_for
 
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.web.rule_fields import rules_query
-from scorekeeper.web.table_in_use import table_mark
+from scorekeeper.web.table_in_use import match_query
 
 
 class Nav(NamedTuple):
@@ -36,10 +34,7 @@ def watching_nav(watch_id: str | None, session_watch_id: str, query: str = "") -
 
 
 def match_nav(match: StoredMatch, editable: bool = True) -> Nav:
-    play = match.play
-    seats = [("seat", match.names[player]) for player in play.seats]
-    at = [("at", table_mark(match))] if editable else []
-    query = "?" + urlencode([*rules_query(play.game, play.table.rules).items(), *seats, *at])
+    query = match_query(match, editable)
     if editable:
         return Nav(scoreboard_url(match.id), history_url(match.group.id), query)
     return watching_nav(match.watch_id, match.session.watch_id, query)

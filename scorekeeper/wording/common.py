@@ -2,8 +2,8 @@
 
 SENTENCES = {
     # Cards
-    "unreadable_card": "{text:quote} is not a card. Write cards like 7, 10H, queen of spades, "
-    "RK for a red king or JK for a joker.",
+    "unreadable_card": "{text:quote} is not a card. {hint}",
+    "hint_cards": "Write cards like 7, 10H, queen of spades, RK for a red king or JK for a joker.",
     "unreadable_rank": "{text:quote} is not a rank. Write A, 2 to 10, J, Q or K.",
     "cards_too_long": "That is too long to be cards: the most is {most} characters.",
     "card_repeated": "That makes {seen:word} {kind:cards}, and the deck has only {held:word}.",
@@ -71,6 +71,7 @@ SENTENCES = {
     "text_too_long": "That is too long: the most is {most} characters.",
     "decided_by_wins": "{winners:names} won {won} of {played}.",
     "finished_ahead": "{winners:names} finished {margin}",
+    "table_changed": "This phone is at another match by now, so no rule was changed.",
     "undo_overtaken": "Someone else has changed this match since, so nothing was taken back.",
     "nothing_to_redo": "There is nothing to put back, or the match has changed since the undo.",
     "no_such_round": "This match has no {word} {number}.",

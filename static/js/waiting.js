@@ -94,8 +94,8 @@ function buttonsFor(entry) {
   if (offered.some(({ intent }) => intent)) return buttons;
   if (refusal.status === 404 || state.over) buttons["Try again"] = () => submit(entry, key);
   if (!offered.length) buttons.Discard = discard;
-  const isItsOwnFault = refusal.status !== 409;
-  return data && isItsOwnFault ? { "Fix it": () => reopen(entry), ...buttons } : buttons;
+  const hasNoPlace = ["round_removed", "round_skipped", "match_over"].includes(refusal.code);
+  return data && !hasNoPlace ? { "Fix it": () => reopen(entry), ...buttons } : buttons;
 }
 
 /** @param {Entry} entry */

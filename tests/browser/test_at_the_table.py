@@ -160,7 +160,7 @@ def test_the_big_screen_fits_every_player_under_any_banner(api, new_phone, size)
     screen = new_phone(size=size)
     for match in (cambio, combo):
         for ended in (False, True):
-            screen.open(api.table(match, ended=ended)["watch_url"] + "/big")
+            screen.open(f"/w/{api.table(match, ended=ended)['watch_url'][-22:]}/big")
             expect(screen.page.locator(".standings li")).to_have_count(8)
             for part in (".standings li", ".corner", ".finale h2" if ended else ".news"):
                 assert is_seen(screen, part), part

@@ -49,7 +49,7 @@ def test_a_whole_match_within_the_tap_budgets_and_still_there_after_a_restart(ph
 
     server.stop()
     server.start()
-    phone.press("Session totals and charts")
+    phone.press("Session totals")
     expect(phone.page.get_by_role("row", name="Di 1 0 of 4 22")).to_be_visible()
 
     phone.open("/").spent()

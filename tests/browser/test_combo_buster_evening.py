@@ -4,7 +4,7 @@ from tests.support.api import SIX
 def test_six_people_earn_a_turkey_and_a_dunce_at_three_taps_a_game(api, phone):
     match = api.start_combo(SIX)
     phone.open(f"/m/{match['id']}").finish("Bo Bo")
-    phone.sees("Tap who goes out first")
+    phone.sees("Tap who went out first")
     phone.spent()
     evening = {
         "Ann Bo Cy": "Di gets up, Ed sits down",
@@ -30,12 +30,12 @@ def test_six_people_earn_a_turkey_and_a_dunce_at_three_taps_a_game(api, phone):
 
 
 def test_a_dispute_by_cards_takes_the_cards_and_one_tap_and_can_be_sent(phone, new_phone):
-    phone.open("/referee").tap(
+    phone.open("/referee?mode=cards").tap(
         *(f'[value="{card}"]' for card in ["6S", "6C", "7S", "7C", "8S", "8C"])
     )
     phone.sees("What beats it")
     phone.tap("[value=play]", *(f'[value="{card}"]' for card in ["9S", "9C", "9D", "3S"]))
-    phone.sees("It beats it")
+    phone.sees("Four nines beat three pairs")
     assert phone.spent() == 10 + 1
     phone.check_screen()
     new_phone().open(phone.page.url).sees("The wild stands for a nine and is the top card")
@@ -45,7 +45,7 @@ def test_a_dispute_by_cards_takes_the_cards_and_one_tap_and_can_be_sent(phone, n
 
 def name_bombs(phone, *choices):
     names = ("table_kind", "table_rank", "play_kind", "play_rank")
-    phone.open("/referee").press("Name a bomb")
+    phone.open("/").press("Referee")
     phone.page.wait_for_load_state()
     phone.tap(
         *(f'[name={name}][value="{value}"]' for name, value in zip(names, choices, strict=True))
@@ -63,7 +63,7 @@ def test_a_suit_is_asked_for_only_when_it_decides(phone):
     name_bombs(phone, "pair_run-6", "Q", "run-9", "Q")
     phone.sees("The suit decides")
     phone.tap("[name=play_suit][value=S]")
-    phone.sees("It does not beat it")
+    phone.sees("A run of nine does not beat three pairs")
 
 
 def test_a_trick_move_by_move(phone):

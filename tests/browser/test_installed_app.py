@@ -21,7 +21,7 @@ def test_the_last_scoreboard_the_pad_and_the_rules_open_with_no_server(serve, ne
     phone.sees("Round 2")
     server.stop()
     phone.press("Rules")
-    phone.sees("What cards are worth")
+    phone.sees("Set up")
     phone.open("/").sees("Ann called with 1")
     phone.enter_totals(2, 8, 8)
     phone.sees("Round 2 is waiting")
@@ -36,7 +36,7 @@ def test_a_new_release_replaces_the_cached_files(serve, new_phone, tmp_path):
     server = serve(cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
     phone = new_phone(secure=True, at=server).open("/m/" + Api.at(server.url).start()["id"])
     wait_for_worker(phone)
-    (old,) = phone.page.evaluate("caches.keys()")
+    (old,) = (name for name in phone.page.evaluate("caches.keys()") if "pages" in name)
     server.stop()
     with (tmp_path / "static" / "css" / "1-base.css").open("a") as styles:
         styles.write("h1::after { content: 'new'; }")

@@ -103,7 +103,7 @@ def test_an_evening_in_flight_mode_syncs_to_what_it_would_have_been_online(
     phone.open("/referee?mode=type&table=8+8").page.fill("[name=play]", "9 9")
     phone.sees("Rule", "#verdict")
     phone.press("Rules")
-    phone.sees("What cards are worth")
+    phone.sees("Set up")
 
     server.start()
     phone.has_synced()
@@ -212,7 +212,7 @@ def test_the_static_site_under_a_path(lasting_phone, api, tmp_path):
     phone = lasting_phone(origin)
     begin_an_evening(phone, "/cards/")
     phone = lasting_phone(origin).open("/cards/scores")
-    phone.press("Session totals and charts")
+    phone.press("Session totals")
     with phone.page.expect_download() as backup:
         phone.page.get_by_text("Save a backup").tap()
     export = json.loads(backup.value.path().read_text("utf-8"))

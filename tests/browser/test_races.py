@@ -53,7 +53,7 @@ def test_the_order_that_another_phone_just_saved_is_questioned(api, phone):
     api.finish(match, "Ann Bo Cy")
     phone.sees("Game 2", "#table")
     phone.finish("Ann Bo Cy")
-    phone.sees("Another phone just saved that order")
+    phone.sees("Another phone just saved that")
     assert len(api.get(match)["rounds"]) == 1
     phone.finish("Cy")
     phone.sees("Game 3", "#stage")

@@ -59,7 +59,7 @@ def test_the_tables_own_rules_are_shown_with_the_rules(api, visitor):
     match = api.start()
     form = visitor.get(f"/m/{match['id']}/rules")
     board = visitor.submit(form, notes="Loser buys <b>")
-    rules = re.search(r'href="(/rules[^"]*)"', board.text)[1].replace("&amp;", "&")
+    rules = re.search(r'href="(/learn[^"]*)"', board.text)[1].replace("&amp;", "&")
     assert "Your own rules: Loser buys <b>" in visitor.read(rules)
     assert "Save again to use yours" in text_of(visitor.submit(form, status=409, notes="Mine"))
 

@@ -29,7 +29,7 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
     assert "Ann won 2 of 2 rounds. Rematch" in text_of(
         visitor.submit(visitor.get(f"{base}/rounds/2"), card=["10", "9"])
     )
-    assert "Was: Ann drew 4, Bo drew 9" in visitor.read(f"{base}/log")
+    assert "Was Ann drew 4, Bo drew 9" in visitor.read(f"{base}/log")
 
     match = api.get({"id": base.removeprefix("/m/")})
     assert match["rounds"][1]["entry"] == {"Ann": 10, "Bo": 9}

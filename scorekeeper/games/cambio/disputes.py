@@ -20,6 +20,7 @@ Owner = Literal["own", "other"]
 CALLER = "(caller)"
 """Stands for the player in a dispute that names nobody. `wording` has a name for it."""
 
+_DECIDING_RULES = ("play", "burn_others", "swap_between_others", "burned_powers")
 _SHARED_POWERS = {
     "7": "peek_own",
     "8": "peek_own",
@@ -77,16 +78,15 @@ def judge_power(
 
 def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool) -> Verdict:
     power = POWERS[rules.play].get(card.colour + "K" if card.rank == "K" else card.rank)
-    if how != "drawn":
+    if how == "replaced" or (how == "burned" and not rules.burned_powers):
         ruling = how == "burned" and rules.play == "traveller"
         return replace(_mistake(rules, "C14", note(f"power_{how}")), ruling=ruling)
     if power is None:
         return _mistake(rules, "C14", note("power_none", card=card))
-    granted = note(f"may_look_swap_{rules.play}" if power == "look_swap" else f"may_{power}")
+    granted = power_note(rules, power)
     if action == "swap_others" and power == "blind_swap":
         if not rules.swap_between_others:
             return _mistake(rules, "C14", note("power_no_swap_others"))
-        granted = note("may_swap_others")
     elif action != power:
         return _mistake(rules, "C14", note("power_other", card=card, power=granted))
     if target_called and action != "peek_own":
@@ -94,6 +94,12 @@ def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool)
             return _mistake(rules, "C17", note("frozen"))
         return Verdict(True, "C17", note("not_frozen"), then=note("after_power"))
     return Verdict(True, "C14", note("power", card=card, power=granted), then=note("after_power"))
+
+
+def power_note(rules: Rules, power: str) -> Note:
+    if power == "blind_swap" and rules.swap_between_others:
+        return note("may_swap_others")
+    return note(f"may_look_swap_{rules.play}" if power == "look_swap" else f"may_{power}")
 
 
 def judge_burn(
@@ -179,9 +185,7 @@ def _with_alternatives(judge: Callable[[Rules], Verdict], rules: Rules) -> Verdi
         except Problem:
             return True  # under the other book a king's colour would decide
 
-    return replace(
-        verdict, depends_on=tuple(filter(reverses, ("play", "burn_others", "swap_between_others")))
-    )
+    return replace(verdict, depends_on=tuple(filter(reverses, _DECIDING_RULES)))
 
 
 def _mistake(rules: Rules, rule: str, reason: Note) -> Verdict:

@@ -11,7 +11,7 @@ from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.table import Counts, Tally
 from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.games.cambio import hand_pages, referee
+from scorekeeper.games.cambio import guide, hand_pages, referee
 from scorekeeper.games.cambio import sentences as words
 from scorekeeper.games.cambio.commands import SetStart
 from scorekeeper.games.cambio.entry import Entry
@@ -51,6 +51,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "waiting",
     )
     has_referee = True
+    guide = guide
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)

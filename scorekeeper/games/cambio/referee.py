@@ -85,8 +85,9 @@ def _hand(typed: str) -> str | int:
 
 def page() -> ResponseReturnValue:
     game, form = GAME, CambioDispute(request.args)
-    rules = disputes.table_rules(game, form)
+    table = disputes.take_table(game, form)
+    rules = table.rules
     if form.question.data not in QUESTIONS:
         form.question.data = "burn"
     context = {"hearing": disputes.hear(form.judge, rules), "questions": QUESTIONS}
-    return disputes.flipped(game, form, rules) or disputes.render(game, form, rules, context)
+    return disputes.flipped(game, form, rules) or disputes.render(game, form, table, context)

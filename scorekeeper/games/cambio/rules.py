@@ -98,6 +98,9 @@ class Rules(HouseRules):
     swap_between_others: bool = field(
         default=False, metadata=house_rule("Swap between two other players", "C14", Switch())
     )
+    burned_powers: bool = field(
+        default=False, metadata=house_rule("A burned card has its power", "C14", Switch())
+    )
 
     def __post_init__(self) -> None:
         reset, limit = self.exact_limit_reset, self.limit

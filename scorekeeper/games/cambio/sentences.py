@@ -96,8 +96,7 @@ SENTENCES = {
     "power": "{card:Card} lets you {power}.",
     "power_other": "{card:Card} does something else: it lets you {power}.",
     "power_none": "{card:Card} has no power under these rules.",
-    "power_replaced": "A replaced card has no power. Only a card drawn from the draw pile and "
-    "discarded at once has one.",
+    "power_replaced": "A replaced card has no power. To use one, draw it and discard it at once.",
     "power_burned": "A burned card has no power. Only a card drawn from the draw pile and "
     "discarded at once has one.",
     "power_no_swap_others": "A blind swap must include one of your own cards.",
@@ -106,7 +105,7 @@ SENTENCES = {
     "may_blind_swap": "swap one of your cards with someone else’s, without looking",
     "may_look_swap_official": "look, then swap",
     "may_look_swap_traveller": "look at one of yours and one of theirs, then swap if you like",
-    "may_swap_others": "swap blind, and at this table between two other players too",
+    "may_swap_others": "swap any two players’ cards, without looking",
     "frozen": "The caller’s cards are frozen: no look, swap or burn touches them.",
     "not_frozen": "The card has that power, and under the traveller rules the caller’s cards "
     "are not frozen.",

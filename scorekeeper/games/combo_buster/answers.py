@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from scorekeeper.engine.cards import SUITS, Card
-from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.games.combo_buster.beats import Situation, judge_cards, read_table
 from scorekeeper.games.combo_buster.deck import HEIGHT, RANK_ORDER, WILD, check_one_deck
 from scorekeeper.games.combo_buster.named_bombs import top_ranks
 from scorekeeper.games.combo_buster.plays import BOMBS, Kind, Play
 from scorekeeper.games.combo_buster.rules import STANDARD, Rules
+from scorekeeper.games.combo_buster.spoken import read_play_text
 
 
 def lowest_answers(
@@ -25,7 +25,7 @@ def lowest_answers(
 
 
 def table_play(table: str, rules: Rules, wild_as: str | None = None) -> Play:
-    cards = read_cards(table, "table")
+    cards = read_play_text(table, "table")
     if not cards:
         raise Impossible("no_cards_played", field="table")
     check_one_deck(cards, "table")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from scorekeeper.engine.cards import Card
-from scorekeeper.engine.notation import read_cards, read_rank
+from scorekeeper.engine.house_rules import switched
+from scorekeeper.engine.notation import read_rank
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
 from scorekeeper.games.combo_buster.deck import (
     OPENER,
@@ -15,9 +16,11 @@ from scorekeeper.games.combo_buster.deck import (
     check_one_deck,
     possible_suits,
 )
+from scorekeeper.games.combo_buster.ladder import splits
 from scorekeeper.games.combo_buster.near_misses import why_no_play
 from scorekeeper.games.combo_buster.plays import Play, readings
-from scorekeeper.games.combo_buster.rules import STANDARD, Rules
+from scorekeeper.games.combo_buster.rules import HAND_SIZE, STANDARD, Rules
+from scorekeeper.games.combo_buster.spoken import read_play_text
 
 TopSuits = Callable[[], set[tuple[str, str]]]
 """Finds every pair of suits that the top cards of a play and of the table could have."""
@@ -27,6 +30,8 @@ TopSuits = Callable[[], set[tuple[str, str]]]
 class PlayVerdict(Verdict):
     play: Play | None = None
     table: Play | None = None
+    rungs: tuple[Play, ...] = ()
+    """On a ladder, the plays that the cards make, lowest first. `play` is the last."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ def judge(
     knocked: bool = False,
 ) -> PlayVerdict:
     """May `play` be laid on `table`, or with no table be led? Raises a `Problem` if unjudgeable."""
-    cards, lying = read_cards(play, "play"), read_cards(table or "", "table")
+    cards, lying = read_play_text(play, "play"), read_play_text(table or "", "table")
     if not cards:
         raise Impossible("no_cards_played", field="play")
     if opening and lying:
@@ -60,15 +65,30 @@ def judge(
     situation = Situation(opening, ladder, knocked)
     top = read_table(lying, table_wild_as, rules) if lying else None
     verdict = judge_cards(cards, declared, top, situation, rules)
-    if _is_triple(cards) or (top and top.shape == "triple"):
-        # With triples off, a triple on the table could not have been played at all.
-        other = replace(rules, triples=not rules.triples)
+    in_question = {
+        "triples": _is_triple(cards) or (top and top.shape == "triple"),
+        "bomb_after_knock": knocked,
+    }
+    depends_on = reversing(
+        [key for key, is_asked in in_question.items() if is_asked],
+        lambda other: judge_cards(cards, declared, top, situation, other).legal != verdict.legal,
+        rules,
+    )
+    return replace(verdict, depends_on=depends_on) if depends_on else verdict
+
+
+def reversing(
+    keys: Sequence[str], reverses: Callable[[Rules], bool], rules: Rules
+) -> tuple[str, ...]:
+    """Those of these house rules whose other setting gives the opposite verdict, or none."""
+    found = []
+    for key in keys:
         try:
-            reverses = judge_cards(cards, declared, top, situation, other).legal != verdict.legal
+            if reverses(switched(rules, key)):
+                found.append(key)
         except Problem:
-            reverses = True
-        return replace(verdict, depends_on=("triples",) if reverses else ())
-    return verdict
+            found.append(key)
+    return tuple(found)
 
 
 def read_table(cards: Sequence[Card], wild_as: str | None, rules: Rules) -> Play:
@@ -111,10 +131,15 @@ def judge_cards(
 ) -> PlayVerdict:
     found = read_play(cards, declared, rules)
     play = found if isinstance(found, Play) else None
-    if situation.knocked:
-        is_bomb = bool(play and play.tier)
+    is_bomb = bool(play and play.tier)
+    if situation.knocked and not (is_bomb and rules.bomb_after_knock):
         reason = note("bomb_after_knock" if is_bomb else "already_knocked")
-        return PlayVerdict(False, "B11", reason, is_bomb, play=play, table=table)
+        return PlayVerdict(False, "B11", reason, play=play, table=table)
+    if situation.ladder and table and not table.tier and table.kind.size < len(cards) <= HAND_SIZE:
+        if climbed := _climb(cards, declared, table, situation, rules):
+            return climbed
+        if play is None:
+            return PlayVerdict(False, "B13", note("no_rungs", table=table), table=table)
     if not isinstance(found, Play):
         return replace(found, table=table)
     if table is None:
@@ -124,11 +149,44 @@ def judge_cards(
         return compare(mine, theirs, lambda: _top_suits(mine, theirs, situation), situation.ladder)
 
     verdict = against(found, table)
+    if situation.ladder:
+        verdict = replace(verdict, rungs=(found,))
     if verdict.legal and declared is None and _other_end_reverses(found, table, against, True):
         return replace(verdict, ruling=True)
     if not verdict.legal and _other_end_reverses(table, found, lambda a, b: against(b, a), False):
         return replace(verdict, ruling=True)
     return verdict
+
+
+def _climb(
+    cards: Sequence[Card], declared: str | None, table: Play, situation: Situation, rules: Rules
+) -> PlayVerdict | None:
+    """Several rungs laid together. They can be put in order, so each need only beat the table."""
+    situation = replace(situation, seen=[*situation.seen, *cards])
+    refused, doubt = None, None
+    for rungs in splits(cards, table.kind, declared):
+        try:
+            verdicts = [
+                judge_cards(each.cards, declared, table, situation, rules) for each in rungs
+            ]
+        except Ambiguous as problem:
+            doubt = problem
+            continue
+        low = next((verdict for verdict in verdicts if not verdict.legal), None)
+        reason = (
+            note("rungs", rungs=rungs)
+            if low is None
+            else note("rung_too_low", rungs=rungs, cause=low.note)
+        )
+        verdict = PlayVerdict(
+            low is None, "B13", reason, play=rungs[-1], table=table, rungs=tuple(rungs)
+        )
+        if verdict.legal:
+            return verdict
+        refused = refused or verdict
+    if doubt:
+        raise doubt
+    return refused
 
 
 def _other_end_reverses(
@@ -184,9 +242,12 @@ def compare(play: Play, table: Play, top_suits: TopSuits, ladder: bool = False) 
     legal, decider = _top_card(play, table, top_suits)
     if play.tier:
         return verdict(legal, "B8", sides("same_tier", decider=decider), 1 < play.tier < 5)
-    wild_decides = decider.code == "wild_suit" or (
-        play.shape == "single" and (play.wild_on_top or table.wild_on_top)
-    )
+    lone_wilds = [side for side in (play, table) if side.shape == "single" and side.wild_on_top]
+    if lone_wilds and lone_wilds[0].top_rank != "A":
+        return verdict(
+            legal, "B5", note("wild_declared", rank=lone_wilds[0].top_rank, decider=decider)
+        )
+    wild_decides = decider.code == "wild_suit" or lone_wilds
     return verdict(legal, "B4" if wild_decides else "B6", sides("same_shape", decider=decider))
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.game import changed_or
-from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules import HAND_SIZE
+from scorekeeper.games.combo_buster.spoken import read_play_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
 def _read_leftover(text: str | None, loser: str) -> str | None:
     if text is None:
         return None
-    cards = read_cards(text, "leftover")
+    cards = read_play_text(text, "leftover")
     if not 1 <= len(cards) <= HAND_SIZE:
         raise Impossible(
             "leftover_count", rule="B14", field="leftover", player=loser, count=len(cards)

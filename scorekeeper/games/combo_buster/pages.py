@@ -7,9 +7,10 @@ from scorekeeper.core.tables import Step
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.table import Counts, Tally
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.games.combo_buster import phrases, referee
+from scorekeeper.games.combo_buster import guide, phrases, referee
 from scorekeeper.games.combo_buster import sentences as words
 from scorekeeper.games.combo_buster.commands import SkipTurn
+from scorekeeper.games.combo_buster.deck import WILD
 from scorekeeper.games.combo_buster.entry import Entry, Finish
 from scorekeeper.games.combo_buster.forms import OrderForm
 from scorekeeper.games.combo_buster.game import GAME, ComboMatch, ComboTable, queue_of
@@ -32,6 +33,8 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     join_label = "Join the queue"
     has_referee = True
     bombs = BOMBS
+    guide = guide
+    wild = WILD
     tier_names = phrases.TIER_NAMES
     warn_at = IN_A_ROW - 1
 

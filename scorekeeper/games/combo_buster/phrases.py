@@ -62,3 +62,8 @@ def play_reading(play: Play) -> str:
 
 def combo_card(card: Card) -> str:
     return "the wild" if card == WILD else a_card(card)
+
+
+def is_plural(play: Play) -> bool:
+    """“Four nines beat”, but “a pair of nines beats”."""
+    return play.kind.width > 2 or (play.kind.width == 2 and play.kind.length > 1)

@@ -34,6 +34,7 @@ class TrickMove(Body):
     play: str | None = None
     knock: bool = False
     out: bool = False
+    lead: bool = Field(False, description="It begins the next trick.")
     wild_as: str | int | None = None
 
 
@@ -74,7 +75,8 @@ def referee_play(body: PlayQuestion) -> JsonObject:
         ladder=body.ladder,
         knocked=body.knocked,
     )
-    return verdict_json(verdict) | {"play": _side(verdict.play), "table": _side(verdict.table)}
+    sides = {"play": _side(verdict.play), "table": _side(verdict.table)}
+    return verdict_json(verdict) | sides | {"rungs": [_side(rung) for rung in verdict.rungs]}
 
 
 @operation(
@@ -92,7 +94,7 @@ def referee_trick(body: TrickQuestion) -> JsonObject:
         if move.knock == (move.play is not None):
             raise Impossible("move_unclear", field=f"moves.{index}", number=index + 1)
         player = find_player(seats, move.player, f"moves.{index}.player")
-        moves.append(combo_buster.Move(player, move.play, move.out, _rank(move.wild_as)))
+        moves.append(combo_buster.Move(player, move.play, move.out, _rank(move.wild_as), move.lead))
     rules = combo_buster.house_rules(body.preset, body.rules)
     verdict = combo_buster.replay_trick(list(seats), moves, rules=rules, opening=body.opening)
     standing = {name: getattr(verdict, name) for name in ("at", "turn", "winner", "leader")}

@@ -39,6 +39,12 @@ class Rules(HouseRules):
         metadata=house_rule("Points to play to", "B17", Number(1, MAX_POINTS, optional=True)),
     )
     max_rounds: int | None = field(default=None, metadata=house_rule("Most games", "B17", _GAMES))
+    bomb_after_knock: bool = field(
+        default=False, metadata=house_rule("A bomb may come after knocking", "B11", Switch())
+    )
+    bomb_out_of_turn: bool = field(
+        default=False, metadata=house_rule("A bomb may come out of turn", "B11", Switch())
+    )
 
     def __post_init__(self) -> None:
         if self.points_limit is not None and self.place_points is None:

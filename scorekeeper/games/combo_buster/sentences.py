@@ -9,6 +9,7 @@ STYLES: dict[str, Style] = {
     "combo_card": phrases.combo_card,
     "kind": phrases.kind_name,
     "play": phrases.play_phrase,
+    "plays": lambda plays: ", then ".join(map(phrases.play_phrase, plays)),
     "tier": lambda play: with_article(phrases.TIER_NAMES[play.tier]),
     "tiers": lambda play: phrases.TIER_NAMES[play.tier] + "s",
 }
@@ -22,9 +23,10 @@ SENTENCES = {
     "not_four_places": "A game has the places 1, 2, 3 and 4, once each, not {places:and}.",
     "leftover_count": "{player:name} can be left with 1 to 13 cards, not {count}.",
     "no_cards_played": "Name at least one card.",
+    "hint_plays": "Try four nines, 9999, pair of 8s, run 5 to 9, 10H or wild.",
     "too_many_threes": "Only three threes are ordinary, and two of those are red. "
     "Write the wild as 3S.",
-    "table_is_no_play": "What lies on the table is no play. {cause}",
+    "table_is_no_play": "Check what is on the table. {cause}",
     "opening_on_a_table": "An opening play is a lead, so nothing can be on the table yet.",
     "which_three": "Is that three the three of clubs? Give its suit: only that card opens.",
     "which_suit_both": "Both top cards are {rank:plural}, so the suit decides. "
@@ -43,19 +45,20 @@ SENTENCES = {
     # No play
     "more_than_a_hand": "That makes {count} cards, and a hand has only {most}.",
     "wild_is_no_two": "The wild stands for any rank but a two, so it never joins twos.",
-    "wild_misdeclared": "As {rank:a_rank} the wild makes no play here. It fits as {fits:or_ranks}.",
+    "wild_misdeclared": "As {rank:a_rank} the wild does not fit here. It could be {fits:or_ranks}.",
     "two_in_run": "A two cannot be in a run of any kind.",
     "no_wrapping": "A run does not wrap round from the ace to the three.",
-    "triples_off": "Three of a kind is no play, unless the table has agreed to allow it.",
+    "triples_off": "Three of a kind is not a play, unless the table has agreed to allow it.",
     "run_too_short": "Two cards in a row are one short of a run.",
     "no_pair": "Two cards are a play only as a pair, and these differ in rank.",
-    "one_pair_short": "Two pairs in a row are no play: they are one pair short of a bomb.",
-    "two_pairs": "Two pairs are no play. A bomb takes three pairs in a row, and no twos.",
-    "one_triple_short": "Two triples in a row are no play: they are one triple short of a bomb.",
-    "full_house": "A full house is no play in Combo Buster.",
-    "one_card_short": "These cards are no play. They are {rank:a_rank} short of {play:play}.",
-    "one_card_over": "These cards are no play. Without {card:combo_card} they make {play:play}.",
-    "no_shape": "These cards are no play: not a single, a pair, a run or a bomb.",
+    "one_pair_short": "Two pairs are not a play in Combo Buster: they are one pair "
+    "short of a bomb.",
+    "two_pairs": "Two pairs are not a play in Combo Buster. A bomb takes three in a row.",
+    "one_triple_short": "Two triples are not a play. These are one triple short of a bomb.",
+    "full_house": "A full house is not a play in Combo Buster.",
+    "one_card_short": "These cards are {rank:a_rank} short of {play:play}.",
+    "one_card_over": "Without {card:combo_card}, these cards would make {play:play}.",
+    "no_shape": "These cards are not a single, a pair, a run or a bomb.",
     # Leading
     "lead": "{play:Play} may be led.",
     "bomb_led": "That is {play:tier}, {play:play}, and a bomb may be led.",
@@ -84,8 +87,25 @@ SENTENCES = {
     "suit_over": "both are {rank:plural}, and {high:suit} beat {low:suit}",
     "suit_surely_over": "both are {rank:plural}, and the one played must have the higher suit",
     "suit_surely_under": "both are {rank:plural}, and the table’s must have the higher suit",
+    "wild_declared": "The wild was declared as {rank:a_rank}, so it counts as one: {decider}.",
+    "rungs": "Each rung is higher than the last: {rungs:plays}.",
+    "rung_too_low": "That would be {rungs:plays}, and every rung must beat the table. {cause}",
+    "no_rungs": "These cards do not split into rungs that are each {table.kind:kind}.",
+    # Headlines
+    "says_beats": "{mine} {verb} {theirs}",
+    "says_no_play": "Not a play",
+    "says_may": "{play:Play} may be played",
+    "says_may_not": "{play:Play} cannot be played now",
+    "says_rungs": "{count:Word} rungs up the ladder",
+    "says_move_illegal": "Move {number} is not allowed",
+    "says_turn": "{player:name}’s turn",
+    "says_won": "{player:name} wins the trick",
+    "says_who_leads": "Who leads?",
     # Tricks
-    "move_illegal": "Move {number}, by {player:name}, is not allowed. {cause}",
+    "trick_not_won": "The trick is not won yet: it is {player:name}’s turn.",
+    "not_the_leader": "It is for {player:name} to lead the next trick.",
+    "bomb_too_late": "The trick was already won, so a bomb comes too late.",
+    "move_illegal": "{player:name} cannot do that. {cause}",
     "game_already_over": "The game was already over: only {player:name} still held cards.",
     "already_out": "{player:name} has no cards left.",
     "leader_must_play": "The leader must play, and cannot knock.",
@@ -110,6 +130,10 @@ SENTENCES = {
 
 def rules_summary(rules: Rules) -> str:
     parts = ["three of a kind allowed" if rules.triples else "no three of a kind"]
+    if rules.bomb_after_knock:
+        parts.append("bombs after knocking")
+    if rules.bomb_out_of_turn:
+        parts.append("bombs out of turn")
     if rules.place_points:
         parts.append(f"places score {', '.join(map(number, rules.place_points))}")
     return ", ".join([*parts, goal(rules)])

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.cards import Card
-from scorekeeper.engine.notation import read_cards, read_rank
-from scorekeeper.engine.seating import first_clockwise, left_of
+from scorekeeper.engine.notation import read_rank
+from scorekeeper.engine.seating import clockwise_from, first_clockwise, left_of
 from scorekeeper.engine.verdict import Impossible, Problem, Verdict, note
-from scorekeeper.games.combo_buster.beats import Situation, judge_cards
+from scorekeeper.games.combo_buster.beats import Situation, judge_cards, reversing
 from scorekeeper.games.combo_buster.deck import check_one_deck
 from scorekeeper.games.combo_buster.plays import Play, readings
 from scorekeeper.games.combo_buster.rules import HAND_SIZE, SEATS, STANDARD, Rules
+from scorekeeper.games.combo_buster.spoken import read_play_text
 
 MAX_MOVES = 100
+_DECIDING_RULES = ("triples", "bomb_after_knock", "bomb_out_of_turn")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Move:
     out: bool = False
     """Whether these were the player's last cards."""
     wild_as: str | None = None
+    lead: bool = False
+    """Whether it begins the next trick."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,11 @@ def replay_trick(
     """Finds the first illegal move, or else whose turn it is, or who won and who leads."""
     laid = _read_moves(seats, moves)
     verdict = _Trick(tuple(seats), rules, opening).replay(moves, laid)
-    try:
-        other = _Trick(tuple(seats), replace(rules, triples=not rules.triples), opening)
-        reverses = other.replay(moves, laid).legal != verdict.legal
-    except Problem:
-        reverses = True
-    return replace(verdict, depends_on=("triples",) if reverses else ())
+
+    def reverses(other: Rules) -> bool:
+        return _Trick(tuple(seats), other, opening).replay(moves, laid).legal != verdict.legal
+
+    return replace(verdict, depends_on=reversing(_DECIDING_RULES, reverses, rules))
 
 
 def _read_moves(seats: Sequence[str], moves: Sequence[Move]) -> list[tuple[Card, ...]]:
@@ -58,7 +61,7 @@ def _read_moves(seats: Sequence[str], moves: Sequence[Move]) -> list[tuple[Card,
         where = f"moves.{index}"
         if move.player not in seats:
             raise Impossible("not_seated", field=f"{where}.player", player=move.player)
-        laid.append(read_cards(move.play or "", f"{where}.play"))
+        laid.append(read_play_text(move.play or "", f"{where}.play"))
         if move.play is not None and not laid[-1]:
             raise Impossible("no_cards_played", field=f"{where}.play")
         if move.play is None and move.out:
@@ -95,7 +98,11 @@ class _Trick:
         seen = [card for cards in laid for card in cards if card.is_exact]
         for index, (move, cards) in enumerate(zip(moves, laid, strict=True)):
             try:
-                fault = self._out_of_order(move.player, cards) or self._make(move, cards, seen)
+                fault = (
+                    self._begin_next_trick(move)
+                    or self._out_of_order(move.player, cards)
+                    or self._make(move, cards, seen)
+                )
             except Problem as problem:
                 problem.field = f"moves.{index}.play"
                 raise
@@ -105,6 +112,30 @@ class _Trick:
                 )
                 return TrickVerdict(False, fault.rule, reason, fault.ruling, at=index)
         return self._standing()
+
+    def _begin_next_trick(self, move: Move) -> Verdict | None:
+        """Once the winner is out of cards there is no ladder, so a play can only be a lead."""
+        if self.top is None or len(self.holders) == 1:
+            return None
+        if self.turn:
+            return (
+                Verdict(False, "B12", note("trick_not_won", player=self.turn))
+                if move.lead
+                else None
+            )
+        leader = first_clockwise(self.seats, self.owner, self.holders)
+        if not move.lead and (leader == self.owner or move.player != leader):
+            return None
+        if move.player != leader:
+            return Verdict(False, "B12", note("not_the_leader", player=leader))
+        self.top = self.owner = None
+        self.knocked.clear()
+        return None
+
+    def _is_passed(self, player: str, turn: str) -> bool:
+        """Whether play reaches a seat on its way to whoever must answer."""
+        order = clockwise_from(self.seats, left_of(self.seats, self.mover))
+        return order.index(player) <= order.index(turn)
 
     def _out_of_order(self, player: str, cards: tuple[Card, ...]) -> Verdict | None:
         is_bomb = any(play.tier for play in readings(cards))
@@ -118,12 +149,14 @@ class _Trick:
             return Verdict(False, "B14", note("more_than_a_hand", count=count, most=HAND_SIZE))
         if self.top is None:
             return None if cards else Verdict(False, "B11", note("leader_must_play"))
-        if player in self.knocked:
-            reason = note("bomb_after_knock" if is_bomb else "already_knocked")
-            return Verdict(False, "B11", reason, is_bomb)
+        if player in self.knocked and not (is_bomb and self.rules.bomb_after_knock):
+            return Verdict(False, "B11", note("bomb_after_knock" if is_bomb else "already_knocked"))
+        if turn is None and player != self.owner:
+            return Verdict(False, "B11", note("bomb_too_late"), True)
         if turn is None:
             return None if cards else Verdict(False, "B13", note("winner_cannot_knock"), True)
-        if player != turn:
+        is_due = player == turn or (player in self.knocked and self._is_passed(player, turn))
+        if not is_due and not (is_bomb and self.rules.bomb_out_of_turn):
             reason = note("bomb_out_of_turn" if is_bomb else "out_of_turn", player=turn)
             return Verdict(False, "B11", reason, is_bomb)
         return None
@@ -136,6 +169,8 @@ class _Trick:
             verdict = judge_cards(cards, declared, self.top, situation, self.rules)
             if not verdict.legal:
                 return verdict
+            self.knocked.discard(move.player)
+            self.opening = False
             self.top, self.owner = verdict.play, move.player
             self.cards_laid[move.player] = self.cards_laid.get(move.player, 0) + len(cards)
             if move.out or self.cards_laid[move.player] == HAND_SIZE:

@@ -189,6 +189,7 @@ class SideShape(BaseModel):
 class PlayVerdictShape(VerdictShape):
     play: SideShape | None
     table: SideShape | None
+    rungs: list[SideShape] = Field(description="With `ladder`: the plays made, lowest first.")
 
 
 class TrickVerdictShape(VerdictShape):

@@ -1,9 +1,18 @@
 """The referee page. It needs no match: the address holds the whole dispute."""
 
+from urllib.parse import urlencode
+
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.tables import ChangeRules, ChangeTable
+from scorekeeper.engine.codec import OBJECT
+from scorekeeper.engine.verdict import Conflict
+from scorekeeper.services import changes
+from scorekeeper.web.context import store
+from scorekeeper.web.forms import json_field, sender
 from scorekeeper.web.games import all_pages, pages_named
+from scorekeeper.web.table_in_use import last_match, table_mark
 
 blueprint = Blueprint("referee", __name__)
 
@@ -13,3 +22,15 @@ def referee() -> ResponseReturnValue:
     refereed = [key for key, pages in all_pages().items() if pages.has_referee]
     key = request.args.get("game", refereed[-1])
     return pages_named(key).referee_page() or redirect(url_for("rules.rules", game=key))
+
+
+@blueprint.post("/referee")
+def play_it_differently() -> ResponseReturnValue:
+    """Sets a house rule for the match that this phone is at, and asks the same dispute again."""
+    match = last_match()
+    if match is None or table_mark(match) != request.args.get("at"):
+        raise Conflict("table_changed")
+    intent = ChangeTable((ChangeRules(json_field("set", OBJECT)),))
+    changes.change_match(store(), match.id, sender(), lambda _: intent)
+    dispute = [item for item in request.args.items(multi=True) if item[0] != "trying"]
+    return redirect(f"{url_for('.referee')}?{urlencode(dispute)}&done=on", 303)

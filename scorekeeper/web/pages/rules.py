@@ -1,31 +1,50 @@
-"""The rules of both games. Opened from a match, it shows that table's house rules."""
-
-from urllib.parse import urlencode
+"""How to play, the crib, and the rule book. Each follows the table's house rules."""
 
 from flask import Blueprint, render_template, request
 
+from scorekeeper.web import rule_search
+from scorekeeper.web.game_pages import SomePages
 from scorekeeper.web.games import all_pages, pages_named
 from scorekeeper.web.navigation import Nav
-from scorekeeper.web.rule_fields import rules_from_query
-from scorekeeper.web.table_in_use import named_match
+from scorekeeper.web.table_in_use import last_match, table_in_use
 
 blueprint = Blueprint("rules", __name__)
 
 
+def _game_meant() -> SomePages:
+    match = last_match()
+    usual = match.play.game.key if match else next(iter(all_pages()))
+    return pages_named(request.args.get("game") or usual)
+
+
 @blueprint.get("/rules")
 def rules() -> str:
-    table = pages_named(request.args["game"]).game if request.args.get("game") else None
-    books = {
-        key: rules_from_query(pages.game, request.args if pages.game is table else {})
-        for key, pages in all_pages().items()
+    first = _game_meant()
+    tables = {
+        key: table_in_use(pages.game)
+        for key, pages in {first.game.key: first, **all_pages()}.items()
     }
-    kept = [(name, value) for name, value in request.args.items(multi=True) if name != "q"]
     return render_template(
         "rules.html",
-        nav=Nav(query="?" + urlencode(kept) if kept else ""),
-        table=table,
-        books=dict(sorted(books.items(), key=lambda book: pages_named(book[0]).game is not table)),
-        kept=kept,
-        match=named_match(),
+        nav=Nav(query=tables[first.game.key].query),
+        pages=first,
+        tables=tables,
+        kept=[(name, value) for name, value in request.args.items(multi=True) if name != "q"],
         search=request.args.get("q", "").strip(),
+        finder=rule_search,
+    )
+
+
+@blueprint.get("/learn", defaults={"page": "learn"})
+@blueprint.get("/crib", defaults={"page": "crib"})
+def guide(page: str) -> str:
+    pages = _game_meant()
+    table = table_in_use(pages.game)
+    return render_template(
+        "guide.html",
+        nav=Nav(query=table.query),
+        page=page,
+        pages=pages,
+        table=table,
+        rules=table.rules,
     )

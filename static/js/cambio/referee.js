@@ -1,3 +1,58 @@
+// @ts-check
+// Cambio's referee. For “Who won?”, the pad's keys type into the hand that was last tapped.
 import { ask, form } from "../dispute.js";
+import { byId } from "../kit.js";
+
+const keys = document.getElementById("hand-keys");
+const hands =
+  /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll(".hand-row [name=hand]")]);
+let current = hands.find((hand) => !hand.value) ?? hands[0];
+/** A hand is cards or a total, so the first key of the other kind begins it again. */
+let typedAs = "";
+
+/** @param {HTMLInputElement} hand */
+function choose(hand) {
+  [current, typedAs] = [hand, ""];
+  for (const each of hands) each.parentElement?.classList.toggle("current", each === hand);
+  hand.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {"card" | "digit"} kind
+ * @param {string} key
+ */
+function type(kind, key) {
+  const before = typedAs === kind ? current.value : "";
+  typedAs = kind;
+  current.value = kind === "card" ? `${before} ${key}`.trim() : before + key;
+}
+
+/** @param {HTMLElement} key */
+function press({ id, dataset: { card, digit, mode } }) {
+  if (card) type("card", card);
+  else if (digit) type("digit", digit);
+  else if (id === "pad-erase") {
+    current.value = current.value.replace(typedAs === "digit" ? /.$/ : / ?\S+$/, "");
+  } else if (id === "pad-go") choose(hands[(hands.indexOf(current) + 1) % hands.length]);
+  else if (mode) {
+    byId("card-keys").hidden = mode !== "cards";
+    byId("digit-keys").hidden = mode === "cards";
+    for (const each of byId("pad-modes").children) {
+      each.setAttribute("aria-pressed", `${each.getAttribute("data-mode") === mode}`);
+    }
+  }
+  ask();
+}
 
 form.addEventListener("input", ask);
+if (keys) {
+  for (const hand of hands) {
+    hand.inputMode = "none"; // the phone's own keyboard would hide the verdict
+    hand.addEventListener("focus", () => choose(hand));
+  }
+  keys.addEventListener("click", ({ target }) => {
+    const key = /** @type {Element} */ (target).closest("button");
+    if (key) press(key);
+  });
+  choose(current);
+}

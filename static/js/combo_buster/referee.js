@@ -6,7 +6,7 @@ const fields = form.elements;
 const mode = fields.mode.value;
 const keys = new Map([...form.querySelectorAll("[name=pick]")].map((key) => [key.value, key]));
 const steps = [...form.querySelectorAll("[data-step]")];
-const SIDES = mode === "trick" ? ["play"] : ["table", "play"];
+const SIDES = mode === "trick" ? ["laying"] : ["table", "play"];
 
 const cardsOf = (side) => fields[side].value.split(" ").filter(Boolean);
 
@@ -21,21 +21,35 @@ function miniature(card) {
   return element("span", attributes, ...key.cloneNode(true).childNodes);
 }
 
+const activeSide = () => (mode === "trick" ? "laying" : fields.side.value);
+
+/** What the wild was declared to be goes with the cards that it was among. */
+function forgetDeclaration(side) {
+  const declared = fields[side === "table" ? "table_wild_as" : "wild_as"];
+  if (declared) declared.value = "";
+}
+
+function setCards(side, cards) {
+  if (cards.join(" ") === fields[side].value) return;
+  fields[side].value = cards.join(" ");
+  forgetDeclaration(side);
+  byId(`${side}-shown`)?.replaceChildren(
+    element("span", { class: "hand" }, ...cards.map(miniature)),
+  );
+  for (const [card, key] of keys) {
+    key.dataset.side = SIDES.find((each) => cardsOf(each).includes(card)) ?? "";
+    key.setAttribute("aria-pressed", Boolean(key.dataset.side));
+  }
+  if (mode !== "trick") ask();
+}
+
 function pick(card) {
-  const active = fields.side?.value ?? "play";
-  const key = keys.get(card);
-  const wasActive = key.dataset.side === active;
+  const active = activeSide();
+  const wasActive = cardsOf(active).includes(card);
   for (const side of SIDES) {
     const cards = cardsOf(side).filter((other) => other !== card);
-    if (side === active && !wasActive) cards.push(card);
-    fields[side].value = cards.join(" ");
-    byId(`${side}-shown`)?.replaceChildren(
-      element("span", { class: "hand" }, ...cards.map(miniature)),
-    );
+    setCards(side, side === active && !wasActive ? [...cards, card] : cards);
   }
-  key.dataset.side = wasActive ? "" : active;
-  key.setAttribute("aria-pressed", !wasActive);
-  if (mode !== "trick") ask();
 }
 
 const chosen = (name) => form.querySelector(`[name=${name}]:checked`);
@@ -90,6 +104,9 @@ form.addEventListener("click", (event) => {
   if (key) {
     event.preventDefault();
     pick(key.value);
+  } else if (event.target.closest("[name=erase]")) {
+    event.preventDefault();
+    setCards(activeSide(), cardsOf(activeSide()).slice(0, -1));
   } else if (
     mode === "bombs" &&
     event.target.type === "radio" &&
@@ -98,5 +115,9 @@ form.addEventListener("click", (event) => {
     nameBomb(event.target);
   }
 });
-form.addEventListener("input", ({ target }) => target.name !== "who" && ask());
+form.addEventListener("input", ({ target }) => {
+  if (SIDES.includes(target.name)) forgetDeclaration(target.name);
+  if (target.name !== "who") ask();
+});
+form.querySelector(".moves .bad")?.scrollIntoView({ block: "nearest" });
 if (mode === "bombs") showStep();

@@ -3,7 +3,7 @@
 import { after, files, hasServer, NAME, pathOf, release, ROOT, worker } from "./settings.js";
 
 const PAGES = `${NAME} pages ${release}`;
-const ALWAYS = hasServer ? ["rules", "offline"] : [];
+const ALWAYS = hasServer ? ["rules", "learn", "offline"] : [];
 const BOARD = /^[mw]\/[\w-]+$/;
 const LEADS_TO_BOARD = /^(scores|g\/[\w-]+(\/now)?)?$/;
 const BOARDS_KEPT = 5;

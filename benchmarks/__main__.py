@@ -5,7 +5,7 @@ import platform
 import sqlite3
 import sys
 
-from benchmarks import browser, crowd, engine, history, phone, referee, saving
+from benchmarks import browser, crowd, engine, history, league, phone, referee, saving
 
 PARTS = {
     "engine": engine.verdicts,
@@ -14,6 +14,7 @@ PARTS = {
     "release": saving.beside_the_first_release,
     "full": saving.on_a_full_server,
     "history": history.imported,
+    "league": league.opening,
     "browser": browser.loading,
     "offline": phone.offline,
     "streams": crowd.streams,

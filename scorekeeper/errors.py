@@ -34,3 +34,11 @@ class SetupError(Problem):
 
 class NeedsServer(Problem):
     """Something that a phone cannot do alone."""
+
+
+class Deleted(NotFound):
+    """A match that can still be restored."""
+
+    def __init__(self, group_id: str) -> None:
+        super().__init__("match_deleted")
+        self.group_id = group_id

@@ -26,7 +26,7 @@ def choices(
     intent: MatchIntent, problem: Problem, match: StoredMatch, newest: StoredMatch
 ) -> list[Choice]:
     """`newest` is the last of the match's successors, or else the match itself."""
-    if not isinstance(problem, Conflict):
+    if not isinstance(problem, Conflict) or match.deleted_at is not None:
         return [Choice(note("choice_discard"), match, None)]
     intent = replace(intent, knows_successor=True)
     ways_on = [each for each in _candidates(intent, problem, match, newest) if _would_work(each)]

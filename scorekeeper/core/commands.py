@@ -58,7 +58,32 @@ class SetSuccessor:
     successor: str | None
 
 
-Effect = SaveGroup | AddSession | AddMatch | SaveMatch | RewriteMatch | SetSuccessor
+@dataclass(frozen=True)
+class SetDeleted:
+    """Gives a match a new version too."""
+
+    match_id: str
+    at: int | None
+
+
+@dataclass(frozen=True)
+class LeadHere:
+    """Deletes the `other` group, and has its links open this one."""
+
+    group_id: str
+    other: str
+
+
+Effect = (
+    SaveGroup
+    | AddSession
+    | AddMatch
+    | SaveMatch
+    | RewriteMatch
+    | SetSuccessor
+    | SetDeleted
+    | LeadHere
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +97,8 @@ class Stamp:
     """When it was entered, which may be long before it arrives."""
     if_version: int | None = None
     """Set by a sender who wants it refused after any change at all to the match."""
+    offset: int | None = None
+    """The sender's clock, in minutes east of UTC."""
 
 
 class Intent(ABC, Generic[StateT]):

@@ -77,6 +77,8 @@ class MatchIntent(Intent[MatchState]):
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         match = state.match
+        if match.deleted_at is not None:
+            raise Conflict("match_deleted")
         check_version(match, stamp)
         with naming(match.names):
             edit = self.edit(state)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +21,25 @@ class Person(NamedTuple):
     retired: bool = False
 
 
+class Season(NamedTuple):
+    name: str
+    first_day: date
+
+
+class Merge(NamedTuple):
+    id: str
+    kept: str
+    gone: Person
+    earlier: tuple[tuple[str, ...], ...] = ()
+    """The `successors` of the merge before, as pairs."""
+
+    @property
+    def successors(self) -> dict[str, str]:
+        """Whom each player who has gone became, for a phone that has not heard."""
+        pairs = (*self.earlier, (self.gone.id, self.kept))
+        return {gone: self.kept if kept == self.gone.id else kept for gone, kept in pairs}
+
+
 @dataclass(frozen=True)
 class Group:
     id: str
@@ -27,6 +47,10 @@ class Group:
     people: tuple[Person, ...] = ()
     last_player: int = 0
     """Numbers are never reused, so a phone cannot come to stand for someone else."""
+    seasons: tuple[Season, ...] = ()
+    """Oldest first."""
+    last_merge: Merge | None = None
+    """The one that can be undone."""
 
     @cached_property
     def names(self) -> Names:
@@ -45,6 +69,8 @@ class Session(NamedTuple):
     watch_id: str
     started_at: int
     origin: Origin
+    offset: int | None = None
+    """The table's own clock, in minutes east of UTC."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +89,7 @@ class StoredMatch:
     play: SomeMatch
     successor: str | None = None
     """The id of the match that its people went on to."""
+    deleted_at: int | None = None
 
     @property
     def names(self) -> Names:
@@ -78,7 +105,7 @@ class MatchSummary(NamedTuple):
     """Its session's number."""
     game: SomeGame
     over: bool
-    has_successor: bool
+    successor: str | None
     started_at: int
     played_at: int
     rounds: int
@@ -86,6 +113,12 @@ class MatchSummary(NamedTuple):
     """What each player is ranked by, best first."""
     ranks: dict[str, int]
     tally: Tally
+    practice: bool = False
+    deleted_at: int | None = None
+
+    @property
+    def has_successor(self) -> bool:
+        return self.successor is not None
 
     @property
     def is_going(self) -> bool:
@@ -104,13 +137,15 @@ def summary_of(match: StoredMatch) -> MatchSummary:
         match.session.number,
         play.game,
         play.over,
-        match.successor is not None,
+        match.successor,
         match.started_at,
         match.played_at,
         len(play.rounds),
         play.scores,
         play.ranks,
         play.tally,
+        play.table.practice,
+        match.deleted_at,
     )
 
 
@@ -138,6 +173,8 @@ class Side:
     name: Names = field(default_factory=dict)
     player: str | None = None
     """Whose hand it is."""
+    rounds: tuple[SomeRound, ...] = ()
+    """All of them, before a merge that could not otherwise be undone."""
 
 
 class Target(NamedTuple):

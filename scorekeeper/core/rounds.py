@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from scorekeeper.core.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.records import Kind, StoredMatch
+from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import MAX_ROUNDS, SomeDeal, SomeRound
 from scorekeeper.engine.verdict import Conflict, Impossible, Problem
@@ -34,7 +35,7 @@ class ForDeal(MatchIntent):
 
     def moved(self, first: int, by: int) -> Self:
         serial, after = self.deal.serial, self.deal.after
-        deal = replace(self.deal, serial=serial + by, after=after + by)
+        deal = replace(self.deal, serial=serial + by, after=after + by if after >= first else after)
         return replace(self, deal=deal) if serial >= first else self
 
     def placed(self, serial: int, after: int) -> Self:
@@ -66,6 +67,10 @@ class AddRound(ForDeal):
     def offered(self) -> object:
         return self.entry
 
+    def corrected(self, game: SomeGame, later: "CorrectRound") -> Self:
+        was = self.entry if later.was is None else later.was
+        return replace(self, entry=game.combine(was, later.entry, self.entry))
+
     def insisted(self, play: SomeMatch) -> MatchIntent:
         if saved := saved_entry(play, self.deal.serial):
             return CorrectRound(self.deal.serial, self.entry, was=saved)
@@ -81,7 +86,7 @@ class AddRound(ForDeal):
         play = state.match.play
         number = play.number_of(self.deal.serial)
         if number is None:
-            if self._is_saved_under_another_serial(play):
+            if self.saved_elsewhere(play):
                 return None
             check_in_play(state.match, self.deal)
             return Edit(
@@ -104,12 +109,12 @@ class AddRound(ForDeal):
             for old in earlier
         )
 
-    def _is_saved_under_another_serial(self, play: SomeMatch) -> bool:
-        """One of two phones may have taken the round back, and entered it again."""
+    def saved_elsewhere(self, play: SomeMatch) -> int | None:
+        """Its other serial: one of two phones may have taken it back, and entered it again."""
         before = play.number_of(self.deal.after) if self.deal.after else 0
-        if before is None or before == len(play.rounds):
-            return False
-        return _is_saved(play, before + 1, self.entry)
+        if play.number_of(self.deal.serial) or before is None or before == len(play.rounds):
+            return None
+        return play.rounds[before].serial if _is_saved(play, before + 1, self.entry) else None
 
 
 def check_in_play(match: StoredMatch, deal: SomeDeal) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -52,16 +53,22 @@ class StartMatch(Intent[Evening]):
     new_session: bool = False
     table: SomeTable | None = field(default=None, kw_only=True)
     """For a rematch, which keeps more than its people and rules."""
+    known: tuple[str | None, ...] = field(default=(), kw_only=True)
+    """The id of each whom the sender knew. They may have another name by now."""
 
     def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
-        names = clean_names(self.players)
+        current = state.group.names if state.group else {}
+        pairs = zip_longest(self.players, self.known[: len(self.players)])
+        names = clean_names(current.get(player or "", typed) for typed, player in pairs)
         self.game.check_lineup(self.rules, len(names))
         group, lineup = enrol(state.group or Group(derived_id(self.seed, "group")), names)
         effects: list[Effect] = [] if group == state.group else [SaveGroup(group)]
         session = None if self.new_session else _open_session(state, stamp.at)
         if session is None:
             number = state.last_session_number + 1
-            session = Session(number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED)
+            session = Session(
+                number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED, stamp.offset
+            )
             effects.append(AddSession(group.id, session))
         play = Match.of(self.game, self.table or self.game.table_type(self.rules, lineup))
         match = new_match(self.seed, group, session, play, stamp.at, now)
@@ -162,15 +169,13 @@ class Rematch(Intent[RematchState]):
         return effects if follow in effects else [*effects, follow]
 
 
-def latest_session(sessions: Sequence[Session]) -> Session | None:
-    """Of sessions given oldest first, the last that was played, or failing that, imported."""
-    played = [session for session in sessions if session.origin is Origin.PLAYED]
-    return (played or sessions)[-1] if sessions else None
+def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Session]:
+    """Of sessions given oldest first, those that were played, and then those imported.
 
-
-def session_at(sessions: Sequence[Session], at: int) -> Session | None:
-    """The same for a match that was started then, and may have waited on a phone for days."""
-    return latest_session([each for each in sessions if each.started_at < at + IDLE_MILLISECONDS])
+    `at` is when a match was started that may have waited on a phone for days.
+    """
+    begun = [each for each in sessions if at is None or each.started_at < at + IDLE_MILLISECONDS]
+    return sorted(begun, key=lambda session: session.origin is Origin.PLAYED)[::-1]
 
 
 def now_playing(matches: Sequence[MatchSummary]) -> MatchSummary | None:

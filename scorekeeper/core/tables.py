@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 from scorekeeper.core.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_text, naming
@@ -27,6 +28,12 @@ class Step(ABC):
 
     def insisted(self) -> "Step":
         """The same, whatever anybody else has changed."""
+        return self
+
+    def builds_on(self, serial: int) -> bool:
+        return False
+
+    def moved(self, first: int, by: int) -> "Step":
         return self
 
 
@@ -54,7 +61,10 @@ class ChangeTable(MatchIntent):
         return Edit(Kind.TABLE, changed, completed, group)
 
     def builds_on(self, serial: int) -> bool:
-        return any(isinstance(step, End) for step in self.steps)
+        return any(step.builds_on(serial) for step in self.steps)
+
+    def moved(self, first: int, by: int) -> Self:
+        return replace(self, steps=tuple(step.moved(first, by) for step in self.steps))
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, steps=tuple(step.insisted() for step in self.steps))
@@ -179,11 +189,22 @@ class SetNotes(Step):
 
 
 @dataclass(frozen=True)
+class SetPractice(Step):
+    practice: bool
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        return replace(table, practice=self.practice)
+
+
+@dataclass(frozen=True)
 class End(Step):
     ended: bool
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         return replace(table, ended=self.ended)
+
+    def builds_on(self, serial: int) -> bool:
+        return True
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from scorekeeper.core.choices import Choice, choices
 from scorekeeper.core.commands import Stamp
 from scorekeeper.core.edits import MatchIntent
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.rounds import ForDeal
+from scorekeeper.core.rounds import AddRound, CorrectRound, ForDeal
 from scorekeeper.device.queue import as_sent
 from scorekeeper.device.store import PhoneStore
 from scorekeeper.engine.verdict import Conflict, Problem, note
@@ -34,6 +34,8 @@ class Case(NamedTuple):
     theirs: list[str]
     mine: list[str]
     held: list[Outcome]
+    corrections: list[Outcome]
+    """Those of the entry itself, which are part of "mine"."""
     choices: dict[str, Choice | None]
     """By a mark of what each would do, so that a page gone stale chooses nothing. None discards."""
 
@@ -54,10 +56,19 @@ def _cases(store: PhoneStore) -> list[Case]:
 def _case(store: PhoneStore, outcome: Outcome, problem: Problem) -> Case:
     sent, intent, match = outcome.sent, outcome.intent, None
     held = [each for each in store.stuck if each.behind == sent.id]
-    with suppress(NotFound):
-        match = matches.get(store, sent.match or "")
+    with suppress(NotFound), store.reading() as transaction:
+        match = transaction.match(sent.match or "")
     if match is None or not isinstance(intent, MatchIntent):
-        return Case(outcome, match, explain(problem), [], [], held, {"discard": None})
+        return Case(outcome, match, explain(problem), [], [], held, [], {"discard": None})
+    corrections = []
+    for each in held:
+        later = each.intent
+        if not (isinstance(intent, AddRound) and isinstance(later, CorrectRound)):
+            continue
+        if later.serial == intent.deal.serial:
+            intent = intent.corrected(match.play.game, later)
+            corrections.append(each)
+    held = [each for each in held if each not in corrections]
     rival = intent.rival(match.play) if isinstance(problem, Conflict) else None
     theirs, mine = (
         pages_of(match).entry_lines(entry, match.names) if entry else []
@@ -67,7 +78,8 @@ def _case(store: PhoneStore, outcome: Outcome, problem: Problem) -> Case:
     if problem.code == "server_said":
         ways_on = [Choice(note("choice_try_again"), match, intent), ways_on[-1]]
     marked = {mark(way.label, way.match.id, way.intent, theirs): way for way in ways_on}
-    return Case(outcome, match, explain(problem, match.names), theirs, mine, held, {**marked})
+    reason = explain(problem, match.names)
+    return Case(outcome, match, reason, theirs, mine, held, corrections, {**marked})
 
 
 def _stranded(store: PhoneStore) -> dict[str, int]:
@@ -108,7 +120,8 @@ def choose(command_id: str) -> ResponseReturnValue:
         return redirect(url_for("home.scores"), 303)
     choice = case.choices.get(picked)
     if picked in case.choices:
-        store.queue.remove(case.outcome.sent)
+        for each in (case.outcome, *case.corrections):
+            store.queue.remove(each.sent)
         if choice and choice.intent:
             _send_again(store, case, choice.match, choice.intent)
         store.reload(store.records)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch
+from scorekeeper.core.records import Change, Group, MatchSummary, Names, StoredMatch
 from scorekeeper.device.memory import Contents, Kept, MemoryTransaction
 from scorekeeper.device.records import Records
 from scorekeeper.formats import replica
@@ -38,12 +38,12 @@ class Copies:
 
     def contents(self) -> Contents:
         contents, before, self._read = Contents(), self._read, {}
-        keys = {key.split("/")[2]: key for key in self.records.under("match")}
+        keys = {tuple(key.split("/")[1:3]): key for key in self.records.under("match")}
         for head in self.records.under("group"):
             group, sessions, match_ids = replica.GROUP.read(self.records.get(head))
             contents.groups[group.id], contents.sessions[group.id] = group, sessions
             for match_id in match_ids:
-                key = keys[match_id]
+                key = keys[group.id, match_id]
                 kept = before.get(key) or _Unread(self, key, group)
                 contents.matches[match_id] = self._read[key] = kept
         return contents
@@ -60,6 +60,10 @@ class Copies:
 
     def drop(self, group_id: str) -> None:
         self.records.drop(*self._keys(group_id), f"gone/{group_id}")
+
+    def names(self, group_id: str) -> Names:
+        (head,) = self.records.under("group", group_id)
+        return replica.GROUP.read(self.records.get(head)).group.names
 
     def references(self, group_id: str) -> dict[str, str]:
         """The id of each match, by the reference that outlasts it."""

@@ -14,12 +14,11 @@ from scorekeeper.core.records import (
     Group,
     Kind,
     MatchSummary,
-    Origin,
     Session,
     StoredMatch,
     summary_of,
 )
-from scorekeeper.errors import NotFound
+from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.store import Receipt, Store, Transaction, expiry, match_mark
 
@@ -153,14 +152,20 @@ class MemoryTransaction(Transaction):
         self.group(group_id)
         return [each for each, kept in self.contents.matches.items() if kept.group_id == group_id]
 
-    def last_played(self, group_id: str, game: str | None) -> str | None:
-        played = {each.number for each in self.sessions(group_id) if each.origin is Origin.PLAYED}
-        found = [
-            summary
-            for summary in self.summaries(group_id)
-            if summary.session in played and game in (None, summary.game.key)
-        ]
-        return max(reversed(found), key=lambda summary: summary.started_at).id if found else None
+    def fingerprint(self, group_id: str, but: str | None = None) -> object:
+        """Equal only for the very same matches, which cannot change."""
+        kept = [self.contents.matches[each] for each in self._match_ids(group_id) if each != but]
+        return self.group(group_id), kept
+
+    def purge(self, deleted_before: int) -> None:
+        contents = self.contents
+        for match_id, kept in list(contents.matches.items()):
+            if (kept.summary.deleted_at or deleted_before) < deleted_before:
+                del contents.matches[match_id]
+                in_use = {each.session for each in self.summaries(kept.group_id)}
+                sessions = contents.sessions[kept.group_id]
+                contents.sessions[kept.group_id] = tuple(s for s in sessions if s.number in in_use)
+        self._keep_receipts(lambda receipt, _: contents.matches.keys() >= set(receipt.match_ids))
 
     def match(self, match_id: str) -> StoredMatch:
         if match_id not in self.contents.matches:
@@ -214,6 +219,10 @@ class MemoryTransaction(Transaction):
                 )
             case commands.SetSuccessor(match_id, successor):
                 self._touch(replace(self.match(match_id), successor=successor))
+            case commands.SetDeleted(match_id, at):
+                self._touch(replace(self.match(match_id), deleted_at=at))
+            case commands.LeadHere():
+                raise NeedsServer("server_for_joining")
             case _:
                 assert_never(effect)
 

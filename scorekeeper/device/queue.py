@@ -6,7 +6,9 @@ from dataclasses import replace
 from scorekeeper.config import MAX_IMPORT_BYTES
 from scorekeeper.core.commands import AddMatch, AddSession, Effect, SaveGroup, Stamp
 from scorekeeper.core.importing import Import
+from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.starting import StartMatch
 from scorekeeper.device.records import Records
 from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.errors import TooLarge
@@ -73,16 +75,27 @@ def as_sent(
     group = saved[-1] if saved else before
     assert group  # a command with no subject starts one
     game, named = match.play.game if match else None, {stamp.actor}
+    known = confirmed[group.id].names if group.id in confirmed else {}
+    if isinstance(intent, StartMatch):
+        ids = {name_key(name): p for p, name in group.names.items() if p in known}
+        intent = replace(intent, known=tuple(ids.get(name_key(name)) for name in intent.players))
     if isinstance(intent, Import):
         data = write_import(intent.seed, _imported(group, effects))
     else:
         data = write_intent(intent, game)
         read_intent(data, game, lambda player: _noting(named, player))
-    known = confirmed[group.id].names if group.id in confirmed else {}
     names = {**group.names, **(before.names if before else {})}
     people = {p: name for p, name in names.items() if p in named and p not in known}
     return Sent(
-        stamp.id, 1, stamp.actor, stamp.at, group.id, match.id if match else None, data, people
+        stamp.id,
+        1,
+        stamp.actor,
+        stamp.at,
+        group.id,
+        match.id if match else None,
+        data,
+        people,
+        offset=stamp.offset,
     )
 
 

@@ -49,7 +49,9 @@ class PhoneStore(MemoryStore):
             self._leave(key.removeprefix("gone/"))
         shown = MemoryStore(self.copies.contents())
         self.confirmed, shown.clock = dict(shown.contents.groups), self.clock
-        outcomes = Replay(shown, self.queue.refusals()).run(self.queue.waiting)
+        replay = Replay(shown, self.queue.refusals())
+        outcomes = replay.run(self.queue.waiting)
+        self._shown_shifts = tuple(each.cause.id for each in replay.shifts)
         self.stuck: list[Outcome] = [each for each in outcomes if each.fate is not Fate.DONE]
         self.contents = shown.contents
         self.contents.receipts = {
@@ -64,10 +66,19 @@ class PhoneStore(MemoryStore):
         for key in self.records.under("group") if waiting else ():
             new_id = key.split("/")[1]
             new = {} if f"gone/{new_id}" in self.records else self.copies.references(new_id)
-            if ids := {old[each]: new[each] for each in old.keys() & new.keys()}:
+            ids = {old[each]: new[each] for each in old.keys() & new.keys()}
+            is_absorbed = not set(old.values()).isdisjoint(new.values())
+            if ids or is_absorbed:
+                # Another group has other ids for the same people.
+                names = self.copies.names(old_id) if is_absorbed else {}
                 for sent in waiting:
-                    match_id = ids.get(sent.match or "", sent.match)
-                    self.queue.move_to_the_back(replace(sent, group=new_id, match=match_id))
+                    match_id, people = (
+                        ids.get(sent.match or "", sent.match),
+                        {**names, **sent.people},
+                    )
+                    self.queue.move_to_the_back(
+                        replace(sent, group=new_id, match=match_id, people=people)
+                    )
                 waiting = []
         if not waiting:
             self.copies.drop(old_id)
@@ -80,7 +91,7 @@ class PhoneStore(MemoryStore):
             yield recording
             refused = tuple(each.sent.id for each in self.stuck if each.fate is Fate.REFUSED)
             for sent in recording.sent:
-                self.queue.append(replace(sent, despite=refused))
+                self.queue.append(replace(sent, despite=refused + self._shown_shifts))
             self._keep(recording.contents)
             if recording.has_imported:
                 self.reload(self.records)  # to have the ids that the server will give

@@ -1,10 +1,11 @@
 """What a game fills in. Shared code never asks which game it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from scorekeeper.engine.codec import Codec, Field
+from scorekeeper.engine.feats import Feat, Results
 from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.table import (
     EntryT,
@@ -47,6 +48,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     # The rest suits a game in which everybody plays every round, and one phone enters it whole.
 
     round_word = "round"
+    league_unit = "finished match"
     table_fields: tuple[Field, ...] = ()
     """How what `table_type` adds to `Table` is stored."""
 
@@ -60,6 +62,16 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def must_recount(self, old: TableT, new: TableT) -> bool:
         """Whether a change to the table alters what `count` gives."""
         return False
+
+    def results(self, over: bool, ranks: Mapping[str, int], tally: Tally) -> dict[str, Results]:
+        """What a match brings to the league: `league_unit`s played and won."""
+        return {p: Results(1, int(rank == 1), (rank == 1,)) for p, rank in ranks.items() if over}
+
+    def feats(
+        self, tally: Tally, totals: Mapping[str, int], winners: Sequence[str]
+    ) -> Iterator[Feat]:
+        """What in a match might be a record."""
+        return iter(())
 
     def has_limit(self, rules: RulesT) -> bool:
         """Whether a match ends by itself."""

@@ -85,6 +85,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("ended", "ended", FLAG),
         Field("last_serial", "last_serial", SERIAL_OR_ZERO),
         Field("notes", "notes", NOTES, optional=True),
+        Field("practice", "practice", FLAG, optional=True),
         *game.table_fields,
     )
     played: Record[SomeRound] = Record(

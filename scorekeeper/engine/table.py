@@ -53,6 +53,8 @@ class Table(Generic[RulesT_co]):
     """How many rounds were ever saved. Deleting and undoing do not lower it."""
     notes: str = ""
     """The table's own rules, in its own words."""
+    practice: bool = False
+    """Keeps it out of totals, the league, ratings and records."""
 
 
 TableT = TypeVar("TableT", bound=Table[HouseRules])

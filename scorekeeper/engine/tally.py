@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from scorekeeper.engine.feats import note_best
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import RulesT
 from scorekeeper.engine.table import Counts, EntryT, ResultT, Round, TableT, Tally
@@ -29,7 +30,7 @@ def count_round(
         if player == result.loser:
             bump(counts, "rounds_lost")
         if player in result.winners:
-            _count_win(counts)
+            _count_win(counts, played.serial)
         else:
             counts["streak"] = 0
         for other, theirs in marks.items():
@@ -43,12 +44,12 @@ def _outcome(mark: int, theirs: int) -> str:
     return "ahead" if mark < theirs else "behind"
 
 
-def _count_win(counts: Counts) -> None:
+def _count_win(counts: Counts, serial: int) -> None:
     bump(counts, "rounds_won")
     bump(counts, "streak")
-    counts["best_streak"] = max(counts.get("best_streak", 0), counts["streak"])
+    note_best(counts, "best_streak", counts["streak"], serial)
     if counts["streak"] == counts["rounds"]:
-        counts["opening_streak"] = counts["streak"]
+        note_best(counts, "opening_streak", counts["streak"], serial)
 
 
 def copy_tally(tally: Tally) -> Tally:

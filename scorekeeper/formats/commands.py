@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from scorekeeper.core.commands import Intent
 from scorekeeper.core.edits import MatchIntent
 from scorekeeper.core.importing import Import
-from scorekeeper.core.merging import MergePlayers
+from scorekeeper.core.merging import MergePlayers, Unmerge
 from scorekeeper.core.people import ChangePerson, NameGroup
+from scorekeeper.core.removing import DeleteMatch, RestoreMatch
+from scorekeeper.core.seasons import AddSeason, RemoveSeason
 from scorekeeper.core.starting import Rematch, StartMatch
 from scorekeeper.engine.codec import (
     FLAG,
@@ -33,6 +35,7 @@ from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import note
 from scorekeeper.formats.export_format import COMMAND_ID, COUNT
 from scorekeeper.formats.export_reader import read_export
+from scorekeeper.formats.groups import DAY, OFFSET
 from scorekeeper.formats.intents import intent_codec
 from scorekeeper.registry import game_named
 
@@ -55,8 +58,9 @@ class Sent:
     people: dict[str, str]
     """The names of those whose ids the phone made up. A server may number them otherwise."""
     despite: tuple[str, ...] = ()
-    """Refused commands that its sender had been told of. It does not wait for those."""
+    """Commands whose fate its sender had been shown. They neither hold it back nor move it."""
     version: int = VERSION
+    offset: int | None = None
 
     @property
     def reverses(self) -> str | None:
@@ -80,6 +84,7 @@ SENT = Record(
     Field("match", "match", Maybe(COMMAND_ID)),
     Field("intent", "intent", OBJECT),
     Field("people", "people", ByPlayer(TEXT)),
+    Field("offset", "offset", Maybe(OFFSET)),
     Field("despite", "despite", Several(COMMAND_ID), optional=True),
 )
 
@@ -109,6 +114,11 @@ _TO_A_GROUP: dict[str, Record[Json]] = {
         _NAME,
         Field("retired", "retired", Maybe(FLAG)),
     ),
+    "delete_match": Record(DeleteMatch),
+    "restore_match": Record(RestoreMatch),
+    "add_season": Record(AddSeason, Field("name", "name", TEXT), Field("from", "first_day", DAY)),
+    "remove_season": Record(RemoveSeason, Field("name", "name", TEXT)),
+    "unmerge": Record(Unmerge, Field("merge", "merge", TEXT)),
     "merge": Record(MergePlayers, Field("kept", "kept", PLAYER), Field("gone", "gone", PLAYER)),
 }
 
@@ -120,6 +130,7 @@ def _start(game: SomeGame) -> Codec[SomeIntent]:
         Field("players", "players", Several(TEXT)),
         Field("rules", "rules", codecs(game).rules),
         Field("new_session", "new_session", FLAG),
+        Field("known", "known", Several(Maybe(PLAYER)), optional=True),
     )
     return Tagged({"start": Record(StartMatch, *fields)})
 
@@ -146,7 +157,7 @@ def write_intent(intent: SomeIntent, game: SomeGame | None) -> JsonObject:
 def read_intent(data: JsonObject, game: SomeGame | None, ids: PlayerIds) -> SomeIntent:
     kind = TEXT.read(data.get("do"))
     if kind == "start":
-        return _start(GAME.read(data.get("game"))).read(data)
+        return _start(GAME.read(data.get("game"))).read(data, ids)
     if kind == "import":
         return Record(_import, _SEED, Field("export", "export", TEXT)).read(data)
     if game and kind not in _TO_A_GROUP:

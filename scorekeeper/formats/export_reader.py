@@ -32,6 +32,7 @@ from scorekeeper.engine.table import MAX_ROUNDS, SomeRound, SomeTable
 from scorekeeper.engine.verdict import Impossible, Problem, note
 from scorekeeper.formats import version_1
 from scorekeeper.formats.export_format import COUNT, PERSON, TIME, VERSION, change_codec
+from scorekeeper.formats.groups import OFFSET, SEASONS
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.registry import game_named
 
@@ -75,7 +76,7 @@ def read_export(text: str) -> Incoming:
         return built
 
     people = [player._replace(name=clean) for player, clean in zip(players, names, strict=True)]
-    return Incoming(people, sessions, name)
+    return Incoming(people, sessions, name, seasons=_optional(document, "seasons", SEASONS) or ())
 
 
 @contextmanager
@@ -97,6 +98,10 @@ def _field(holder: Json, name: str, codec: Codec[T], ids: PlayerIds = same_ids) 
         return codec.read(holder[name], ids)
 
 
+def _optional(holder: Json, name: str, codec: Codec[T]) -> T | None:
+    return _field(holder, name, Maybe(codec)) if name in holder else None
+
+
 def _require(condition: object) -> None:
     if not condition:
         raise Impossible("export_inconsistent")
@@ -109,7 +114,7 @@ def _session(source: Json, version: int, ids: PlayerIds) -> IncomingSession:
     for index, match in enumerate(_field(source, "matches", LIST)):
         with _at("matches", index):
             matches.append(_match(match, version, ids))
-    return IncomingSession(started_at, origin, matches)
+    return IncomingSession(started_at, origin, matches, _optional(source, "utc_offset", OFFSET))
 
 
 def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
@@ -134,7 +139,9 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
         _require(_rise([*(line.version for line in log), version + 1]))
         _check_log(game, table, rounds, log)
     times = _field(source, "started_at", TIME), _field(source, "played_at", TIME)
-    return IncomingMatch(Match.of(game, table, rounds), log, version, *times)
+    return IncomingMatch(
+        Match.of(game, table, rounds), log, version, *times, _optional(source, "deleted_at", TIME)
+    )
 
 
 def _upgraded(source: Json, game: SomeGame) -> Json:

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from scorekeeper.core.records import Change, Group, Session, StoredMatch
-from scorekeeper.engine.codec import Json
+from scorekeeper.core.records import Change, Group, Kind, Session, Side, StoredMatch
+from scorekeeper.engine.codec import Json, Maybe
 from scorekeeper.engine.house_rules import HouseRules, values_of
 from scorekeeper.engine.stored import codecs
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION, change_codec
+from scorekeeper.formats.groups import SEASONS
 
 
 def write_export(
@@ -20,6 +22,7 @@ def write_export(
         each.number: {
             "started_at": TIME.write(each.started_at),
             "origin": each.origin,
+            "utc_offset": each.offset,
             "matches": [],
         }
         for each in sessions
@@ -31,6 +34,7 @@ def write_export(
         "version": VERSION,
         "name": group.name,
         "players": [PERSON.write(person) for person in group.people],
+        "seasons": SEASONS.write(group.seasons),
         "sessions": list(written.values()),
     }
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
@@ -51,6 +55,7 @@ def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
         "version": match.version,
         "started_at": TIME.write(match.started_at),
         "played_at": TIME.write(match.played_at),
+        "deleted_at": Maybe(TIME).write(match.deleted_at),
         "table": {
             "starts": {},
             "partial": None,
@@ -58,5 +63,10 @@ def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
             "past_rules": [values_of(rules) for rules in past_rules],
         },
         "rounds": rounds,
-        "log": [change_codec(play.game).write(change) for change in log],
+        "log": [change_codec(play.game).write(_exported(change)) for change in log],
     }
+
+
+def _exported(change: Change) -> Change:
+    """What undoes a merge speaks of someone who is no longer in the group."""
+    return replace(change, before=Side()) if change.kind is Kind.MERGE else change

@@ -74,6 +74,7 @@ def _step_codec(game: SomeGame) -> Codec[tables.Step]:
         "set_notes": Record(
             tables.SetNotes, Field("notes", "notes", TEXT), Field("was", "was", Maybe(TEXT))
         ),
+        "set_practice": Record(tables.SetPractice, Field("practice", "practice", FLAG)),
         "end": Record(tables.End, Field("ended", "ended", FLAG)),
     }
     return Tagged(shared | _own(game, "STEPS"))

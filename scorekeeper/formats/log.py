@@ -13,6 +13,7 @@ from scorekeeper.engine.codec import (
     Json,
     PlayerIds,
     Record,
+    Several,
     SomeFields,
     same_ids,
 )
@@ -40,4 +41,5 @@ def side_codec(game: SomeGame) -> Codec[Side]:
         Field("round", "round", stored.round, optional=True),
         Field("name", "name", ByPlayer(NAME), optional=True),
         Field("player", "player", PLAYER, optional=True),
+        Field("rounds", "rounds", Several(stored.round), optional=True),
     )

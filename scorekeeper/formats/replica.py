@@ -12,6 +12,7 @@ from scorekeeper.engine.codec import (
     TEXT,
     Field,
     Json,
+    Maybe,
     MemberOf,
     Record,
     Several,
@@ -20,6 +21,7 @@ from scorekeeper.engine.match import Match
 from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
 from scorekeeper.formats.commands import GAME, MILLISECONDS
 from scorekeeper.formats.export_format import COUNT, PERSON, change_codec
+from scorekeeper.formats.groups import MERGE, OFFSET, SEASONS
 
 VERSION = 1
 
@@ -40,6 +42,8 @@ _GROUP = Record(
     Field("name", "name", TEXT, optional=True),
     Field("people", "people", Several(PERSON)),
     Field("last_player", "last_player", SERIAL_OR_ZERO),
+    Field("seasons", "seasons", SEASONS),
+    Field("last_merge", "last_merge", Maybe(MERGE)),
 )
 _SESSION = Record(
     Session,
@@ -47,6 +51,7 @@ _SESSION = Record(
     _WATCH_ID,
     _STARTED_AT,
     Field("origin", "origin", MemberOf(Origin)),
+    Field("offset", "offset", Maybe(OFFSET)),
 )
 GROUP = Record(
     GroupRecord,
@@ -61,13 +66,15 @@ SUMMARY = Record(
     Field("session", "session", COUNT),
     Field("game", "game", GAME),
     Field("over", "over", FLAG),
-    Field("has_successor", "has_successor", FLAG),
+    Field("successor", "successor", Maybe(TEXT)),
     _STARTED_AT,
     Field("played_at", "played_at", MILLISECONDS),
     Field("rounds", "rounds", SERIAL_OR_ZERO),
     Field("scores", "scores", OBJECT),
     Field("ranks", "ranks", OBJECT),
     Field("tally", "tally", OBJECT),
+    Field("practice", "practice", FLAG),
+    Field("deleted_at", "deleted_at", Maybe(MILLISECONDS)),
 )
 
 
@@ -93,6 +100,7 @@ def write_match(match: StoredMatch, log: Sequence[Change]) -> Json:
         "played_at": match.played_at,
         "changed_at": match.changed_at,
         "successor": match.successor,
+        "deleted_at": match.deleted_at,
         "game": play.game.key,
         "table": stored.table.write(play.table),
         "rounds": [stored.round.write(played) for played in play.rounds],
@@ -116,6 +124,7 @@ def read_match(data: Json, group: Group) -> StoredMatch:
         changed_at=data["changed_at"],
         play=Match.of(game, stored.table.read(data["table"]), rounds),
         successor=data["successor"],
+        deleted_at=data["deleted_at"],
     )
 
 

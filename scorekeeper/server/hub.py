@@ -7,11 +7,13 @@ from contextlib import suppress
 
 from scorekeeper.config import Settings
 from scorekeeper.errors import TooMany, Unavailable
+from scorekeeper.services import removal
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.listener import listen
 from scorekeeper.store.work import GONE, News
 
 SWEEP_SECONDS = 20
+_PURGE_SECONDS = 600
 _BATCH = 20
 _BACKLOG = 200
 
@@ -51,7 +53,11 @@ class Hub:
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
-        self._tasks = [loop.create_task(self._check()), loop.create_task(self._sweep())]
+        self._tasks = [
+            loop.create_task(self._check()),
+            loop.create_task(self._sweep()),
+            loop.create_task(self._purge()),
+        ]
         if self._store.is_sqlite:
             self._store.on_news = lambda news: loop.call_soon_threadsafe(self._publish, news)
         else:
@@ -115,6 +121,12 @@ class Hub:
             with suppress(Unavailable):  # the next sweep asks again
                 found = await asyncio.to_thread(self._store.versions, batch)
                 self._publish(News(watch_id, found.get(watch_id, GONE)) for watch_id in batch)
+
+    async def _purge(self) -> None:
+        while True:
+            await asyncio.sleep(_PURGE_SECONDS)
+            with suppress(Unavailable):
+                await asyncio.to_thread(removal.purge, self._store)
 
     async def _sweep(self) -> None:
         """Keeps idle streams open through proxies, a few at a time so that news never waits."""

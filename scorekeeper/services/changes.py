@@ -23,7 +23,7 @@ class Saved(NamedTuple):
 
 def change_match(store: Store, match_id: str, sender: Sender, read: ReadIntent) -> Saved:
     with store.writing() as transaction:
-        match = transaction.match(match_id)
+        match = states.present(transaction.match(match_id))
         stamp = sender.stamp(transaction.now, match.group, match.reference)
         key = sender.receipt_key("match", match.id)
         if key and transaction.has_seen(match, stamp.id, key):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scorekeeper.core.commands import Command, Intent, StateT
-from scorekeeper.core.merging import MergePlayers, WholeGroup
+from scorekeeper.core.absorbing import Absorb, TwoGroups
+from scorekeeper.core.commands import Command, Intent, RewriteMatch, StateT, decide
+from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
 from scorekeeper.core.names import find_player
 from scorekeeper.core.people import ChangePerson, NameGroup
 from scorekeeper.core.records import Group, MatchSummary, Session
-from scorekeeper.core.starting import latest_session, now_playing
-from scorekeeper.engine.table import SomeTable
+from scorekeeper.core.starting import latest_first, now_playing
 from scorekeeper.errors import NotFound
 from scorekeeper.services import states
 from scorekeeper.services.sender import Sender
@@ -36,12 +36,13 @@ def overview(store: Store, group_id: str) -> Overview:
 
 def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
     """Those of these groups that still have that link."""
-    found = []
+    found: dict[str, Overview] = {}
     with store.reading() as transaction:
         for group_id in group_ids:
             with suppress(NotFound):
-                found.append(_overview(transaction, group_id))
-    return found
+                each = _overview(transaction, group_id)
+                found.setdefault(each.group.id, each)  # two links may lead to one group
+    return list(found.values())
 
 
 def everyone(store: Store) -> list[Overview]:
@@ -50,20 +51,12 @@ def everyone(store: Store) -> list[Overview]:
 
 
 def _overview(transaction: Transaction, group_id: str) -> Overview:
-    group, session = transaction.group(group_id), latest_session(transaction.sessions(group_id))
-    played = transaction.summaries(group_id, session.number) if session else []
-    return Overview(group, session, played)
-
-
-def last_table(store: Store, group: Group, game: str | None) -> SomeTable | None:
-    """The people and rules of the group's latest match of a game, or of any."""
-    with store.reading() as transaction:
-        match_id = transaction.last_played(group.id, game)
-        return transaction.match(match_id).play.table if match_id else None
+    group, sessions = transaction.group(group_id), latest_first(transaction.sessions(group_id))
+    return Overview(group, *states.latest(transaction, group.id, sessions))
 
 
 def rename(store: Store, group_id: str, typed: str | None, sender: Sender) -> Group:
-    return _change(store, group_id, sender, lambda _, group: (group, NameGroup(typed)))
+    return change(store, group_id, NameGroup(typed), sender)
 
 
 def change_person(
@@ -90,20 +83,60 @@ def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: 
     return _change(store, group_id, sender, read)
 
 
+def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) -> int:
+    """How many matches it would change. Raises the `Problem` that would stop it."""
+    with store.reading() as transaction:
+        group = transaction.group(group_id)
+        pair = (find_player(group.names, name, "merge") for name in (keep_name, merge_name))
+        command = Command(Sender().stamp(transaction.now, group), MergePlayers(*pair))
+        state = WholeGroup(group, states.every_match(transaction, group))
+        effects = decide(state, command, transaction.now)
+    logs = (effect.log for effect in effects if isinstance(effect, RewriteMatch))
+    return sum(log[-1].id == command.stamp.id for log in logs)
+
+
+def unmerge(store: Store, group_id: str, merge_id: str, sender: Sender) -> Group:
+    def read(transaction: Transaction, group: Group) -> tuple[WholeGroup, Unmerge]:
+        return WholeGroup(group, states.every_match(transaction, group)), Unmerge(merge_id)
+
+    return _change(store, group_id, sender, read)
+
+
+def change(store: Store, group_id: str, intent: Intent[Group], sender: Sender) -> Group:
+    return _change(store, group_id, sender, lambda _, group: (group, intent))
+
+
+def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
+    def join(transaction: Transaction) -> str:
+        for each in sorted(
+            (group_id, other_id)
+        ):  # in one order, so that two writers never deadlock
+            transaction.group(each)
+        own, other = (states.archive(transaction, each) for each in (group_id, other_id))
+        moving = transaction.group(other_id)
+        state = TwoGroups(own, WholeGroup(moving, states.every_match(transaction, moving)), other)
+        transaction.carry_out(
+            state, Command(sender.stamp(transaction.now, own.group), Absorb()), own.group
+        )
+        return group_id
+
+    return _once(store, sender.receipt_key("absorb", group_id), join)
+
+
 def _change(
     store: Store,
     group_id: str,
     sender: Sender,
     read: Callable[[Transaction, Group], tuple[StateT, Intent[StateT]]],
 ) -> Group:
-    def change(transaction: Transaction) -> str:
+    def apply(transaction: Transaction) -> str:
         group = transaction.group(group_id)
         state, intent = read(transaction, group)
         command = Command(sender.stamp(transaction.now, group), intent)
         transaction.carry_out(state, command, group)
         return group_id
 
-    return _once(store, sender.receipt_key("group", group_id), change)
+    return _once(store, sender.receipt_key("group", group_id), apply)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:

@@ -1,15 +1,42 @@
-"""Sessions and records. All of it is added up from match summaries, so it follows corrections."""
+"""Sessions and their totals, added up from match summaries so that they follow corrections."""
 
+import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta, timezone
+from functools import cached_property
 
-from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
+from cachetools import LRUCache
+
+from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Season, Session
+from scorekeeper.core.seasons import next_begins
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally
 from scorekeeper.engine.tally import add_counts, bump
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
+from scorekeeper.services import league
 from scorekeeper.services.store import Store, Transaction
+
+Days = tuple[date | None, date | None]
+"""From the first up to, but not including, the second."""
+ALL_TIME: Days = (None, None)
+_MATCHES_REMEMBERED = 5000
+
+
+def local_time(milliseconds: int, offset: int | None) -> datetime:
+    """On the table's own clock. Where that is not known, this machine's stands in."""
+    zone = None if offset is None else timezone(timedelta(minutes=offset))
+    return datetime.fromtimestamp(milliseconds // 1000, zone)
+
+
+def day_of(session: Session) -> date:
+    offset = 0 if session.origin is Origin.DATED else session.offset
+    return local_time(session.started_at, offset).date()
+
+
+def days_of(group: Group, season: Season) -> Days:
+    return season.first_day, next_begins(group, season)
 
 
 @dataclass(frozen=True)
@@ -17,41 +44,108 @@ class Sitting:
     session: Session
     matches: list[MatchSummary]
 
+    @cached_property
+    def day(self) -> date:
+        return day_of(self.session)
+
+    @cached_property
+    def played(self) -> list[MatchSummary]:
+        return [match for match in self.matches if match.rounds]
+
     @property
     def totals(self) -> dict[SomeGame, Tally]:
         return {game: add_up(played) for game, played in by_game(self.matches).items()}
 
 
 @dataclass(frozen=True)
+class Period:
+    sittings: list[Sitting]
+    """Those in which something was played, oldest first."""
+
+    @cached_property
+    def matches(self) -> dict[SomeGame, list[MatchSummary]]:
+        return by_game(match for sitting in self.sittings for match in sitting.played)
+
+    @cached_property
+    def tables(self) -> dict[SomeGame, list[league.Row]]:
+        return {game: league.table(played) for game, played in self.matches.items()}
+
+    @cached_property
+    def records(self) -> dict[SomeGame, league.Records]:
+        return {game: league.Records(game, played) for game, played in self.matches.items()}
+
+
+@dataclass(frozen=True)
 class History:
     group: Group
     sittings: list[Sitting]
-    """Oldest first."""
+    """Oldest first. One whose matches are all deleted is left out."""
+    deleted: list[MatchSummary]
+    _periods: dict[Days, Period] = field(default_factory=dict)
 
     @property
     def names(self) -> Names:
         return self.group.names
 
-    def between(self, start: int | None, end: int | None) -> list[Sitting]:
-        """A session with no date belongs to all time, and to no shorter period."""
-        if start is None and end is None:
-            return self.sittings
-        return [
-            sitting
-            for sitting in self.sittings
-            if sitting.session.origin is not Origin.UNDATED
-            and (start is None or start <= sitting.session.started_at)
-            and (end is None or sitting.session.started_at < end)
-        ]
+    @cached_property
+    def matches(self) -> list[MatchSummary]:
+        return [match for sitting in self.sittings for match in sitting.matches]
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """Everybody but those whose only matches have been deleted."""
+        present = {player for match in self.matches for player in match.scores}
+        return [each.id for each in self.group.people if each.id in present or not each.retired]
+
+    def today(self, now: float) -> date:
+        known = (each.session.offset for each in reversed(self.sittings))
+        return local_time(int(now * 1000), next((o for o in known if o is not None), None)).date()
+
+    def period(self, days: Days = ALL_TIME) -> Period:
+        found = self._periods.get(days)
+        if found is None:
+            found = Period([each for each in self.sittings if each.played and _is_in(each, days)])
+            if len(self._periods) <= len(self.group.seasons) + len(GAMES):
+                self._periods[days] = found
+        return found
 
 
-def whole(store: Store, group_id: str) -> History:
+def _is_in(sitting: Sitting, days: Days) -> bool:
+    """A session with no date belongs to all time, and to no shorter period."""
+    start, end = days
+    if days == ALL_TIME or sitting.session.origin is Origin.UNDATED:
+        return days == ALL_TIME
+    return (start is None or start <= sitting.day) and (end is None or sitting.day < end)
+
+
+_lock = threading.Lock()
+_remembered: LRUCache[tuple[str, str | None], tuple[object, History]] = LRUCache(
+    _MATCHES_REMEMBERED, getsizeof=lambda entry: min(len(entry[1].matches) + 5, _MATCHES_REMEMBERED)
+)
+
+
+def whole(store: Store, group_id: str, but: str | None = None) -> History:
+    """It is remembered until the group changes, in anything other than match `but`."""
     with store.reading() as transaction:
-        group = transaction.group(group_id)
-        sittings = {each.number: Sitting(each, []) for each in transaction.sessions(group_id)}
-        for summary in transaction.summaries(group_id):
+        fingerprint = transaction.fingerprint(group_id, but)
+        with _lock:
+            known, found = _remembered.get((group_id, but), (None, None))
+        if found and known == fingerprint:
+            return found
+        summaries = [each for each in transaction.summaries(group_id) if each.id != but]
+        found = _history(transaction.group(group_id), transaction.sessions(group_id), summaries)
+    with _lock:
+        _remembered[group_id, but] = fingerprint, found
+    return found
+
+
+def _history(group: Group, sessions: list[Session], summaries: list[MatchSummary]) -> History:
+    sittings = {each.number: Sitting(each, []) for each in sessions}
+    for summary in summaries:
+        if summary.deleted_at is None:
             sittings[summary.session].matches.append(summary)
-    return History(group, list(sittings.values()))
+    deleted = [summary for summary in summaries if summary.deleted_at is not None]
+    return History(group, [each for each in sittings.values() if each.matches], deleted)
 
 
 def one_session(store: Store, group_id: str, number: int) -> History:
@@ -68,18 +162,18 @@ def watched_session(store: Store, watch_id: str) -> History:
 
 
 def _only(transaction: Transaction, group: Group, session: Session) -> History:
-    return History(group, [Sitting(session, transaction.summaries(group.id, session.number))])
-
-
-def matches_in(sittings: Iterable[Sitting]) -> list[MatchSummary]:
-    return [match for sitting in sittings for match in sitting.matches]
+    found = _history(group, [session], transaction.summaries(group.id, session.number))
+    if not found.sittings:
+        raise NotFound("not_found")
+    return found
 
 
 def by_game(matches: Iterable[MatchSummary]) -> dict[SomeGame, list[MatchSummary]]:
-    """The games are never added together."""
+    """Those that count. The games are never added together."""
     found: dict[SomeGame, list[MatchSummary]] = {game: [] for game in GAMES.values()}
     for match in matches:
-        found[match.game].append(match)
+        if not match.practice:
+            found[match.game].append(match)
     return {game: played for game, played in found.items() if played}
 
 

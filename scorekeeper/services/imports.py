@@ -59,4 +59,5 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
             transaction.add_receipt(key, Receipt(group.id, [match.id for match in made]))
     known = count_matches(sessions) - len(made)
     left_out = [note("import_known", count=known)] if known else []
+    made = [match for match in made if match.deleted_at is None]
     return Imported(group, made, [*incoming.notes, *left_out])

@@ -28,12 +28,12 @@ class NewMatch:
 
 def get(store: Store, match_id: str) -> StoredMatch:
     with store.reading() as transaction:
-        return transaction.match(match_id)
+        return states.present(transaction.match(match_id))
 
 
 def get_watched(store: Store, watch_id: str) -> StoredMatch:
     with store.reading() as transaction:
-        return transaction.watched_match(watch_id)
+        return states.present(transaction.watched_match(watch_id))
 
 
 def newest(store: Store, match: StoredMatch) -> StoredMatch:
@@ -56,7 +56,7 @@ def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
     key = _start_key(new, sender)
     with store.writing() as transaction:
         if key and (receipt := transaction.receipt(key)):
-            return Saved(transaction.match(receipt.match_ids[0]), False)
+            return Saved(states.present(transaction.match(receipt.match_ids[0])), False)
         state = states.evening(transaction, new.group_id, transaction.now)
         game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
@@ -69,9 +69,9 @@ def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False)
     key = sender.receipt_key("rematch", match_id)
     with store.writing() as transaction:
         receipt = transaction.receipt(key) if key else None
-        old = transaction.match(match_id)
+        old = states.present(transaction.match(match_id))
         if receipt:
-            return Saved(transaction.match(receipt.match_ids[0]), False)
+            return Saved(states.present(transaction.match(receipt.match_ids[0])), False)
         state = states.rematch_state(transaction, old)
         intent = Rematch(_rematch_seed(transaction, state.newest), carry_on)
         command = Command(sender.stamp(transaction.now, old.group), intent)

@@ -11,9 +11,11 @@ from scorekeeper.core.choices import must_wait
 from scorekeeper.core.commands import Command, Stamp, derived_id
 from scorekeeper.core.edits import MatchIntent
 from scorekeeper.core.importing import Import
-from scorekeeper.core.merging import MergePlayers, WholeGroup
+from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.removing import DeleteMatch, RestoreMatch
+from scorekeeper.core.rounds import AddRound
 from scorekeeper.core.starting import Rematch, RematchState, StartMatch
 from scorekeeper.engine.codec import PlayerIds
 from scorekeeper.engine.verdict import Problem
@@ -21,6 +23,7 @@ from scorekeeper.errors import Malformed, NotFound, TooMany, Unavailable
 from scorekeeper.formats.commands import VERSION, Sent, SomeIntent, read_intent
 from scorekeeper.formats.replica import mark
 from scorekeeper.services import states
+from scorekeeper.services.shifts import Shift, shifted
 from scorekeeper.services.store import Receipt, Store, Transaction
 
 
@@ -38,11 +41,18 @@ class Fate(Enum):
 @dataclass(frozen=True)
 class Outcome:
     sent: Sent
+    """As it should be sent from now on."""
     fate: Fate
     intent: SomeIntent | None = None
     problem: Problem | None = None
     behind: str | None = None
     """The refused command that holds it."""
+    was_there: bool = False
+    """It is a round that another phone had entered alike."""
+
+    @property
+    def is_void(self) -> bool:
+        return bool(self.problem or self.behind or self.was_there)
 
 
 class Replay:
@@ -58,10 +68,12 @@ class Replay:
         self._clock_error, self._on_new_group = clock_error, on_new_group
         self._outcomes: dict[str, Outcome] = {}
         self._stuck: list[Outcome] = []
+        self.shifts: list[Shift] = []
 
     def run(self, queue: Sequence[Sent], most: int | None = None) -> list[Outcome]:
         """Stops once `most` are done."""
-        taken_back, done = _taken_back(queue), 0
+        undone_by, done = _standing_undos(queue), 0
+        taken_back = set(undone_by.values())
         for sent in queue:
             outcome = self._outcome(sent)
             if outcome.fate in (Fate.REFUSED, Fate.HELD) and sent.id in taken_back:
@@ -69,35 +81,45 @@ class Replay:
             self._outcomes[sent.id] = outcome
             if outcome.fate is Fate.REFUSED:
                 self._stuck.append(outcome)
+            undone = self._outcomes.get(undone_by.get(sent.id, ""))
+            if outcome.is_void and undone and isinstance(undone.intent, AddRound):
+                self.shifts.append(Shift(sent, undone.intent.deal.serial + 1, -1))
             done += outcome.fate is Fate.DONE
-            if most and done >= most and not self._has_reversals_to_come(queue):
+            if most and done >= most and not self._bears_on_the_rest(queue):
                 break
         return list(self._outcomes.values())
 
-    def _has_reversals_to_come(self, queue: Sequence[Sent]) -> bool:
+    def _bears_on_the_rest(self, queue: Sequence[Sent]) -> bool:
         rest = queue[len(self._outcomes) :]
-        return any(sent.reverses in self._outcomes for sent in rest)
+        return bool(self.shifts) or any(sent.reverses in self._outcomes for sent in rest)
 
     def _outcome(self, sent: Sent) -> Outcome:
         target = self._outcomes.get(sent.reverses or "")
-        if target and (target.problem or target.behind):
-            # What never went in needs no undoing, nor its undo any redoing.
-            return Outcome(sent, Fate.DONE, problem=target.problem, behind=target.behind)
-        if sent.version > VERSION:
+        if sent.version > VERSION or (target and target.fate is Fate.LATER):
             return Outcome(sent, Fate.LATER)
+        if target and target.is_void:
+            # What never went in needs no undoing, nor its undo any redoing.
+            return replace(target, sent=sent, fate=Fate.DONE, intent=None)
         intent = group = None
         try:
             with self._store.writing() as transaction:
                 receipt = transaction.receipt(mark("command", sent.id, sent.group))
                 group = states.found(transaction.group, sent.group)
+                if group and group.id != sent.group:  # absorbed: the phone must address it anew
+                    return Outcome(sent, Fate.LATER)
                 match = transaction.match(sent.match) if sent.match else None
-                if receipt or (match and transaction.has_seen(match, sent.id, "")):
+                if match and transaction.has_seen(match, sent.id, ""):
                     return Outcome(sent, Fate.DONE)
+                if receipt and sent.intent.get("do") != "add_round":
+                    return Outcome(sent, Fate.DONE)
+                sent = shifted(sent, match.play.game, self.shifts) if match else sent
                 ids = _player_ids(sent, group)
                 intent = read_intent(sent.intent, match.play.game if match else None, ids)
+                if receipt:
+                    return self._already_there(sent, intent, match)
                 if behind := self._holder(sent, intent):
                     return Outcome(sent, Fate.HELD, intent, behind=behind)
-                self._carry_out(transaction, sent, intent, group, match)
+                has_changed = self._carry_out(transaction, sent, intent, group, match)
                 if sent.id in self._refused:
                     raise self._refused[sent.id]  # after trying, which may give a newer reason
         except Unavailable:
@@ -108,7 +130,16 @@ class Replay:
             return Outcome(
                 sent, Fate.LATER if is_early or is_lost else Fate.REFUSED, intent, problem
             )
-        return Outcome(sent, Fate.DONE, intent)
+        if has_changed:
+            return Outcome(sent, Fate.DONE, intent)
+        return self._already_there(sent, intent, match)
+
+    def _already_there(self, sent: Sent, intent: SomeIntent, match: StoredMatch | None) -> Outcome:
+        if not (match and isinstance(intent, AddRound)):
+            return Outcome(sent, Fate.DONE, intent)
+        if serial := intent.saved_elsewhere(match.play):
+            self.shifts.append(Shift(sent, intent.deal.serial, serial - intent.deal.serial))
+        return Outcome(sent, Fate.DONE, intent, was_there=True)
 
     def _holder(self, sent: Sent, intent: SomeIntent) -> str | None:
         for stuck in self._stuck:
@@ -126,12 +157,12 @@ class Replay:
         intent: SomeIntent,
         group: Group | None,
         match: StoredMatch | None,
-    ) -> None:
+    ) -> bool:
         started = (
             derived_id(intent.seed, "match") if isinstance(intent, StartMatch | Rematch) else ""
         )
         if started and _exists(transaction, started):
-            return  # two phones that are apart give their rematch the same seed
+            return False  # two phones that are apart give their rematch the same seed
         if group is None:
             seed = intent.seed if isinstance(intent, StartMatch | Import) else None
             if seed is None or sent.group != derived_id(seed, "group"):
@@ -141,12 +172,15 @@ class Replay:
             raise Malformed("bad_request")
         actor = _player_ids(sent, group)(sent.actor)
         at = min(max(sent.at - self._clock_error, 1), transaction.now)
-        stamp = Stamp(sent.id, actor if group and actor in group.names else "phone", at)
+        stamp = Stamp(
+            sent.id, actor if group and actor in group.names else "phone", at, offset=sent.offset
+        )
         with naming(group.names if group else {}):
             state = _state(transaction, intent, group, match, at)
             effects = transaction.carry_out(state, Command(stamp, intent), match or group)
         if not (effects and isinstance(intent, MatchIntent)):  # it has no line in a log
             transaction.add_receipt(mark("command", sent.id, sent.group), Receipt(sent.group))
+        return bool(effects)
 
 
 def _state(
@@ -159,16 +193,18 @@ def _state(
     group_id = group.id if group else None
     if isinstance(intent, MatchIntent) and match:
         return states.match_state(transaction, match)
-    if isinstance(intent, Rematch):
+    if isinstance(intent, Rematch | DeleteMatch | RestoreMatch):
         if match is None:
             raise Malformed("bad_request")
+        if not isinstance(intent, Rematch):
+            return states.among_others(transaction, match)
         # Rounds may have been played in it, so it starts whatever else has been started since.
         return RematchState(states.evening(transaction, group_id, at), match, match)
     if isinstance(intent, StartMatch):
         return states.evening(transaction, group_id, at)
     if isinstance(intent, Import):
         return states.archive(transaction, group_id)
-    if isinstance(intent, MergePlayers) and group:
+    if isinstance(intent, MergePlayers | Unmerge) and group:
         return WholeGroup(group, states.every_match(transaction, group))
     return group
 
@@ -178,9 +214,13 @@ def _exists(transaction: Transaction, match_id: str) -> bool:
 
 
 def _player_ids(sent: Sent, group: Group | None) -> PlayerIds:
-    """Someone whom the phone added is known by name, or else is the next to be numbered."""
+    """Someone whom the phone added is known by name, or else is the next to be numbered.
+
+    Someone who has been merged since is whoever they became.
+    """
     known = {name_key(person.name): person.id for person in (group.people if group else ())}
-    last, ids = group.last_player if group else 0, {}
+    last = group.last_player if group else 0
+    ids = group.last_merge.successors if group and group.last_merge else {}
     for player, name in sent.people.items():
         if name_key(name) not in known:
             last += 1
@@ -189,12 +229,12 @@ def _player_ids(sent: Sent, group: Group | None) -> PlayerIds:
     return lambda player: ids.get(player, player)
 
 
-def _taken_back(queue: Sequence[Sent]) -> set[str]:
-    """The commands that a later one undoes, and none redoes."""
+def _standing_undos(queue: Sequence[Sent]) -> dict[str, str]:
+    """What each undo takes back, unless it is redone."""
     undone_by: dict[str, str] = {}
     for sent in queue:
         if sent.reverses and sent.is_undo:
             undone_by[sent.id] = sent.reverses
         elif sent.reverses:
             undone_by.pop(sent.reverses, None)
-    return set(undone_by.values())
+    return undone_by

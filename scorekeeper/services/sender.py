@@ -25,13 +25,14 @@ class Sender:
     """Whose phone this is, by group id."""
     waited: int = 0
     """Milliseconds since it was entered. A phone's clock may be wrong, but not its stopwatch."""
+    offset: int | None = None
 
     def stamp(self, now: int, group: Group | None, scope: str = "") -> Stamp:
         """With a key and a scope, a repeat gets the same command id."""
         owner = self.owners.get(group.id, "") if group else ""
         actor = owner if group and owner in group.names else self.device
         command_id = derived_id(ascii(self.key), scope) if self.key and scope else new_seed()
-        return Stamp(command_id, actor, now - self.waited, self.version)
+        return Stamp(command_id, actor, now - self.waited, self.version, self.offset)
 
     def receipt_key(self, *scope: object) -> str | None:
         if not self.key:

@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from scorekeeper.core.edits import MatchState
 from scorekeeper.core.importing import Archive
-from scorekeeper.core.records import Change, Group, StoredMatch
-from scorekeeper.core.starting import Evening, RematchState, session_at
-from scorekeeper.errors import NotFound
+from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
+from scorekeeper.core.removing import AmongOthers
+from scorekeeper.core.starting import Evening, RematchState, latest_first
+from scorekeeper.errors import Deleted, NotFound
 from scorekeeper.services.store import Transaction
 
 T = TypeVar("T")
@@ -55,11 +56,32 @@ def evening(transaction: Transaction, group_id: str | None, at: int) -> Evening:
     if group_id is None:
         return Evening()
     group, sessions = transaction.group(group_id), transaction.sessions(group_id)
-    session = session_at(sessions, at)
-    matches = transaction.summaries(group_id, session.number) if session else []
+    session, matches = latest(transaction, group_id, latest_first(sessions, at))
     going = [transaction.match(each.id) for each in matches if each.is_going]
     last_number = max((each.number for each in sessions), default=0)
     return Evening(group, last_number, session, matches, going)
+
+
+def latest(
+    transaction: Transaction, group_id: str, sessions: Sequence[Session]
+) -> tuple[Session | None, list[MatchSummary]]:
+    """The first of these sessions that has a match which is not deleted, with those matches."""
+    for session in sessions:
+        found = transaction.summaries(group_id, session.number)
+        if matches := [each for each in found if each.deleted_at is None]:
+            return session, matches
+    return None, []
+
+
+def present(match: StoredMatch) -> StoredMatch:
+    if match.deleted_at is not None:
+        raise Deleted(match.group.id)
+    return match
+
+
+def among_others(transaction: Transaction, match: StoredMatch) -> AmongOthers:
+    summaries = transaction.summaries(match.group.id)
+    return AmongOthers(match, [each for each in summaries if each.id != match.id])
 
 
 def rematch_state(transaction: Transaction, match: StoredMatch) -> RematchState:

@@ -38,7 +38,8 @@ class Transaction(ABC):
     now: int
 
     @abstractmethod
-    def group(self, group_id: str) -> Group: ...
+    def group(self, group_id: str) -> Group:
+        """For the id of a group that was absorbed, the one that absorbed it."""
 
     @abstractmethod
     def group_ids(self) -> list[str]:
@@ -53,15 +54,18 @@ class Transaction(ABC):
 
     @abstractmethod
     def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
-        """The matches of a group, or of one session, in the order in which they were added."""
+        """The matches of a group, or of one session, in the order in which they were added.
+
+        Here and below, those that are deleted are included.
+        """
 
     @abstractmethod
     def marks(self, group_id: str) -> dict[str, str]:
         """The `match_mark` of each of a group's matches, by id, in the same order."""
 
     @abstractmethod
-    def last_played(self, group_id: str, game: str | None) -> str | None:
-        """The id of the match that was started last, not counting those from score sheets."""
+    def fingerprint(self, group_id: str, but: str | None = None) -> object:
+        """Changes whenever the group does, or any match of it but that one. It is quick."""
 
     @abstractmethod
     def match(self, match_id: str) -> StoredMatch: ...
@@ -102,6 +106,10 @@ class Transaction(ABC):
 
     @abstractmethod
     def delete_group(self, group_id: str) -> None: ...
+
+    @abstractmethod
+    def purge(self, deleted_before: int) -> None:
+        """Forgets those matches, the sessions that it leaves empty, and their groups' receipts."""
 
 
 class Store(ABC):

@@ -1,25 +1,30 @@
 """Reads and writes groups, their people and their sessions."""
 
 from pydantic_core import from_json
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session
+from scorekeeper.engine.codec import Maybe
 from scorekeeper.errors import NotFound
+from scorekeeper.formats.groups import MERGE, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.store import match_mark
-from scorekeeper.store.models import groups, matches, players, receipts, sessions
-from scorekeeper.store.work import GONE, News, SqlRow, Work
+from scorekeeper.store.models import aliases, groups, matches, players, receipts, sessions
+from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
 
 _GROUP = select(groups).where(groups.c.token == bindparam("token"))
 _LOCKED_GROUP = _GROUP.with_for_update()
+_ALIAS = (
+    select(groups.c.token).join_from(aliases, groups).where(aliases.c.token == bindparam("token"))
+)
 _PEOPLE = (
     select(players.c.number, players.c.name, players.c.retired)
     .where(players.c.group_id == bindparam("key"))
     .order_by(players.c.number)
 )
-SESSION_COLUMNS = sessions.c["number", "watch_token", "started_at", "origin"]
+SESSION_COLUMNS = sessions.c["number", "watch_token", "started_at", "origin", "utc_offset"]
 _SESSIONS = (
     select(*SESSION_COLUMNS)
     .where(sessions.c.group_id == bindparam("key"))
@@ -30,32 +35,57 @@ _WATCHED_SESSION = (
     .join_from(sessions, groups)
     .where(sessions.c.watch_token == bindparam("token"))
 )
+_FINGERPRINT = select(
+    func.count(),
+    func.sum(matches.c.version),
+    func.max(matches.c.changed_at),
+).where(matches.c.group_id == bindparam("key"), matches.c.token != bindparam("but"))
 _MARKS = (
     select(*matches.c["token", "version", "changed_at"])
     .where(matches.c.group_id == bindparam("key"))
     .order_by(matches.c.id)
 )
+_successors = matches.alias("successors")
 _SUMMARIES = (
     select(
-        *matches.c["token", "watch_token", "game", "over", "successor_id"],
-        *matches.c["started_at", "played_at", "summary"],
+        *matches.c["token", "watch_token", "game", "over"],
+        _successors.c.token,
+        *matches.c["started_at", "played_at", "deleted_at", "summary"],
         sessions.c.number,
     )
-    .join_from(matches, sessions)
+    .join_from(matches, sessions, matches.c.session_id == sessions.c.id)
+    .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
     .order_by(matches.c.id)
 )
 
 
 def load(work: Work, group_id: str) -> Group:
-    row = work.find(_LOCKED_GROUP if work.locks else _GROUP, group_id)
-    work.keys[group_id] = row.id
+    row = _row(work, group_id)
     people = (Person(f"p{n}", name, retired) for n, name, retired in work.run(_PEOPLE, key=row.id))
-    return Group(group_id, row.name, tuple(people), row.last_player_number)
+    seasons, merge = SEASONS.read(from_json(row.seasons)), from_json(row.last_merge or "null")
+    return Group(
+        row.token,
+        row.name,
+        tuple(people),
+        row.last_player_number,
+        seasons,
+        Maybe(MERGE).read(merge),
+    )
+
+
+def _row(work: Work, group_id: str) -> SqlRow:
+    query = _LOCKED_GROUP if work.locks else _GROUP
+    try:
+        row = work.find(query, group_id)
+    except NotFound:
+        row = work.find(query, work.find(_ALIAS, group_id).token)
+    work.keys[group_id] = row.id
+    return row
 
 
 def key_of(work: Work, group_id: str) -> int:
     if group_id not in work.keys:
-        work.keys[group_id] = work.find(_LOCKED_GROUP if work.locks else _GROUP, group_id).id
+        _row(work, group_id)
     return work.keys[group_id]
 
 
@@ -64,7 +94,12 @@ def ids(work: Work) -> list[str]:
 
 
 def save(work: Work, group: Group) -> None:
-    values = {"name": group.name, "last_player_number": group.last_player}
+    values = {
+        "name": group.name,
+        "last_player_number": group.last_player,
+        "seasons": dump(SEASONS.write(group.seasons)),
+        "last_merge": dump(MERGE.write(group.last_merge)) if group.last_merge else None,
+    }
     try:
         stored = set(load(work, group.id).people)
     except NotFound:
@@ -101,6 +136,14 @@ def remove(work: Work, group_id: str) -> None:
     work.run(delete(groups).filter_by(id=key))
 
 
+def lead_here(work: Work, group_id: str, other_id: str) -> None:
+    key, other = key_of(work, group_id), key_of(work, other_id)
+    work.run(update(aliases).filter_by(group_id=other).values(group_id=key))
+    remove(work, other_id)
+    work.loaded.clear()
+    work.run(insert(aliases), token=other_id, group_id=key)
+
+
 def replace_tokens(work: Work, group_id: str) -> str:
     key, token = key_of(work, group_id), new_seed()
     _end_links(work, key)
@@ -112,6 +155,7 @@ def replace_tokens(work: Work, group_id: str) -> str:
         )
     # Repeating an old request would otherwise be answered with the new links.
     work.run(delete(receipts).filter_by(group_id=key))
+    work.run(delete(aliases).filter_by(group_id=key))
     work.run(update(groups).filter_by(id=key).values(token=token))
     return token
 
@@ -122,8 +166,10 @@ def _end_links(work: Work, key: int) -> None:
     work.keys.clear()
 
 
-def as_session(number: int, watch_id: str, started_at: int, origin: str) -> Session:
-    return Session(number, watch_id, started_at, Origin(origin))
+def as_session(
+    number: int, watch_id: str, started_at: int, origin: str, offset: int | None
+) -> Session:
+    return Session(number, watch_id, started_at, Origin(origin), offset)
 
 
 def sessions_of(work: Work, group_id: str) -> list[Session]:
@@ -143,6 +189,7 @@ def add_session(work: Work, group_id: str, session: Session) -> None:
         watch_token=session.watch_id,
         started_at=session.started_at,
         origin=session.origin.value,
+        utc_offset=session.offset,
     )
     work.keys[group_id, session.number] = made.scalar_one()
 
@@ -162,7 +209,9 @@ def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSumma
 
 
 def _summary(row: SqlRow) -> MatchSummary:
-    token, watch_token, game, over, successor, started_at, played_at, text, session = row
+    token, watch_token, game, over, successor, started_at, played_at, deleted_at, text, session = (
+        row
+    )
     figures = from_json(text)
     return MatchSummary(
         token,
@@ -170,13 +219,15 @@ def _summary(row: SqlRow) -> MatchSummary:
         session,
         GAMES[game],
         over,
-        successor is not None,
+        successor,
         started_at,
         played_at,
         figures["rounds"],
         figures["scores"],
         figures["ranks"],
         figures["tally"],
+        figures.get("practice", False),
+        deleted_at,
     )
 
 
@@ -184,14 +235,6 @@ def marks(work: Work, group_id: str) -> dict[str, str]:
     return {row.token: match_mark(*row) for row in work.run(_MARKS, key=key_of(work, group_id))}
 
 
-def last_played(work: Work, group_id: str, game: str | None) -> str | None:
-    query = (
-        select(matches.c.token)
-        .join_from(matches, sessions)
-        .where(matches.c.group_id == key_of(work, group_id), sessions.c.origin == "played")
-        .order_by(matches.c.started_at.desc(), matches.c.id.desc())
-    )
-    if game:
-        query = query.where(matches.c.game == game)
-    match_id: str | None = work.run(query.limit(1)).scalar()
-    return match_id
+def fingerprint(work: Work, group_id: str, but: str | None) -> object:
+    row = _row(work, group_id)
+    return row.token, row.revision, *work.run(_FINGERPRINT, key=row.id, but=but or "").one()

@@ -11,7 +11,7 @@ from scorekeeper.engine.stored import codecs
 from scorekeeper.registry import GAMES
 from scorekeeper.store import groups as group_rows
 from scorekeeper.store.cache import Cached
-from scorekeeper.store.models import groups, matches, rounds, sessions
+from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
 from scorekeeper.store.work import News, Work, dump
 
 # Statements on the path of every save are built once.
@@ -72,6 +72,7 @@ def _read(work: Work, key: int) -> StoredMatch:
         changed_at=row.changed_at,
         play=Match.of(game, stored.table.read(from_json(row.state)), played),
         successor=row.successor,
+        deleted_at=row.deleted_at,
     )
 
 
@@ -97,6 +98,7 @@ def add(work: Work, match: StoredMatch) -> None:
         session_id=group_rows.session_key(work, match.group.id, match.session.number),
         game=match.play.game.key,
         started_at=match.started_at,
+        deleted_at=match.deleted_at,
         **_changing_columns(match),
     )
     work.keys[match.id] = made.scalar_one()
@@ -125,6 +127,25 @@ def _update(work: Work, match: StoredMatch) -> None:
 def set_successor(work: Work, match_id: str, successor: str | None) -> None:
     successor_key = key_of(work, successor) if successor else None
     _touch(work, matches.c.id == key_of(work, match_id), successor_id=successor_key)
+
+
+def set_deleted(work: Work, match_id: str, at: int | None) -> None:
+    _touch(work, matches.c.id == key_of(work, match_id), deleted_at=at)
+
+
+def purge(work: Work, deleted_before: int) -> None:
+    gone = delete(matches).where(matches.c.deleted_at < deleted_before)
+    for key in set(work.run(gone.returning(matches.c.group_id)).scalars()):
+        # They name matches by row, and SQLite may give a row's number to another group's match.
+        work.run(delete(receipts).where(receipts.c.group_id == key, receipts.c.made != ""))
+        in_use = select(matches.c.session_id).filter_by(group_id=key)
+        work.run(delete(sessions).where(sessions.c.group_id == key, sessions.c.id.not_in(in_use)))
+
+
+def refresh_summaries(work: Work) -> None:
+    """A new release may count more than the last did."""
+    for key in work.run(select(matches.c.id)).scalars().all():
+        work.run(_UPDATE, key=key, summary=_summary(_read(work, key).play))
 
 
 def touch_group(work: Work, group_id: str) -> None:
@@ -160,6 +181,7 @@ def _summary(play: SomeMatch) -> str:
             "scores": play.scores,
             "ranks": play.ranks,
             "tally": play.tally,
+            "practice": play.table.practice,
         }
     )
 

@@ -11,6 +11,7 @@ Time = Annotated[int, mapped_column(BigInteger)]
 
 # Rows of these tables are found by their key alone, so SQLite need not keep a second tree.
 _KEYED = {"sqlite_with_rowid": False}
+_IS_DELETED = text("deleted_at IS NOT NULL")
 _HAS_GROUP = text("group_id IS NOT NULL")
 
 
@@ -44,6 +45,16 @@ class Group(Base):
     last_player_number: Mapped[int]
     revision: Mapped[int]
     """Rises with every change to its name or people, for the processes that remember them."""
+    seasons: Mapped[str]
+    last_merge: Mapped[str | None]
+
+
+class Alias(Base):
+    """The link of a group that was absorbed."""
+
+    __tablename__ = "aliases"
+    token: Mapped[str] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _owner("groups")
 
 
 class Player(Base):
@@ -67,11 +78,16 @@ class Session(Base):
     started_at: Mapped[Time]
     origin: Mapped[str]
     """`played`, or for a score sheet `dated` (only the day is known) or `undated`."""
+    utc_offset: Mapped[int | None]
 
 
 class Match(Base):
     __tablename__ = "matches"
-    __table_args__ = (Index(None, "group_id"), Index(None, "session_id"))
+    __table_args__ = (
+        Index(None, "group_id", "token", "version", "changed_at"),  # all that a sync compares
+        Index(None, "session_id"),
+        Index(None, "deleted_at", sqlite_where=_IS_DELETED, postgresql_where=_IS_DELETED),
+    )
     id: Mapped[Key]
     token: Mapped[Token]
     watch_token: Mapped[Token]
@@ -90,6 +106,7 @@ class Match(Base):
     changed_at: Mapped[Time]
     successor_id: Mapped[int | None]
     """The match that phones on this one move on to."""
+    deleted_at: Mapped[int | None] = mapped_column(BigInteger)
 
 
 class Round(Base):
@@ -135,7 +152,7 @@ class Receipt(Base):
 
 
 # Queries go through Core: a unit of work would cost more than the rest of a save.
-settings, groups, players, sessions, matches, rounds, changes, receipts = (
+settings, groups, aliases, players, sessions, matches, rounds, changes, receipts = (
     cast(Table, model.__table__)
-    for model in (Setting, Group, Player, Session, Match, Round, Change, Receipt)
+    for model in (Setting, Group, Alias, Player, Session, Match, Round, Change, Receipt)
 )

@@ -7,9 +7,11 @@ from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
     Effect,
+    LeadHere,
     RewriteMatch,
     SaveGroup,
     SaveMatch,
+    SetDeleted,
     SetSuccessor,
 )
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Session, StoredMatch
@@ -41,8 +43,11 @@ class SqlTransaction(Transaction):
     def marks(self, group_id: str) -> dict[str, str]:
         return groups.marks(self.work, group_id)
 
-    def last_played(self, group_id: str, game: str | None) -> str | None:
-        return groups.last_played(self.work, group_id, game)
+    def fingerprint(self, group_id: str, but: str | None = None) -> object:
+        return groups.fingerprint(self.work, group_id, but)
+
+    def purge(self, deleted_before: int) -> None:
+        matches.purge(self.work, deleted_before)
 
     def match(self, match_id: str) -> StoredMatch:
         return matches.load(self.work, match_id)
@@ -96,5 +101,9 @@ class SqlTransaction(Transaction):
                 log.append(work, match, lines)
             case SetSuccessor(match_id, successor):
                 matches.set_successor(work, match_id, successor)
+            case SetDeleted(match_id, at):
+                matches.set_deleted(work, match_id, at)
+            case LeadHere(group_id, other):
+                groups.lead_here(work, group_id, other)
             case _:
                 assert_never(effect)

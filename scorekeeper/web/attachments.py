@@ -2,9 +2,9 @@
 
 from flask import Response
 
-from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.sheets.writer import write_sheet
 from scorekeeper.services import exports, matches
+from scorekeeper.services.history import day_of
 from scorekeeper.web.context import store
 
 
@@ -15,7 +15,7 @@ def group_export(group_id: str) -> Response:
 
 def score_sheet(match_id: str) -> Response:
     match = matches.get(store(), match_id)
-    name = f"{match.play.game.key}-{as_time(match.started_at):%Y-%m-%d}.csv"
+    name = f"{match.play.game.key}-{day_of(match.session)}.csv"
     return _attachment(name, write_sheet(match), "text/csv")
 
 

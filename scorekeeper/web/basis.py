@@ -9,14 +9,16 @@ from flask import request
 from scorekeeper.core.edits import MatchState
 from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.core.undo import changes_since, rewound
-from scorekeeper.engine.codec import FLAG, Codec, Field, Json, Maybe, Record
+from scorekeeper.engine.codec import FLAG, TEXT, Codec, Field, Json, Maybe, Record
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.table import SomeDeal
+from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 from scorekeeper.web.forms import json_field, required_number, whole_number
 
+_OF_LENGTH = 4
 _PLACE_UNKNOWN = -1
 """A deal that follows this is refused until its sender says where it belongs."""
 
@@ -27,6 +29,8 @@ class Basis:
     was: object | None
     """The saved entry, or as much of the round in play as had come in."""
     knows_successor: bool = False
+    of: str | None = None
+    """The start of the match's reference, which changes if its players get other ids."""
 
 
 @cache
@@ -36,6 +40,7 @@ def _codec(game: SomeGame) -> Codec[Basis]:
         Field("deal", "deal", codecs(game).deal),
         Field("was", "was", Maybe(game.entry_codec)),
         Field("knows_successor", "knows_successor", FLAG, optional=True),
+        Field("of", "of", TEXT, optional=True),
     )
 
 
@@ -43,9 +48,13 @@ def basis_at(match: StoredMatch, number: int) -> Basis:
     """For the round with this number, as the match is now."""
     play = match.play
     if number < play.next_number:
-        return Basis(play.deal_at(number), play.rounds[number - 1].entry)
+        return Basis(
+            play.deal_at(number), play.rounds[number - 1].entry, of=match.reference[:_OF_LENGTH]
+        )
     was = play.partial if number == play.next_number else None
-    return Basis(play.deal_at(number), was, knows_successor=match.successor is not None)
+    return Basis(
+        play.deal_at(number), was, match.successor is not None, match.reference[:_OF_LENGTH]
+    )
 
 
 def basis_json(match: StoredMatch, number: int) -> Json:
@@ -59,7 +68,7 @@ def basis_text(match: StoredMatch, number: int) -> str:
 def of_saved_round(state: MatchState, number: int) -> Basis:
     """The basis of a correction or a deletion."""
     if "basis" in request.values:
-        return json_field("basis", _codec(state.match.play.game))
+        return _sent(state.match)
     then = as_seen(state, "version")
     check_saved(then, number)
     return basis_at(replace(state.match, play=then), number)
@@ -67,8 +76,15 @@ def of_saved_round(state: MatchState, number: int) -> Basis:
 
 def of_new_round(state: MatchState) -> Basis:
     if "basis" in request.values:
-        return json_field("basis", _codec(state.match.play.game))
+        return _sent(state.match)
     return _by_number(state, max(required_number("round"), 1))
+
+
+def _sent(match: StoredMatch) -> Basis:
+    basis = json_field("basis", _codec(match.play.game))
+    if not match.reference.startswith(basis.of or ""):
+        raise Conflict("groups_joined")
+    return basis
 
 
 def check_saved(play: SomeMatch, number: int) -> None:

@@ -1,13 +1,14 @@
 """Turns every failure into one JSON shape, or a friendly page."""
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask import Flask, Response, jsonify, make_response, render_template, request, url_for
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import body_limit
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
-from scorekeeper.errors import Malformed, NotFound, TooLarge, TooMany, Unavailable
-from scorekeeper.web.context import host, wants_json
+from scorekeeper.errors import Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
+from scorekeeper.services import groups
+from scorekeeper.web.context import host, store, wants_json
 from scorekeeper.wording import explain
 
 REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
@@ -16,6 +17,7 @@ REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
 _STATUSES = {
     Malformed: 400,
     NotFound: 404,
+    Deleted: 404,
     Conflict: 409,
     TooLarge: 413,
     TooMany: 429,
@@ -61,6 +63,8 @@ def answer(problem: Problem, status: int) -> Response:
         problem, status = TooMany("too_many_wrong_links"), 429
     if wants_json():
         response = jsonify(error_body(problem))
+    elif isinstance(problem, Deleted):
+        response = make_response(_deleted_page(problem))
     else:
         page = render_template(
             "error.html", status=status, problem=problem, resend=_resend(problem)
@@ -70,6 +74,15 @@ def answer(problem: Problem, status: int) -> Response:
     if status in (429, 503):
         response.headers["Retry-After"] = "60" if status == 429 else "5"
     return response
+
+
+def _deleted_page(problem: Deleted) -> str:
+    """Someone who only watches is led on by a link that only watches."""
+    match_id = (request.view_args or {}).get("match_id")
+    playing = groups.overview(store(), problem.group_id).now_playing
+    endpoint = "scoreboard.big_screen" if request.path.endswith("/big") else "scoreboard.watch"
+    onward = url_for(endpoint, watch_id=playing.watch_id) if playing else None
+    return render_template("deleted.html", problem=problem, match_id=match_id, onward=onward)
 
 
 def _resend(problem: Problem) -> list[tuple[str, str]] | None:

@@ -10,14 +10,18 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
+from scorekeeper.core.importing import IncomingSession
+from scorekeeper.core.records import Origin, Session
 from scorekeeper.engine import read_cards
 from scorekeeper.engine.house_rules import declared
+from scorekeeper.services.history import local_time
 from scorekeeper.web.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.basis import basis_text
 from scorekeeper.web.context import host
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.navigation import Nav
 from scorekeeper.web.people import colour, shortened, tag
+from scorekeeper.web.pictures import picture
 from scorekeeper.web.rule_fields import setting_text
 from scorekeeper.wording import explain, phrases
 
@@ -27,6 +31,7 @@ _TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
 def install(app: Flask) -> None:
     environment = app.jinja_env
     environment.trim_blocks = environment.lstrip_blocks = True
+    environment.add_extension("jinja2.ext.do")
     environment.undefined = StrictUndefined
     environment.globals.update(
         static=static_url,
@@ -34,6 +39,7 @@ def install(app: Flask) -> None:
         stylesheet=STYLESHEET,
         scoreboard_style=assets().scoreboard_style,
         thumb_script=assets().thumb_script,
+        picture=picture,
         games=all_pages(),
         csrf_token=lambda: host().csrf_token(),
         host=host,
@@ -59,6 +65,7 @@ def install(app: Flask) -> None:
         shortened=shortened,
         named=named,
         moment=moment,
+        began=began,
         qr_code=qr_code,
     )
 
@@ -73,6 +80,13 @@ def moment(milliseconds: int, style: str = "date") -> Markup:
     text = time.strftime(_TIME_FORMATS.get(style, "%a %d %b %Y"))
     tag = Markup('<time datetime="{}" data-style="{}">{}</time>')
     return tag.format(time.isoformat(), style, text)
+
+
+def began(session: Session | IncomingSession, with_time: bool = False) -> str:
+    """By the table's own clock, wherever it is read."""
+    offset = 0 if session.origin is Origin.DATED else session.offset
+    time = local_time(session.started_at or 0, offset)
+    return f"{time:%a} {time.day} {time:%b %Y}" + (f", {time:%H:%M}" if with_time else "")
 
 
 def qr_code(text: str) -> Markup:

@@ -10,6 +10,7 @@ from wtforms import Field, Form, StringField
 from scorekeeper.engine.codec import Codec
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Malformed
+from scorekeeper.formats.groups import MOST_OFFSET
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.sheets.cells import read_number
 from scorekeeper.services.sender import Sender
@@ -92,4 +93,6 @@ def sender(if_version: int | None = None) -> Sender:
         key = hashlib.sha256(ascii((request.path, fields)).encode()).hexdigest()
     owners = {group: owner for group, owner in known_groups().items() if owner}
     waited = min(max(whole_number(request.form.get("waited", "")) or 0, 0), _LONGEST_WAIT)
-    return Sender("phone", key, if_version, request.remote_addr or "", owners, waited)
+    offset = whole_number(request.form.get("offset", ""))
+    offset = offset if offset is not None and abs(offset) <= MOST_OFFSET else None
+    return Sender("phone", key, if_version, request.remote_addr or "", owners, waited, offset)

@@ -59,6 +59,8 @@ class Recent(NamedTuple):
 def log_line(match: StoredMatch, change: Change) -> LogLine:
     pages = pages_of(match)
     entries = [pages.logged_entry(side) for side in (change.before, change.after)]
+    if change.kind is Kind.MERGE:
+        entries = [None, None]
     before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
     owner = match.names.get(change.actor)
     who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
@@ -88,6 +90,8 @@ def _notes(match: StoredMatch, change: Change) -> list[Note]:
         return [note("log_rename", old=before.name[p], new=name) for p, name in after.name.items()]
     if change.kind is Kind.TABLE:
         return list(_table_notes(match, change)) or [note("log_table")]
+    if change.kind is Kind.MERGE and after.player:
+        return [note("log_unmerge")]
     if change.kind in _HEADLINES:
         return [_about_round(_HEADLINES[change.kind], match, change)]
     original = _original(change)
@@ -156,6 +160,8 @@ def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
             yield note("log_rule", label=declared(new)[key].label, old=was, new=now)
     if "notes" in after:
         yield note("log_notes", notes=after["notes"]) if after["notes"] else note("log_no_notes")
+    if "practice" in after:
+        yield note("log_practice") if after["practice"] else note("log_for_real")
     if "ended" in after:
         yield note("log_ended") if after["ended"] else note("log_reopened")
     if change.after.round:

@@ -1,60 +1,63 @@
-"""The period that a group's figures cover, in the viewer's time zone."""
+"""The period that a group's figures cover: a season, all time, or some dates."""
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import date, timedelta
+from typing import NamedTuple
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
+from scorekeeper.core.records import Season
+from scorekeeper.core.seasons import season_named, season_on
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.services.history import ALL_TIME, Days, History, days_of
 from scorekeeper.web.forms import PlainForm, TextField
 
 CHOICES = {"all": "All time", "month": "30 days", "year": "This year"}
 
 
+class Span(NamedTuple):
+    title: str
+    days: Days = ALL_TIME
+    season: Season | None = None
+
+
 class PeriodForm(PlainForm):
-    period = TextField(default="all")
+    period = TextField()
+    season = TextField()
     first = TextField()
     last = TextField()
-    zone = TextField()
 
     @property
     def query(self) -> str:
         """This period, for the links that keep it."""
-        return urlencode({field.name: field.data for field in self if field.data != field.default})
+        return urlencode({field.name: field.data for field in self if field.data})
 
-    def bounds(self, now: float) -> tuple[int | None, int | None]:
-        """From its first millisecond up to, but not including, the second."""
-        zone = self._zone()
-        today = datetime.fromtimestamp(now, zone).date()
-        first = {"month": today - timedelta(days=29), "year": date(today.year, 1, 1)}.get(
-            self.period.data
-        )
-        last = None
+    def span(self, whole: History, now: float) -> Span:
+        """With nothing chosen, the season that is running."""
+        today, group = whole.today(now), whole.group
         if self.period.data == "dates":
-            first, last = _day(self.first.data), _day(self.last.data)
+            return self._dates()
+        if self.period.data in CHOICES:
+            starts = {"month": today - timedelta(days=29), "year": date(today.year, 1, 1)}
+            return Span(CHOICES[self.period.data], (starts.get(self.period.data), None))
+        season = (
+            season_named(group, self.season.data) if self.season.data else season_on(group, today)
+        )
+        return Span(season.name, days_of(group, season), season) if season else Span(CHOICES["all"])
+
+    def _dates(self) -> Span:
+        first, last = typed_day(self.first.data), typed_day(self.last.data)
         if first and last and last < first:
             raise Impossible("period_backwards", field="last")
-
-        def midnight(day: date) -> int:
-            return int(datetime.combine(day, time(), zone).timestamp() * 1000)
-
-        start = midnight(first) if first else None
-        end = midnight(last + timedelta(days=1)) if last else None
-        return start, end
-
-    def _zone(self) -> tzinfo:
-        try:
-            return ZoneInfo(self.zone.data)
-        except (KeyError, ValueError, OSError):
-            return UTC
+        ends = (f"{day.day} {day:%b %Y}" if day else "…" for day in (first, last))
+        return Span(" to ".join(ends), (first, last + timedelta(days=1) if last else None))
 
 
-def _day(typed: str) -> date | None:
+def typed_day(typed: str, field: str | None = None) -> date | None:
     if not typed.strip():
         return None
     try:
         day = date.fromisoformat(typed.strip())
     except ValueError as error:
-        raise Impossible("bad_date", text=typed) from error
+        raise Impossible("bad_date", field=field, text=typed) from error
     if not 1970 < day.year < 9999:
-        raise Impossible("bad_date", text=typed)
+        raise Impossible("bad_date", field=field, text=typed)
     return day

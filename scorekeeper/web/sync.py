@@ -22,7 +22,7 @@ from scorekeeper.formats import replica
 from scorekeeper.formats.commands import MILLISECONDS, SENT, Sent
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.replica import as_text
-from scorekeeper.services import replicas
+from scorekeeper.services import replicas, states
 from scorekeeper.services.replay import Fate, Outcome, Replay
 from scorekeeper.web.context import host, known_groups, last_match_id, remember, store
 from scorekeeper.wording import explain
@@ -88,7 +88,9 @@ def sync() -> Response:
 def _fates(call: Call, outcomes: list[Outcome]) -> JsonObject:
     """Records for the phone to keep, and None for those to drop."""
     records: JsonObject = {}
-    for each in outcomes:
+    for each, as_it_came in zip(outcomes, call.commands, strict=False):
+        if each.sent != as_it_came:
+            records[f"command/{each.sent.id}"] = as_text(SENT.write(each.sent))
         if each.fate is Fate.DONE:
             records[f"command/{each.sent.id}"] = records[f"refused/{each.sent.id}"] = None
         elif each.fate is Fate.REFUSED and each.problem and each.sent.id not in call.refused:
@@ -106,13 +108,12 @@ def _copies(call: Call, outcomes: list[Outcome]) -> tuple[JsonObject, set[str]]:
         for match_id in call.find:
             with suppress(NotFound):
                 wanted.append(transaction.match(match_id).group.id)
-        for group_id in dict.fromkeys(wanted):
-            try:
-                update = replicas.update(transaction, group_id, set(call.have.get(group_id, ())))
-            except NotFound:
-                if group_id in call.have:
-                    records[f"gone/{group_id}"] = "true"
-                continue
+        found = {each: states.found(transaction.group, each) for each in wanted}
+        for group_id, group in found.items():
+            if (group is None or group.id != group_id) and group_id in call.have:
+                records[f"gone/{group_id}"] = "true"
+        for group_id in dict.fromkeys(group.id for group in found.values() if group):
+            update = replicas.update(transaction, group_id, set(call.have.get(group_id, ())))
             records |= {**update.records, f"gone/{group_id}": None}
             outdated |= update.outdated
             _keep_owner(group_id, call.owners.get(group_id))

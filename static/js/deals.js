@@ -71,3 +71,24 @@ export function movedWith(entry, first, place) {
   const deal = { ...entry.basis.deal, serial, after: distance ? serial - 1 : place.after };
   return { ...entry, round, basis: { ...entry.basis, deal, was: null } };
 }
+
+/**
+ * Keeps a draft with the same people when a server gives a phone's newcomers other ids.
+ * @param {Board} board
+ * @param {Placed} draft
+ */
+export function keepPeople(board, draft) {
+  const now = Object.entries(board.people).map(([player, [name]]) => [player, name]);
+  const idOf = new Map(now.map(([player, name]) => [name, player]));
+  const before = draft.names ?? {};
+  const seated = (draft.basis?.deal.lineup ?? []).map((player) => before[player]);
+  // With a name missing, somebody has been renamed or has left, and ids stand.
+  if (seated.length && seated.every((name) => idOf.has(name))) {
+    const text = JSON.stringify(draft).replace(
+      /"(p\d+)"/g,
+      (_, player) => JSON.stringify(idOf.get(before[player]) ?? player),
+    );
+    Object.assign(draft, JSON.parse(text));
+  }
+  draft.names = Object.fromEntries(now);
+}

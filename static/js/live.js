@@ -77,6 +77,7 @@ async function fetchBoard() {
     if (!response.ok) {
       const { code, message } = (await response.json()).error;
       if (code === "page_outdated" && performance.now() > POLL_MS) location.reload();
+      if (code === "match_deleted") location.reload(); // its page says where to go
       return report(message);
     }
     const html = await response.text();

@@ -61,7 +61,7 @@ let latest = 0;
 async function summarise() {
   const asked = ++latest;
   const fields = [...new FormData(form)].filter(
-    ([name]) => !["csrf_token", "key", "name"].includes(name),
+    ([name]) => !["csrf_token", "key", "name", "offset"].includes(name),
   );
   let summary = "";
   let pointless = [];

@@ -5,15 +5,14 @@ const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" 
 const CLOCK = { hour: "numeric", minute: "2-digit" };
 const STYLES = {
   date: DAY,
-  day: { ...DAY, timeZone: "UTC" }, // an imported date has no time, so it has no zone
   time: CLOCK,
   datetime: { day: "numeric", month: "short", ...CLOCK },
 };
 for (const time of document.querySelectorAll("time")) {
   time.textContent = new Date(time.dateTime).toLocaleString([], STYLES[time.dataset.style]);
 }
-for (const field of document.querySelectorAll("[data-zone]")) {
-  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+for (const field of document.querySelectorAll("[data-offset]")) {
+  field.value = -new Date().getTimezoneOffset();
 }
 
 async function copy(button) {
@@ -39,7 +38,10 @@ function markOffers() {
 
 addEventListener("input", markOffers);
 addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-copy], [data-fill]");
+  const button = target.closest("[data-copy], [data-fill], [data-picture]");
+  if (button?.dataset.picture) {
+    import("./picture.js").then(({ share }) => share(JSON.parse(button.dataset.picture)));
+  }
   if (button?.dataset.copy) copy(button);
   if (button?.dataset.fill) {
     const field = byId(button.dataset.fill);
@@ -86,7 +88,7 @@ if (recall("outbox")?.length) {
     discard.hidden = entry?.refusal?.status !== 404;
     discard.onclick = () => outbox.drop(entry.key);
     link.href = entry?.base ?? root;
-    const advice = discard.hidden ? "" : " Open its match by the new link, and it goes in.";
+    const advice = discard.hidden ? "" : " Restore its match, or open it by its new link, and it goes in.";
     link.textContent = entry ? `An entry on this phone is not saved yet. ${entry.text}${advice}` : "";
   };
   document.querySelector(".page, .scroller")?.prepend(notice);

@@ -53,6 +53,8 @@ export interface Placed {
   basis?: Basis;
   seen?: number | null;
   version?: number;
+  /** Who each id was, when a draft last saw the board. */
+  names?: Record<string, string>;
 }
 
 export interface Draft extends Placed {

@@ -204,7 +204,8 @@ function takeIn(entry) {
   const hasReference = entry.reference === reference;
   const hasLink = entry.base === base;
   const lacksChoices = hasLink && entry.refusal?.status === 409 && !entry.now?.choices;
-  const isDueAgain = hasReference !== hasLink || lacksChoices;
+  const wasDeleted = hasLink && entry.refusal?.code === "match_deleted";
+  const isDueAgain = hasReference !== hasLink || lacksChoices || wasDeleted;
   return isDueAgain ? { ...entry, base, reference, refusal: null } : entry;
 }
 

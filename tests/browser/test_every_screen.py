@@ -24,7 +24,16 @@ def test_with_eight_long_names_every_screen_passes_axe_fits_and_can_be_tapped(
         *(f"/m/{combo['id']}{end}" for end in ("", "/rounds/1")),
         *(
             group + end
-            for end in ("/history", "/settings", "/sessions/1", "/players/p1", "/new/cambio")
+            for end in (
+                "/history",
+                "/settings",
+                "/sessions/1",
+                "/players/p1",
+                "/records",
+                "/merge",
+                "/absorb",
+                "/new/cambio",
+            )
         ),
         f"/w/{cambio['watch_url'][-22:]}/big",
         *("/", "/import", "/rules", "/nowhere"),

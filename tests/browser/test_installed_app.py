@@ -47,9 +47,11 @@ def test_a_new_release_replaces_the_cached_files(serve, new_phone, tmp_path):
     )
     eventually(lambda: old not in phone.page.evaluate("caches.keys()"))
     server.stop()
-    phone.page.reload()
+    phone.page.close()  # it reloads itself, at a moment of its own
+    page = phone.context.new_page()
+    page.goto("/")
     assert (
-        phone.page.evaluate("getComputedStyle(document.querySelector('h1'), '::after').content")
+        page.evaluate("getComputedStyle(document.querySelector('h1'), '::after').content")
         == '"new"'
     )
 

@@ -9,16 +9,19 @@ from tests.support.api import FOUR
 @pytest.mark.parametrize("game", ["cambio", "combo_buster"])
 def test_the_crib_is_a_tap_away_fits_one_screen_and_both_guides_print_on_one_page(api, phone, game):
     phone.open(api.start(FOUR, game)["url"]).press("Crib")
+    phone.page.wait_for_url("**/crib*")
     assert (is_seen(phone, ".crib .panel"), phone.spent()) == (True, 1)
-    for _ in range(2):
+    for is_last in (False, True):
         phone.check_screen()
         assert len(re.findall(rb"/Type\s*/Page\b", phone.page.pdf(format="Letter"))) == 1
-        phone.press("How to play")
+        if not is_last:
+            phone.press("How to play")
+            phone.page.wait_for_url("**/learn*")
 
 
 def test_playing_a_ruling_the_other_way_is_one_tap_from_its_verdict(api, phone):
     match = api.start_combo()
-    phone.open(match["url"]).open("/referee?mode=type&table=5+5+5&play=7+7+7")
+    phone.open(f"/m/{match['id']}").open("/referee?mode=type&table=5+5+5&play=7+7+7")
     phone.press("We play it differently")
     phone.sees("Three sevens beat three fives")
     assert (api.get(match)["rules"]["triples"], phone.spent()) == (True, 1)

@@ -181,7 +181,7 @@ def test_an_evening_synced_days_later_keeps_its_own_session_by_the_servers_clock
     phone.sync(now=int(time.time() * 1000) + 2 * day)
     first, second = api.group(match)["sessions"]
     assert [each["matches"][0]["id"] for each in (first, second)] == [late["id"], match["id"]]
-    assert json.loads(phone.records[phone.keys("summary")[0]])["has_successor"] is False
+    assert json.loads(phone.records[phone.keys("summary")[0]])["successor"] is None
 
 
 def test_only_what_changed_is_sent_again(api, match, phones):
@@ -270,3 +270,103 @@ def test_what_a_release_left_on_a_phone_opens_and_syncs(app, kept):
     assert "Cambio, 2 matches" in shown
     together(Api.of(app), match, phone)
     assert phone.read(f"/g/{match['group']}/history") == shown
+
+
+THREE_ROUNDS = [(1, 9, 5), (2, 20, 6), (3, 30, 7)]
+
+
+@pytest.mark.parametrize("loses_answer", [False, True])
+@pytest.mark.parametrize("who_slipped", [[0], [1], [0, 1]])
+def test_a_slip_that_was_undone_leaves_two_evenings_alike(
+    api, match, phones, who_slipped, loses_answer
+):
+    for each in who_slipped:
+        phones[each].play(match, (1, 90, 5))
+        phones[each].pad(match).press("Undo round 1")
+    for phone in phones:
+        phone.play(match, *THREE_ROUNDS)
+    phones[0].sync()
+    phones[1].sync(loses_answer=loses_answer).play(match, (4, 40, 8))
+    together(api, match, *phones)
+    assert hands_of(api, match) == [*THREE_ROUNDS, (4, 40, 8)]
+
+
+def test_after_such_a_slip_a_rival_is_that_of_the_same_deal(api, match, phones):
+    phones[0].play(match, (1, 90, 5))
+    phones[0].pad(match).press("Undo round 1")
+    phones[0].play(match, *THREE_ROUNDS)
+    phones[1].play(match, THREE_ROUNDS[0], (2, 21, 6), THREE_ROUNDS[2])
+    phones[0].sync()
+    phones[1].sync().choose("Use mine")
+    together(api, match, *phones)
+    assert hands_of(api, match) == [THREE_ROUNDS[0], (2, 21, 6), THREE_ROUNDS[2]]
+
+
+def test_an_undo_waits_with_its_round_for_the_new_link(api, match, phones):
+    phone = phones[0]
+    phone.play(match, (1, 90, 5))
+    phone.pad(match).press("Undo round 1")
+    group = api.group(match, "POST", "/links")
+    phone.sync().sync(group["id"]).get(f"/g/{group['id']}/now")
+    assert phone.sync().waiting == []
+    assert hands_of(api, group["sessions"][0]["matches"][0]) == []
+
+
+def adjust(phone, match, points):
+    phone.post(f"/m/{match['id']}/adjustments", player="p2", points=points, reason="peeked")
+
+
+def test_one_adjustment_from_two_phones_counts_once_and_two_from_one_count_twice(
+    api, match, phones
+):
+    for phone in phones:
+        phone.play(match, (1, 9, 5))
+        adjust(phone, match, 10)
+    adjust(phones[1], match, 10)
+    together(api, match, *phones)
+    assert api.get(match)["totals"]["Bo"] == 29
+
+
+def test_a_late_adjustment_counts_from_where_it_was_made(app, api):
+    match = api.start(rules={"limit": 100, "exact_limit_reset": 50})
+    phone = Handset(app).sync(match["id"])
+    api.play(api.play(match, 1, 45, 5), 1, 45, 5)
+    phone.play(match, (1, 45, 5))
+    adjust(phone, match, 10)
+    together(api, match, phone)
+    assert api.get(match)["totals"]["Bo"] == 50
+
+
+def test_someone_renamed_meanwhile_is_still_the_one_in_a_match_started_apart(api, match, phones):
+    second = phones[1].start(group=match["group"])
+    phones[1].play(second, (1, 9, 5))
+    phones[0].post(f"/g/{match['group']}/settings", action="rename", player="Bo", name="Bob")
+    together(api, match, *phones)
+    assert api.get(second)["totals"] == {"Ann": -2, "Bob": 9, "Cy": 5}
+
+
+def test_rounds_that_wait_follow_a_player_through_merges(api, match, phones):
+    api.start(["Bobby", "Robert"], group=match["group"])
+    second = phones[1].sync().start(group=match["group"])
+    phones[1].sync().play(second, (1, 9, 5), (2, 9, 5))
+    api.start(["Rob", "Zed"], group=match["group"])
+    for kept, gone in (("Bobby", "Bo"), ("Rob", "Ann")):
+        phones[0].sync().post(
+            f"/g/{match['group']}/settings", action="merge", player=kept, other=gone
+        )
+    together(api, match, *phones)
+    assert api.get(second)["totals"] == {"Rob": -3, "Bobby": 18, "Cy": 10}
+
+
+@pytest.mark.parametrize(
+    ("choice", "hands"), [("Keep theirs", (1, 9, 5)), ("Use mine", (1, 10, 40))]
+)
+def test_a_correction_is_part_of_the_entry_that_it_corrects(api, match, phones, choice, hands):
+    phones[0].play(match, (1, 9, 5))
+    phones[1].play(match, (1, 10, 5))
+    phones[1].pad(match).correct(1, p3=40)
+    phones[0].sync()
+    assert "40" in phones[1].sync().read("/waiting").partition("Yours")[2]
+    phones[1].choose(choice)
+    together(api, match, *phones)
+    assert hands_of(api, match) == [hands]

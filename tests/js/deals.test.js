@@ -17,6 +17,7 @@ function boardOf(serials, due, lineup = undefined) {
     saved: Object.fromEntries(saved),
     inPlay: basis(due, serials.at(-1) ?? 0, lineup),
     later: basis(due + 1, due, lineup),
+    people: { p1: ["Ann"], p2: ["Bo"] },
     books: [{}],
     bookOf: {},
   };
@@ -69,4 +70,14 @@ Deno.test("a draft's fields take in the hands that others have sent", () => {
     new URLSearchParams(drafts.fieldsOf(board, draft)).toString(),
     "player=p1&cards=&total=0&player=p2&cards=none&total=&caller=p2&given=",
   );
+});
+
+Deno.test("a hand stays with its player when a server numbers a newcomer otherwise", () => {
+  const board = boardOf([], 1);
+  const draft = { ...drafts.blank(board, 1), hands: { p2: 30 }, caller: "p2" };
+  drafts.follow(board, draft);
+  drafts.follow({ ...board, people: { p1: ["Ann"], p2: ["Bob"] } }, draft);
+  equal(draft.hands, { p2: 30 });
+  drafts.follow({ ...board, people: { p1: ["Ann"], p2: ["Ed"], p3: ["Bob"] } }, draft);
+  equal([draft.hands, draft.caller, draft.basis.deal.lineup], [{ p3: 30 }, "p3", ["p1", "p3"]]);
 });

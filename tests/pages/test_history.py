@@ -34,19 +34,20 @@ def test_a_streak_runs_on_into_the_next_match(api, visitor):
 
 def test_low_is_good_and_second_is_neither_a_win_nor_a_loss(api, visitor):
     match = api.play(api.start(), 5, 1, 90, caller="Bo")
-    table = visitor.read(f"/g/{match['group']}/history")
-    assert sorted(THREE, key=lambda name: table.index(f"{name} Rating")) == ["Bo", "Ann", "Cy"]
+    table = visitor.read(f"/g/{match['group']}/history", sort="rating").partition("Rating")[2]
+    assert sorted(THREE, key=table.index) == ["Bo", "Ann", "Cy"]
     second = player_page(visitor, match)
     assert "Matches won 0 of 1" in second
     assert "Matches lost 0 of 1" in second
 
 
-def test_a_period_is_cut_at_the_viewers_midnight(api, visitor, set_clock):
+def test_a_period_is_cut_at_the_tables_midnight(api, visitor, set_clock):
     set_clock(datetime(2026, 3, 6, 23, 30, tzinfo=UTC))
     match = api.play(api.start(), 1, 9, 5)
     seventh = {"period": "dates", "first": "2026-03-07", "last": "2026-03-07"}
     assert "played nothing" in player_page(visitor, match, **seventh)
-    assert "Rounds won 1" in player_page(visitor, match, **seventh, zone="Asia/Manila")
+    sixth = seventh | {"first": "2026-03-06", "last": "2026-03-06"}
+    assert "Rounds won 1" in player_page(visitor, match, **sixth)
     assert "is not a date" in player_page(visitor, match, status=422, period="dates", first="soon")
 
 

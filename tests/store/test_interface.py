@@ -14,7 +14,7 @@ from scorekeeper.device.memory import MemoryStore
 from scorekeeper.device.records import Records
 from scorekeeper.device.store import PhoneStore
 from scorekeeper.errors import NotFound
-from scorekeeper.services import groups, imports, matches
+from scorekeeper.services import groups, imports, matches, removal
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.store import Receipt
 from tests.support.core import change, play, start
@@ -124,14 +124,28 @@ def test_a_mark_changes_with_its_match_and_no_other(store):
     assert [after[each] == before[each] for each in after] == [False, True]
 
 
-def test_sessions_are_by_date_and_a_sheet_is_never_the_last_played(store):
+def test_sessions_are_by_date(store):
     match = start(store)
     sheet = b"Date,Ann,Bo\n2020-01-31,1,2"
     imports.import_file(store, sheet, imports.Options(match.group.id), Sender())
     assert [session.number for session in read(store, "sessions", match.group.id)] == [2, 1]
     assert [each.id for each in read(store, "summaries", match.group.id, 1)] == [match.id]
-    assert read(store, "last_played", match.group.id, None) == match.id
-    assert read(store, "last_played", match.group.id, "combo_buster") is None
+
+
+def test_a_deleted_match_is_kept_until_it_is_purged_with_its_session(store):
+    kept = start(store)
+    gone = removal.delete(
+        store, start(store, group_id=kept.group.id, new_session=True).id, Sender()
+    )
+    assert [each.deleted_at for each in read(store, "summaries", kept.group.id)] == [
+        None,
+        gone.deleted_at,
+    ]
+    before, began = read(store, "fingerprint", kept.group.id), store.clock()
+    store.clock = lambda: began + 31 * DAY
+    removal.purge(store)
+    assert read(store, "sessions", kept.group.id) == [kept.session]
+    assert read(store, "fingerprint", kept.group.id) != before
 
 
 def test_a_merge_rewrites_rounds_and_log(store):

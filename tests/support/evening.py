@@ -38,10 +38,15 @@ def an_evening_that_waits(phone):
         phone.post(f"{base}/players", action=action, player="p4", other="p1", name="Dinah")
     phone.submit(phone.get(f"{base}/rules"), wrong_call_penalty=10)
     phone.post(f"{base}/end")
-    phone.post(f"{base}/rematch")
+    phone.play(phone.match_on(phone.post(f"{base}/rematch", carry_on="yes")), (1, "-", 5))
     sheet = "Combo Buster\nDate,Ann,Bobby,Cy,Ed\n2020-01-31,1,2,3,4"
     phone.post("/import", pasted=sheet, save=1, group=match["group"])
     phone.post(settings, action="merge", player="Bo", other="Bobby")
+    phone.post(settings, action="season", name="Winter", day="2019-12-01")
+    phone.post(settings, action="unseason", name="Winter")
+    phone.post(f"{base}/adjustments", player="p1", points=5, reason="peeked")
+    phone.post(f"{base}/delete", 404)
+    phone.post(f"{base}/restore")
     phone.post(settings, action="retire", player="Ed")
     phone.post(settings, action="name", name="Ferry")
     return phone

@@ -25,7 +25,9 @@ _BOUNCE_LEFT = """(target) => {
   const { left, right, top, bottom, width } = target.getBoundingClientRect();
   const isInView = width && top >= 0 && bottom <= innerHeight - 60;
   const isApart = Math.max(left - last.x, last.x - right, top - last.y, last.y - bottom) > 12;
-  return isInView && isApart ? 0 : Math.max(last.at + 420 - Date.now(), 0);
+  const isSame = target === window.lastTapped;
+  window.lastTapped = target;
+  return isInView && isApart && !isSame ? 0 : Math.max(last.at + 420 - Date.now(), 0);
 }"""
 
 

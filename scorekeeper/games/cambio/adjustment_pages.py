@@ -6,9 +6,8 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.edits import MatchIntent, MatchState
 from scorekeeper.core.tables import ChangeTable
 from scorekeeper.engine.verdict import Unreadable
-from scorekeeper.games.cambio.commands import Adjust, RemoveAdjustment, as_cambio
+from scorekeeper.games.cambio.commands import RemoveAdjustment, adjusting, as_cambio
 from scorekeeper.services import changes, matches
-from scorekeeper.services.sender import new_seed
 from scorekeeper.web.context import store
 from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender, whole_number
@@ -32,13 +31,7 @@ class AdjustmentForm(PlainForm):
         points = whole_number(typed)
         if points is None:
             raise Unreadable("adjustment_unreadable", field="points")
-        return ChangeTable(
-            (Adjust(new_adjustment_id(), self.player.data, points, self.reason.data),)
-        )
-
-
-def new_adjustment_id() -> str:
-    return "a" + new_seed()[:10]
+        return adjusting(state.match, self.player.data, points, self.reason.data)
 
 
 @blueprint.route("/adjustments", methods=["GET", "POST"])

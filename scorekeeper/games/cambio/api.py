@@ -15,13 +15,12 @@ from scorekeeper.engine.table import Counts, Deal
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
 from scorekeeper.games.cambio import referee_api  # noqa: F401 (it adds a route)
-from scorekeeper.games.cambio.adjustment_pages import new_adjustment_id
 from scorekeeper.games.cambio.commands import (
-    Adjust,
     CorrectHands,
     RemoveAdjustment,
     SendHand,
     SetStart,
+    adjusting,
     as_cambio,
 )
 from scorekeeper.games.cambio.entry import Entry
@@ -170,7 +169,7 @@ def adjust(match_id: str, body: AdjustmentBody) -> tuple[JsonObject, int]:
 
     def read(state: MatchState) -> MatchIntent:
         player = find_player(state.match.names, body.player, "player")
-        return ChangeTable((Adjust(new_adjustment_id(), player, body.points, body.reason),))
+        return adjusting(state.match, player, body.points, body.reason)
 
     return created(change_match(store(), match_id, sender(), read))
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import cast
 
+from scorekeeper.core.commands import derived_id
 from scorekeeper.core.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_text
-from scorekeeper.core.records import Kind
+from scorekeeper.core.records import Kind, StoredMatch
 from scorekeeper.core.rounds import (
     ForDeal,
     ForRound,
@@ -15,8 +17,17 @@ from scorekeeper.core.rounds import (
     correction,
     saved_number,
 )
-from scorekeeper.core.tables import Step
-from scorekeeper.engine.codec import FLAG, PLAYER, TEXT, ByPlayer, Field, Maybe, Record
+from scorekeeper.core.tables import ChangeTable, Step
+from scorekeeper.engine.codec import (
+    FLAG,
+    PLAYER,
+    TEXT,
+    ByPlayer,
+    Field,
+    Maybe,
+    Record,
+    whole_number,
+)
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import POINTS, SERIAL, codecs
@@ -153,6 +164,14 @@ class Adjust(Step):
     player: str
     points: int
     reason: str
+    after: int
+    """The last serial that its sender had seen saved."""
+
+    def builds_on(self, serial: int) -> bool:
+        return self.after >= serial
+
+    def moved(self, first: int, by: int) -> Step:
+        return replace(self, after=self.after + by) if self.after >= first else self
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         if not isinstance(table, CambioTable):
@@ -164,12 +183,25 @@ class Adjust(Step):
         if len(table.adjustments) >= MAX_ADJUSTMENTS:
             raise Impossible("too_many_adjustments", most=MAX_ADJUSTMENTS)
         reason = " ".join(clean_text(self.reason, "reason", MAX_REASON).split())
-        new = Adjustment(self.id, self.player, self.points, reason, table.last_serial)
+        after = min(self.after, table.last_serial)
+        new = Adjustment(self.id, self.player, self.points, reason, after)
         return replace(table, adjustments=(*table.adjustments, new))
 
     def check(self, play: SomeMatch) -> None:
         if self.player not in play.scores:
             raise Impossible("adjustment_for_whom", rule="C23", field="player")
+
+
+def adjusting(match: StoredMatch, player: str, points: int, reason: str) -> ChangeTable:
+    """Two phones that are apart give one adjustment the same id, so it counts once."""
+    table = match.play.table
+    taken = {each.id for each in table.adjustments} if isinstance(table, CambioTable) else set()
+    what = ascii(
+        (match.names.get(player), points, reason.casefold().split(), len(match.play.rounds))
+    )
+    ids = ("a" + derived_id(what, repeat)[:10] for repeat in count())
+    free = next(each for each in ids if each not in taken)
+    return ChangeTable((Adjust(free, player, points, reason, table.last_serial),))
 
 
 @dataclass(frozen=True)
@@ -209,6 +241,7 @@ STEPS = {
         Field("player", "player", PLAYER),
         Field("points", "points", POINTS),
         Field("reason", "reason", TEXT),
+        Field("after", "after", whole_number(0, 10**9)),
     ),
     "remove_adjustment": Record(RemoveAdjustment, _ID),
     "set_start": Record(

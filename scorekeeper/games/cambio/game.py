@@ -9,6 +9,7 @@ from scorekeeper.engine.table import Counts, Lineup, Outlook, Standing, Tally, s
 from scorekeeper.engine.tally import bump, running_tally
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.games.cambio import entry as entries
+from scorekeeper.games.cambio import feats as records
 from scorekeeper.games.cambio import own_hands, stored
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.rules import PRESETS, Rules, check_player_count
@@ -30,6 +31,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     admit = staticmethod(entries.admit)
     same_entry = staticmethod(entries.same_entry)
     combine = staticmethod(entries.combine)
+    feats = staticmethod(records.feats)
     with_part = staticmethod(own_hands.with_unseen)
     table_is_sound = staticmethod(own_hands.is_sound)
 
@@ -58,6 +60,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             bump(tally[score.caller], f"calls:{hand}")
             if score.call == "correct":
                 bump(tally[score.caller], f"right:{hand}")
+        records.count(tally, played)
 
     def must_recount(self, old: CambioTable, new: CambioTable) -> bool:
         return (old.starts, old.adjustments) != (new.starts, new.adjustments)

@@ -51,6 +51,10 @@ SENTENCES = {
     "log_adjusted": "{player:name} {points:signed}{reason}",
     "log_unadjusted": "Removed {player:name}’s {points:signed}",
     "target_adjusted": "{player:name}’s {points:signed}",
+    "feat_lowest": "won on {total}, in {rounds:count=round}",
+    "feat_comeback": "won from {points} behind",
+    "feat_boldest": "was right on {hand}",
+    "feat_worst": "called on {hand}",
     "decided_by_limit": "{players:names} reached {limit}.",
     "decided_by_points": "{points:count=point} ahead of {players:names}.",
     "second_caller": "{first:name} has already claimed the call, and a round has only one caller. "

@@ -9,12 +9,12 @@ from scorekeeper.core.rounds import CorrectRound
 from scorekeeper.engine.codec import Json, JsonObject
 from scorekeeper.engine.table import Counts
 from scorekeeper.games.combo_buster import referee_api  # noqa: F401 (it adds routes)
-from scorekeeper.games.combo_buster.entry import Entry, Finish
+from scorekeeper.games.combo_buster.entry import Bomb, Entry, Finish
 from scorekeeper.games.combo_buster.game import GAME, ComboMatch, ComboRound, ComboTable, queue_of
 from scorekeeper.games.combo_buster.rules import Rules
 from scorekeeper.games.combo_buster.standings import place_points
 from scorekeeper.web.api.games import GameApi, RoundBody
-from scorekeeper.web.api.routing import validated
+from scorekeeper.web.api.routing import Body, validated
 
 _ORDER = "First out to last. The last may be left off."
 _LEFTOVER = "The cards that the loser still held."
@@ -27,12 +27,28 @@ _TOTALS = {
 }
 
 
-class ComboBusterRoundBody(RoundBody):
+class BombBody(Body):
+    player: str
+    tier: int
+
+
+class _WithBombs(RoundBody):
+    bombs: list[BombBody] | None = Field(
+        None, max_length=32, description="Worth remembering. A correction without them keeps them."
+    )
+
+    def bombs_by_id(self, names: Names) -> tuple[Bomb, ...] | None:
+        if self.bombs is None:
+            return None
+        return tuple(Bomb(find_player(names, b.player, "bombs"), b.tier) for b in self.bombs)
+
+
+class ComboBusterRoundBody(_WithBombs):
     order: list[str] = Field(max_length=32, description=_ORDER)
     leftover: str | None = Field(None, description=_LEFTOVER)
 
 
-class ComboBusterPatchBody(RoundBody):
+class ComboBusterPatchBody(_WithBombs):
     order: list[str] | None = Field(None, max_length=32, description=_ORDER)
     leftover: str | None = Field(None, description=_LEFTOVER)
 
@@ -47,18 +63,21 @@ class ComboBusterApi(GameApi[Rules, ComboTable, Entry, Finish]):
 
     def entry(self, content: Json, names: Names) -> Entry:
         body = validated(ComboBusterRoundBody, content)
-        return Entry(_by_id(body.order, names), body.leftover)
+        return Entry(_by_id(body.order, names), body.leftover, body.bombs_by_id(names))
 
     def correction(self, content: Json, played: ComboRound, names: Names) -> MatchIntent:
         body = validated(ComboBusterPatchBody, content)
         order = played.entry.order if body.order is None else _by_id(body.order, names)
-        if "leftover" in body.model_fields_set:
-            return CorrectRound(played.serial, Entry(order, body.leftover))
-        return CorrectRound(played.serial, played.entry.reordered(order))
+        has_leftover = "leftover" in body.model_fields_set
+        leftover = body.leftover if has_leftover else played.entry.reordered(order).leftover
+        return CorrectRound(played.serial, Entry(order, leftover, body.bombs_by_id(names)))
 
     def round_json(self, played: ComboRound, names: Names) -> JsonObject:
         order = [names[player] for player in played.result.order]
-        return {"order": order, "leftover": played.entry.leftover}
+        bombs = [
+            {"player": names[player], "tier": tier} for player, tier in played.entry.bombs or ()
+        ]
+        return {"order": order, "leftover": played.entry.leftover, "bombs": bombs}
 
     def match_json(self, play: ComboMatch, names: Names) -> JsonObject:
         rules, standings = play.table.rules, []

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from scorekeeper.core.edits import Edit, MatchState
+from scorekeeper.core.rounds import ForRound, correction, saved_number
 from scorekeeper.core.tables import Step, here
-from scorekeeper.engine.codec import PLAYER, Field, Record
+from scorekeeper.engine.codec import PLAYER, Field, Record, whole_number
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.seating import swap
+from scorekeeper.engine.stored import SERIAL
 from scorekeeper.engine.table import SomeTable
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.combo_buster.entry import DRAGON, Bomb, Entry
 from scorekeeper.games.combo_buster.rules import SEATS
 
 
@@ -25,4 +29,30 @@ class SkipTurn(Step):
         return replace(table, lineup=swap(lineup, self.player, lineup[following]))
 
 
+@dataclass(frozen=True)
+class SetBomb(ForRound):
+    """Puts a player's best bomb of a game on record, or with tier 0 takes it off."""
+
+    player: str
+    tier: int
+
+    def edit(self, state: MatchState) -> Edit | None:
+        play = state.match.play
+        number = saved_number(play, self.serial)
+        entry = play.rounds[number - 1].entry
+        if not isinstance(entry, Entry):
+            raise Impossible("no_bombs_in_this_game")
+        others = tuple(bomb for bomb in entry.bombs or () if bomb.player != self.player)
+        own = (Bomb(self.player, self.tier),) if self.tier else ()
+        return correction(play, number, play.rescored(number, replace(entry, bombs=others + own)))
+
+
+INTENTS = {
+    "set_bomb": Record(
+        SetBomb,
+        Field("serial", "serial", SERIAL),
+        Field("player", "player", PLAYER),
+        Field("tier", "tier", whole_number(0, DRAGON)),
+    )
+}
 STEPS = {"skip_turn": Record(SkipTurn, Field("player", "player", PLAYER))}

@@ -1,7 +1,8 @@
 """What a table enters for a game: the finishing order (B14)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.game import changed_or
@@ -11,6 +12,14 @@ from scorekeeper.games.combo_buster.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules import HAND_SIZE
 from scorekeeper.games.combo_buster.spoken import read_play_text
 
+DRAGON = 5
+_MOST_BOMBS = 12
+
+
+class Bomb(NamedTuple):
+    player: str
+    tier: int
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -18,6 +27,8 @@ class Entry:
     """Who went out, first to last. The loser may be left off."""
     leftover: str | None = None
     """The cards that the loser still held."""
+    bombs: tuple[Bomb, ...] | None = None
+    """Those worth remembering. In a correction, None keeps the ones that are saved."""
 
     def reordered(self, order: tuple[str, ...]) -> "Entry":
         """A saved entry with another order. The leftover cards do not pass to a new loser."""
@@ -52,20 +63,33 @@ def score_entry(seats: Lineup, entry: Entry) -> tuple[Entry, Finish]:
     if len(unplaced) > 1:
         raise Impossible("places_missing", rule="B14", field="order", players=unplaced)
     order = entry.order + unplaced
-    return Entry(order, _read_leftover(entry.leftover, order[-1])), Finish(order)
+    for bomb in entry.bombs or ():
+        if bomb.player not in seats:
+            raise Impossible("not_seated", rule="B14", field="bombs", player=bomb.player)
+        if not 1 <= bomb.tier <= DRAGON:
+            raise Impossible("no_such_tier", rule="B7", field="bombs", most=DRAGON)
+    if len(entry.bombs or ()) > _MOST_BOMBS:
+        raise Impossible("too_many_bombs", rule="B7", field="bombs", most=_MOST_BOMBS)
+    leftover = _read_leftover(entry.leftover, order[-1])
+    return Entry(order, leftover, entry.bombs or None), Finish(order)
+
+
+def admit(entry: Entry, replaces: Entry | None) -> Entry:
+    return replace(entry, bombs=replaces.bombs) if replaces and entry.bombs is None else entry
 
 
 def same_entry(first: Entry, second: Entry) -> bool:
     cards = [sorted((entry.leftover or "").split()) for entry in (first, second)]
-    return first.order == second.order and cards[0] == cards[1]
+    return (first.order, first.bombs, cards[0]) == (second.order, second.bombs, cards[1])
 
 
 def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
     """The order and the leftover cards are separate parts, while the loser is the same."""
     if mine.order[-1:] != theirs.order[-1:]:
-        return changed_or(was, mine, theirs)
+        is_unchanged = (mine.order, mine.leftover) == (was.order, was.leftover)
+        return theirs if is_unchanged else replace(mine, bombs=theirs.bombs)
     order = changed_or(was.order, mine.order, theirs.order)
-    return Entry(order, changed_or(was.leftover, mine.leftover, theirs.leftover))
+    return Entry(order, changed_or(was.leftover, mine.leftover, theirs.leftover), theirs.bombs)
 
 
 def _read_leftover(text: str | None, loser: str) -> str | None:

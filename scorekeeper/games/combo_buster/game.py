@@ -1,13 +1,23 @@
 """A Combo Buster match: the seat, the queue, and who deals and leads (B14, B15)."""
 
-from scorekeeper.engine.codec import PLAYERS, TEXT, Field, Maybe, Record
+from scorekeeper.engine.codec import (
+    PLAYER,
+    PLAYERS,
+    TEXT,
+    Field,
+    Maybe,
+    Record,
+    Several,
+    whole_number,
+)
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.seating import swap
 from scorekeeper.engine.table import Lineup, Outlook, Round, Table, Tally
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster import entry as entries
-from scorekeeper.games.combo_buster.entry import Entry, Finish
+from scorekeeper.games.combo_buster import feats as records
+from scorekeeper.games.combo_buster.entry import DRAGON, Bomb, Entry, Finish
 from scorekeeper.games.combo_buster.rules import MAX_PEOPLE, PRESETS, SEATS, Rules
 from scorekeeper.games.combo_buster.standings import count_place, place_points, rank_players
 
@@ -15,20 +25,29 @@ ComboTable = Table[Rules]
 """Its lineup is the four seats, clockwise, and then the queue."""
 ComboRound = Round[Rules, Entry, Finish]
 ComboMatch = Match[Rules, ComboTable, Entry, Finish]
+_BOMB = Record(
+    Bomb, Field("player", "player", PLAYER), Field("tier", "tier", whole_number(1, DRAGON))
+)
 
 
 class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     key = "combo_buster"
     title = "Combo Buster"
-    round_word = "game"
+    round_word = league_unit = "game"
     presets = PRESETS
     table_type: type[ComboTable] = Table
     entry_codec = Record(
-        Entry, Field("order", "order", PLAYERS), Field("leftover", "leftover", Maybe(TEXT))
+        Entry,
+        Field("order", "order", PLAYERS),
+        Field("leftover", "leftover", Maybe(TEXT)),
+        Field("bombs", "bombs", Several(_BOMB), optional=True),
     )
     result_codec = Record(Finish, Field("order", "order", PLAYERS))
 
     same_entry = staticmethod(entries.same_entry)
+    admit = staticmethod(entries.admit)
+    feats = staticmethod(records.feats)
+    results = staticmethod(records.results)
     combine = staticmethod(entries.combine)
 
     def check_lineup(self, rules: Rules, count: int) -> None:
@@ -69,6 +88,7 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     def count(self, tally: Tally, table: ComboTable, played: ComboRound) -> None:
         for player, place in played.result.marks.items():
             count_place(tally[player], place)
+        records.count(tally, played)
 
     def outlook(self, play: ComboMatch) -> Outlook:
         table, seats = play.table, play.seats

@@ -7,7 +7,7 @@ from scorekeeper.core.tables import Step
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.table import Counts, Tally
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.games.combo_buster import guide, phrases, referee
+from scorekeeper.games.combo_buster import bomb_pages, guide, phrases, referee
 from scorekeeper.games.combo_buster import sentences as words
 from scorekeeper.games.combo_buster.commands import SkipTurn
 from scorekeeper.games.combo_buster.deck import WILD
@@ -29,6 +29,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     tagline = "First out wins, last out gives up the seat. Three taps a game."
     emblem = "9C 9D 9H"
     scripts = ("combo_buster/entry", "deals", "outbox", "waiting")
+    blueprint = bomb_pages.blueprint
     seating_hint = f"The first {SEATS} sit, and the rest queue."
     join_label = "Join the queue"
     has_referee = True
@@ -62,7 +63,11 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     def entry_lines(self, entry: Entry, names: Names) -> list[str]:
         places = enumerate(entry.order, start=1)
         lines = [f"{ordinal(place)} {names.get(p, p)}" for place, p in places]
-        return [*lines, f"left with {entry.leftover}"] if entry.leftover else lines
+        lines += [f"left with {entry.leftover}"] if entry.leftover else []
+        bombs = entry.bombs or ()
+        return lines + [
+            f"{names.get(p, p)}’s {phrases.TIER_NAMES.get(tier, 'bomb')}" for p, tier in bombs
+        ]
 
     def announcements(self, play: ComboMatch) -> list[Note]:
         played = play.rounds[-1]

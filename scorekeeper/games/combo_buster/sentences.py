@@ -22,6 +22,9 @@ SENTENCES = {
     "places_missing": "The finishing order has no place yet for {players:names}.",
     "not_four_places": "A game has the places 1, 2, 3 and 4, once each, not {places:and}.",
     "leftover_count": "{player:name} can be left with 1 to 13 cards, not {count}.",
+    "no_such_tier": "A bomb’s tier is from 1 to {most}.",
+    "too_many_bombs": "One deck does not make more than {most} bombs.",
+    "no_bombs_in_this_game": "Only Combo Buster has bombs.",
     "no_cards_played": "Name at least one card.",
     "hint_plays": "Try four nines, 9999, pair of 8s, run 5 to 9, 10H or wild.",
     "too_many_threes": "Only three threes are ordinary, and two of those are red. "

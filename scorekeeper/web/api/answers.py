@@ -41,6 +41,7 @@ def watched_json(match: StoredMatch) -> JsonObject:
         "game": play.game.key,
         "rules": values_of(play.table.rules),
         "notes": play.table.notes,
+        "practice": play.table.practice,
         "players": [names[player] for player in play.players],
         "rounds": rounds,
         **api.match_json(play, names),

@@ -4,16 +4,20 @@ from flask import Response, request
 from pydantic import Field
 
 from scorekeeper.core.records import MatchSummary, Names
+from scorekeeper.core.seasons import AddSeason, season_named
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
+from scorekeeper.formats.groups import SEASONS
 from scorekeeper.formats.sheets.text import ENCODINGS
+from scorekeeper.registry import GAMES, game_named
 from scorekeeper.services import groups, history, imports
 from scorekeeper.web import attachments
 from scorekeeper.web.api.answers import link, match_json
 from scorekeeper.web.api.games import api_of
 from scorekeeper.web.api.routing import Body, operation, sender
-from scorekeeper.web.api.shapes import Export, GroupShape, ImportShape
+from scorekeeper.web.api.shapes import Export, GroupShape, ImportShape, LeagueShape
 from scorekeeper.web.context import host, store
+from scorekeeper.web.periods import typed_day
 from scorekeeper.wording import explain
 
 _IMPORT_OPTIONS = {
@@ -24,6 +28,9 @@ _IMPORT_OPTIONS = {
 }
 
 
+_LEAGUE_OPTIONS = {"game": "cambio (the default) or combo_buster.", "season": "Left out: all time."}
+
+
 class GroupBody(Body):
     name: str | None
 
@@ -31,6 +38,17 @@ class GroupBody(Body):
 class PlayerBody(Body):
     name: str | None = None
     retired: bool | None = None
+
+
+class SeasonBody(Body):
+    name: str
+    first_day: str | None = Field(
+        None, alias="from", description="Like 2026-03-01. Left out: today."
+    )
+
+
+class AbsorbBody(Body):
+    group: str = Field(description="The other group's id.")
 
 
 class MergeBody(Body):
@@ -56,11 +74,16 @@ def get_group(group_id: str) -> JsonObject:
         for sitting in whole.sittings
     ]
     return {
-        "id": group_id,
-        "url": link("sharing.group_link", group_id=group_id),
+        "id": whole.group.id,
+        "url": link("sharing.group_link", group_id=whole.group.id),
+        "seasons": SEASONS.write(whole.group.seasons),
         "name": whole.group.name,
-        "players": list(names.values()),
-        "retired": [person.name for person in whole.group.people if person.retired],
+        "players": [names[player] for player in whole.listed],
+        "retired": [
+            person.name
+            for person in whole.group.people
+            if person.retired and person.id in whole.listed
+        ],
         "sessions": sessions,
     }
 
@@ -73,6 +96,7 @@ def _listed(match: MatchSummary, names: Names) -> JsonObject:
         "game": match.game.key,
         "players": [names[player] for player in match.scores],
         "over": match.over,
+        "practice": match.practice,
         "winners": [names[player] for player in match.winners],
     }
 
@@ -107,6 +131,42 @@ def change_player(group_id: str, player: str, body: PlayerBody) -> JsonObject:
 def merge_players(group_id: str, body: MergeBody) -> JsonObject:
     """Merge two players who are one person. It is a 409 if they ever met in a round."""
     return get_group(groups.merge(store(), group_id, body.keep, body.merge, sender()).id)
+
+
+@operation(
+    "POST", "/groups/{group_id}/seasons", body=SeasonBody, answer=GroupShape, statuses=(201,)
+)
+def add_season(group_id: str, body: SeasonBody) -> tuple[JsonObject, int]:
+    """Start a season. It runs until the next begins."""
+    today = history.whole(store(), group_id).today(store().clock())
+    season = AddSeason(body.name, typed_day(body.first_day or "", "from") or today)
+    return get_group(groups.change(store(), group_id, season, sender()).id), 201
+
+
+@operation("GET", "/groups/{group_id}/league", answer=LeagueShape, query=_LEAGUE_OPTIONS)
+def league(group_id: str) -> JsonObject:
+    """Read a game's league table, best first."""
+    whole, name = history.whole(store(), group_id), request.args.get("season")
+    game = game_named(request.args.get("game") or next(iter(GAMES)))
+    days = (
+        history.days_of(whole.group, season_named(whole.group, name)) if name else history.ALL_TIME
+    )
+    rows = [
+        {
+            "player": whole.names[row.player],
+            "rank": row.rank,
+            "played": row.played,
+            "wins": row.wins,
+        }
+        for row in whole.period(days).tables.get(game, ())
+    ]
+    return {"rows": rows}
+
+
+@operation("POST", "/groups/{group_id}/absorb", body=AbsorbBody, answer=GroupShape)
+def absorb(group_id: str, body: AbsorbBody) -> JsonObject:
+    """Move another group's sessions here, matching players by name. Its link then opens this."""
+    return get_group(groups.absorb(store(), group_id, body.group, sender()).id)
 
 
 @operation("GET", "/groups/{group_id}/export.json", answer=Export)

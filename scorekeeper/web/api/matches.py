@@ -1,5 +1,7 @@
 """Starting a match, reading it, and changing its table."""
 
+from dataclasses import replace
+
 from flask import Response, request
 from pydantic import Field
 
@@ -9,7 +11,8 @@ from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.core.people import enrol
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
-from scorekeeper.services import changes, matches
+from scorekeeper.formats.groups import MOST_OFFSET
+from scorekeeper.services import changes, matches, removal
 from scorekeeper.web import attachments
 from scorekeeper.web.api.answers import changed, created, match_json, watched_json
 from scorekeeper.web.api.games import api_of
@@ -30,6 +33,12 @@ class NewMatchBody(Body):
     rules: JsonObject | None = None
     group: str | None = Field(None, description="Left out, a new group is made.")
     new_session: bool = False
+    utc_offset: int | None = Field(
+        None,
+        ge=-MOST_OFFSET,
+        le=MOST_OFFSET,
+        description="The table's clock, in minutes east of UTC.",
+    )
 
 
 class RematchBody(Body, extra="ignore"):
@@ -45,6 +54,7 @@ class TableBody(Body):
     starter: str | None = None
     rules: JsonObject = Field({}, description="These apply from the next round.")
     ended: bool | None = None
+    practice: bool | None = None
     notes: str | None = Field(None, description="The table's own rules, up to 500 characters.")
 
     def intent(self, state: MatchState) -> MatchIntent:
@@ -56,6 +66,8 @@ class TableBody(Body):
             steps.append(tables.End(self.ended))
         if "notes" in self.model_fields_set:
             steps.append(tables.SetNotes(self.notes or ""))
+        if self.practice is not None:
+            steps.append(tables.SetPractice(self.practice))
         if self.players is not None:
             steps.append(tables.SetLineup(lineup))
         for name, total in self.starts.items():
@@ -75,13 +87,26 @@ def start_match(body: NewMatchBody) -> tuple[JsonObject, int]:
     new = matches.NewMatch(
         body.game, body.players, body.preset, body.rules or {}, body.group, body.new_session
     )
-    return created(matches.start(store(), new, sender()))
+    return created(matches.start(store(), new, replace(sender(), offset=body.utc_offset)))
 
 
 @operation("GET", "/matches/{match_id}", answer=MatchShape)
 def get_match(match_id: str) -> JsonObject:
     """Read a match."""
     return match_json(matches.get(store(), match_id))
+
+
+@operation("DELETE", "/matches/{match_id}", statuses=(204,))
+def delete_match(match_id: str) -> Response:
+    """Delete a match. It can be restored for 30 days."""
+    removal.delete(store(), match_id, sender())
+    return Response(status=204)
+
+
+@operation("POST", "/matches/{match_id}/restore", answer=MatchShape)
+def restore_match(match_id: str) -> JsonObject:
+    """Bring back a deleted match."""
+    return get_match(removal.restore(store(), match_id, sender()).id)
 
 
 @operation("PATCH", "/matches/{match_id}", body=TableBody, answer=MatchShape)

@@ -83,6 +83,8 @@ def _parameter(name: str, place: str, **details: object) -> JsonObject:
 
 def _operation(each: Operation) -> JsonObject:
     failures = _READ_FAILURES | (_BODY_FAILURES if each.body or each.writes else {})
+    if each.query:
+        failures[422] = _BODY_FAILURES[422]
     parameters = [
         _parameter(name, "path", required=True) for name in re.findall(r"\{(\w+)\}", each.path)
     ]

@@ -30,6 +30,7 @@ class RoundShape(BaseModel):
     sat_out: list[str] = Field([], description="Cambio")
     call: str | None = Field(None, description="Cambio: correct, undercut or wrong")
     order: list[str] = Field([], description="Combo Buster")
+    bombs: list[JsonObject] = Field([], description="Combo Buster: `player` and `tier`.")
     leftover: str | None = Field(None, description="Combo Buster")
 
 
@@ -77,6 +78,7 @@ class WatchedMatchShape(BaseModel):
     winners: list[str]
     version: int
     notes: str
+    practice: bool
     adjustments: list[AdjustmentShape] = Field([], description="Cambio")
     totals: dict[str, int] = Field({}, description="Cambio")
     seats: list[str] = Field([], description="Cambio: those who are here now, clockwise.")
@@ -129,7 +131,21 @@ class GroupShape(BaseModel):
     name: str | None
     players: list[str]
     retired: list[str]
+    seasons: list[dict[str, str]] = Field(
+        description="Each with its `name`, and the day it is `from`."
+    )
     sessions: list[SessionShape] = Field(description="Oldest first.")
+
+
+class LeagueRowShape(BaseModel):
+    player: str
+    rank: int
+    played: int
+    wins: int
+
+
+class LeagueShape(BaseModel):
+    rows: list[LeagueRowShape]
 
 
 class ImportShape(BaseModel):

@@ -3,13 +3,15 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.seasons import AddSeason, RemoveSeason
 from scorekeeper.engine.verdict import Conflict, Impossible, note
 from scorekeeper.errors import Malformed, NeedsServer
-from scorekeeper.services import groups
+from scorekeeper.services import groups, history
 from scorekeeper.web.context import forget, host, known_groups, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
 from scorekeeper.web.navigation import group_nav
+from scorekeeper.web.periods import typed_day
 
 blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 
@@ -20,6 +22,10 @@ _CONFIRMATIONS = {
     "return": note("done_return"),
     "merge": note("done_merge"),
     "links": note("done_links"),
+    "unmerge": note("done_unmerge"),
+    "season": note("done_season"),
+    "unseason": note("done_unseason"),
+    "absorb": note("done_absorb"),
 }
 
 
@@ -29,6 +35,8 @@ class SettingsForm(PlainForm):
     other = TextField()
     name = TextField()
     confirm = TextField()
+    day = TextField()
+    merge = TextField()
 
 
 @blueprint.route("/settings", methods=["GET", "POST"])
@@ -39,10 +47,13 @@ def settings(group_id: str) -> ResponseReturnValue:
             return redirect(_apply(group_id, form), 303)
         except (Impossible, Conflict) as refusal:
             problem = refusal
+    whole = history.whole(store(), group_id)
     page = render_template(
         "group/settings.html",
         nav=group_nav(group_id),
-        group=groups.overview(store(), group_id).group,
+        group=whole.group,
+        listed=whole.listed,
+        today=whole.today(store().clock()),
         form=form,
         problem=problem,
         done=_CONFIRMATIONS.get(request.args.get("done", "")),
@@ -61,6 +72,13 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         groups.change_person(store(), group_id, player, sender(), retired=action == "retire")
     elif action == "merge":
         groups.merge(store(), group_id, player, form.other.data, sender())
+    elif action == "unmerge":
+        groups.unmerge(store(), group_id, form.merge.data, sender())
+    elif action == "season":
+        day = typed_day(form.day.data) or history.whole(store(), group_id).today(store().clock())
+        groups.change(store(), group_id, AddSeason(form.name.data, day), sender())
+    elif action == "unseason":
+        groups.change(store(), group_id, RemoveSeason(form.name.data), sender())
     elif action == "links":
         host().need_server(NeedsServer("server_for_links"))
         old_id, group_id = group_id, groups.replace_links(store(), group_id, sender()).id

@@ -1,93 +1,126 @@
-"""A group's history, its players' records, and the recap of a session."""
+"""A group's league, its records, its players' pages, and the recap of a session."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.records import Season
+from scorekeeper.core.removing import is_past_restoring
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.table import Counts
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
-from scorekeeper.services import history, matches, ratings
-from scorekeeper.services.history import History, Sitting
+from scorekeeper.services import history, league, matches, removal
+from scorekeeper.services.history import History, Period
 from scorekeeper.web.context import host, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import page_number
 from scorekeeper.web.games import pages_named
 from scorekeeper.web.navigation import group_nav, watching_nav
-from scorekeeper.web.periods import CHOICES, PeriodForm
+from scorekeeper.web.periods import CHOICES, PeriodForm, Span
 
 blueprint = Blueprint("history", __name__)
-
 SESSIONS_PER_PAGE = 15
 MATCHES_PER_PAGE = 10
+_CHAMPIONS_SHOWN = 6
+_ORDERS: dict[str, Callable[[league.Row], float]] = {
+    "played": lambda row: -row.played,
+    "share": lambda row: -row.share,
+    "form": lambda row: -sum(row.form),
+    "rating": lambda row: float("inf") if row.rating is None else -row.rating,
+}
 
 
-class Record(NamedTuple):
-    player: str
-    counts: Counts
-    rating: float | None
+class View(NamedTuple):
+    whole: History
+    span: Span
+    period: Period
+    problem: Impossible | None
+
+    def page(self, name: str, **more: object) -> ResponseReturnValue:
+        page = render_template(
+            f"history/{name}.html",
+            nav=group_nav(self.whole.group.id),
+            group=self.whole.group,
+            names=self.whole.names,
+            form=PeriodForm(request.args),
+            periods=CHOICES,
+            **self._asdict(),
+            **more,
+        )
+        return page, status_of(self.problem)
 
 
-def _records(sittings: list[Sitting]) -> dict[SomeGame, list[Record]]:
-    """For each game, those who have played it, highest rating first."""
-    tables = {}
-    for game, played in history.by_game(history.matches_in(sittings)).items():
-        rated = ratings.rate(played)
-        rows = [
-            Record(p, counts, rated.get(p))
-            for p, counts in history.add_up(played).items()
-            if counts
-        ]
-        if rows:
-            tables[game] = sorted(rows, key=lambda row: (row.rating is None, -(row.rating or 0)))
-    return tables
-
-
-def _in_period(whole: History) -> tuple[list[Sitting], Impossible | None]:
+def _view(group_id: str) -> View:
+    whole, problem = history.whole(store(), group_id), None
     try:
-        return whole.between(*PeriodForm(request.args).bounds(store().clock())), None
+        span = PeriodForm(request.args).span(whole, store().clock())
     except Impossible as refusal:
-        return whole.sittings, refusal
-
-
-def _period_page(
-    name: str, whole: History, sittings: list[Sitting], problem: Impossible | None, **more: object
-) -> ResponseReturnValue:
-    page = render_template(
-        f"history/{name}.html",
-        nav=group_nav(whole.group.id),
-        group=whole.group,
-        names=whole.names,
-        sittings=sittings,
-        tables=_records(sittings),
-        period=PeriodForm(request.args),
-        periods=CHOICES,
-        problem=problem,
-        **more,
-    )
-    return page, status_of(problem)
+        span, problem = Span(CHOICES["all"]), refusal
+    return View(whole, span, whole.period(span.days), problem)
 
 
 @blueprint.get("/g/<group_id>/history")
 def group_history(group_id: str) -> ResponseReturnValue:
-    whole = history.whole(store(), group_id)
-    remember(group_id)
-    (sittings, problem), page = _in_period(whole), page_number()
-    end = page * SESSIONS_PER_PAGE
-    shown, has_more = sittings[::-1][end - SESSIONS_PER_PAGE : end], len(sittings) > end
-    return _period_page(
-        "group", whole, sittings, problem, shown=shown, page=page, has_more=has_more
+    view, page, now = _view(group_id), page_number(), int(store().clock() * 1000)
+    remember(view.whole.group.id)
+    deleted = [
+        each for each in view.whole.deleted if not is_past_restoring(each.deleted_at or 0, now)
+    ]
+    if len(deleted) < len(view.whole.deleted):
+        removal.purge(store())
+    sittings, end, game = view.period.sittings, page * SESSIONS_PER_PAGE, _game_shown(view)
+    rows, order = view.period.tables.get(game, []) if game else [], request.args.get("sort", "")
+    if order == "player":
+        rows = sorted(rows, key=lambda row: view.whole.names[row.player].casefold())
+    elif order in _ORDERS:
+        rows = sorted(rows, key=_ORDERS[order])
+    return view.page(
+        "group",
+        game=game,
+        rows=rows,
+        order=order if order in (*_ORDERS, "player") else "wins",
+        champions=_champions(view.whole, game) if game else [],
+        shown=sittings[::-1][end - SESSIONS_PER_PAGE : end],
+        page=page,
+        has_more=len(sittings) > end,
+        deleted=deleted[::-1],
     )
+
+
+def _game_shown(view: View) -> SomeGame | None:
+    """The one asked for, or else the one played last."""
+    if request.args.get("game"):
+        return pages_named(request.args["game"]).game
+    played = view.period.matches or view.whole.period().matches
+    return max(played, key=lambda game: played[game][-1].started_at, default=None)
+
+
+def _champions(whole: History, game: SomeGame) -> list[tuple[Season, list[str]]]:
+    """Of the latest seasons that have closed."""
+    today = whole.today(store().clock())
+    closed = [season for season in whole.group.seasons if season.first_day <= today][:-1]
+    found = []
+    for season in closed[::-1][:_CHAMPIONS_SHOWN]:
+        rows = whole.period(history.days_of(whole.group, season)).tables.get(game, [])
+        if leaders := league.leaders(rows):
+            found.append((season, leaders))
+    return found
+
+
+@blueprint.get("/g/<group_id>/records")
+def records(group_id: str) -> ResponseReturnValue:
+    return _view(group_id).page("records")
 
 
 @blueprint.get("/g/<group_id>/players/<player>")
 def player_page(group_id: str, player: str) -> ResponseReturnValue:
-    whole = history.whole(store(), group_id)
-    if player not in whole.names:
+    view = _view(group_id)
+    if player not in view.whole.names:
         raise NotFound("not_found")
-    return _period_page("player", whole, *_in_period(whole), player=player)
+    careers = {game: history.add_up(played) for game, played in view.period.matches.items()}
+    return view.page("player", player=player, careers=careers)
 
 
 @blueprint.get("/g/<group_id>/sessions/<int(max=1000000000):number>")
@@ -103,13 +136,18 @@ def watched_session(watch_id: str) -> str:
 def _recap(one: History, editable: bool) -> str:
     (sitting,), page = one.sittings, page_number()
     end = page * MATCHES_PER_PAGE
-    shown = sitting.matches[::-1][end - MATCHES_PER_PAGE : end]
+    listed = [each for each in sitting.matches if each.rounds or each.is_going]
+    shown = listed[::-1][end - MATCHES_PER_PAGE : end]
     link = url_for(".watched_session", watch_id=sitting.session.watch_id)
-    latest = sitting.matches[-1].watch_id if sitting.matches else None
-    watching = watching_nav(latest, sitting.session.watch_id)
+    watching = watching_nav(sitting.matches[-1].watch_id, sitting.session.watch_id)
     totals = {
-        game: dict(sorted(tally.items(), key=lambda item: pages_named(game.key).merit(item[1])))
-        for game, tally in sitting.totals.items()
+        game: dict(
+            sorted(
+                history.add_up(played).items(),
+                key=lambda item: pages_named(game.key).merit(item[1]),
+            )
+        )
+        for game, played in history.by_game(listed).items()
     }
     return render_template(
         "history/session.html",
@@ -121,6 +159,6 @@ def _recap(one: History, editable: bool) -> str:
         totals=totals,
         matches=[matches.get(store(), summary.id) for summary in shown],
         page=page,
-        has_more=len(sitting.matches) > end,
+        has_more=len(listed) > end,
         watch_link=(host().shareable_origin() or host().origin()) + link,
     )

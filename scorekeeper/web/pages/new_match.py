@@ -7,10 +7,11 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
 from scorekeeper.core.people import likely_group
+from scorekeeper.core.records import Origin, Person
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules, declared, nearest_preset, resolve, values_of
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.services import groups, matches
+from scorekeeper.services import groups, history, matches
 from scorekeeper.web.context import host, known_groups, remember, store
 from scorekeeper.web.errors import REFUSALS, status_of
 from scorekeeper.web.forms import ListField, PlainForm, TextField, sender
@@ -51,8 +52,8 @@ class NewMatchForm(PlainForm):
 @blueprint.route("/g/<group_id>/new/<game>", methods=["GET", "POST"], endpoint="in_group")
 def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
     pages = pages_named(game)
-    overview = groups.overview(store(), group_id) if group_id else None
-    players, rules = _last_time(overview, pages.game)
+    whole = history.whole(store(), group_id) if group_id else None
+    regulars, players, rules = _last_time(whole, pages.game)
     problem = None
     if request.method == "POST":
         form = NewMatchForm.sent()
@@ -67,7 +68,8 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
         "new_match.html",
         nav=group_nav(group_id) if group_id else Nav(),
         pages=pages,
-        overview=overview,
+        group=whole.group if whole else None,
+        regulars=regulars,
         form=form,
         rules=rules,
         fields=rules_form(rules, request.form if problem else None),
@@ -93,18 +95,31 @@ def _start(form: NewMatchForm, game: SomeGame, group_id: str | None) -> Response
     return redirect(scoreboard_url(match.id), 303)
 
 
-def _last_time(overview: groups.Overview | None, game: SomeGame) -> tuple[list[str], HouseRules]:
-    """Whoever played last, in any game, and the rules of the last match of this one."""
-    rules = game.standard
-    if overview is None:
-        return [], rules
-    latest = groups.last_table(store(), overview.group, None)
-    same_game = groups.last_table(store(), overview.group, game.key)
-    active = {person.id: person.name for person in overview.group.people if not person.retired}
-    players = [
-        active[player] for player in (latest.lineup if latest else active) if player in active
-    ]
-    return players, same_game.rules if same_game else rules
+def _last_time(
+    whole: history.History | None, game: SomeGame
+) -> tuple[list[Person], list[str], HouseRules]:
+    """Who is offered; whoever played last, in any game; and this game's latest rules."""
+    if whole is None:
+        return [], [], game.standard
+    abandoned = [each for each in whole.matches if not (each.rounds or each.is_going)]
+    real = [each for each in whole.matches if each.rounds or each.is_going] or abandoned
+    mistyped = (
+        set()
+        .union(*(each.scores for each in abandoned))
+        .difference(*(each.scores for each in real))
+    )
+    regulars = [each for each in whole.group.people if not each.retired and each.id not in mistyped]
+    played = {
+        each.session.number for each in whole.sittings if each.session.origin is Origin.PLAYED
+    }
+    own = sorted(
+        (each for each in real if each.session in played), key=lambda each: each.started_at
+    )
+    same_game = [each for each in own if each.game is game]
+    active = {person.id: person.name for person in regulars}
+    lineup = matches.get(store(), own[-1].id).play.table.lineup if own else active
+    rules = matches.get(store(), same_game[-1].id).play.table.rules if same_game else game.standard
+    return regulars, [active[player] for player in lineup if player in active], rules
 
 
 @blueprint.get("/new/<game>/summary")

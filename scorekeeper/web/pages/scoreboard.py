@@ -10,10 +10,11 @@ from flask import Blueprint, Response, make_response, redirect, render_template,
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.records import StoredMatch, summary_of
 from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.verdict import Conflict
-from scorekeeper.services import matches
+from scorekeeper.services import history, matches
 from scorekeeper.web.assets import assets
 from scorekeeper.web.basis import basis_json
 from scorekeeper.web.context import host, known_groups, remember, store, wants_json
@@ -52,6 +53,16 @@ def scoreboard(match_id: str) -> Response:
     response = make_response(_page(match, View.EDIT, owner))
     response.headers["Scorekeeper-Owner"] = owner  # an open page learns that it has changed hands
     return response
+
+
+@blueprint.get("/m/<match_id>/at/<int(max=1000000000):serial>")
+def at_round(match_id: str, serial: int) -> ResponseReturnValue:
+    """The page of the scoreboard that shows a round."""
+    play = matches.get(store(), match_id).play
+    number = play.number_of(serial)
+    page = (len(play.rounds) - number) // ROUNDS_PER_PAGE + 1 if number else 1
+    anchor = f"round{number}" if number else None
+    return redirect(url_for(".scoreboard", match_id=match_id, page=page, _anchor=anchor))
 
 
 @blueprint.get("/w/<watch_id>")
@@ -127,11 +138,20 @@ def _board(match: StoredMatch, view: View, page: int) -> Markup:
         editable=editable,
         rounds=[(number, play.rounds[number - 1]) for number in numbers],
         next_page=page + 1 if numbers and numbers[-1] > 1 else None,
+        new_records=_new_records(match) if not page else [],
         recent=recent(match) if editable else Recent(),
         successor=f"{view.address(successor)}?follow" if successor else None,
         state=json.dumps(state, separators=(",", ":")),
     )
     return Markup(board)
+
+
+def _new_records(match: StoredMatch) -> list[Feat]:
+    play = match.play
+    if not play.rounds or play.table.practice or match.successor:
+        return []
+    before = history.whole(store(), match.group.id, but=match.id).period().records.get(play.game)
+    return before.broken_by(summary_of(match), play.rounds[-1].serial) if before else []
 
 
 def _numbers(match: StoredMatch, page: int) -> range:

@@ -39,6 +39,7 @@ def now_playing(group_id: str) -> ResponseReturnValue:
 def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
     overview = groups.overview(store(), group_id)
     match = _shared_table(overview) or overview.now_playing
+    group_id = overview.group.id  # the link may be that of a group which it absorbed
     if match is None:
         return redirect(history_url(group_id))
     if asks_name and known_groups().get(group_id) not in ("", *overview.group.names):

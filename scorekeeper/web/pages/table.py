@@ -137,6 +137,12 @@ def end(match_id: str) -> ResponseReturnValue:
     return redirect(scoreboard_url(match_id), 303)
 
 
+@blueprint.post("/practice")
+def practice(match_id: str) -> ResponseReturnValue:
+    intent = ChangeTable((tables.SetPractice(request.values.get("practice") != "no"),))
+    return write(match_id, lambda _: intent)
+
+
 @blueprint.get("/log")
 def log(match_id: str) -> ResponseReturnValue:
     match, page = matches.get(store(), match_id), page_number()

@@ -2,7 +2,7 @@
 // A draft is a whole `round`, one player's `hand`, or a `correct`ion. It keeps the deal that it
 // was begun for. A hand is a list of cards, a total, or undefined while it is missing.
 /** @import { Board, Draft, Hand } from "../types.d.ts" */
-import { basisFor, isOvertaken, numberOf } from "../deals.js";
+import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
 
 export const SAT_OUT = "-";
 
@@ -73,6 +73,7 @@ export function correction(board, round) {
 export function follow(board, draft) {
   draft.book ??= bookFor(board, draft.round);
   if (!draft.basis) return;
+  keepPeople(board, draft);
   const due = board.inPlay.deal;
   const wasSavedAndTakenBack = isOvertaken(board, draft) && draft.basis.deal.after === due.after;
   if (draft.kind !== "correct" && wasSavedAndTakenBack) {

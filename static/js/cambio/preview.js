@@ -40,7 +40,8 @@ async function ask(asked, onAnswer) {
  * @param {() => void} onAnswer
  */
 export function previewOf(draft, onAnswer) {
-  const place = draft.basis ? ["basis", JSON.stringify(draft.basis)] : ["round", `${draft.round}`];
+  if (!draft.basis) return undefined; // the first release's draft: only saving finds its deal
+  const place = ["basis", JSON.stringify(draft.basis)];
   const query = new URLSearchParams([...fieldsOf(state, draft), place]).toString();
   if (latest.query !== query) {
     latest = { query };

@@ -1,7 +1,7 @@
 // @ts-check
 // The table: tap players as they go out, and the third tap saves the game. Corrections too.
 /** @import { Placed } from "../types.d.ts" */
-import { basisFor, isOvertaken, numberOf } from "../deals.js";
+import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
 import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
@@ -68,6 +68,7 @@ function blank(round = nextRound()) {
 /** @param {Game | null} next */
 function setDraft(next) {
   draft = next;
+  if (draft) keepPeople(state, draft);
   warning = "";
   keep(STORE, draft);
   draw();
@@ -175,6 +176,7 @@ onFix(({ round, basis, seen, key, data }) => {
   });
 });
 onChange(() => {
+  if (draft) keepPeople(state, draft);
   const isGone = draft?.replaces && !waiting().some(({ key }) => key === draft?.replaces);
   // Nobody said that it was a new game, and the table has played on.
   const wasTheSame = warning && draft && isOvertaken(state, draft);

@@ -125,7 +125,9 @@ async function answerWith(pages, event) {
   const response = await askPython(pages, request);
   const [needs, id] = response.headers.get("Scorekeeper-Needs")?.split(" ") ?? [];
   if (needs === "find") {
-    return await reachesServer(id) ? askPython(pages, request) : fromNetwork(event);
+    const again = await reachesServer(id) && await askPython(pages, request);
+    // Only the server knows where the link of an absorbed group leads.
+    return again && !again.headers.has("Scorekeeper-Needs") ? again : fromNetwork(event);
   }
   if (needs === "network") return fromNetwork(event);
   if (needs === "server" && await reachesServer()) {

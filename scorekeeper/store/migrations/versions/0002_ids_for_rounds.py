@@ -1,4 +1,4 @@
-"""Rounds get ids and their own rules, changes get ids, and receipts expire."""
+"""Rounds get ids and their own rules, changes get ids, receipts expire, and groups get seasons."""
 
 import hashlib
 import json
@@ -25,6 +25,7 @@ def upgrade() -> None:
     op.add_column(
         "receipts", sa.Column("expires_at", sa.BigInteger, nullable=False, server_default="0")
     )
+    _add_seasons_and_deletions()
     connection = op.get_bind()
     expires_at = int(time.time() * 1000) + _RECEIPT_MILLISECONDS
     connection.execute(sa.text("UPDATE receipts SET expires_at = :at"), {"at": expires_at})
@@ -32,6 +33,23 @@ def upgrade() -> None:
         _upgrade_match(connection, key)
     op.create_index(None, "changes", ["match_id", "command_id"])
     op.create_index(None, "receipts", ["expires_at"])
+
+
+def _add_seasons_and_deletions() -> None:
+    op.add_column("groups", sa.Column("seasons", sa.String, nullable=False, server_default="[]"))
+    op.add_column("groups", sa.Column("last_merge", sa.String))
+    op.add_column("sessions", sa.Column("utc_offset", sa.Integer))
+    op.add_column("matches", sa.Column("deleted_at", sa.BigInteger))
+    deleted = sa.text("deleted_at IS NOT NULL")
+    op.create_index(None, "matches", ["deleted_at"], sqlite_where=deleted, postgresql_where=deleted)
+    op.drop_index("ix_matches_group_id", "matches")
+    op.create_index(None, "matches", ["group_id", "token", "version", "changed_at"])
+    owner = sa.ForeignKey("groups.id", ondelete="CASCADE")
+    op.create_table(
+        "aliases",
+        sa.Column("token", sa.String, primary_key=True),
+        sa.Column("group_id", sa.Integer, owner, nullable=False),
+    )
 
 
 _MATCH = sa.text("SELECT game, state, started_at FROM matches WHERE id = :key")

@@ -1,0 +1,108 @@
+"""The league table and the records, added up from match summaries."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scorekeeper.core.records import MatchSummary
+from scorekeeper.engine.feats import Feat
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.table import Counts, shared_ranks
+from scorekeeper.engine.tally import add_counts, copy_tally
+from scorekeeper.engine.verdict import note
+from scorekeeper.services import ratings
+
+FORM_LENGTH = 5
+_SHORTEST_STREAK = 2
+_STREAK = "Longest streak"
+_STREAK_COUNTERS = ("rounds", "streak", "best_streak", "opening_streak")
+
+
+@dataclass
+class Row:
+    player: str
+    rank: int = 0
+    played: int = 0
+    wins: int = 0
+    form: list[bool] = field(default_factory=list)
+    rating: float | None = None
+
+    @property
+    def share(self) -> float:
+        return self.wins / self.played
+
+
+class Record(NamedTuple):
+    feat: Feat
+    match: MatchSummary
+
+
+def table(matches: Sequence[MatchSummary]) -> list[Row]:
+    """For matches of one game, oldest first. Most wins lead, and then the higher share."""
+    rows: dict[str, Row] = {}
+    for match in matches:
+        for player, results in match.game.results(match.over, match.ranks, match.tally).items():
+            row = rows.setdefault(player, Row(player))
+            row.played += results.played
+            row.wins += results.wins
+            row.form = [*row.form, *results.form][-FORM_LENGTH:]
+    ranks = shared_ranks({player: (-float(row.wins), -row.share) for player, row in rows.items()})
+    rated = ratings.rate(matches)
+    for player, rank in ranks.items():
+        rows[player].rank, rows[player].rating = rank, rated.get(player)
+    return [rows[player] for player in ranks]
+
+
+def leaders(rows: Iterable[Row]) -> list[str]:
+    return [row.player for row in rows if row.rank == 1 and row.wins]
+
+
+class Records:
+    """The holder of each record, after some matches of one game."""
+
+    def __init__(self, game: SomeGame, matches: Iterable[MatchSummary]) -> None:
+        self._game = game
+        self.held: dict[str, Record] = {}
+        self._sums: dict[tuple[str, str], int] = {}
+        self._streaks: dict[str, Counts] = {}
+        for match in matches:
+            self._add(match)
+
+    def _add(self, match: MatchSummary) -> None:
+        for feat in (*feats_of(match), *_streaks(self._game, match, self._streaks)):
+            if feat.adds_up:
+                count = self._sums.get((feat.title, feat.player), 0) + feat.merit
+                self._sums[feat.title, feat.player] = count
+                feat = feat._replace(merit=count, detail=note("feat_count", count=count))
+            if feat.title not in self.held or feat.merit > self.held[feat.title].feat.merit:
+                self.held[feat.title] = Record(feat, match)
+
+    def broken_by(self, match: MatchSummary, serial: int) -> list[Feat]:
+        """Those that one more match took with its latest round, which has this serial."""
+        after = copy(self)
+        after.held, after._sums, after._streaks = (
+            {**self.held},
+            {**self._sums},
+            copy_tally(self._streaks),
+        )
+        after._add(match)
+        taken = [now.feat for title, now in after.held.items() if now != self.held.get(title, now)]
+        return [feat for feat in taken if feat.is_final or feat.serial == serial]
+
+
+def feats_of(match: MatchSummary) -> list[Feat]:
+    return list(match.game.feats(match.tally, match.scores, match.winners))
+
+
+def _streaks(game: SomeGame, match: MatchSummary, careers: dict[str, Counts]) -> Iterable[Feat]:
+    """A streak runs on from one match into the next."""
+    for player, counts in match.tally.items():
+        career = careers.setdefault(player, {})
+        before = career.get("best_streak", 0)
+        add_counts(career, {name: counts.get(name, 0) for name in _STREAK_COUNTERS})
+        length = career["best_streak"]
+        if length > before and length >= _SHORTEST_STREAK:
+            place = "best_streak_at" if length == counts.get("best_streak") else "opening_streak_at"
+            detail = note("feat_streak", count=length, word=game.round_word)
+            yield Feat(_STREAK, player, length, detail, counts.get(place))

@@ -11,6 +11,7 @@ import click
 
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster.phrases import play_reading
 from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
@@ -103,8 +104,19 @@ def referee(play: str, table: str | None, triples: bool, **situation: Any) -> No
 @click.argument("file", type=click.File("rb"))
 @click.option("--group", metavar="ID", help="Add to this group, rather than start a new one.")
 @click.option("--game", type=click.Choice(list(GAMES)), help="The game, if a sheet does not say.")
-@click.option("--dates", metavar="ORDER", help="For 01/02/2026: day_first or month_first.")
+@click.option(
+    "--dates", metavar="ORDER", help="For 01/02/2026: day_first or month_first. Or ignore."
+)
 @click.option("--encoding", help="For a sheet that is not Unicode, such as cp1250.")
+@click.option("--scores", metavar="KIND", help="points, or running for running totals.")
+@click.option("--blanks", metavar="MEANING", help="sat_out or zero.")
+@click.option("--dashes", metavar="MEANING", help="sat_out or zero.")
+@click.option("--players", metavar="HEADINGS", help="Those that are players, with commas between.")
+@click.option("--players-in", metavar="WAY", help="columns or rows.")
+@click.option(
+    "--sheet", "sheets", metavar="NAME", multiple=True, help="Of a workbook. Default: all."
+)
+@click.option("--differences", metavar="CHOICE", help="keep, replace or add a match that differs.")
 @_database
 @_port
 @_public_url
@@ -116,14 +128,20 @@ def import_(
     public_url: str | None,
     **how: Any,
 ) -> None:
-    """Read an export or a score sheet."""
+    """Read an export, a score sheet, a workbook or a BG Stats export."""
+    from scorekeeper.formats.sheets.reading import Answers
     from scorekeeper.services import imports
     from scorekeeper.services.sender import Sender
 
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
-    imported = imports.import_file(
-        _open(settings), data, imports.Options(group, **how), Sender("import")
-    )
+    own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
+    options = imports.Options(group, **own, answers=Answers(**how))
+    try:
+        imported = imports.import_file(_open(settings), data, options, Sender("import"))
+    except Problem as problem:
+        if problem.field in (*own, *how):
+            raise Impossible("see_option", cause=problem.note, option=problem.field) from problem
+        raise
     for note in imported.notes:
         click.echo(explain(note), err=True)
     for match in imported.matches:

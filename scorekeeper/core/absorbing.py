@@ -13,7 +13,8 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.importing import Archive, enrol_people
+from scorekeeper.core.importing import enrol_people
+from scorekeeper.core.incoming import Archive
 from scorekeeper.core.merging import WholeGroup, change_with_ids, play_with_ids
 from scorekeeper.core.seasons import with_seasons
 from scorekeeper.engine.verdict import Impossible

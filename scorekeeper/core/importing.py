@@ -1,111 +1,149 @@
-"""Adding what a file holds to a group: all of it, or nothing."""
+"""Adding what is new in a file to a group, all of it or nothing; and taking that back."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
     Effect,
     Intent,
+    RewriteMatch,
     SaveGroup,
+    SetDeleted,
+    SetSuccessor,
     Stamp,
     derived_id,
 )
+from scorekeeper.core.incoming import Archive, Incoming, IncomingMatch, IncomingSession, Logged
+from scorekeeper.core.merging import change_with_ids, play_with_ids
 from scorekeeper.core.people import enrol, person_in, with_person
+from scorekeeper.core.recognising import Likeness, Source, Twin, recognise
 from scorekeeper.core.records import (
     Change,
     Group,
+    ImportRecord,
     Kind,
-    MatchSummary,
     Origin,
     Person,
-    Season,
     Session,
+    Side,
+    StoredMatch,
 )
+from scorekeeper.core.removing import retired
 from scorekeeper.core.seasons import with_seasons
 from scorekeeper.core.starting import new_match
-from scorekeeper.engine.match import SomeMatch
-from scorekeeper.engine.table import Tally
-from scorekeeper.engine.verdict import Conflict, Note
+from scorekeeper.core.undo import patched
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible
+from scorekeeper.errors import NotFound
 
-MAX_MATCHES = 20_000
-
-
-@dataclass(frozen=True)
-class IncomingMatch:
-    play: SomeMatch
-    log: Sequence[Change] = ()
-    version: int = 1
-    started_at: int | None = None
-    played_at: int | None = None
-    deleted_at: int | None = None
+DIFFERENCES = ("keep", "replace", "add")
+IMPORTS_REMEMBERED = 20
 
 
-@dataclass(frozen=True)
-class IncomingSession:
-    started_at: int | None
-    origin: Origin
-    matches: list[IncomingMatch]
-    offset: int | None = None
+class Step(NamedTuple):
+    """What becomes of one of a file's matches."""
+
+    session: IncomingSession
+    match: IncomingMatch
+    twin: Twin | None
+    action: str | None
+    """One of `DIFFERENCES`, or None while that has not been chosen."""
 
 
 @dataclass(frozen=True)
-class Incoming:
-    """What a file was understood to hold."""
+class Plan:
+    group: Group
+    """With whoever is new."""
+    steps: list[Step]
 
-    people: list[Person]
-    sessions: Callable[[Mapping[str, str]], list[IncomingSession]]
-    """Builds the sessions, given the id that each of `people` has in the receiving group."""
-    name: str | None = None
-    notes: list[Note] = field(default_factory=list)
-    """What was left out or assumed."""
-    seasons: Sequence[Season] = ()
+    def having(self, action: str | None) -> list[Step]:
+        return [step for step in self.steps if step.action == action]
 
     @property
-    def names(self) -> dict[str, str]:
-        return {person.id: person.name for person in self.people}
-
-
-@dataclass(frozen=True)
-class Archive:
-    """What a group already has."""
-
-    group: Group | None = None
-    """None: the import starts one."""
-    sessions: Sequence[Session] = ()
-    matches: Sequence[MatchSummary] = ()
+    def differing(self) -> list[Step]:
+        return [each for each in self.steps if each.twin and each.twin.likeness is Likeness.DIFFERS]
 
 
 @dataclass(frozen=True)
 class Import(Intent[Archive]):
     seed: str
     incoming: Incoming
+    differences: str | None = None
 
-    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+    def plan(self, state: Archive) -> Plan:
+        if self.differences not in (None, *DIFFERENCES):
+            name = "differences"
+            raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
         before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
         group, ids = enrol_people(with_seasons(before, self.incoming.seasons), self.incoming.people)
-        effects: list[Effect] = [SaveGroup(group)]
-        number = max((session.number for session in state.sessions), default=0)
-        for index, source in enumerate(_without_known(state, self.incoming.sessions(ids))):
-            number += 1
-            watch_id = derived_id(self.seed, "session", index)
-            session = Session(
-                number, watch_id, source.started_at or now, source.origin, source.offset
-            )
-            effects.append(AddSession(group.id, session))
-            for position, each in enumerate(source.matches):
-                seed = derived_id(self.seed, index, position)
-                started_at = each.started_at or session.started_at
-                match = replace(
-                    new_match(seed, group, session, each.play, started_at, now),
-                    version=each.version,
-                    deleted_at=each.deleted_at,
-                    played_at=each.played_at or session.started_at,
-                )
-                opening = Change(stamp.id, 1, now, "import", Kind.IMPORT)
-                effects.append(AddMatch(match, each.log or [opening]))
+        sources: list[Source] = [
+            (session, match)
+            for session in self.incoming.sessions(ids)
+            for match in session.matches
+            if match.deleted_at is None or state.group is None
+        ]
+        twins = recognise(state, sources)
+        actions = {Likeness.SAME: "keep", Likeness.NEWER: "replace"}
+        steps = []
+        for position, source in enumerate(sources):
+            twin = twins.get(position)
+            action = actions.get(twin.likeness, self.differences) if twin else "add"
+            steps.append(Step(*source, twin, action))
+        return Plan(_without_strangers(group, before, steps) if twins else group, steps)
+
+    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+        plan = self.plan(state)
+        if undecided := plan.having(None):
+            raise Ambiguous("import_differs", field="differences", count=len(undecided))
+        added, replaced = plan.having("add"), plan.having("replace")
+        if plan.steps and not (added or replaced):
+            raise Conflict("import_all_known")
+        twins = [step.twin.own for step in replaced if step.twin]
+        old_seasons = state.group.seasons if state.group else ()
+        record = ImportRecord(
+            stamp.id,
+            now,
+            len(added) + len(replaced),
+            tuple(sorted({own.session for own in twins})),
+            tuple(each.name for each in plan.group.seasons if each not in old_seasons),
+        )
+        group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
+        effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
+        for step, own in zip(replaced, twins, strict=True):
+            stored = state.load(own.id)
+            play = _updated(stored[0], step.match)
+            effects.append(_rewritten(stored, play, group, stamp.id, now, can_go_back=True))
         return effects
+
+    def _added(
+        self, state: Archive, plan: Plan, group: Group, stamp: Stamp, now: int
+    ) -> Iterator[Effect]:
+        sessions = _known_sessions(state, plan)
+        number = max((session.number for session in state.sessions), default=0)
+        opening = Change(stamp.id, 1, now, "import", Kind.IMPORT)
+        for position, (source, each, _, _) in enumerate(plan.having("add")):
+            if id(source) not in sessions:
+                number += 1
+                watch_id = derived_id(self.seed, "session", position)
+                started_at = source.started_at or now
+                sessions[id(source)] = Session(
+                    number, watch_id, started_at, source.origin, source.offset
+                )
+                yield AddSession(group.id, sessions[id(source)])
+            session = sessions[id(source)]
+            started_at = each.started_at or session.started_at
+            seed = derived_id(self.seed, position)
+            match = replace(
+                new_match(seed, group, session, each.play, started_at, now),
+                version=each.version,
+                deleted_at=each.deleted_at,
+                played_at=each.played_at or session.started_at,
+                imported_by=stamp.id,
+            )
+            yield AddMatch(match, each.log or [opening])
 
 
 def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[str, str]]:
@@ -117,32 +155,115 @@ def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[s
     return group, {person.id: player for person, player in zip(people, lineup, strict=True)}
 
 
-def _without_known(state: Archive, sessions: list[IncomingSession]) -> list[IncomingSession]:
-    """Leaves out matches that the group already has, since an import cannot be undone."""
-    undated = {session.number for session in state.sessions if session.origin is Origin.UNDATED}
-    known: dict[tuple[int | None, int], list[Tally]] = {}
-    for summary in (each for each in state.matches if each.deleted_at is None):
-        started = None if summary.session in undated else summary.started_at
-        known.setdefault((started, summary.rounds), []).append(summary.tally)
+def _without_strangers(group: Group, before: Group, steps: list[Step]) -> Group:
+    """A name that has been changed since an older file was made does not come back."""
+    if group.people == before.people:
+        return group
+    needed = set(before.names)
 
-    def is_new(session: IncomingSession, match: IncomingMatch) -> bool:
-        started = (
-            None if session.origin is Origin.UNDATED else match.started_at or session.started_at
+    def noting(player: str) -> str:
+        needed.add(player)
+        return player
+
+    for _, match, _, action in steps:
+        if action != "keep":
+            play_with_ids(match.play, noting)
+            for line in match.log:
+                change_with_ids(match.play.game, line, noting)
+    return replace(group, people=tuple(each for each in group.people if each.id in needed))
+
+
+def _known_sessions(state: Archive, plan: Plan) -> dict[int, Session]:
+    """The group's session for each of the file's that it has part of, by that one's `id`."""
+    by_number = {session.number: session for session in state.sessions}
+    by_start = {(each.origin, each.started_at): each for each in state.sessions}
+    found = {}
+    for source, _, twin, action in plan.steps:
+        same = by_start.get((source.origin, source.started_at or 0))
+        if twin and action != "add" and by_number[twin.own.session].origin is source.origin:
+            found[id(source)] = by_number[twin.own.session]
+        elif same and source.origin is not Origin.DATED:
+            found.setdefault(id(source), same)
+    return found
+
+
+def _updated(own: StoredMatch, new: IncomingMatch) -> SomeMatch:
+    """A sheet knows less than a table did, so rounds that it does not contradict stay."""
+    old, play = own.play, new.play
+    last_serial = max(old.table.last_serial, play.table.last_serial)
+    if new.log:
+        return Match.of(old.game, replace(play.table, last_serial=last_serial), play.rounds)
+    was_played = own.session.origin is Origin.PLAYED
+    rounds, last_serial = [], old.table.last_serial
+    for index, played in enumerate(play.rounds):
+        if index >= len(old.rounds):
+            last_serial += 1
+            rounds.append(replace(played, serial=last_serial))
+        elif was_played and played.result.marks == old.rounds[index].result.marks:
+            rounds.append(old.rounds[index])
+        else:
+            rounds.append(replace(played, serial=old.rounds[index].serial))
+    table = replace(play.table, notes=old.table.notes, practice=old.table.practice)
+    if was_played:
+        table = replace(table, rules=old.table.rules, ended=old.table.ended)
+        old.game.check_lineup(table.rules, len(table.lineup))
+    return Match.of(old.game, replace(table, last_serial=last_serial), rounds)
+
+
+def _rewritten(
+    stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int, can_go_back: bool
+) -> RewriteMatch:
+    old, log = stored
+    table = {each.name: getattr(old.play.table, each.name) for each in fields(old.play.table)}
+    before = Side(table, rounds=old.play.rounds) if can_go_back else Side()
+    match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
+    line = Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)
+    return RewriteMatch(match, [*log, line])
+
+
+@dataclass(frozen=True)
+class TakeBack(Intent[Archive]):
+    """Deletes the matches that an import added, and puts back those that it changed."""
+
+    import_id: str
+
+    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+        records = state.group.imports if state.group else ()
+        record = next((each for each in records if each.id == self.import_id), None)
+        if state.group is None or record is None:
+            raise NotFound("not_found")
+        group = replace(
+            state.group,
+            imports=tuple(each for each in records if each != record),
+            seasons=tuple(each for each in state.group.seasons if each.name not in record.seasons),
         )
-        if match.deleted_at is not None:
-            return state.group is None
-        return match.play.tally not in known.get((started, len(match.play.rounds)), ())
+        present = [each for each in state.matches if each.deleted_at is None]
+        added = {each.id: each for each in present if each.imported_by == record.id}
+        leaving = {player for each in added.values() for player in each.scores}
+        staying: set[str] = set()
+        effects: list[Effect] = [SetDeleted(each, now) for each in added]
+        for own in (each for each in present if each.id not in added):
+            stored = state.load(own.id) if own.session in record.changed_sessions else None
+            if stored and (play := _as_before(stored, record.id)):
+                effects.append(_rewritten(stored, play, group, stamp.id, now, can_go_back=False))
+                leaving.update(own.scores)
+                staying.update(play.scores)
+            else:
+                staying.update(own.scores)
+            if own.successor in added:
+                effects.append(SetSuccessor(own.id, None))
+        return [*effects, SaveGroup(retired(group, leaving - staying, True))]
 
-    kept = [
-        replace(session, matches=[match for match in session.matches if is_new(session, match)])
-        for session in sessions
-    ]
-    if count_matches(kept) == count_matches(sessions):
-        return sessions
-    if not count_matches(kept):
-        raise Conflict("import_all_known")
-    return [session for session in kept if session.matches]
 
-
-def count_matches(sessions: Sequence[IncomingSession]) -> int:
-    return sum(len(session.matches) for session in sessions)
+def _as_before(stored: Logged, import_id: str) -> SomeMatch | None:
+    match, log = stored
+    line = next((each for each in log if each.id == import_id), None)
+    if line is None:
+        return None
+    later = [each for each in log[log.index(line) + 1 :] if not (each.undone or each.target)]
+    taken_back = [each for each in later if each.kind is Kind.IMPORT and not each.before.table]
+    if len(later) > 2 * len(taken_back) or not line.before.table:
+        raise Conflict("import_changed_since")
+    table = patched(match.play.table, line.before)
+    table = replace(table, last_serial=match.play.table.last_serial)
+    return Match.of(match.play.game, table, line.before.rounds)

@@ -18,7 +18,7 @@ from scorekeeper.core.records import (
     Side,
     StoredMatch,
 )
-from scorekeeper.core.undo import patched
+from scorekeeper.core.undo import FINAL, patched
 from scorekeeper.engine.codec import PlayerIds, SomeFields
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import Match, SomeMatch
@@ -170,7 +170,7 @@ def _mentions(play: SomeMatch, player: str) -> bool:
 
 
 def change_with_ids(game: SomeGame, change: Change, ids: PlayerIds) -> Change:
-    before = Side() if change.kind is Kind.MERGE else _side_with_ids(game, change.before, ids)
+    before = Side() if change.kind in FINAL else _side_with_ids(game, change.before, ids)
     after = _side_with_ids(game, change.after, ids)
     return replace(change, actor=ids(change.actor), before=before, after=after)
 

@@ -1,6 +1,6 @@
 """What is stored, as frozen values. Times are milliseconds since 1970."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -11,6 +11,7 @@ from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import SomeRound, Tally
 
+OPENING_ROUNDS = 3
 Names = Mapping[str, str]
 """Players' names, by id."""
 
@@ -40,6 +41,16 @@ class Merge(NamedTuple):
         return {gone: self.kept if kept == self.gone.id else kept for gone, kept in pairs}
 
 
+class ImportRecord(NamedTuple):
+    id: str
+    at: int
+    matches: int
+    changed_sessions: tuple[int, ...]
+    """Those in which it brought a match up to date."""
+    seasons: tuple[str, ...]
+    """The names of those that it added."""
+
+
 @dataclass(frozen=True)
 class Group:
     id: str
@@ -51,6 +62,8 @@ class Group:
     """Oldest first."""
     last_merge: Merge | None = None
     """The one that can be undone."""
+    imports: tuple[ImportRecord, ...] = ()
+    """Those that can be taken back, oldest first."""
 
     @cached_property
     def names(self) -> Names:
@@ -90,6 +103,7 @@ class StoredMatch:
     successor: str | None = None
     """The id of the match that its people went on to."""
     deleted_at: int | None = None
+    imported_by: str | None = None
 
     @property
     def names(self) -> Names:
@@ -115,6 +129,9 @@ class MatchSummary(NamedTuple):
     tally: Tally
     practice: bool = False
     deleted_at: int | None = None
+    imported_by: str | None = None
+    opening: tuple[Mapping[str, int], ...] = ()
+    """The marks of its first rounds, by which an import knows where to look."""
 
     @property
     def has_successor(self) -> bool:
@@ -146,7 +163,18 @@ def summary_of(match: StoredMatch) -> MatchSummary:
         play.tally,
         play.table.practice,
         match.deleted_at,
+        match.imported_by,
+        opening_of(play),
     )
+
+
+def opening_of(play: SomeMatch) -> tuple[Mapping[str, int], ...]:
+    return tuple(dict(played.result.marks) for played in play.rounds[:OPENING_ROUNDS])
+
+
+def in_order(sessions: Iterable[Session]) -> list[Session]:
+    """Oldest first. What has no date is taken to be older than all that has."""
+    return sorted(sessions, key=lambda s: (s.origin is not Origin.UNDATED, s.started_at, s.number))
 
 
 class Kind(StrEnum):
@@ -174,7 +202,7 @@ class Side:
     player: str | None = None
     """Whose hand it is."""
     rounds: tuple[SomeRound, ...] = ()
-    """All of them, before a merge that could not otherwise be undone."""
+    """All of them, before a merge or an import that could not otherwise be undone."""
 
 
 class Target(NamedTuple):

@@ -1,6 +1,6 @@
 """Deleting a match, and bringing it back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, SetDeleted, SetSuccessor, Stamp
@@ -33,7 +33,7 @@ class DeleteMatch(Intent[AmongOthers]):
         check_version(match, stamp)
         led_here = [each.id for each in state.others if each.successor == match.id]
         return [
-            *_retired(match.group, state.only_here, True),
+            *_saved(match.group, retired(match.group, state.only_here, True)),
             *(SetSuccessor(each, match.successor) for each in led_here),
             SetDeleted(match.id, now),
         ]
@@ -47,14 +47,19 @@ class RestoreMatch(Intent[AmongOthers]):
             return []
         if is_past_restoring(match.deleted_at, now):
             raise NotFound("not_found")
-        return [*_retired(match.group, state.only_here, False), SetDeleted(match.id, None)]
+        group = retired(match.group, state.only_here, False)
+        return [*_saved(match.group, group), SetDeleted(match.id, None)]
 
 
 def is_past_restoring(deleted_at: int, now: int) -> bool:
     return now - deleted_at > KEPT_MILLISECONDS
 
 
-def _retired(group: Group, players: Iterable[str], retired: bool) -> list[Effect]:
+def retired(group: Group, players: Container[str], is_retired: bool) -> Group:
     """Names that were typed only for a deleted match are not offered again."""
-    people = tuple(p._replace(retired=retired) if p.id in players else p for p in group.people)
-    return [] if people == group.people else [SaveGroup(replace(group, people=people))]
+    people = (p._replace(retired=is_retired) if p.id in players else p for p in group.people)
+    return replace(group, people=tuple(people))
+
+
+def _saved(old: Group, new: Group) -> list[Effect]:
+    return [] if new == old else [SaveGroup(new)]

@@ -16,6 +16,7 @@ from scorekeeper.core.records import (
     MatchSummary,
     Session,
     StoredMatch,
+    in_order,
     summary_of,
 )
 from scorekeeper.errors import NeedsServer, NotFound
@@ -131,8 +132,7 @@ class MemoryTransaction(Transaction):
         return list(self.contents.groups)
 
     def sessions(self, group_id: str) -> list[Session]:
-        found = self.contents.sessions.get(self.group(group_id).id, ())
-        return sorted(found, key=lambda session: (session.started_at, session.number))
+        return in_order(self.contents.sessions.get(self.group(group_id).id, ()))
 
     def watched_session(self, watch_id: str) -> tuple[Group, Session]:
         for group_id, sessions in self.contents.sessions.items():

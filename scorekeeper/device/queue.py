@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scorekeeper.config import MAX_IMPORT_BYTES
-from scorekeeper.core.commands import AddMatch, AddSession, Effect, SaveGroup, Stamp
+from scorekeeper.core.commands import AddMatch, Effect, RewriteMatch, SaveGroup, Stamp
 from scorekeeper.core.importing import Import
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, StoredMatch
@@ -80,7 +80,7 @@ def as_sent(
         ids = {name_key(name): p for p, name in group.names.items() if p in known}
         intent = replace(intent, known=tuple(ids.get(name_key(name)) for name in intent.players))
     if isinstance(intent, Import):
-        data = write_import(intent.seed, _imported(group, effects))
+        data = write_import(intent, _imported(group, effects))
     else:
         data = write_intent(intent, game)
         read_intent(data, game, lambda player: _noting(named, player))
@@ -105,6 +105,8 @@ def _noting(named: set[str], player: str) -> str:
 
 
 def _imported(group: Group, effects: Sequence[Effect]) -> bytes:
-    sessions = [effect.session for effect in effects if isinstance(effect, AddSession)]
-    matches = [(effect.match, effect.log) for effect in effects if isinstance(effect, AddMatch)]
-    return write_export(group, sessions, matches)
+    matches = [
+        (each.match, each.log) for each in effects if isinstance(each, AddMatch | RewriteMatch)
+    ]
+    sessions = dict.fromkeys(match.session for match, _ in matches)
+    return write_export(group, list(sessions), matches)

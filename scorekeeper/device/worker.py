@@ -53,7 +53,7 @@ def _rehearse() -> None:
     _device.load((), lambda key: records[key] or "", has_server=False)
     token = json.loads(ask("csrf-token"))["token"]
     board = ask("import", csrf_token=token, save=1, pasted="Date,A,B\n2020-01-31,1,2")
-    for path in (board, ask(re.sub("/history$", "/now", board)), "", "rules", "referee"):
+    for path in (board, ask(re.sub("/history.*", "/now", board)), "", "rules", "referee"):
         ask(path)
     for key in registry.GAMES:
         ask(f"new/{key}")

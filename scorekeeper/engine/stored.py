@@ -34,6 +34,8 @@ MAX_COUNT = 1_000_000_000
 _RULES_KEPT = 256
 NOTES = plain_text(MAX_NOTES)
 POINTS = whole_number(-MAX_POINTS, MAX_POINTS)
+TOTAL = whole_number(-(10**15), 10**15)
+"""Many rounds add up to more than one can hold."""
 SERIAL = whole_number(1, MAX_COUNT)
 SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scorekeeper.core.commands import Intent
 from scorekeeper.core.edits import MatchIntent
-from scorekeeper.core.importing import Import
+from scorekeeper.core.importing import Import, TakeBack
 from scorekeeper.core.merging import MergePlayers, Unmerge
 from scorekeeper.core.people import ChangePerson, NameGroup
 from scorekeeper.core.removing import DeleteMatch, RestoreMatch
@@ -34,7 +34,7 @@ from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import note
 from scorekeeper.formats.export_format import COMMAND_ID, COUNT
-from scorekeeper.formats.export_reader import read_export
+from scorekeeper.formats.export_reader import parsed, read_document
 from scorekeeper.formats.groups import DAY, OFFSET
 from scorekeeper.formats.intents import intent_codec
 from scorekeeper.registry import game_named
@@ -118,6 +118,7 @@ _TO_A_GROUP: dict[str, Record[Json]] = {
     "restore_match": Record(RestoreMatch),
     "add_season": Record(AddSeason, Field("name", "name", TEXT), Field("from", "first_day", DAY)),
     "remove_season": Record(RemoveSeason, Field("name", "name", TEXT)),
+    "take_back": Record(TakeBack, Field("import", "import_id", TEXT)),
     "unmerge": Record(Unmerge, Field("merge", "merge", TEXT)),
     "merge": Record(MergePlayers, Field("kept", "kept", PLAYER), Field("gone", "gone", PLAYER)),
 }
@@ -135,13 +136,22 @@ def _start(game: SomeGame) -> Codec[SomeIntent]:
     return Tagged({"start": Record(StartMatch, *fields)})
 
 
-def _import(seed: str, export: str) -> Import:
-    return Import(seed, read_export(export))
+def _import(seed: str, export: str, differences: str | None) -> Import:
+    return Import(seed, read_document(parsed(export)), differences)
 
 
-def write_import(seed: str, export: bytes) -> JsonObject:
-    """Whatever the file was, what the phone understood of it travels as an export."""
-    return {"do": "import", "seed": seed, "export": export.decode()}
+_IMPORT = Record(
+    _import,
+    _SEED,
+    Field("export", "export", TEXT),
+    Field("differences", "differences", Maybe(TEXT)),
+)
+
+
+def write_import(intent: Import, export: bytes) -> JsonObject:
+    """Whatever the file was, what the phone added or changed travels as an export."""
+    answers = {"seed": intent.seed, "differences": intent.differences}
+    return {"do": "import", **answers, "export": export.decode()}
 
 
 def write_intent(intent: SomeIntent, game: SomeGame | None) -> JsonObject:
@@ -159,7 +169,7 @@ def read_intent(data: JsonObject, game: SomeGame | None, ids: PlayerIds) -> Some
     if kind == "start":
         return _start(GAME.read(data.get("game"))).read(data, ids)
     if kind == "import":
-        return Record(_import, _SEED, Field("export", "export", TEXT)).read(data)
+        return _IMPORT.read(data)
     if game and kind not in _TO_A_GROUP:
         return intent_codec(game).read(data, ids)
     return Tagged[SomeIntent](_TO_A_GROUP).read(data, ids)

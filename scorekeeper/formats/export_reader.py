@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
-from scorekeeper.core.importing import MAX_MATCHES, Incoming, IncomingMatch, IncomingSession
+from scorekeeper.core.incoming import Incoming, IncomingMatch, IncomingSession
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names
 from scorekeeper.core.records import Change, Kind, Origin, Side
 from scorekeeper.core.undo import FINAL, REVERSALS, patched
@@ -44,8 +44,11 @@ def looks_like_export(text: str) -> bool:
     return text.lstrip().startswith("{") or bool(_FORMAT_FIELD.search(text[:500]))
 
 
-def read_export(text: str) -> Incoming:
-    document = read_json(_FENCE.sub("", text))
+def parsed(text: str) -> Json:
+    return read_json(_FENCE.sub("", text) if "```" in text else text)
+
+
+def read_document(document: Json) -> Incoming:
     if not isinstance(document, dict) or document.get("format") != "scorekeeper":
         raise Impossible("export_foreign")
     if type(version := document.get("version")) is int and version > VERSION:
@@ -66,13 +69,10 @@ def read_export(text: str) -> Incoming:
                 raise Impossible("export_unknown_player")
             return ids[player]
 
-        built, count = [], 0
+        built = []
         for index, source in enumerate(sources):
             with _at("sessions", index):
                 built.append(_session(source, version, known))
-            count += len(built[-1].matches)
-            if count > MAX_MATCHES:
-                raise Impossible("sheet_too_many_matches", most=MAX_MATCHES)
         return built
 
     people = [player._replace(name=clean) for player, clean in zip(players, names, strict=True)]

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from scorekeeper.core.records import Change, Group, Kind, Session, Side, StoredMatch
+from scorekeeper.core.records import Change, Group, Session, Side, StoredMatch
+from scorekeeper.core.undo import FINAL
 from scorekeeper.engine.codec import Json, Maybe
 from scorekeeper.engine.house_rules import HouseRules, values_of
 from scorekeeper.engine.stored import codecs
@@ -68,5 +69,5 @@ def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
 
 
 def _exported(change: Change) -> Change:
-    """What undoes a merge speaks of someone who is no longer in the group."""
-    return replace(change, before=Side()) if change.kind is Kind.MERGE else change
+    """What undoes a merge or an import is for this group alone."""
+    return replace(change, before=Side()) if change.kind in FINAL else change

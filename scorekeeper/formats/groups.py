@@ -1,8 +1,8 @@
-"""How a group's seasons, and its latest merge, are stored."""
+"""How a group's seasons, its latest merge and its imports are stored."""
 
 from datetime import date
 
-from scorekeeper.core.records import Merge, Season
+from scorekeeper.core.records import ImportRecord, Merge, Season
 from scorekeeper.engine.codec import (
     TEXT,
     Codec,
@@ -42,4 +42,15 @@ MERGE = Record(
     Field("kept", "kept", TEXT),
     Field("gone", "gone", PERSON),
     Field("earlier", "earlier", Several(Several(TEXT)), optional=True),
+)
+_NUMBER = whole_number(0, 10**14)
+IMPORTS = Several(
+    Record(
+        ImportRecord,
+        Field("id", "id", TEXT),
+        Field("at", "at", _NUMBER),
+        Field("matches", "matches", _NUMBER),
+        Field("changed_sessions", "changed_sessions", Several(_NUMBER)),
+        Field("seasons", "seasons", Several(TEXT)),
+    )
 )

@@ -21,7 +21,7 @@ from scorekeeper.engine.match import Match
 from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
 from scorekeeper.formats.commands import GAME, MILLISECONDS
 from scorekeeper.formats.export_format import COUNT, PERSON, change_codec
-from scorekeeper.formats.groups import MERGE, OFFSET, SEASONS
+from scorekeeper.formats.groups import IMPORTS, MERGE, OFFSET, SEASONS
 
 VERSION = 1
 
@@ -44,6 +44,7 @@ _GROUP = Record(
     Field("last_player", "last_player", SERIAL_OR_ZERO),
     Field("seasons", "seasons", SEASONS),
     Field("last_merge", "last_merge", Maybe(MERGE)),
+    Field("imports", "imports", IMPORTS),
 )
 _SESSION = Record(
     Session,
@@ -75,6 +76,8 @@ SUMMARY = Record(
     Field("tally", "tally", OBJECT),
     Field("practice", "practice", FLAG),
     Field("deleted_at", "deleted_at", Maybe(MILLISECONDS)),
+    Field("imported_by", "imported_by", Maybe(TEXT)),
+    Field("opening", "opening", Several(OBJECT)),
 )
 
 
@@ -101,6 +104,7 @@ def write_match(match: StoredMatch, log: Sequence[Change]) -> Json:
         "changed_at": match.changed_at,
         "successor": match.successor,
         "deleted_at": match.deleted_at,
+        "imported_by": match.imported_by,
         "game": play.game.key,
         "table": stored.table.write(play.table),
         "rounds": [stored.round.write(played) for played in play.rounds],
@@ -125,6 +129,7 @@ def read_match(data: Json, group: Group) -> StoredMatch:
         play=Match.of(game, stored.table.read(data["table"]), rounds),
         successor=data["successor"],
         deleted_at=data["deleted_at"],
+        imported_by=data["imported_by"],
     )
 
 

@@ -8,7 +8,7 @@ import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from importlib.metadata import distribution
+from importlib.metadata import Distribution, distribution
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -26,10 +26,14 @@ _LIBRARIES = (
     "cachetools",
     "charset_normalizer",
     "click",
+    "defusedxml",
+    "et_xmlfile",
     "flask",
     "itsdangerous",
     "jinja2",
     "markupsafe",
+    "odf",
+    "openpyxl",
     "openskill",
     "segno",
     "tzdata",
@@ -43,11 +47,13 @@ _UNUSED = (
     *("curses/", "dbm/", "doctest", "ftplib", "imaplib", "mailbox", "multiprocessing/", "optparse"),
     *("pdb", "pickletools", "plistlib", "poplib", "profile", "pstats", "pydoc", "smtplib"),
     *("sqlite3/", "tarfile", "tomllib/", "trace.", "turtle", "unittest/", "wave", "wsgiref/"),
-    *("xmlrpc/", "xml/dom/", "logging/config", "logging/handlers", "werkzeug/debug/"),
+    "odf/odf2",
+    *("xmlrpc/", "xml/dom/minidom", "logging/config", "logging/handlers", "werkzeug/debug/"),
 )
 _NOTICE = f"""Pyodide {pyodide.VERSION} is under the Mozilla Public License 2.0. Its source
 is the npm package `pyodide`; here its two modules are wrapped as one script. Python's
-standard library is under the PSF licence. The other libraries' licences follow.
+standard library is under the PSF licence. odfpy is under the LGPL 2.1 or
+later, and is included as source, unchanged. The other libraries' licences follow.
 """
 Entries = Iterable[tuple[str, bytes]]
 
@@ -63,6 +69,10 @@ class Part(NamedTuple):
         return {f"{self.name}.{n}.bin": self.content[at : at + PIECE_BYTES] for n, at in starts}
 
 
+def _distribution(module: str) -> Distribution:
+    return distribution("odfpy" if module == "odf" else module)
+
+
 def cache_folder() -> Path:
     chosen = os.environ.get("SCOREKEEPER_CACHE")
     return Path(chosen) if chosen else platformdirs.user_cache_path("scorekeeper", appauthor=False)
@@ -72,7 +82,7 @@ def cache_folder() -> Path:
 def names() -> dict[str, str]:
     """Each part's name, by its role. These are known without building anything."""
     recipe = Path(__file__).read_bytes(), Path(pyodide.__file__).read_bytes()
-    versions = [distribution(name).version for name in _LIBRARIES]
+    versions = [_distribution(name).version for name in _LIBRARIES]
     sources = {
         "wasm": pyodide.VERSION,
         "script": recipe[1],
@@ -144,7 +154,8 @@ def _library(standard: bytes) -> Entries:
 
 def _lean(name: str, source: bytes) -> bytes:
     """Without comments and docstrings, which are a third of the download."""
-    if not name.endswith(".py") or "pyodide" in name:  # Pyodide reads its own
+    # Pyodide reads its own, and odfpy's licence notices are in its comments.
+    if not name.endswith(".py") or "pyodide" in name or name.startswith("odf/"):
         return source
     try:
         tree = ast.parse(source)
@@ -161,8 +172,8 @@ def _lean(name: str, source: bytes) -> bytes:
 def licences() -> str:
     texts = [_NOTICE]
     for name in _LIBRARIES:
-        for file in distribution(name).files or ():
-            if ".dist-info" in str(file) and file.name.upper().startswith("LICENSE"):
+        for file in _distribution(name).files or ():
+            if ".dist-info" in str(file) and file.name.upper().startswith("LICEN"):
                 texts.append(f"== {name} ==\n\n{file.read_text('utf-8')}")
     return "\n".join(texts)
 

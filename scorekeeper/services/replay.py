@@ -10,7 +10,7 @@ from enum import Enum, auto
 from scorekeeper.core.choices import must_wait
 from scorekeeper.core.commands import Command, Stamp, derived_id
 from scorekeeper.core.edits import MatchIntent
-from scorekeeper.core.importing import Import
+from scorekeeper.core.importing import Import, TakeBack
 from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.records import Group, StoredMatch
@@ -202,7 +202,7 @@ def _state(
         return RematchState(states.evening(transaction, group_id, at), match, match)
     if isinstance(intent, StartMatch):
         return states.evening(transaction, group_id, at)
-    if isinstance(intent, Import):
+    if isinstance(intent, Import | TakeBack):
         return states.archive(transaction, group_id)
     if isinstance(intent, MergePlayers | Unmerge) and group:
         return WholeGroup(group, states.every_match(transaction, group))

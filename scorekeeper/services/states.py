@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from scorekeeper.core.edits import MatchState
-from scorekeeper.core.importing import Archive
+from scorekeeper.core.incoming import Archive, Logged
 from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
 from scorekeeper.core.removing import AmongOthers
 from scorekeeper.core.starting import Evening, RematchState, latest_first
@@ -95,11 +95,22 @@ def newest(transaction: Transaction, match: StoredMatch) -> StoredMatch:
     return match
 
 
-def archive(transaction: Transaction, group_id: str | None) -> Archive:
+def archive(
+    transaction: Transaction, group_id: str | None, loaded: dict[str, Logged] | None = None
+) -> Archive:
+    """`loaded` keeps matches, by their marks, from one transaction for the next."""
     if group_id is None:
         return Archive()
-    group = transaction.group(group_id)
-    return Archive(group, transaction.sessions(group_id), transaction.summaries(group_id))
+    group, marks = transaction.group(group_id), transaction.marks(group_id)
+    kept = {} if loaded is None else loaded
+
+    def load(match_id: str) -> Logged:
+        if marks[match_id] not in kept:
+            match = transaction.match(match_id)
+            kept[marks[match_id]] = match, transaction.log(match)[::-1]
+        return kept[marks[match_id]]
+
+    return Archive(group, transaction.sessions(group_id), transaction.summaries(group_id), load)
 
 
 def every_match(

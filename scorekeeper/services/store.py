@@ -47,7 +47,7 @@ class Transaction(ABC):
 
     @abstractmethod
     def sessions(self, group_id: str) -> list[Session]:
-        """By their start, then by number."""
+        """As `in_order` gives them."""
 
     @abstractmethod
     def watched_session(self, watch_id: str) -> tuple[Group, Session]: ...

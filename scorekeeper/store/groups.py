@@ -4,10 +4,10 @@ from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from scorekeeper.core.names import name_key
-from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session
+from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session, in_order
 from scorekeeper.engine.codec import Maybe
 from scorekeeper.errors import NotFound
-from scorekeeper.formats.groups import MERGE, SEASONS
+from scorekeeper.formats.groups import IMPORTS, MERGE, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.store import match_mark
@@ -25,11 +25,7 @@ _PEOPLE = (
     .order_by(players.c.number)
 )
 SESSION_COLUMNS = sessions.c["number", "watch_token", "started_at", "origin", "utc_offset"]
-_SESSIONS = (
-    select(*SESSION_COLUMNS)
-    .where(sessions.c.group_id == bindparam("key"))
-    .order_by(sessions.c.started_at, sessions.c.number)
-)
+_SESSIONS = select(*SESSION_COLUMNS).where(sessions.c.group_id == bindparam("key"))
 _WATCHED_SESSION = (
     select(groups.c.token, *SESSION_COLUMNS)
     .join_from(sessions, groups)
@@ -50,7 +46,7 @@ _SUMMARIES = (
     select(
         *matches.c["token", "watch_token", "game", "over"],
         _successors.c.token,
-        *matches.c["started_at", "played_at", "deleted_at", "summary"],
+        *matches.c["started_at", "played_at", "deleted_at", "imported_by", "summary"],
         sessions.c.number,
     )
     .join_from(matches, sessions, matches.c.session_id == sessions.c.id)
@@ -70,6 +66,7 @@ def load(work: Work, group_id: str) -> Group:
         row.last_player_number,
         seasons,
         Maybe(MERGE).read(merge),
+        IMPORTS.read(from_json(row.imports)),
     )
 
 
@@ -99,6 +96,7 @@ def save(work: Work, group: Group) -> None:
         "last_player_number": group.last_player,
         "seasons": dump(SEASONS.write(group.seasons)),
         "last_merge": dump(MERGE.write(group.last_merge)) if group.last_merge else None,
+        "imports": dump(IMPORTS.write(group.imports)),
     }
     try:
         stored = set(load(work, group.id).people)
@@ -173,7 +171,7 @@ def as_session(
 
 
 def sessions_of(work: Work, group_id: str) -> list[Session]:
-    return [as_session(*row) for row in work.run(_SESSIONS, key=key_of(work, group_id))]
+    return in_order(as_session(*row) for row in work.run(_SESSIONS, key=key_of(work, group_id)))
 
 
 def watched_session(work: Work, watch_id: str) -> tuple[Group, Session]:
@@ -209,9 +207,8 @@ def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSumma
 
 
 def _summary(row: SqlRow) -> MatchSummary:
-    token, watch_token, game, over, successor, started_at, played_at, deleted_at, text, session = (
-        row
-    )
+    token, watch_token, game, over, successor, started_at, played_at = row[:7]
+    deleted_at, imported_by, text, session = row[7:]
     figures = from_json(text)
     return MatchSummary(
         token,
@@ -228,6 +225,8 @@ def _summary(row: SqlRow) -> MatchSummary:
         figures["tally"],
         figures.get("practice", False),
         deleted_at,
+        imported_by,
+        tuple(figures["opening"]),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
 
-from scorekeeper.core.records import Change, StoredMatch
+from scorekeeper.core.records import Change, StoredMatch, opening_of
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.registry import GAMES
@@ -73,6 +73,7 @@ def _read(work: Work, key: int) -> StoredMatch:
         play=Match.of(game, stored.table.read(from_json(row.state)), played),
         successor=row.successor,
         deleted_at=row.deleted_at,
+        imported_by=row.imported_by,
     )
 
 
@@ -99,6 +100,7 @@ def add(work: Work, match: StoredMatch) -> None:
         game=match.play.game.key,
         started_at=match.started_at,
         deleted_at=match.deleted_at,
+        imported_by=match.imported_by,
         **_changing_columns(match),
     )
     work.keys[match.id] = made.scalar_one()
@@ -182,6 +184,7 @@ def _summary(play: SomeMatch) -> str:
             "ranks": play.ranks,
             "tally": play.tally,
             "practice": play.table.practice,
+            "opening": opening_of(play),
         }
     )
 

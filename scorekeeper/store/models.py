@@ -47,6 +47,7 @@ class Group(Base):
     """Rises with every change to its name or people, for the processes that remember them."""
     seasons: Mapped[str]
     last_merge: Mapped[str | None]
+    imports: Mapped[str]
 
 
 class Alias(Base):
@@ -107,6 +108,7 @@ class Match(Base):
     successor_id: Mapped[int | None]
     """The match that phones on this one move on to."""
     deleted_at: Mapped[int | None] = mapped_column(BigInteger)
+    imported_by: Mapped[str | None]
 
 
 class Round(Base):

@@ -2,10 +2,12 @@
 
 from flask import Response
 
-from scorekeeper.formats.sheets.writer import write_sheet
+from scorekeeper.formats.sheets.writer import match_workbook, write_sheet
 from scorekeeper.services import exports, matches
 from scorekeeper.services.history import day_of
 from scorekeeper.web.context import store
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def group_export(group_id: str) -> Response:
@@ -17,6 +19,16 @@ def score_sheet(match_id: str) -> Response:
     match = matches.get(store(), match_id)
     name = f"{match.play.game.key}-{day_of(match.session)}.csv"
     return _attachment(name, write_sheet(match), "text/csv")
+
+
+def group_workbook(group_id: str) -> Response:
+    return _attachment("scorekeeper.xlsx", exports.export_workbook(store(), group_id), XLSX)
+
+
+def score_workbook(match_id: str) -> Response:
+    match = matches.get(store(), match_id)
+    name = f"{match.play.game.key}-{day_of(match.session)}.xlsx"
+    return _attachment(name, match_workbook(match), XLSX)
 
 
 def _attachment(name: str, content: bytes, mimetype: str) -> Response:

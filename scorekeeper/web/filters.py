@@ -10,7 +10,7 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
-from scorekeeper.core.importing import IncomingSession
+from scorekeeper.core.incoming import IncomingSession
 from scorekeeper.core.records import Origin, Session
 from scorekeeper.engine import read_cards
 from scorekeeper.engine.house_rules import declared

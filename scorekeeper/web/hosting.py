@@ -16,7 +16,7 @@ from scorekeeper.config import Settings
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany
 from scorekeeper.web import errors, sync
-from scorekeeper.web.api import groups, matches, openapi, rounds, routing  # noqa: F401 (they add routes)
+from scorekeeper.web.api import files, groups, matches, openapi, rounds, routing  # noqa: F401
 from scorekeeper.web.context import accepts_gzip
 from scorekeeper.web.host import Host
 

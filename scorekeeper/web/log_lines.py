@@ -59,7 +59,7 @@ class Recent(NamedTuple):
 def log_line(match: StoredMatch, change: Change) -> LogLine:
     pages = pages_of(match)
     entries = [pages.logged_entry(side) for side in (change.before, change.after)]
-    if change.kind is Kind.MERGE:
+    if change.kind in (Kind.MERGE, Kind.IMPORT):
         entries = [None, None]
     before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
     owner = match.names.get(change.actor)
@@ -92,6 +92,8 @@ def _notes(match: StoredMatch, change: Change) -> list[Note]:
         return list(_table_notes(match, change)) or [note("log_table")]
     if change.kind is Kind.MERGE and after.player:
         return [note("log_unmerge")]
+    if change.kind is Kind.IMPORT and change.version > 1:
+        return [note("log_import_again")]
     if change.kind in _HEADLINES:
         return [_about_round(_HEADLINES[change.kind], match, change)]
     original = _original(change)

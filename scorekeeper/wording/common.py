@@ -109,6 +109,7 @@ SENTENCES = {
     "by_api": "A program",
     "by_import": "An import",
     "log_start": "Started the match",
+    "log_import_again": "Changed by an import, or by taking one back",
     "log_import": "Imported the match",
     "log_add": "Saved {word} {number}",
     "log_correct": "Corrected {word} {number}",

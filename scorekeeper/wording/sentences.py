@@ -62,7 +62,7 @@ class _Speaker(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         style, _, argument = format_spec.partition("=")
         if isinstance(value, Note):
-            return self.say(value)
+            return phrases.capital(self.say(value)) if style == "Said" else self.say(value)
         if style == "name":
             return self.names.get(value, str(value))
         if style == "names":

@@ -2,28 +2,55 @@
 
 SENTENCES = {
     "sheet_empty": "The file is empty.",
-    "sheet_binary": "This is not a text file. In your spreadsheet, save the sheet as CSV.",
+    "sheet_binary": "This is not a text file, or a workbook that can be read. "
+    "In your spreadsheet, save it as .xlsx, .ods or CSV.",
     "sheet_broken": "Row {row} cannot be read: it may have an unclosed quotation mark.",
-    "sheet_too_large": "A sheet can have at most {rows} rows and {columns} columns.",
+    "sheet_too_large": "A sheet can have at most {rows} rows, {columns} columns and {cells} cells.",
+    "workbook_too_large": "A workbook can have at most {cells} cells in {sheets} sheets, and "
+    "{megabytes} MB once unpacked. Save the scores alone, or as CSV.",
+    "sheet_row": "row {row}",
+    "sheet_column": "column {column}",
+    "sheet_cell": "row {row}, column {column}",
+    "sheet_named": "In the sheet {name:quote}: {cause}",
+    "sheet_no_scores": "In the sheet {name:quote}: {cause}",
+    "sheet_left_out": "The sheet {name:quote} is left out: it holds no rounds.",
+    "sheet_block_left_out": "What stands under row {row} is left out: it holds no rounds.",
+    "sheet_no_such_heading": "No column is headed {name:quote}.",
+    "sheet_is_it_a_player": "The numbers under {name:quote} do not look like scores. "
+    "Say which headings are players.",
+    "sheet_maybe_running": "The numbers keep rising. "
+    "Are they running totals, or the points of each round?",
+    "sheet_rising": "Every number is higher than the one above it. They are taken as each round’s "
+    "points, not as running totals.",
+    "sheet_running": "The numbers are taken as running totals, from zero in each match.",
+    "sheet_running_on": "The numbers are taken as totals that run on from match to match.",
+    "sheet_turned": "The players are taken to be the rows.",
+    "sheet_dash_is_zero": "A dash is taken as 0.",
+    "sheet_no_year": "Some dates have no year. The latest of them is taken to be in {year}.",
+    "plays_none": "This BG Stats export has no scored play of {games:or}.",
+    "plays_other": "Left out: {count:count=play} of other games.",
+    "plays_ignored": "Left out: {count:count=play} in teams, or marked to be ignored.",
+    "plays_unscored": "Left out: {count:count=play} with a date, name or score missing.",
     "sheet_no_header": "No row of names was found above the scores. "
     "A sheet needs a column for each player, with the name at the top.",
     "sheet_no_rounds": "There are no scores below the names in row {row}.",
     "sheet_few_players": "Row {row} names fewer than two players who have scores.",
-    "sheet_unnamed_column": "Row {row}, column {column} holds {text:quote}, "
+    "sheet_unnamed_column": "{place:Said} holds {text:quote}, "
     "but that column has no name at the top.",
     "sheet_two_columns": "Row {row}: columns {columns:and} both look like the {role} column. "
     "Rename or remove one.",
-    "sheet_in_cell": "Row {row}, column {column}: {cause}",
-    "sheet_in_row": "Row {row}: {cause}",
+    "sheet_in_cell": "{place:Said}: {cause}",
+    "sheet_in_row": "{place:Said}: {cause}",
     "sheet_not_a_score": "{text:quote} is not a whole number.",
     "sheet_separator_unclear": "{text:quote} could be a whole number or a fraction. "
     "Write it without the separator.",
-    "sheet_blank": "the score is missing. Type it, or a dash if {name} sat this round out.",
+    "sheet_blank": "the score is missing. Type it, or say that {name} sat this round out.",
     "sheet_not_a_round": "{text:quote} is not a round number. "
     "A row of sums should be labelled “Total”.",
-    "sheet_round_repeated": "round {number} is already in row {first}.",
+    "sheet_round_repeated": "round {number} is already in {first}.",
+    "sheet_not_a_row": "{text:quote} is not the number of a row.",
     "sheet_no_session": "the session is missing.",
-    "sheet_not_a_date": "{text:quote} is not a date. Write it like 2026-12-31.",
+    "sheet_not_a_date": "{text:quote} is not a date. Write it like 2026-12-31, or ignore dates.",
     "sheet_date_unclear": "{text:quote} could have the day or the month first. "
     "Write it like 2026-12-31, or say which comes first.",
     "sheet_total_wrong": "the total is {given}, but the rounds add up to {sum}.",
@@ -31,26 +58,34 @@ SENTENCES = {
     "write “Total” beside it, or delete it. If it is a round, add a column of round numbers.",
     "sheet_not_for_game": "{game} cannot be read from a score sheet. Import a JSON export.",
     "sheet_drop_first": "a reset needs a round above it.",
-    "sheet_too_many_matches": "A file can hold at most {most} matches.",
-    "sheet_column_ignored": "Column {column} is left out: {why}.",
+    "sheet_column_ignored": "{column:Said} is left out: {why}.",
     "sheet_why_running": "it is a column of totals",
     "sheet_why_unmarked": "it is not headed like the other scores. If it is a player’s, rename it",
+    "sheet_why_side": "it belongs to another table",
+    "sheet_why_told": "it was not chosen",
     "sheet_why_text": "it holds no scores",
-    "sheet_row_ignored": "Row {row} is left out: it is not a round.",
+    "sheet_row_ignored": "{row:Said} is left out: it is not a round.",
     "sheet_title": "The names are taken from row {row}, and what is above it as a title.",
-    "sheet_numbering": "Column {column} only counts upward, so it is taken as the round number.",
-    "sheet_one_session": "With no session column, all rows are one match, on the first date.",
+    "sheet_numbering": "{column:Said} only counts upward, so it is taken as the round number.",
     "import_known": "Left out, since the group already has them: {count:count=match}.",
+    "import_updated": "Brought up to date from the file: {count:count=match}.",
+    "import_differs": "The group has {count:count=match} much like the file’s, but not the same. "
+    "Say whether to keep the group’s, replace it with the file’s, or add the file’s as another.",
+    "import_changed_since": "A match that this import brought up to date has been changed since, "
+    "so it cannot be taken back whole. Correct or delete its matches one by one.",
+    "import_look_again": "Something has changed, so nothing was saved. Look again, and then save.",
+    "done_take_back": "The import is taken back. Its matches are under “Recently deleted”.",
     "import_all_known": "The group already has everything in this file, so nothing was added.",
     "sheet_sat_out": "{name} has no score in {count:count=round}, and counts as not playing then.",
     "sheet_encoding": "The file is not UTF-8, and was read as “{encoding}”. "
     "If the names look wrong, choose another encoding.",
-    "sheet_total_agrees": "The total in row {row} agrees with the sums.",
+    "sheet_totals_agree": "The sheet’s own totals agree.",
     "export_foreign": "This JSON is not a Scorekeeper export.",
     "export_newer": "This export has format {version}, from a newer release of Scorekeeper. "
     "Upgrade to read it.",
     "export_damaged": "The export is damaged at {place}: {detail}",
     "export_unknown_player": "it refers to a player who is not in the list of players.",
     "export_inconsistent": "its parts contradict each other.",
+    "see_option": "{cause} See --{option}.",
     "import_nothing": "Choose a file, or paste a sheet.",
 }

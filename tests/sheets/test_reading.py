@@ -3,25 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.engine import Problem
-from scorekeeper.services.imports import Options, understand
 from scorekeeper.wording import explain
 from tests.support.api import CASES
+from tests.support.sheets import read
 
 CLEAN = (CASES / "sheets" / "clean.csv").read_text("utf-8")
 TOTALS = {"Ann": 19, "Bo": 34, "Zoë": 27}
-
-
-def read(content, **options):
-    """The totals of each match, session by session."""
-    data = content if isinstance(content, bytes) else content.encode()
-    incoming, sessions = understand(data, Options(**options))
-    return [
-        [
-            {incoming.names[row.player]: row.score for row in m.play.outlook.standings}
-            for m in s.matches
-        ]
-        for s in sessions
-    ]
 
 
 @pytest.mark.parametrize("path", sorted((CASES / "sheets").iterdir()), ids=lambda path: path.name)
@@ -130,7 +117,7 @@ def test_a_sheet_as_people_really_save_it(sheet):
         ("Round,Ann,Bo", "There are no scores below the names in row 1."),
         ("Round,Ann\n1,2", "Row 1 names fewer than two players"),
         (" \n", "The file is empty."),
-        (b"PK\x03\x04", "This is not a text file."),
+        (b"PK\x03\x04", "This is not a text file, or a workbook"),
     ],
 )
 def test_a_wrong_or_ambiguous_sheet_names_the_row_the_column_and_the_cause(sheet, message):
@@ -219,5 +206,5 @@ def test_any_file_is_read_or_explained(header, body):
     try:
         outcome = all(matches for matches in read(header + body))
     except Problem as problem:
-        outcome = explain(problem).endswith(".")
+        outcome = explain(problem).endswith((".", "?"))
     assert outcome

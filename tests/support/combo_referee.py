@@ -1,5 +1,6 @@
 """Every class of play, and a plain reading of RULES for a dispute between two of them."""
 
+from functools import lru_cache
 from itertools import combinations, product
 
 from scorekeeper.engine import Card, combo_buster
@@ -32,6 +33,11 @@ def dealt(kind, taken=()):
 
 
 def shape_of(cards):
+    return _shape_of(tuple(cards))
+
+
+@lru_cache(maxsize=200_000)
+def _shape_of(cards):
     found = brute_force_readings(cards)
     return (found[0][0], len(cards)) if found else None
 
@@ -54,6 +60,11 @@ def climbs(cards, table, settings):
     )
 
 
+@lru_cache(maxsize=2)
+def _climbs(cards, table, triples):
+    return climbs(cards, table, {"triples": triples})
+
+
 def _first_rungs(cards, size):
     if size == 1:  # the order of singles is plain, and there are too many orders to try
         return [[c] for c in cards if not any(brute_force_beats([c], [o]) for o in cards if o != c)]
@@ -62,7 +73,7 @@ def _first_rungs(cards, size):
 
 def is_legal(play, table, situation, settings):
     if situation == "ladder" and shape_of(table) not in TIERS:
-        return climbs(play, table, settings)
+        return _climbs(tuple(play), tuple(table), settings["triples"])
     if situation == "knocked" and not (shape_of(play) in TIERS and settings["bomb_after_knock"]):
         return False
     return is_play(play, settings) and brute_force_beats(play, table)

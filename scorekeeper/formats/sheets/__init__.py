@@ -1,1 +1,1 @@
-"""Score sheets: a column for each player, and a row for each round."""
+"""Score sheets. A file becomes grids; a `Reading` is guessed for each, and then applied."""

@@ -2,11 +2,12 @@
 
 import re
 
-from scorekeeper.formats.sheets.cells import is_dash, looks_like_number
+from scorekeeper.formats.sheets.cells import is_dash, looks_like_score
+from scorekeeper.formats.sheets.dates import looks_like_date
 
 LITERAL_MARK = "'"
 """Says that a heading is only a name. It also keeps a spreadsheet from seeing a formula."""
-START, RESET, LEFT, TOTAL = "Start", "Reset", "Left", "Total"
+START, RESET, LEFT, JOINED, TOTAL = "Start", "Reset", "Left", "Joined", "Total"
 ADJUSTMENT = "Adjustment"
 
 
@@ -19,16 +20,21 @@ _ROLE_WORDS = {
         "round rounds rnd rd r # no nr n° game hand deal turn runde ronde ronda manche rodada spiel"
     ),
     "date": _words("date datum fecha data day timestamp datetime played when"),
-    "session": _words("session sessions night evening week sitting sessie sitzung abend match"),
+    "session": _words("session sessions night evening sitting sessie sitzung abend"),
+    "period": _words("year month week season jahr monat woche année mois semaine año mes semana"),
+    "match": _words("match matches partie partida"),
     "other": _words(
         "note notes comment comments remark remarks winner winners loser caller dealer starter "
-        "id index time duration location"
+        "id index time duration location minutes mins seconds hours venue weekday"
     ),
 }
-CERTAIN_WORDS = _words("round rounds rnd # session sessions date")
+CERTAIN_WORDS = _words("round rounds rnd # session sessions date id")
 """Nobody is called this. Other words give a column its role only if its values agree."""
+ALSO_NAMES = _words("r rd no nr ronda")
 MATCH_WORDS = _words("game match")
-SCORE_WORDS = _words("score scores points point pts punkte punten place places")
+PLACE_WORDS = _words("place places rank position")
+SCORE_WORDS = _words("score scores points point pts punkte punten puntos punti") | PLACE_WORDS
+_NAME_WORDS = _words("player players name names who spieler joueur jugador speler nom nombre")
 _TOTAL_WORDS = _words("total totals totaal totale sum sums summe gesamt subtotal")
 RUNNING_WORDS = _TOTAL_WORDS | _words("running cumulative cum balance overall")
 MISSING_WORDS = _words("n/a na nan inf null dnp x ? #n/a #ref! #div/0! #value!")
@@ -38,6 +44,7 @@ _ROW_KINDS = {
     **dict.fromkeys(_words("average avg mean wins won rank place min max best worst"), "figure"),
     "reset": RESET,
     "left": LEFT,
+    "joined": JOINED,
 }
 _WORD = re.compile(r"[^\s*_.:()\[\]/-]+")
 _ANY_SCORE_WORD = "|".join(sorted(SCORE_WORDS))
@@ -45,20 +52,53 @@ SCORE_AFFIX = re.compile(
     rf"^(?:{_ANY_SCORE_WORD})[\s_:.-]+|(?:['’]s)?[\s_:.(\[-]+(?:{_ANY_SCORE_WORD})[)\]]?$",
     re.IGNORECASE,
 )
-_ROUND_LABEL = re.compile(r"(?:round|game|hand|deal|rnd|r|#)?\s*(.*?)[.):]?", re.I | re.S)
+_TOTAL_AFFIX = re.compile(r"(?:['’]s)?[\s_:.(\[-]+(?:running )?total[)\]]?$", re.IGNORECASE)
+_ROUND_WORDS = "round|game|hand|deal|runde|ronde|ronda|manche|rnd|rd|r|g|#"
+_ROUND_LABEL = re.compile(rf"({_ROUND_WORDS})?[\s_#]*(.*?)[.):]?", re.I | re.S)
+_RUN_TOGETHER = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?i:(?:(?<=session)|(?<=round)|(?<=game)|(?<=match)|(?<=player))"
+    r"(?=(?:id|no|nr|num|number|name)$))"
+)
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(re.sub(r"(?<=[a-z])(?=Total|Score)", " ", text[:200]).casefold())
+    return _WORD.findall(_RUN_TOGETHER.sub(" ", text[:200]).casefold())
+
+
+def is_missing(cell: str) -> bool:
+    """`NaN` is no score, but Nan is somebody."""
+    return cell.casefold() in MISSING_WORDS and not (cell.isalpha() and cell.istitle())
+
+
+def is_name_heading(heading: str) -> bool:
+    words = set(words_of(heading))
+    return not _NAME_WORDS.isdisjoint(words) and words <= _NAME_WORDS | {"id"}
+
+
+def literal(name: str) -> str:
+    return LITERAL_MARK + name.replace(";", ";" + LITERAL_MARK)
+
+
+def name_in(heading: str) -> str:
+    if heading.startswith(LITERAL_MARK):
+        return heading[1:].replace(";" + LITERAL_MARK, ";")
+    return _TOTAL_AFFIX.sub("", SCORE_AFFIX.sub("", heading[:200]))
+
+
+def without_time(text: str) -> str:
+    return re.sub(r"[ T][0-9]{1,2}:[0-9]{2}.*", "", text[:100])
 
 
 def role_of(heading: str) -> str | None:
-    """`round`, `date`, `session`, `other`, or None for what may be a name."""
+    """A key of `_ROLE_WORDS`, or None for what may be a name."""
     words = words_of(heading)
     core = [word for word in words if word not in _FILLER] or words[-1:]
-    if len(core) != 1 or heading.startswith(LITERAL_MARK):
+    if not core or heading.startswith(LITERAL_MARK):
         return None
-    return next((role for role, known in _ROLE_WORDS.items() if core[0] in known), None)
+    roles = [role for role, known in _ROLE_WORDS.items() if len(core) == 1 and core[0] in known]
+    if len(core) == 2 and "date" in core:  # `Game date`
+        return "date"
+    return roles[0] if roles else "other" if words[-1] == "id" else None
 
 
 def kind_of_row(label: str) -> str | None:
@@ -78,12 +118,18 @@ def adjustment(reason: str) -> str:
 
 def round_number_in(label: str) -> str:
     """The `3` of `Round 3` or `3.`"""
-    found = _ROUND_LABEL.fullmatch(label)
-    return found[1] if found else label
+    found = None if label.isdigit() else _ROUND_LABEL.fullmatch(label[:100])
+    return found[2] if found else label
+
+
+def is_round_label(text: str) -> bool:
+    found = _ROUND_LABEL.fullmatch(text[:100])
+    return bool(found and found[1] and found[2].isdigit())
 
 
 def reads_as_name(name: str) -> bool:
     """Whether this heading, with no mark before it, would be read as exactly this name."""
-    is_label = set(words_of(name)) & (RUNNING_WORDS | SCORE_WORDS) or role_of(name)
-    is_value = is_dash(name) or looks_like_number(name) or name.casefold() in MISSING_WORDS
+    has_label_word = bool(set(words_of(name)) & (RUNNING_WORDS | SCORE_WORDS) or role_of(name))
+    is_label = has_label_word or is_name_heading(name) or is_round_label(name)
+    is_value = is_dash(name) or looks_like_score(name) or is_missing(name) or looks_like_date(name)
     return not (is_label or is_value or name.startswith(("```", LITERAL_MARK)))

@@ -1,159 +1,155 @@
-"""Turns a score sheet into matches. Points are taken as given, and no limit applies."""
+"""Guesses a reading for each grid of a file, and applies them."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
-from datetime import UTC, datetime, time
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, date, datetime, time
+from typing import NamedTuple
 
-from scorekeeper.core.importing import MAX_MATCHES, Incoming, IncomingMatch, IncomingSession
+from scorekeeper.core.incoming import Incoming, IncomingMatch, IncomingSession
+from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Origin, Person
-from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.match import Match, SomeMatch
-from scorekeeper.engine.table import MAX_POINTS, MAX_ROUNDS, Round, SomeRound
-from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, note
 from scorekeeper.formats.export_format import as_milliseconds
-from scorekeeper.formats.sheets.cells import DATE_ORDERS, date_order, is_dash, read_date
-from scorekeeper.formats.sheets.layout import Layout, find_layout
-from scorekeeper.formats.sheets.rows import RowReader, SheetMatch, SheetRound
+from scorekeeper.formats.sheets import blocks, labels, running
+from scorekeeper.formats.sheets.building import build, present_in, settle_blanks
+from scorekeeper.formats.sheets.grid import Grid, Row
+from scorekeeper.formats.sheets.guess import guess
+from scorekeeper.formats.sheets.reading import Answers, Block, Reading, Role
+from scorekeeper.formats.sheets.rows import RowReader, SheetMatch
 from scorekeeper.formats.sheets.style import SomeStyle, style_of
-from scorekeeper.formats.sheets.text import split_rows
-from scorekeeper.registry import GAMES, game_named
+from scorekeeper.formats.sheets.table import Table, table_of
+from scorekeeper.registry import game_named
 
 _MOST_NOTES = 30
+_NO_SCORES = ("sheet_empty", "sheet_no_header", "sheet_no_rounds", "sheet_few_players")
 
 
-def read_sheet(text: str, game_key: str | None = None, dates: str | None = None) -> Incoming:
-    if dates not in (None, *DATE_ORDERS):
-        raise Impossible("bad_choice", field="dates", name="dates", choices=DATE_ORDERS)
-    layout = find_layout(split_rows(text))
-    game = game_named(game_key) if game_key else _game_in_title(layout)
-    reader = RowReader(layout)
-    matches = reader.read()
-    if len(matches) > MAX_MATCHES:
-        raise Impossible("sheet_too_many_matches", most=MAX_MATCHES)
-    columns = _columns_in_use(layout, matches)
-    style = style_of(game)
-    absences = _check_blanks(style, layout, matches)
+class Sheet(NamedTuple):
+    grid: Grid
+    """Turned, if its reading is."""
+    reading: Reading
 
-    by_session = _sessions(layout, matches, dates)
+    def rows_of(self, block: Block) -> list[Row]:
+        rows = self.grid.rows
+        if self.reading.turned:
+            return [row for row in rows[1:] if block.first_row <= row.number <= block.last_row]
+        first = bisect_left(rows, block.first_row, key=lambda row: row.number)
+        return rows[first : bisect_right(rows, block.last_row, key=lambda row: row.number)]
+
+
+class _Found(NamedTuple):
+    sheet: Sheet
+    style: SomeStyle
+    table: Table
+    match: SheetMatch
+
+
+def guess_sheets(grids: Sequence[Grid], answers: Answers) -> list[Sheet]:
+    names = [grid.name for grid in grids]
+    if any(name not in names for name in answers.sheets):
+        raise Impossible("bad_choice", field="sheet", name="sheet", choices=names[:20])
+    chosen = [grid for grid in grids if grid.rows and grid.name in (answers.sheets or names)]
+    if not chosen:
+        raise Impossible("sheet_empty")
+    sheets = []
+    for grid in chosen:
+        with _in_sheet(grid):
+            reading = guess(grid, answers)
+            sheets.append(Sheet(blocks.turned(grid) if reading.turned else grid, reading))
+    return sheets
+
+
+def read_sheets(sheets: Sequence[Sheet], answers: Answers, today: date) -> Incoming:
+    _check_players_exist(sheets, answers)
+    found: list[_Found] = []
+    notes: list[Note] = []
+    for sheet in sheets:
+        try:
+            with _in_sheet(sheet.grid):
+                found += _apply(sheet, today, notes)
+        except Problem as problem:
+            is_last_hope = not found and sheet is sheets[-1]
+            if problem.code not in ("sheet_no_scores", *_NO_SCORES) or is_last_hope:
+                raise
+            notes.append(note("sheet_left_out", name=sheet.grid.name))
+    people: dict[str, Person] = {}
+    keys: dict[str, str] = {}
+    for each in found:
+        for column in sorted({*present_in(each.match), *each.match.joined}):
+            name = each.table.players[column]
+            key = keys[name] = keys.get(name) or name_key(name)
+            people.setdefault(key, Person(key, name))
 
     def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
-        players = {column: ids[str(column)] for column in columns}
-        return [
-            IncomingSession(
-                day,
-                Origin.DATED if day else Origin.UNDATED,
-                [IncomingMatch(_match(style, layout, match, players)) for match in played],
-            )
-            for day, played in by_session
-        ]
+        built: dict[object, IncomingSession] = {}
+        for sheet, style, table, match in found:
+            named = table.players.items()
+            players = {column: ids[keys[name]] for column, name in named if name in keys}
+            is_named = table.columns[Role.SESSION] or not match.day
+            key = (sheet.grid.name, match.session) if is_named else match.day
+            with _in_sheet(sheet.grid):
+                play = build(style, table, match, players)
+            built.setdefault(key, _session_on(match.day)).matches.append(IncomingMatch(play))
+        return list(built.values())
 
-    people = [Person(str(column), layout.players[column]) for column in columns]
-    return Incoming(people, sessions, notes=[*layout.notes, *absences, *reader.notes][:_MOST_NOTES])
-
-
-def _game_in_title(layout: Layout) -> SomeGame:
-    """The first game, unless the title or the round column names another."""
-    headings = (c for column, c in enumerate(layout.header.cells) if column not in layout.players)
-    title = " ".join([*headings, *(cell for row in layout.title for cell in row.cells)])
-    named = (game for game in GAMES.values() if game.title.casefold() in title.casefold())
-    return next(named, next(iter(GAMES.values())))
+    distinct = {repr(each): each for each in notes}
+    return Incoming(list(people.values()), sessions, notes=list(distinct.values())[:_MOST_NOTES])
 
 
-def _columns_in_use(layout: Layout, matches: list[SheetMatch]) -> list[int]:
-    used = {column for match in matches for played in match.rounds for column in played.marks}
-    for column in layout.players.keys() - used:
-        layout.leave_out(column, "text")
-    return [column for column in layout.players if column in used]
+def _check_players_exist(sheets: Sequence[Sheet], answers: Answers) -> None:
+    headings = {c.heading for sheet in sheets for b in sheet.reading.blocks for c in b.columns}
+    known = {name_key(text) for heading in headings for text in (heading, labels.name_in(heading))}
+    for name in (answers.players or "").split(","):
+        if name.strip() and name_key(name) not in known:
+            raise Impossible("sheet_no_such_heading", field="players", name=name.strip())
 
 
-def _check_blanks(style: SomeStyle, layout: Layout, matches: list[SheetMatch]) -> list[Note]:
-    """A gap may be a forgotten score. It stands as an absence only where the sheet says so.
-
-    A dash says so, as do a total that agrees, and two or more blanks at either end of a match.
-    """
-    missed: Counter[int] = Counter()
-    for match in matches:
-        for column, name in layout.players.items():
-            filled = [i for i, played in enumerate(match.rounds) if column in played.marks]
-            for index, played in enumerate(match.rounds if filled else ()):
-                is_waiting = name in style.lineup(marked=(), blank=(name,))
-                if column in played.marks or is_waiting:
-                    continue
-                missed[column] += 1
-                blanks_at_end = len(match.rounds) - 1 - filled[-1]
-                joined_late = index < filled[0] and filled[0] >= 2
-                left_early = index > filled[-1] and blanks_at_end >= 2
-                if not (
-                    match.confirmed or joined_late or left_early or is_dash(played.row.cell(column))
-                ):
-                    raise layout.in_cell(played.row, column, note("sheet_blank", name=name))
-    return [note("sheet_sat_out", name=layout.players[c], count=n) for c, n in missed.items()]
-
-
-def _sessions(
-    layout: Layout, matches: list[SheetMatch], order: str | None
-) -> list[tuple[int | None, list[SheetMatch]]]:
-    """Each session's day and matches. With no session column, matches of one day go together."""
-    order = order or date_order(row.cell(layout.roles.get("date")) for row in layout.body)
-    sessions: dict[object, tuple[int | None, list[SheetMatch]]] = {}
-    for match in matches:
-        day = _first_day(layout, match, order)
-        sessions.setdefault(match.session or day, (day, []))[1].append(match)
-    if "date" in layout.roles and "session" not in layout.roles and len(matches) == 1:
-        layout.notes.append(note("sheet_one_session"))
-    return list(sessions.values())
-
-
-def _first_day(layout: Layout, match: SheetMatch, order: str | None) -> int | None:
-    """Noon, UTC, on a match's first date."""
-    column = layout.roles.get("date")
-    row = next((played.row for played in match.rounds if played.row.cell(column)), None)
-    if row is None or column is None:
-        return None
-    try:
-        return as_milliseconds(datetime.combine(read_date(row.cell(column), order), time(12), UTC))
-    except Problem as problem:
-        raise layout.in_cell(row, column, problem.note) from problem
-
-
-def _match(
-    style: SomeStyle, layout: Layout, sheet: SheetMatch, ids: Mapping[int, str]
-) -> SomeMatch:
-    if len(sheet.rounds) > MAX_ROUNDS:
-        raise Impossible("too_many_rounds", most=MAX_ROUNDS)
-    present = [c for c in ids if any(c in played.marks for played in sheet.rounds)]
-    game, rules = style.game, style.rules(len(present))
-
-    def scored(serial: int, played: SheetRound) -> SomeRound:
-        for column, number in (*played.marks.items(), *played.drops.items(), *sheet.starts.items()):
-            if abs(number) > MAX_POINTS:
-                raise layout.in_cell(played.row, column, note("points_too_large", most=MAX_POINTS))
-        marks = {ids[column]: mark for column, mark in played.marks.items()}
-        drops = {ids[column]: drop for column, drop in played.drops.items()}
-        lineup = style.lineup(tuple(marks), tuple(ids[c] for c in present if c not in played.marks))
+def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
+    grid, reading = sheet
+    style = style_of(game_named(reading.game))
+    read: list[tuple[RowReader, list[SheetMatch]]] = []
+    said = list(reading.notes)
+    for block in reading.blocks:
         try:
-            entry = style.entry(marks, drops)
-            game.check_lineup(rules, len(lineup))
-            return Round(serial, lineup, rules, *game.score(rules, tuple(marks), entry))
+            reader = RowReader(table_of(grid, block, sheet.rows_of(block)), reading, today)
+            read.append((reader, reader.read()))
         except Problem as problem:
-            raise Impossible("sheet_in_row", row=played.row.number, cause=problem.note) from problem
+            if problem.code not in _NO_SCORES or not read:
+                raise
+            said.append(note("sheet_block_left_out", row=block.names_row))
+    if reading.doubtful and not all(m.confirmed for _, matches in read for m in matches):
+        raise Ambiguous("sheet_is_it_a_player", field="players", name=reading.doubtful[0])
+    unsettled = [match for reader, matches in read if not reader.scores for match in matches]
+    if unsettled and not style.holds_places:
+        if running.might_be_running(unsettled):
+            raise Ambiguous("sheet_maybe_running", field="scores")
+        said += [note("sheet_rising")] if running.all_rise(unsettled) else []
+    for reader, matches in read:
+        if reader.scores == "running":
+            runs_on = running.to_points(matches)
+            said.append(note("sheet_running_on" if runs_on else "sheet_running"))
+        said += [*settle_blanks(style, reader.table, matches, reading.blanks), *reader.notes]
+    said += [note("sheet_dash_is_zero")] if reading.dashes == "zero" else []
+    notes += said
+    return [_Found(sheet, style, reader.table, m) for reader, matches in read for m in matches]
 
-    rounds = [scored(serial, played) for serial, played in enumerate(sheet.rounds, start=1)]
-    starts = {ids[c]: sheet.starts.get(c, 0) for c in present}
-    gone = {ids.get(column) for column in sheet.left}
-    last = sheet.rounds[-1].row
-    sat_out = [ids[c] for c in present if is_dash(last.cell(c)) and ids[c] not in rounds[-1].lineup]
-    lineup = tuple(p for p in (*game.lineup_after(rounds[-1]), *sat_out) if p not in gone)
-    game.check_lineup(rules, len(lineup))
-    table = replace(style.table(rules, lineup, starts), ended=True, last_serial=len(rounds))
-    adjustments = [
-        (above, ids[column], points, reason)
-        for above, column, points, reason in sheet.adjustments
-        if column in present
-    ]
-    if any(abs(points) > MAX_POINTS for _, _, points, _ in adjustments):
-        raise Impossible("points_too_large", most=MAX_POINTS)
-    if adjustments:
-        table = style.adjusted(table, adjustments)
-    return Match.of(game, table, rounds)
+
+def _session_on(day: date | None) -> IncomingSession:
+    if day is None:
+        return IncomingSession(None, Origin.UNDATED, [])
+    return IncomingSession(as_milliseconds(datetime.combine(day, time(12), UTC)), Origin.DATED, [])
+
+
+@contextmanager
+def _in_sheet(grid: Grid) -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        if not grid.name:
+            raise
+        if problem.code in _NO_SCORES:
+            raise Impossible("sheet_no_scores", name=grid.name, cause=problem.note) from problem
+        raise Impossible(
+            "sheet_named", field=problem.field, name=grid.name, cause=problem.note
+        ) from problem

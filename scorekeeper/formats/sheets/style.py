@@ -10,6 +10,7 @@ from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.table import EntryT, Lineup, Result, ResultT, SomeTable, TableT
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.formats.sheets import labels
 
 SheetRow = tuple[str | int, Mapping[str, object]]
 """A label or a round's number, and each player's cell."""
@@ -20,6 +21,8 @@ AdjustmentRow = tuple[int, str, int, str]
 class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
     corner = ""
     """The first heading. Left empty it names the game, so that the sheet reads back as that."""
+    holds_places = False
+    """Then a blank is for someone who waited, and numbers are never running totals."""
 
     def __init__(self, game: Game[RulesT, TableT, EntryT, ResultT]) -> None:
         self.game = game
@@ -27,14 +30,23 @@ class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
     def rows(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Iterator[SheetRow]:
         for number, played in enumerate(play.rounds, start=1):
             yield number, played.result.marks
+        yield from self.comings_and_goings(play)
+
+    def comings_and_goings(
+        self, play: Match[RulesT, TableT, EntryT, ResultT]
+    ) -> Iterator[SheetRow]:
+        """How the table differs from what the last row says, since that decides who can win."""
+        if not play.rounds:
+            return
+        seen = set(play.tally) if self.holds_places else set(play.rounds[-1].lineup)
+        seated = set(play.table.lineup)
+        for label, players in ((labels.LEFT, seen - seated), (labels.JOINED, seated - seen)):
+            if players:
+                yield label, dict.fromkeys(players, "x")
 
     def entry(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> EntryT:
         """The entry for a row, and for what came off the totals after it."""
         raise Impossible("sheet_not_for_game", game=self.game.title)
-
-    def lineup(self, marked: Lineup, blank: Lineup) -> Lineup:
-        """Who was at the table for a row. A blank that is left out may be a forgotten score."""
-        return marked
 
     def rules(self, count: int) -> RulesT:
         """For that many players. No limit may apply."""

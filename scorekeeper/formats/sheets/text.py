@@ -2,17 +2,14 @@
 
 import codecs
 import csv
-import io
 import re
-from typing import NamedTuple
+from itertools import islice
 
 from charset_normalizer import from_bytes
 
 from scorekeeper.engine.verdict import Impossible, Note, note
-from scorekeeper.formats.sheets.cells import looks_like_number
-
-MAX_ROWS = 100_000
-MAX_COLUMNS = 200
+from scorekeeper.formats.sheets.cells import looks_like_score
+from scorekeeper.formats.sheets.grid import MAX_CELLS, MAX_ROWS, Grid, tidy_row, too_large
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -20,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_SPREADSHEET_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
+_SPREADSHEET_FILES = (b"\xd0\xcf\x11\xe0", b"%PDF")
 ENCODINGS = {
     "cp1252": "Windows, Western",
     "mac_roman": "Mac, Western",
@@ -38,14 +35,8 @@ _FOREIGN_WORD = re.compile(r"[A-Za-z]*(?:[^\x00-\x7f][A-Za-z]*)+")
 _PUNCTUATION = re.compile(r"[–—…€°º\xa0]|(?<=[A-Za-z])’(?=[A-Za-z])")
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 100
-
-
-class Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+_SAMPLE_BYTES = 64 * 1024
+_MOST_SEPARATORS = 20_000
 
 
 def decode(data: bytes, legacy: str | None = None) -> tuple[str, list[Note]]:
@@ -74,10 +65,10 @@ def _decode_legacy(data: bytes) -> tuple[str, str]:
         words = _FOREIGN_WORD.findall(_PUNCTUATION.sub(" ", text[:4000]))
         if "�" not in text and all(map(_is_latin_word, words)):
             return text, ENCODINGS[encoding]
-    guess = from_bytes(data).best()
+    guess = from_bytes(data[:_SAMPLE_BYTES].rpartition(b"\n")[0] or data[:_SAMPLE_BYTES]).best()
     if guess is None:
         raise Impossible("sheet_binary")
-    return str(guess), ENCODINGS.get(guess.encoding, guess.encoding)
+    return data.decode(guess.encoding, "replace"), ENCODINGS.get(guess.encoding, guess.encoding)
 
 
 def _is_latin_word(word: str) -> bool:
@@ -86,46 +77,49 @@ def _is_latin_word(word: str) -> bool:
     return word.isalpha() and well_cased and (len(word) == 1 or 3 * plain >= len(word))
 
 
-def split_rows(text: str) -> list[Row]:
-    """The rows that hold anything, numbered as a spreadsheet shows them."""
+def split_rows(text: str) -> Grid:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
     if text.count("\n") > MAX_ROWS:
-        raise Impossible("sheet_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS)
-    if declared := re.match(r'"?sep=([^\n"])"?[^\n]*\n', text, re.IGNORECASE):
-        return _split(text[declared.end() :], declared[1])
-    sample = [line[:2000] for line in text.split("\n") if line.strip()][:_SAMPLE_LINES]
+        raise too_large()
+    lines = text.split("\n")
+    if declared := re.match(r'"?sep=([^\n"])"?', lines[0], re.IGNORECASE):
+        return _split(lines[1:], declared[1])
+    sample = list(islice((line[:2000] for line in lines if line.strip()), _SAMPLE_LINES))
     best = max(_SEPARATORS, key=lambda separator: _numbers_found(sample, separator))
-    return _split(text, best if _numbers_found(sample, best) else _fallback(sample))
+    return _split(lines, best if _numbers_found(sample, best) else _fallback(sample))
 
 
 def _fallback(sample: list[str]) -> str:
     """With no rows of numbers to go by: spaces if those give some, or else the commonest mark."""
-    if _numbers_found(sample, " "):
-        return " "
-    return max(_SEPARATORS, key="".join(sample).count)
+    commonest = max(_SEPARATORS, key="".join(sample).count)
+    is_in_every_line = all(commonest in line for line in sample)
+    return " " if _numbers_found(sample, " ") and not is_in_every_line else commonest
 
 
 def _numbers_found(lines: list[str], separator: str) -> int:
     counts = (
-        sum(looks_like_number(cell.strip(' "')) for cell in line.split(separator)) for line in lines
+        sum(looks_like_score(cell.strip(' "')) for cell in line.split(separator)) for line in lines
     )
     return sum(count for count in counts if count > 1)
 
 
-def _split(text: str, separator: str) -> list[Row]:
+def _split(lines: list[str], separator: str) -> Grid:
+    pads_dashes = separator not in " |" and any("-  " in line for line in lines)
+    # Excel may end every line with thousands of empty cells.
+    lines = [line.rstrip(separator) for line in lines]
+    counts = [line.count(separator) for line in lines]
+    if max(counts, default=0) > _MOST_SEPARATORS or sum(counts) > MAX_CELLS:
+        raise too_large()
     rows, number = [], 0
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, start=1):
-            stripped = [cell.strip() for cell in cells]
-            while stripped and not stripped[-1]:
-                stripped.pop()
-            if len(stripped) > MAX_COLUMNS:
-                raise Impossible("sheet_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS)
-            if stripped and not stripped[0].startswith("```"):
-                rows.append(Row(number, stripped))
-        if text.count('"') % 2 and rows and "\n" in rows[-1].cells[-1]:
-            raise Impossible("sheet_broken", row=rows[-1].number)  # it swallowed the rows below
+            row = tidy_row(number, cells)
+            if row.cells and not row.cells[0].startswith("```"):
+                rows.append(row)
     except csv.Error as error:
         raise Impossible("sheet_broken", row=number + 1) from error
-    return rows
+    is_unclosed = sum(line.count('"') for line in lines) % 2
+    if is_unclosed and rows and "\n" in rows[-1].cells[-1]:
+        raise Impossible("sheet_broken", row=rows[-1].number)  # it swallowed the rows below
+    return Grid(rows, pads_dashes=pads_dashes)

@@ -1,32 +1,100 @@
-"""A match as a CSV file that Excel opens rightly, and that the reader takes back."""
+"""Matches as CSV and as workbooks, which Excel opens rightly and the reader takes back."""
 
 import csv
 import io
+import re
 import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import style_of
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_NOT_XML = re.compile("[\ufffe\uffff]")
+Cells = Sequence[object]
+
+
+class Dated(NamedTuple):
+    day: date | None
+    match: StoredMatch
 
 
 def write_sheet(match: StoredMatch) -> bytes:
-    play, game = match.play, match.play.game
-    style = style_of(game)
-    corner = style.corner or f"{game.title} {game.round_word}"
-    players = play.players
+    players = _everybody(match.play)
     text = io.StringIO()
-    # Where Excel splits at semicolons, an unquoted name could start a cell of its own.
-    header = [corner, *(_heading(match.names[player]) for player in players)]
-    risky = any(";" in cell for cell in header)
-    csv.writer(text, quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL).writerow(header)
-    csv.writer(text).writerows(
-        [label, *(cells.get(player, "") for player in players)] for label, cells in style.rows(play)
-    )
+    header = [_corner(match.play.game), *(_csv_heading(match.names[player]) for player in players)]
+    csv.writer(text).writerows([header, *_rows(match.play, players)])
     return text.getvalue().encode("utf-8-sig")
 
 
+def _everybody(play: SomeMatch) -> list[str]:
+    return list(dict.fromkeys((*play.players, *play.table.lineup)))
+
+
+def _corner(game: SomeGame) -> str:
+    return style_of(game).corner or f"{game.title} {game.round_word}"
+
+
+def _rows(play: SomeMatch, players: Sequence[str]) -> Iterator[Cells]:
+    for label, cells in style_of(play.game).rows(play):
+        yield [label, *(cells.get(player) for player in players)]
+
+
 def _heading(name: str) -> str:
+    return name if labels.reads_as_name(name) else labels.literal(name)
+
+
+def _csv_heading(name: str) -> str:
+    """Where Excel splits at semicolons, each of those begins a cell too."""
     is_formula = unicodedata.normalize("NFKC", name).startswith(_FORMULA_STARTS)
-    return labels.LITERAL_MARK + name if is_formula or not labels.reads_as_name(name) else name
+    return labels.literal(name) if is_formula or ";" in name else _heading(name)
+
+
+def match_workbook(match: StoredMatch) -> bytes:
+    play, players = match.play, _everybody(match.play)
+    header = [_corner(play.game), *(_heading(match.names[player]) for player in players)]
+    return _workbook({play.game.title: [header, *_rows(play, players)]})
+
+
+def group_workbook(names: Names, matches: Iterable[Dated]) -> bytes:
+    """A sheet for each game."""
+    by_game: dict[SomeGame, list[Dated]] = {}
+    for each in matches:
+        by_game.setdefault(each.match.play.game, []).append(each)
+    sheets = {game.title: _many(names, own) for game, own in by_game.items()}
+    return _workbook(sheets or {"Scores": []})
+
+
+def _many(names: Names, matches: list[Dated]) -> Iterator[Cells]:
+    players = list(dict.fromkeys(p for each in matches for p in _everybody(each.match.play)))
+    yield ["Date", "Session", "Match", "Round", *(_heading(names[player]) for player in players)]
+    for number, (day, match) in enumerate(matches, start=1):
+        for row in _rows(match.play, players):
+            yield [day, match.session.number, number, *row]
+
+
+def _workbook(sheets: Mapping[str, Iterable[Cells]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    def cell(sheet: Any, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, _NOT_XML.sub("", value))
+        text.data_type = "s"  # or `=1+1` would be a formula
+        text.quotePrefix = value.startswith(_FORMULA_STARTS)  # and would become one when edited
+        return text
+
+    book, content = Workbook(write_only=True), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes, sheet.column_dimensions["A"].width = "A2", 18
+        for row in rows:
+            sheet.append([cell(sheet, value) for value in row])
+    book.save(content)
+    return content.getvalue()

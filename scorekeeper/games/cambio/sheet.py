@@ -54,9 +54,8 @@ class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
             if changes := {player: change for player, change in resets.items() if change}:
                 yield labels.RESET, changes
             yield from _adjustment_rows(play, number)
+        yield from self.comings_and_goings(play)
         if play.rounds:
-            if gone := set(play.rounds[-1].lineup) - set(play.table.lineup):
-                yield labels.LEFT, dict.fromkeys(gone, "x")
             yield labels.TOTAL, {player: play.scores[player] for player in play.tally}
 
 

@@ -15,7 +15,7 @@ from scorekeeper.engine.codec import (
     one_of,
     plain_text,
 )
-from scorekeeper.engine.stored import POINTS, SERIAL_OR_ZERO, RuleChanges
+from scorekeeper.engine.stored import POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
 from scorekeeper.engine.verdict import note
 from scorekeeper.games.cambio.entry import Entry
 from scorekeeper.games.cambio.rules import STANDARD
@@ -34,8 +34,8 @@ ENTRY = Record(
     Field("hands", "hands", ByPlayer(HAND)),
     Field("caller", "caller", Maybe(PLAYER)),
     Field("points", "points", ByPlayer(POINTS)),
-    Field("drops", "drops", ByPlayer(POINTS)),
-    Field("restarts", "restarts", ByPlayer(POINTS), optional=True),
+    Field("drops", "drops", ByPlayer(TOTAL)),
+    Field("restarts", "restarts", ByPlayer(TOTAL), optional=True),
 )
 
 _LINE = Record(
@@ -71,7 +71,7 @@ _ADJUSTMENT = Record(
 )
 TABLE_FIELDS = (
     Field("adjustments", "adjustments", Several(_ADJUSTMENT), optional=True),
-    Field("starts", "starts", ByPlayer(POINTS)),
+    Field("starts", "starts", ByPlayer(TOTAL)),
     Field("partial", "partial", Maybe(ENTRY)),
     Field("dealt_in", "dealt_in", Maybe(PLAYERS), optional=True),
     Field("dealt_rules", "dealt_rules", Maybe(RuleChanges(STANDARD)), optional=True),

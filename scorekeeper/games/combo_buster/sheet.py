@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets.style import SheetStyle
 from scorekeeper.games.combo_buster.entry import Entry, Finish
@@ -11,13 +10,12 @@ from scorekeeper.games.combo_buster.rules import SEATS, Rules
 
 
 class ComboBusterSheet(SheetStyle[Rules, ComboTable, Entry, Finish]):
+    holds_places = True
+
     def entry(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Entry:
         if sorted(marks.values()) != list(range(1, SEATS + 1)):
             raise Impossible("not_four_places", rule="B14", places=list(marks.values()))
         return Entry(tuple(sorted(marks, key=marks.__getitem__)))
-
-    def lineup(self, marked: Lineup, blank: Lineup) -> Lineup:
-        return (*marked, *blank)
 
 
 SHEET = ComboBusterSheet(GAME)

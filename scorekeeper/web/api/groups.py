@@ -1,4 +1,4 @@
-"""Groups, their people, and their data going out and coming in."""
+"""Groups, their people and their league."""
 
 from flask import Response, request
 from pydantic import Field
@@ -8,25 +8,14 @@ from scorekeeper.core.seasons import AddSeason, season_named
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.groups import SEASONS
-from scorekeeper.formats.sheets.text import ENCODINGS
 from scorekeeper.registry import GAMES, game_named
-from scorekeeper.services import groups, history, imports
-from scorekeeper.web import attachments
-from scorekeeper.web.api.answers import link, match_json
+from scorekeeper.services import groups, history
+from scorekeeper.web.api.answers import link
 from scorekeeper.web.api.games import api_of
 from scorekeeper.web.api.routing import Body, operation, sender
-from scorekeeper.web.api.shapes import Export, GroupShape, ImportShape, LeagueShape
-from scorekeeper.web.context import host, store
+from scorekeeper.web.api.shapes import GroupShape, LeagueShape
+from scorekeeper.web.context import store
 from scorekeeper.web.periods import typed_day
-from scorekeeper.wording import explain
-
-_IMPORT_OPTIONS = {
-    "group": "The group to add to. Left out, a new group is made.",
-    "game": "For a sheet that does not say: cambio (the default) or combo_buster.",
-    "dates": "For a sheet with dates like 01/02/2026: day_first or month_first.",
-    "encoding": f"For a sheet that is not Unicode: {', '.join(ENCODINGS)}.",
-}
-
 
 _LEAGUE_OPTIONS = {"game": "cambio (the default) or combo_buster.", "season": "Left out: all time."}
 
@@ -167,32 +156,3 @@ def league(group_id: str) -> JsonObject:
 def absorb(group_id: str, body: AbsorbBody) -> JsonObject:
     """Move another group's sessions here, matching players by name. Its link then opens this."""
     return get_group(groups.absorb(store(), group_id, body.group, sender()).id)
-
-
-@operation("GET", "/groups/{group_id}/export.json", answer=Export)
-def export_group(group_id: str) -> Response:
-    """Download everything that the group has stored. It holds no link or id that grants access."""
-    return attachments.group_export(group_id)
-
-
-@operation(
-    "POST",
-    "/imports",
-    body=[Export, "text/csv"],
-    answer=ImportShape,
-    statuses=(201, 200),
-    query=_IMPORT_OPTIONS,
-)
-def import_file() -> tuple[JsonObject, int]:
-    """Import an export or a score sheet."""
-    group, game, dates, encoding = (request.args.get(name) or None for name in _IMPORT_OPTIONS)
-    if group is None:
-        host().count_new_group()
-    options = imports.Options(group, game, dates, encoding, is_export=request.is_json or None)
-    imported = imports.import_file(store(), request.get_data(), options, sender())
-    answer = {
-        "group": imported.group.id,
-        "matches": [match_json(match) for match in imported.matches],
-        "notes": [explain(note) for note in imported.notes],
-    }
-    return answer, 201 if imported.changed else 200

@@ -159,6 +159,12 @@ def export_sheet(match_id: str) -> Response:
     return attachments.score_sheet(match_id)
 
 
+@operation("GET", "/matches/{match_id}/export.xlsx", answer=attachments.XLSX)
+def export_match_workbook(match_id: str) -> Response:
+    """Download the score sheet as a workbook."""
+    return attachments.score_workbook(match_id)
+
+
 @operation("GET", "/matches/{match_id}/events", answer="text/event-stream")
 def match_events(match_id: str) -> Response:
     """Follow a match: an event with its `version` on connecting, and after every change."""

@@ -149,6 +149,7 @@ class LeagueShape(BaseModel):
 
 
 class ImportShape(BaseModel):
+    id: str = Field(description="For taking it back.")
     group: str
     matches: list[MatchShape]
     notes: list[str] = Field(description="What was left out or assumed.")

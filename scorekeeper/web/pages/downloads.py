@@ -15,3 +15,13 @@ def export(group_id: str) -> Response:
 @blueprint.get("/m/<match_id>/export.csv")
 def sheet(match_id: str) -> Response:
     return attachments.score_sheet(match_id)
+
+
+@blueprint.get("/g/<group_id>/export.xlsx")
+def group_workbook(group_id: str) -> Response:
+    return attachments.group_workbook(group_id)
+
+
+@blueprint.get("/m/<match_id>/export.xlsx")
+def workbook(match_id: str) -> Response:
+    return attachments.score_workbook(match_id)

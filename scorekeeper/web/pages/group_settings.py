@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.seasons import AddSeason, RemoveSeason
 from scorekeeper.engine.verdict import Conflict, Impossible, note
 from scorekeeper.errors import Malformed, NeedsServer
-from scorekeeper.services import groups, history
+from scorekeeper.services import groups, history, imports
 from scorekeeper.web.context import forget, host, known_groups, remember, store
 from scorekeeper.web.errors import status_of
 from scorekeeper.web.forms import PlainForm, TextField, sender
@@ -25,6 +25,7 @@ _CONFIRMATIONS = {
     "unmerge": note("done_unmerge"),
     "season": note("done_season"),
     "unseason": note("done_unseason"),
+    "take_back": note("done_take_back"),
     "absorb": note("done_absorb"),
 }
 
@@ -37,6 +38,7 @@ class SettingsForm(PlainForm):
     confirm = TextField()
     day = TextField()
     merge = TextField()
+    taken = TextField()
 
 
 @blueprint.route("/settings", methods=["GET", "POST"])
@@ -74,6 +76,8 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "unmerge":
         groups.unmerge(store(), group_id, form.merge.data, sender())
+    elif action == "take_back":
+        imports.take_back(store(), group_id, form.taken.data, sender())
     elif action == "season":
         day = typed_day(form.day.data) or history.whole(store(), group_id).today(store().clock())
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())

@@ -147,7 +147,7 @@ def _recap(one: History, editable: bool) -> str:
                 key=lambda item: pages_named(game.key).merit(item[1]),
             )
         )
-        for game, played in history.by_game(listed).items()
+        for game, played in history.by_game(sitting.played or listed).items()
     }
     return render_template(
         "history/session.html",

@@ -38,6 +38,8 @@ def upgrade() -> None:
 def _add_seasons_and_deletions() -> None:
     op.add_column("groups", sa.Column("seasons", sa.String, nullable=False, server_default="[]"))
     op.add_column("groups", sa.Column("last_merge", sa.String))
+    op.add_column("groups", sa.Column("imports", sa.String, nullable=False, server_default="[]"))
+    op.add_column("matches", sa.Column("imported_by", sa.String))
     op.add_column("sessions", sa.Column("utc_offset", sa.Integer))
     op.add_column("matches", sa.Column("deleted_at", sa.BigInteger))
     deleted = sa.text("deleted_at IS NOT NULL")

@@ -1,0 +1,69 @@
+"""What a file holds, and what a group already has."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    MatchSummary,
+    Origin,
+    Person,
+    Season,
+    Session,
+    StoredMatch,
+)
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.verdict import Note
+from scorekeeper.errors import NotFound
+
+Logged = tuple[StoredMatch, Sequence[Change]]
+"""A match and its log, oldest line first."""
+
+
+@dataclass(frozen=True)
+class IncomingMatch:
+    play: SomeMatch
+    log: Sequence[Change] = ()
+    """A sheet has none."""
+    version: int = 1
+    started_at: int | None = None
+    played_at: int | None = None
+    deleted_at: int | None = None
+
+
+@dataclass(frozen=True)
+class IncomingSession:
+    started_at: int | None
+    origin: Origin
+    matches: list[IncomingMatch]
+    offset: int | None = None
+
+
+@dataclass(frozen=True)
+class Incoming:
+    people: list[Person]
+    sessions: Callable[[Mapping[str, str]], list[IncomingSession]]
+    """Builds the sessions, given the id that each of `people` has in the receiving group."""
+    name: str | None = None
+    notes: list[Note] = field(default_factory=list)
+    """What was left out or assumed."""
+    seasons: Sequence[Season] = ()
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {person.id: person.name for person in self.people}
+
+
+def _nothing(match_id: str) -> Logged:
+    raise NotFound("not_found")
+
+
+@dataclass(frozen=True)
+class Archive:
+    group: Group | None = None
+    """None: the import starts one."""
+    sessions: Sequence[Session] = ()
+    matches: Sequence[MatchSummary] = ()
+    load: Callable[[str], Logged] = _nothing
+    """Only the few that a decision needs are read whole."""

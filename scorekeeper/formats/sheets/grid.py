@@ -1,0 +1,75 @@
+"""Cells of text, whatever file they came from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scorekeeper.engine.verdict import Impossible, Note, note
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
+MAX_CELLS = 1_000_000
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet shows it."""
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[Row]
+    """Only those that hold anything."""
+    name: str = ""
+    """That of its sheet, in a workbook."""
+    pads_dashes: bool = False
+    """As Excel's accounting format does, for zero."""
+    sources: list[int] = field(default_factory=list)
+    """Once it is turned, the row of the file that each column was."""
+
+    def column_name(self, column: int, heading: str = "") -> str:
+        place = str(self.sources[column]) if self.sources else letters(column)
+        heading = heading[:40]
+        return f"{place} ({heading})" if heading.isprintable() and heading else place
+
+    def line(self, number: int) -> Note:
+        """One of its rows, as the file has it."""
+        if self.sources:
+            return note("sheet_column", column=letters(number - 1))
+        return note("sheet_row", row=number)
+
+    def strip(self, column: int, heading: str) -> Note:
+        """One of its columns, as the file has it."""
+        name = self.column_name(column, heading)
+        return note("sheet_row", row=name) if self.sources else note("sheet_column", column=name)
+
+    def place(self, number: int, column: int, heading: str) -> Note:
+        name = self.column_name(column, heading)
+        if self.sources:
+            return note("sheet_cell", row=name, column=letters(number - 1))
+        return note("sheet_cell", row=number, column=name)
+
+
+def letters(column: int) -> str:
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def too_large() -> Impossible:
+    return Impossible("sheet_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)
+
+
+def tidy_row(number: int, cells: Iterable[str]) -> Row:
+    stripped = [cell.strip() for cell in cells]
+    while stripped and not stripped[-1]:
+        stripped.pop()
+    if len(stripped) > MAX_COLUMNS or (stripped and number > MAX_ROWS + 1):
+        raise too_large()
+    return Row(number, stripped)

@@ -5,7 +5,18 @@ import platform
 import sqlite3
 import sys
 
-from benchmarks import browser, crowd, engine, history, league, phone, referee, saving
+from benchmarks import (
+    browser,
+    crowd,
+    engine,
+    history,
+    large_group,
+    league,
+    phone,
+    referee,
+    refusals,
+    saving,
+)
 
 PARTS = {
     "engine": engine.verdicts,
@@ -15,6 +26,8 @@ PARTS = {
     "full": saving.on_a_full_server,
     "history": history.imported,
     "league": league.opening,
+    "large": large_group.long_jobs,
+    "refusals": refusals.under_a_cap,
     "browser": browser.loading,
     "offline": phone.offline,
     "streams": crowd.streams,

@@ -4,13 +4,18 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from scorekeeper.config import Settings
-from scorekeeper.errors import SetupError
+from scorekeeper.errors import SetupError, Unavailable
 from scorekeeper.runtime import serving
 from scorekeeper.store.database import SqlStore, database_url, engine_options
+from scorekeeper.store.examine import Examination
 from scorekeeper.store.migrate import migrate
 from scorekeeper.store.models import Base
 from scorekeeper.web import hosting
 from scorekeeper.web.site import create_site
+from scorekeeper.wording import explain
+
+_EXAMINED_AT_START = 1
+"""Seconds. A server reads the rest of its rows in the background."""
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -20,6 +25,12 @@ def create_app(settings: Settings | None = None) -> Flask:
     store = app.extensions["store"] = _connect(app, settings)
     migrate(store)
     app.secret_key = store.secret_key()
+    try:
+        store.try_writing()
+    except Unavailable as problem:
+        app.logger.warning("%s", explain(problem))
+    examination = app.extensions["examination"] = Examination(store)
+    examination.go_on(_EXAMINED_AT_START)
     hosting.install(app, settings)
     serving.install(app, settings.offline)
     return app

@@ -12,6 +12,7 @@ import click
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import SetupError
 from scorekeeper.games.combo_buster.phrases import play_reading
 from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
@@ -137,7 +138,9 @@ def import_(
     own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
     options = imports.Options(group, **own, answers=Answers(**how))
     try:
-        imported = imports.import_file(_open(settings), data, options, Sender("import"))
+        imported = imports.import_file(
+            _open(settings, may_be_new=not group), data, options, Sender("import")
+        )
     except Problem as problem:
         if problem.field in (*own, *how):
             raise Impossible("see_option", cause=problem.note, option=problem.field) from problem
@@ -164,7 +167,7 @@ def groups(**options: Any) -> None:
     from scorekeeper.services.groups import everyone
 
     settings = Settings(**options)
-    overviews = everyone(_open(settings))
+    overviews = everyone(_open(settings, may_be_new=not settings.database))
     for overview in overviews:
         last = max((match.played_at for match in overview.matches), default=0)
         day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
@@ -179,9 +182,9 @@ def groups(**options: Any) -> None:
 def backup(file: Path, database: str | None) -> None:
     """Copy the whole database to FILE. Safe while serving."""
     from scorekeeper.store.backup import back_up
-    from scorekeeper.store.database import database_url, open_store
+    from scorekeeper.store.database import database_url
 
-    count = back_up(open_store(database_url(database)), file)
+    count = back_up(database_url(database), file)
     click.echo(f"Backed up {counted(count, 'group')} to {file}")
 
 
@@ -192,12 +195,13 @@ def backup(file: Path, database: str | None) -> None:
 def restore(file: Path, replace: bool, database: str | None) -> None:
     """Fill the database from a backup."""
     from scorekeeper.store import backup
+    from scorekeeper.store.database import database_url
 
     rescue = file.with_name(f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}.db")
-    count = backup.restore(_open(Settings(database)), file, rescue if replace else None)
+    count, before = backup.restore(database_url(database), file, rescue if replace else None)
     click.echo(f"Restored {counted(count, 'group')} from {file}")
-    if replace and rescue.exists():
-        click.echo(f"What the database held before is in {rescue}")
+    if before:
+        click.echo(f"What the database held before is in {before}")
 
 
 @main.command()
@@ -209,11 +213,18 @@ def site(folder: Path) -> None:
     click.echo(f"Wrote {write_site(folder) / 1e6:.1f} MB to {folder}. Serve it over https.")
 
 
-def _open(settings: Settings) -> "SqlStore":
+def _open(settings: Settings, may_be_new: bool) -> "SqlStore":
     from scorekeeper.store.database import database_url, open_store
-    from scorekeeper.store.migrate import migrate
+    from scorekeeper.store.migrate import migrate, revision_of
 
     store = open_store(database_url(settings.database))
+    if not may_be_new:
+        url = store.engine.url
+        if store.is_sqlite and not Path(url.database or "").is_file():
+            raise SetupError("database_missing", place=url.database)
+        with store.reading() as transaction:
+            if revision_of(transaction.connection) is None:
+                raise SetupError("database_missing", place=url)
     migrate(store)
     return store
 

@@ -1,5 +1,6 @@
 """Settings, limits, and where the files are."""
 
+import ipaddress
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,3 +52,21 @@ class Settings:
             if not re.fullmatch(r"https?://[^/\s?#]+/?", self.public_url):
                 raise SetupError("bad_public_url", text=self.public_url)
             object.__setattr__(self, "public_url", self.public_url.rstrip("/"))
+        if self.trust_proxy:
+            object.__setattr__(self, "trust_proxy", _proxies(self.trust_proxy))
+
+
+def _proxies(typed: str) -> str:
+    """In the only forms that uvicorn understands. It takes any other in silence."""
+    parts, found = re.findall(r"[^,;\s]+", typed), []
+    if "*" in parts:
+        return "*"
+    for part in parts:
+        if part.lower() == "localhost":
+            found += ["127.0.0.1", "::1"]
+            continue
+        try:
+            found.append(str(ipaddress.ip_network(part.strip("[]"), strict=False)))
+        except ValueError as error:
+            raise SetupError("bad_proxy", text=part) from error
+    return ",".join(found)

@@ -42,3 +42,7 @@ class Deleted(NotFound):
     def __init__(self, group_id: str) -> None:
         super().__init__("match_deleted")
         self.group_id = group_id
+
+
+class Corrupt(Problem):
+    """Something that the database holds cannot be read."""

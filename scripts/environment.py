@@ -15,21 +15,33 @@ PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def prepare(extra=None):
-    """Installs again only when `pyproject.toml` or the lock file has changed."""
+    """Installs again only when Python, `pyproject.toml` or the lock file has changed."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is how an older Python finds out)
         sys.exit("Scorekeeper needs Python 3.11 or newer.")
     stamp = FOLDER / f"installed-{extra or 'app'}"
     recipe = (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes() + bytes(ROOT)
     wanted = hashlib.sha256(recipe).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+    is_ours = _is_of_this_python()
+    if is_ours and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {FOLDER}. This happens once.", file=sys.stderr)
-    venv.create(FOLDER, with_pip=True)
+    if not is_ours:
+        # Linked, as `python -m venv` does. Some builds cannot run as a copy.
+        venv.create(FOLDER, clear=True, symlinks=os.name != "nt", with_pip=True)
     target = f"{ROOT}[{extra}]" if extra else ROOT
     pinned = ["--constraint", LOCK] if extra else []
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *pinned, "--editable", target]):
         sys.exit("The install failed, for the reason above.")
     stamp.write_text(wanted)
+
+
+def _is_of_this_python():
+    asked = "import sys, pip; print(sys.hexversion, ascii(sys.base_prefix))"
+    try:
+        answer = subprocess.run([PYTHON, "-I", "-c", asked], capture_output=True, text=True).stdout
+    except OSError:
+        return False
+    return answer.strip() == f"{sys.hexversion} {sys.base_prefix!a}"
 
 
 def run_module(*arguments):

@@ -29,12 +29,12 @@ from scorekeeper.core.records import (
     Person,
     Session,
     Side,
-    StoredMatch,
 )
 from scorekeeper.core.removing import retired
 from scorekeeper.core.seasons import with_seasons
 from scorekeeper.core.starting import new_match
 from scorekeeper.core.undo import patched
+from scorekeeper.core.updating import updated
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible
 from scorekeeper.errors import NotFound
@@ -114,8 +114,8 @@ class Import(Intent[Archive]):
         effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
         for step, own in zip(replaced, twins, strict=True):
             stored = state.load(own.id)
-            play = _updated(stored[0], step.match)
-            effects.append(_rewritten(stored, play, group, stamp.id, now, can_go_back=True))
+            play = updated(stored[0].play, step.match)
+            effects.append(_rewritten(stored, play, group, stamp.id, now))
         return effects
 
     def _added(
@@ -187,38 +187,19 @@ def _known_sessions(state: Archive, plan: Plan) -> dict[int, Session]:
     return found
 
 
-def _updated(own: StoredMatch, new: IncomingMatch) -> SomeMatch:
-    """A sheet knows less than a table did, so rounds that it does not contradict stay."""
-    old, play = own.play, new.play
-    last_serial = max(old.table.last_serial, play.table.last_serial)
-    if new.log:
-        return Match.of(old.game, replace(play.table, last_serial=last_serial), play.rounds)
-    was_played = own.session.origin is Origin.PLAYED
-    rounds, last_serial = [], old.table.last_serial
-    for index, played in enumerate(play.rounds):
-        if index >= len(old.rounds):
-            last_serial += 1
-            rounds.append(replace(played, serial=last_serial))
-        elif was_played and played.result.marks == old.rounds[index].result.marks:
-            rounds.append(old.rounds[index])
-        else:
-            rounds.append(replace(played, serial=old.rounds[index].serial))
-    table = replace(play.table, notes=old.table.notes, practice=old.table.practice)
-    if was_played:
-        table = replace(table, rules=old.table.rules, ended=old.table.ended)
-        old.game.check_lineup(table.rules, len(table.lineup))
-    return Match.of(old.game, replace(table, last_serial=last_serial), rounds)
-
-
 def _rewritten(
-    stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int, can_go_back: bool
+    stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int
 ) -> RewriteMatch:
     old, log = stored
     table = {each.name: getattr(old.play.table, each.name) for each in fields(old.play.table)}
-    before = Side(table, rounds=old.play.rounds) if can_go_back else Side()
+    before = Side(table, rounds=old.play.rounds)
     match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
-    line = Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)
-    return RewriteMatch(match, [*log, line])
+    remembered = {each.id for each in group.imports}
+    lines = [*log, Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)]
+    for index, line in enumerate(lines):
+        if line.kind is Kind.IMPORT and line.id not in remembered:  # there is no way back from it
+            lines[index] = replace(line, before=Side())
+    return RewriteMatch(match, lines)
 
 
 @dataclass(frozen=True)
@@ -239,13 +220,17 @@ class TakeBack(Intent[Archive]):
         )
         present = [each for each in state.matches if each.deleted_at is None]
         added = {each.id: each for each in present if each.imported_by == record.id}
+        remembered = {each.id for each in records}
+        for each in added:
+            if _has_gone_on(state.load(each)[1], record, remembered):
+                raise Conflict("import_changed_since")
         leaving = {player for each in added.values() for player in each.scores}
         staying: set[str] = set()
         effects: list[Effect] = [SetDeleted(each, now) for each in added]
         for own in (each for each in present if each.id not in added):
             stored = state.load(own.id) if own.session in record.changed_sessions else None
-            if stored and (play := _as_before(stored, record.id)):
-                effects.append(_rewritten(stored, play, group, stamp.id, now, can_go_back=False))
+            if stored and (play := _as_before(stored, record.id, remembered)):
+                effects.append(_rewritten(stored, play, group, stamp.id, now))
                 leaving.update(own.scores)
                 staying.update(play.scores)
             else:
@@ -255,14 +240,23 @@ class TakeBack(Intent[Archive]):
         return [*effects, SaveGroup(retired(group, leaving - staying, True))]
 
 
-def _as_before(stored: Logged, import_id: str) -> SomeMatch | None:
+def _has_gone_on(log: Sequence[Change], record: ImportRecord, remembered: set[str]) -> bool:
+    later = (line for line in log if line.at >= record.at and line.id != record.id)
+    return any(
+        (line.kind in (Kind.ADD, Kind.HAND) and not line.undone) or line.id in remembered
+        for line in later
+    )
+
+
+def _as_before(stored: Logged, import_id: str, remembered: set[str]) -> SomeMatch | None:
     match, log = stored
     line = next((each for each in log if each.id == import_id), None)
     if line is None:
         return None
     later = [each for each in log[log.index(line) + 1 :] if not (each.undone or each.target)]
-    taken_back = [each for each in later if each.kind is Kind.IMPORT and not each.before.table]
-    if len(later) > 2 * len(taken_back) or not line.before.table:
+    # An import that is no longer remembered has been taken back, as has the line that did so.
+    standing = [each for each in later if each.kind is not Kind.IMPORT or each.id in remembered]
+    if standing or not line.before.table:
         raise Conflict("import_changed_since")
     table = patched(match.play.table, line.before)
     table = replace(table, last_serial=match.play.table.last_serial)

@@ -10,6 +10,9 @@ from scorekeeper.engine.verdict import Impossible, Problem
 
 MAX_NAME_LENGTH = 30
 MAX_GROUP_NAME_LENGTH = 60
+MAX_PEOPLE = 1000
+_LONGEST_READ = 400
+"""Normalising a run of accents takes time by its square, so text is measured first."""
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\u3164]")
 _STRAY = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")  # joiners stay: emoji and scripts need them
@@ -17,11 +20,15 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 
 
 def name_key(name: str) -> str:
+    if len(name) > _LONGEST_READ:
+        return name[: _LONGEST_READ + 1]  # which is nobody's
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(_INVISIBLE.sub("", folded).replace("’", "'").split())
 
 
 def clean_name(typed: str, field: str = "name", most: int = MAX_NAME_LENGTH) -> str:
+    if len(typed.strip()) > _LONGEST_READ:
+        raise Impossible("name_too_long", field=field, name=typed.strip()[: most * 2], most=most)
     name = " ".join(unicodedata.normalize("NFC", _STRAY.sub("", typed)).split())
     if not name_key(name):
         raise Impossible("name_blank", field=field)
@@ -49,6 +56,8 @@ def clean_names(typed: Iterable[str], field: str = "players") -> list[str]:
         if name_key(name) in names:
             raise Impossible("name_repeated", field=field, name=names[name_key(name)])
         names[name_key(name)] = name
+        if len(names) > MAX_PEOPLE:
+            raise Impossible("too_many_people", field=field, most=MAX_PEOPLE)
     return list(names.values())
 
 

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
-from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names, name_key
+from scorekeeper.core.names import (
+    MAX_GROUP_NAME_LENGTH,
+    MAX_PEOPLE,
+    clean_name,
+    clean_names,
+    name_key,
+)
 from scorekeeper.core.records import Group, Person
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
-
-MAX_PEOPLE = 1000
 
 
 def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:

@@ -1,19 +1,20 @@
 """Finds which of a file's matches a group already has: by identity, or else by their rounds."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
 from scorekeeper.core.incoming import Archive, IncomingMatch, IncomingSession, Logged
-from scorekeeper.core.records import OPENING_ROUNDS, Change, MatchSummary, Origin
-from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, MatchSummary, Origin
+from scorekeeper.core.updating import updated
+from scorekeeper.engine.match import SomeMatch
 
 Marks = Mapping[str, int]
 _DAY = 24 * 60 * 60 * 1000
 _MOST_COMPARED = 25
-_CELLS_THAT_TELL = 8
+_CELLS_THAT_TELL = 4
+_REMOVALS = (Kind.DELETE, Kind.UNDO)
 
 
 class Likeness(Enum):
@@ -33,7 +34,7 @@ Source = tuple[IncomingSession, IncomingMatch]
 
 
 def recognise(archive: Archive, sources: Sequence[Source]) -> dict[int, Twin]:
-    """By position in `sources`. Each of the group's matches is the twin of at most one."""
+    """By position in `sources`."""
     index, twins = _Index(archive), dict[int, Twin]()
     # Those that are the same go first, so that a near miss cannot take their place.
     for wanted in ({Likeness.SAME}, set(Likeness)) if archive.matches else ():
@@ -46,7 +47,28 @@ def recognise(archive: Archive, sources: Sequence[Source]) -> dict[int, Twin]:
                     twins[position] = Twin(likeness, own)
                     index.take(own)
                     break
+    for position in sorted(twins):
+        _follow_other_cuts(archive, index, sources, position, twins)
     return twins
+
+
+def _follow_other_cuts(
+    archive: Archive, index: "_Index", sources: Sequence[Source], at: int, twins: dict[int, Twin]
+) -> None:
+    """The same rounds may have been cut into matches otherwise, as with dates and without."""
+    own, new = twins[at].own, marks_of(sources[at][1].play)
+    if twins[at].likeness is Likeness.NEWER:
+        rest = new[own.rounds :]
+        while rest and (other := index.beginning(own.game.key, rest, archive)):
+            rest = rest[other.rounds :]
+            twins[at] = Twin(Likeness.DIFFERS if rest else Likeness.SAME, own)
+    elif twins[at].likeness is Likeness.SAME and own.rounds > len(new):
+        rest = marks_of(archive.load(own.id)[0].play)[len(new) :]
+        for position in range(at + 1, len(sources)):
+            more = marks_of(sources[position][1].play)
+            if position in twins or not more or more != rest[: len(more)]:
+                break
+            twins[position], rest = twins[at], rest[len(more) :]
 
 
 class _Index:
@@ -69,6 +91,14 @@ class _Index:
             found.update(islice(self._by_key.get(key, {}).items(), _MOST_COMPARED))
         return list(found.values())
 
+    def beginning(self, game: str, rounds: list[Marks], archive: Archive) -> MatchSummary | None:
+        """A match whose rounds are the first of these."""
+        alike = self._by_key.get((game, frozenset(rounds[0].items())), {}).values()
+        for own in islice(alike, _MOST_COMPARED):
+            if marks_of(archive.load(own.id)[0].play) == rounds[: own.rounds]:
+                return own
+        return None
+
     def take(self, own: MatchSummary) -> None:
         for key in self._own_keys(own):
             self._by_key[key].pop(own.id, None)
@@ -84,6 +114,8 @@ def _keys(
         yield game, _nameless(opening)
     for marks in opening:
         yield game, frozenset(marks.items())
+    for player in opening[0] if len(opening) > 1 else ():
+        yield game, player, opening[0][player], opening[1].get(player)
 
 
 def marks_of(play: SomeMatch) -> list[Marks]:
@@ -105,21 +137,20 @@ def _likeness(source: Source, stored: Logged) -> Likeness | None:
     if not (is_same_day or Origin.UNDATED in origins):
         return None
     likeness = _by_rounds(marks_of(new.play), marks_of(own.play), is_same_day)
-    if likeness is Likeness.DIFFERS:
-        return _by_log(new.log, log) or likeness
+    if likeness is None:
+        return None
+    if by_log := _by_log(new.log, log):
+        return by_log
+    if likeness is Likeness.NEWER and any(line.kind in _REMOVALS for line in log):
+        return Likeness.DIFFERS  # the rounds that it lacks may have been taken out on purpose
     is_as_long = len(new.play.rounds) == len(own.play.rounds)
-    if likeness is Likeness.SAME and is_as_long and not _totals_agree(new.play, own.play):
-        return _by_log(new.log, log) or Likeness.DIFFERS  # by a start, or an adjustment
+    if (
+        likeness is Likeness.SAME
+        and is_as_long
+        and updated(own.play, new).scores != own.play.scores
+    ):
+        return Likeness.DIFFERS  # by a start, or an adjustment
     return likeness
-
-
-def _totals_agree(new: SomeMatch, own: SomeMatch) -> bool:
-    """A sheet does not say by what rules its rounds are ranked."""
-    pairs = zip(new.rounds, own.rounds, strict=True)
-    rounds = [replace(mine, rules=theirs.rules) for mine, theirs in pairs]
-    ruled = Match.of(new.game, replace(new.table, rules=own.table.rules), rounds)
-    totals = [own.scores.get(player) for player in own.tally]
-    return any(totals == [each.scores.get(player) for player in own.tally] for each in (new, ruled))
 
 
 def _by_identity(new: IncomingMatch, own: SomeMatch, log: Sequence[Change]) -> Likeness | None:
@@ -153,11 +184,12 @@ def _by_rounds(new: list[Marks], own: list[Marks], is_same_day: bool) -> Likenes
     pairs = list(zip(new, own, strict=False))
     cells = sum(max(len(first), len(second)) for first, second in pairs)
     agreeing = sum(len(first.items() & second.items()) for first, second in pairs)
-    if agreeing > 1 and 3 * agreeing >= 2 * cells:
-        return Likeness.DIFFERS
-    is_renamed = cells >= _CELLS_THAT_TELL and _nameless(new) == _nameless(own)
-    is_renamed = is_renamed and set(new[0]) != set(own[0])
-    return Likeness.DIFFERS if is_renamed or _has_a_row_more(new, own) else None
+    is_close = agreeing > 1 and 3 * agreeing >= 2 * cells
+    is_close_that_day = is_same_day and len(new) == len(own) and 2 * agreeing >= cells
+    has_other_names = set(new[0]) != set(own[0]) and cells >= _CELLS_THAT_TELL
+    is_renamed = has_other_names and _nameless(new[:shared]) == _nameless(own[:shared])
+    is_like = is_close or is_close_that_day or is_renamed or _has_a_row_more(new, own)
+    return Likeness.DIFFERS if is_like else None
 
 
 def _has_a_row_more(first: list[Marks], second: list[Marks]) -> bool:

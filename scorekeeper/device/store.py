@@ -25,10 +25,10 @@ class _Recording(MemoryTransaction):
         self.sent: list[Sent] = []
         self.has_imported = False
 
-    def carry_out(
-        self, state: StateT, command: Command[StateT], subject: StoredMatch | Group | None
+    def put_through(
+        self, command: Command[StateT], effects: list[Effect], subject: StoredMatch | Group | None
     ) -> list[Effect]:
-        effects = super().carry_out(state, command, subject)
+        super().put_through(command, effects, subject)
         if effects:
             stamp, intent = command.stamp, command.intent
             self.sent.append(as_sent(stamp, intent, subject, effects, self._confirmed))

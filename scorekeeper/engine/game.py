@@ -132,6 +132,15 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """A changed table, tidied; and the entry for the round in play, if that completes it."""
         return table, None
 
+    def with_sheet(
+        self,
+        own: "Match[RulesT, TableT, EntryT, ResultT]",
+        sheet: "Match[RulesT, TableT, EntryT, ResultT]",
+        serials: Sequence[int],
+    ) -> TableT:
+        """A match's table, with what its score sheet adds. The sheet's rounds get those serials."""
+        return own.table
+
     def before_merge(
         self, play: "Match[RulesT, TableT, EntryT, ResultT]", pair: tuple[str, str]
     ) -> "Match[RulesT, TableT, EntryT, ResultT]":

@@ -56,7 +56,7 @@ def read_cards(text: str, field: str | None = None) -> tuple[Card, ...]:
 
 
 def read_rank(text: str, field: str | None = None) -> str:
-    rank = _RANKS.get(unicodedata.normalize("NFKC", text).strip().lower())
+    rank = _RANKS.get(unicodedata.normalize("NFKC", text[:MAX_CARDS_TEXT]).strip().lower())
     if rank is None:
         raise Unreadable("unreadable_rank", field=field, text=text)
     return rank

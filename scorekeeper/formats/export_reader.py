@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from scorekeeper.core.incoming import Incoming, IncomingMatch, IncomingSession
-from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names
+from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, MAX_PEOPLE, clean_name, clean_names
 from scorekeeper.core.records import Change, Kind, Origin, Side
 from scorekeeper.core.undo import FINAL, REVERSALS, patched
 from scorekeeper.engine.codec import (
@@ -54,6 +54,8 @@ def read_document(document: Json) -> Incoming:
     if type(version := document.get("version")) is int and version > VERSION:
         raise Impossible("export_newer", version=version)
     version = _field(document, "version", whole_number(1, VERSION))
+    if len(_field(document, "players", LIST)) > MAX_PEOPLE:
+        raise Impossible("too_many_people", most=MAX_PEOPLE)
     players = _field(document, "players", Several(PERSON))
     with _at("players"):
         names = clean_names(player.name for player in players)
@@ -121,6 +123,8 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
     key = _field(source, "game", TEXT)
     with _at("game"):
         game = game_named(key)
+    if len(_field(source, "rounds", LIST)) > MAX_ROUNDS:
+        raise Impossible("too_many_rounds", most=MAX_ROUNDS)
     if export_version == 1:
         source = _upgraded(source, game)
     table = _field(source, "table", codecs(game).table, ids)
@@ -131,7 +135,7 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
         _check_table(game, table)
     with _at("rounds"):
         serials = [0, *(played.serial for played in rounds), table.last_serial + 1]
-        _require(len(rounds) <= MAX_ROUNDS and _rise(serials))
+        _require(_rise(serials))
     for index, played in enumerate(rounds):
         with _at("rounds", index):
             _check_round(game, played)

@@ -4,16 +4,27 @@ import json
 from typing import NoReturn
 
 from scorekeeper.engine.codec import Json
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed
+
+_ALWAYS = 100_000
 
 
 def read_json(text: str) -> Json:
+    if _is_too_dense(text):
+        raise Impossible("json_too_dense")
     try:
         return json.loads(text, parse_constant=_refuse)
     except ValueError as error:
         raise Malformed("unreadable_json", detail=str(error)) from error
     except RecursionError as error:
         raise Malformed("unreadable_json", detail="it is nested too deeply") from error
+
+
+def _is_too_dense(text: str) -> bool:
+    """Each `{}` takes twenty times its size in memory. A real export has one in forty bytes."""
+    containers = text.count("{") + text.count("[")
+    return containers > _ALWAYS + len(text) / 24 or text.count(",") > _ALWAYS + len(text) / 7
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -19,6 +19,7 @@ from scorekeeper.config import (
     BODY_SECONDS,
     IMPORT_BODY_SECONDS,
     MAX_BODY_BYTES,
+    MAX_IMPORT_BYTES,
     Settings,
     body_limit,
 )
@@ -35,6 +36,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 THREADS = 10
 _LARGE_UPLOADS = 8
+_LARGE_BYTES = 3 * MAX_IMPORT_BYTES
 _FOLLOW = FOLLOW_HEADER.lower().encode()
 _COMMENT = b": still here\n\n"
 # A page's script cannot see a comment, so it asks for this instead.
@@ -45,9 +47,13 @@ class Application:
     def __init__(self, flask: Flask, settings: Settings) -> None:
         self._flask = flask
         self._threads = ThreadPoolExecutor(THREADS)
+        # Files take turns, since each may need much memory. Nothing keeps a health check waiting.
+        self._importer, self._exporter = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._doctor = ThreadPoolExecutor(2)
         self._templates = flask.jinja_env
         self._hub = Hub(store_of(flask), settings)
-        self._large_uploads = 0
+        self._uploads: list[int] = []
+        """The sizes of the large bodies that are in memory."""
         self._deadlines: set[asyncio.Timeout] = set()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -55,32 +61,48 @@ class Application:
             return await self._lifespan(receive, send)
         if scope["type"] != "http":
             return await send({"type": "websocket.close"})
+        size = _large_size(scope)
+        is_crowded = (
+            len(self._uploads) >= _LARGE_UPLOADS or sum(self._uploads) + size > _LARGE_BYTES
+        )
+        if size and is_crowded:
+            return await _refuse(send, 429, TooMany("too_many_uploads"))
+        self._uploads += [size] if size else []
         try:
-            body = await self._read_body(scope, receive)
+            return await self._answer(scope, receive, send, is_large=bool(size))
+        finally:
+            if size:
+                self._uploads.remove(size)
+
+    async def _answer(self, scope: Message, receive: Receive, send: Send, is_large: bool) -> None:
+        try:
+            body = await self._read_body(scope, receive, is_large)
         except TimeoutError:
             return await _refuse(send, 408, Problem("too_slow"))
-        except TooMany as problem:
-            return await _refuse(send, 429, problem)
         if body is None:
             return None
         loop = asyncio.get_running_loop()
-        start, content = await loop.run_in_executor(self._threads, self._ask_flask, scope, body)
+        threads = self._threads_for(scope["path"], body)
+        start, content = await loop.run_in_executor(threads, self._ask_flask, scope, body)
         follow = next((value for name, value in start["headers"] if name == _FOLLOW), None)
         if follow is None or scope["method"] != "GET":
             await send(start)
             return await send({"type": "http.response.body", "body": content})
         return await self._stream(scope, receive, send, start, content, follow.decode())
 
-    async def _read_body(self, scope: Message, receive: Receive) -> bytes | None:
+    def _threads_for(self, path: str, body: bytes) -> ThreadPoolExecutor:
+        if path == "/healthz":
+            return self._doctor
+        if len(body) > MAX_BODY_BYTES or (body and path.endswith(("/import", "/imports"))):
+            return self._importer
+        return self._exporter if path.endswith(("/export.json", "/export.xlsx")) else self._threads
+
+    async def _read_body(self, scope: Message, receive: Receive, is_large: bool) -> bytes | None:
         """The whole body, or None if the sender left. Flask refuses one past its limit."""
         headers, limit = dict(scope["headers"]), body_limit(scope["path"])
         size, chunked = int(headers.get(b"content-length", 0)), b"transfer-encoding" in headers
         if size > limit:
             return b""
-        is_large = limit > MAX_BODY_BYTES and (chunked or size > MAX_BODY_BYTES)
-        if is_large and self._large_uploads >= _LARGE_UPLOADS:
-            raise TooMany("too_many_uploads")
-        self._large_uploads += is_large
         body, more = bytearray(), True
         deadline = asyncio.timeout(IMPORT_BODY_SECONDS if is_large else BODY_SECONDS)
         try:
@@ -93,7 +115,6 @@ class Application:
                     body += message.get("body", b"")
                     more = message.get("more_body", False)
         finally:
-            self._large_uploads -= is_large
             self._deadlines.discard(deadline)
         if chunked:
             kept = [header for header in scope["headers"] if header[0] != b"transfer-encoding"]
@@ -149,7 +170,7 @@ class Application:
     async def _lifespan(self, receive: Receive, send: Send) -> None:
         await receive()
         self._warm_up()
-        self._hub.start()
+        self._hub.start(self._flask.extensions["examination"])
         runtime_of(self._flask).prepare()
         self._stop_waiting_on_signal()
         await send({"type": "lifespan.startup.complete"})
@@ -186,6 +207,16 @@ class Application:
                     then(*arguments)
 
             signal.signal(number, handle)
+
+
+def _large_size(scope: Message) -> int:
+    """The most that a request's body may come to, or 0 unless that is much."""
+    limit = body_limit(scope["path"])
+    if limit == MAX_BODY_BYTES:
+        return 0
+    headers = dict(scope["headers"])
+    size = limit if b"transfer-encoding" in headers else int(headers.get(b"content-length", 0))
+    return size if MAX_BODY_BYTES < size <= limit else 0
 
 
 async def _refuse(send: Send, status: int, problem: Problem) -> None:

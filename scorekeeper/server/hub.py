@@ -6,14 +6,17 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 
 from scorekeeper.config import Settings
-from scorekeeper.errors import TooMany, Unavailable
+from scorekeeper.errors import Corrupt, TooMany, Unavailable
 from scorekeeper.services import removal
 from scorekeeper.store.database import SqlStore
+from scorekeeper.store.examine import Examination
 from scorekeeper.store.listener import listen
 from scorekeeper.store.work import GONE, News
 
 SWEEP_SECONDS = 20
 _PURGE_SECONDS = 600
+_EXAMINING_SECONDS, _RESTING_SECONDS = 0.01, 0.2
+_FEW_TABLES = 200
 _BATCH = 20
 _BACKLOG = 200
 
@@ -51,15 +54,17 @@ class Hub:
         self._tasks: list[asyncio.Task[None]] = []
         self._ending = False
 
-    def start(self) -> None:
+    def start(self, examination: Examination) -> None:
         loop = asyncio.get_running_loop()
         self._tasks = [
             loop.create_task(self._check()),
             loop.create_task(self._sweep()),
             loop.create_task(self._purge()),
+            loop.create_task(self._examine(examination)),
         ]
         if self._store.is_sqlite:
             self._store.on_news = lambda news: loop.call_soon_threadsafe(self._publish, news)
+            self._tasks.append(loop.create_task(self._notice_other_writers()))
         else:
             hearing = listen(self._store, self._publish, lambda: self._recheck(self._streams))
             self._tasks.append(loop.create_task(hearing))
@@ -118,15 +123,27 @@ class Hub:
             batch = [self._unchecked.pop() for _ in range(min(len(self._unchecked), 500))]
             if not self._unchecked:
                 self._wake.clear()
-            with suppress(Unavailable):  # the next sweep asks again
+            with suppress(Unavailable, Corrupt):  # the next sweep asks again
                 found = await asyncio.to_thread(self._store.versions, batch)
                 self._publish(News(watch_id, found.get(watch_id, GONE)) for watch_id in batch)
 
     async def _purge(self) -> None:
         while True:
             await asyncio.sleep(_PURGE_SECONDS)
-            with suppress(Unavailable):
+            with suppress(Unavailable, Corrupt):
                 await asyncio.to_thread(removal.purge, self._store)
+
+    async def _examine(self, examination: Examination) -> None:
+        with suppress(Unavailable):
+            while await asyncio.to_thread(examination.go_on, _EXAMINING_SECONDS):
+                await asyncio.sleep(_RESTING_SECONDS)
+
+    async def _notice_other_writers(self) -> None:
+        """SQLite tells nobody of what another process has written."""
+        while True:
+            await asyncio.sleep(1)
+            if 0 < len(self._streams) <= _FEW_TABLES:
+                self._recheck(self._streams)
 
     async def _sweep(self) -> None:
         """Keeps idle streams open through proxies, a few at a time so that news never waits."""

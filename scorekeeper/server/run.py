@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import segno
@@ -18,9 +19,13 @@ from uvicorn.supervisors import Multiprocess
 from scorekeeper import network
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
+from scorekeeper.engine.verdict import note
 from scorekeeper.errors import SetupError
+from scorekeeper.server import windows
 from scorekeeper.server.asgi import Application
 from scorekeeper.store.database import database_url
+from scorekeeper.store.serving_lock import ServingLock
+from scorekeeper.wording import explain
 
 _BACKLOG = 4096
 _OPEN_FILES = 32_768
@@ -40,12 +45,14 @@ def run(
     listener = _listen(settings.host, settings.port)
     settings = replace(settings, port=listener.getsockname()[1])
     _allow_many_streams()
+    if sys.platform == "win32":
+        settings = replace(settings, limits=replace(settings.limits, streams=windows.MOST_STREAMS))
     config = uvicorn.Config(
         partial(build, settings),
         factory=True,
         workers=settings.workers,
         # Windows' default loop can drop the listening socket after a reset (cpython 93821).
-        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
+        loop=f"{windows.__name__}:Loop" if sys.platform == "win32" else "auto",
         ws="none",
         lifespan="on",
         access_log=False,  # a path holds an id, and an id is a permission
@@ -64,6 +71,9 @@ def run(
         config.load()
     place = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
     say(announcement(settings, str(place)))
+    lock = ServingLock(Path(url.database or ""))
+    if url.get_backend_name() == "sqlite" and not lock.take():
+        print(explain(note("second_server")), file=sys.stderr, flush=True)
     with suppress(KeyboardInterrupt):
         if settings.workers > 1:
             Multiprocess(config, sockets=[listener]).run()
@@ -105,7 +115,7 @@ def _allow_many_streams() -> None:
 def announcement(settings: Settings, database: str) -> str:
     everywhere = settings.host in network.EVERY_INTERFACE
     here = network.origin("localhost" if everywhere else settings.host, settings.port)
-    phones = network.origin_for_phones(settings)
+    phones = network.origins_for_phones(settings)
     lines = [f"Scorekeeper is running at {here}"]
     if everywhere:
         lines.append(
@@ -113,7 +123,8 @@ def announcement(settings: Settings, database: str) -> str:
             "To keep it to this computer, add --host 127.0.0.1."
         )
     if phones:
-        lines += [f"On a phone, scan this or open {phones}", _qr_code(phones)]
+        lines += [f"On a phone, scan this or open {phones[0]}", _qr_code(phones[0])]
+        lines += [f"If that does not open, try {other}" for other in phones[1:]]
     elif everywhere:
         lines.append("No network was found. Join the phones' Wi-Fi, then use Share in a match.")
     else:
@@ -122,7 +133,12 @@ def announcement(settings: Settings, database: str) -> str:
 
 
 def _qr_code(text: str) -> str:
-    drawing = io.StringIO()
-    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
-    segno.make_qr(text).terminal(drawing, border=2, compact=has_blocks)
-    return drawing.getvalue().rstrip("\n")
+    code, drawing = segno.make_qr(text), io.StringIO()
+    encoding = (sys.stdout.encoding or "ascii").lower()
+    if encoding.startswith("utf") or sys.stdout.isatty():
+        code.terminal(drawing, border=2, compact=encoding.startswith("utf"))
+        return drawing.getvalue().rstrip("\n")
+    # The other drawing is all colours, and those are not sent down a pipe.
+    light = "██" if "█".encode(encoding, "ignore") else "##"
+    rows = code.matrix_iter(border=2)
+    return "\n".join("".join("  " if is_dark else light for is_dark in row) for row in rows)

@@ -1,29 +1,50 @@
 """A group's whole data, going out."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scorekeeper.core.incoming import Logged
 from scorekeeper.core.records import Origin
 from scorekeeper.formats.export_writer import write_export
 from scorekeeper.formats.sheets.writer import Dated, group_workbook
-from scorekeeper.services import states
 from scorekeeper.services.history import day_of
-from scorekeeper.services.store import Store
+from scorekeeper.services.store import Store, Transaction
 
 
-def export_group(store: Store, group_id: str) -> bytes:
+class Exported(NamedTuple):
+    content: bytes
+    damaged: int
+    """How many matches had to be left out."""
+
+
+def export_group(store: Store, group_id: str) -> Exported:
     with store.reading() as transaction:
-        group = transaction.group(group_id)
-        matches = states.every_match(transaction, group)
-        return write_export(group, transaction.sessions(group_id), matches)
+        group, matches = transaction.group(group_id), _Readable(transaction, group_id)
+        content = write_export(group, transaction.sessions(group_id), matches)
+    return Exported(content, matches.damaged)
 
 
-def export_workbook(store: Store, group_id: str) -> bytes:
+def export_workbook(store: Store, group_id: str) -> Exported:
     with store.reading() as transaction:
-        group = transaction.group(group_id)
+        group, readable = transaction.group(group_id), _Readable(transaction, group_id)
         order = {each.number: n for n, each in enumerate(transaction.sessions(group_id))}
-        played = [each for each in transaction.summaries(group_id) if each.rounds]
-        played.sort(key=lambda each: order[each.session])
-        matches = [transaction.match(each.id) for each in played if each.deleted_at is None]
+        matches = [match for match, _ in readable if match.play.rounds and match.deleted_at is None]
     dated = (
         Dated(None if match.session.origin is Origin.UNDATED else day_of(match.session), match)
-        for match in matches
+        for match in sorted(matches, key=lambda match: order[match.session.number])
     )
-    return group_workbook(group.names, dated)
+    return Exported(group_workbook(group.names, dated), readable.damaged)
+
+
+class _Readable:
+    """A damaged match must not keep the others from being saved."""
+
+    def __init__(self, transaction: Transaction, group_id: str) -> None:
+        self._matches, self.damaged = transaction.every_match(group_id), 0
+
+    def __iter__(self) -> Iterator[Logged]:
+        for logged in self._matches:
+            if logged:
+                yield logged
+            else:
+                self.damaged += 1

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scorekeeper.core.absorbing import Absorb, TwoGroups
-from scorekeeper.core.commands import Command, Intent, RewriteMatch, StateT, decide
+from scorekeeper.core.commands import Command, Effect, Intent, RewriteMatch, StateT, decide
 from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
 from scorekeeper.core.names import find_player
 from scorekeeper.core.people import ChangePerson, NameGroup
@@ -80,7 +80,7 @@ def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: 
         gone = find_player(group.names, merge_name, "merge")
         return WholeGroup(group, states.every_match(transaction, group)), MergePlayers(kept, gone)
 
-    return _change(store, group_id, sender, read)
+    return _change_every_match(store, group_id, sender, read)
 
 
 def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) -> int:
@@ -99,7 +99,7 @@ def unmerge(store: Store, group_id: str, merge_id: str, sender: Sender) -> Group
     def read(transaction: Transaction, group: Group) -> tuple[WholeGroup, Unmerge]:
         return WholeGroup(group, states.every_match(transaction, group)), Unmerge(merge_id)
 
-    return _change(store, group_id, sender, read)
+    return _change_every_match(store, group_id, sender, read)
 
 
 def change(store: Store, group_id: str, intent: Intent[Group], sender: Sender) -> Group:
@@ -108,9 +108,8 @@ def change(store: Store, group_id: str, intent: Intent[Group], sender: Sender) -
 
 def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
     def join(transaction: Transaction) -> str:
-        for each in sorted(
-            (group_id, other_id)
-        ):  # in one order, so that two writers never deadlock
+        # In one order, so that two writers never deadlock.
+        for each in sorted((group_id, other_id)):
             transaction.group(each)
         own, other = (states.archive(transaction, each) for each in (group_id, other_id))
         moving = transaction.group(other_id)
@@ -137,6 +136,34 @@ def _change(
         return group_id
 
     return _once(store, sender.receipt_key("group", group_id), apply)
+
+
+def _change_every_match(
+    store: Store,
+    group_id: str,
+    sender: Sender,
+    read: Callable[[Transaction, Group], tuple[StateT, Intent[StateT]]],
+) -> Group:
+    """Decides before the write begins, and again under its lock only if the group has changed."""
+
+    def decided(transaction: Transaction) -> tuple[Command[StateT], list[Effect], Group]:
+        group = transaction.group(group_id)
+        state, intent = read(transaction, group)
+        command = Command(sender.stamp(transaction.now, group), intent)
+        return command, decide(state, command, transaction.now), group
+
+    key = sender.receipt_key("group", group_id)
+    with store.reading() as transaction:
+        seen, early = None, None
+        if not (key and transaction.receipt(key)):
+            seen, early = transaction.fingerprint(group_id), decided(transaction)
+
+    def apply(transaction: Transaction) -> str:
+        is_unchanged = transaction.fingerprint(group_id) == seen
+        transaction.put_through(*(early if early and is_unchanged else decided(transaction)))
+        return group_id
+
+    return _once(store, key, apply)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:

@@ -9,7 +9,7 @@ from scorekeeper.core.incoming import Archive, Logged
 from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
 from scorekeeper.core.removing import AmongOthers
 from scorekeeper.core.starting import Evening, RematchState, latest_first
-from scorekeeper.errors import Deleted, NotFound
+from scorekeeper.errors import Corrupt, Deleted, NotFound
 from scorekeeper.services.store import Transaction
 
 T = TypeVar("T")
@@ -113,10 +113,8 @@ def archive(
     return Archive(group, transaction.sessions(group_id), transaction.summaries(group_id), load)
 
 
-def every_match(
-    transaction: Transaction, group: Group
-) -> Iterator[tuple[StoredMatch, Sequence[Change]]]:
-    """Each with its log, oldest line first."""
-    for summary in transaction.summaries(group.id):
-        match = transaction.match(summary.id)
-        yield match, transaction.log(match)[::-1]
+def every_match(transaction: Transaction, group: Group) -> Iterator[Logged]:
+    for logged in transaction.every_match(group.id):
+        if logged is None:
+            raise Corrupt("group_has_damage")
+        yield logged

@@ -1,11 +1,12 @@
 """What a store must do. `tests/store/test_interface.py` holds every store to it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Command, Effect, StateT, decide
+from scorekeeper.core.incoming import Logged
 from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
 from scorekeeper.formats.replica import mark
 
@@ -77,6 +78,11 @@ class Transaction(ABC):
     def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
         """Newest first."""
 
+    def every_match(self, group_id: str) -> Iterator[Logged | None]:
+        """In the order in which they were added. None stands for one that is damaged."""
+        for match in map(self.match, self.marks(group_id)):
+            yield match, self.log(match)[::-1]
+
     @abstractmethod
     def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
         """Whether a command has its line in the match's log, or a receipt."""
@@ -95,8 +101,12 @@ class Transaction(ABC):
     def carry_out(
         self, state: StateT, command: Command[StateT], subject: StoredMatch | Group | None
     ) -> list[Effect]:
-        """Decides and saves. A phone also keeps the command, addressed to `subject`, to send on."""
-        effects = decide(state, command, self.now)
+        return self.put_through(command, decide(state, command, self.now), subject)
+
+    def put_through(
+        self, command: Command[StateT], effects: list[Effect], subject: StoredMatch | Group | None
+    ) -> list[Effect]:
+        """Saves what was decided. A phone also keeps the command, addressed to `subject`."""
         self.save(effects)
         return effects
 
@@ -114,6 +124,7 @@ class Transaction(ABC):
 
 class Store(ABC):
     clock: Callable[[], float]
+    is_damaged = False
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Transaction]: ...
@@ -122,5 +133,6 @@ class Store(ABC):
     def writing(self) -> AbstractContextManager[Transaction]:
         """Keeps all that the block saved, or if it raises, nothing."""
 
-    def is_up(self) -> bool:
-        return True
+    def ailment(self) -> str | None:
+        """In a word or two, for a health check."""
+        return None

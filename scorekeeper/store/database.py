@@ -7,9 +7,9 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import platformdirs
 from sqlalchemy import (
@@ -23,19 +23,25 @@ from sqlalchemy import (
     make_url,
     select,
     text,
+    update,
 )
 
 from scorekeeper.config import IN_CHECKOUT, RESOURCES
-from scorekeeper.errors import SetupError, Unavailable
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.services.store import Store
 from scorekeeper.store import matches
 from scorekeeper.store.cache import MatchCache
+from scorekeeper.store.damage import is_corruption
 from scorekeeper.store.models import settings
 from scorekeeper.store.transaction import SqlTransaction
 from scorekeeper.store.work import News, Work
 
 CHANNEL = "scorekeeper_changes"
 POOL_SIZE = 12
+WAIT_SECONDS = 20
+"""For one statement on PostgreSQL, or for a turn to write to SQLite."""
+_MAINTENANCE_SECONDS = 3600
 
 _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', news) FROM unnest(CAST(:news AS text[])) AS news")
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
@@ -93,11 +99,35 @@ class SqlStore(Store):
         self.on_news: Callable[[list[News]], object] | None = None
         """Called after a SQLite commit. PostgreSQL tells every process itself, by NOTIFY."""
         self._file_id: int | None = None
-        self._write_lock: AbstractContextManager[object] = nullcontext()
+        self._write_lock = threading.Lock()
+        self.patience: float = WAIT_SECONDS
+        self.is_read_only = False
         if self.is_sqlite:
-            # Writers queue here, in order, rather than poll SQLite's own lock.
-            self._write_lock = threading.Lock()
             event.listen(engine, "connect", _configure_sqlite)
+        else:
+            event.listen(engine, "do_connect", _connect_to_postgresql)
+
+    @contextmanager
+    def patiently(self) -> Iterator[None]:
+        """For migrations and copies, which run before anybody is served."""
+        before, self.patience = self.patience, _MAINTENANCE_SECONDS
+        try:
+            yield
+        finally:
+            self.patience = before
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Writers to SQLite queue here, rather than poll its own lock."""
+        if not self.is_sqlite:
+            yield
+            return
+        if not self._write_lock.acquire(timeout=self.patience):
+            raise Unavailable("storage_unavailable", cause="it is busy")
+        try:
+            yield
+        finally:
+            self._write_lock.release()
 
     @contextmanager
     def reading(self) -> Iterator[SqlTransaction]:
@@ -112,7 +142,7 @@ class SqlStore(Store):
 
     @contextmanager
     def writing(self) -> Iterator[SqlTransaction]:
-        with self._write_lock, self._connection() as connection:
+        with self._turn_to_write(), self._connection() as connection:
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN IMMEDIATE")
             work = Work(connection, self._cache, int(self.clock() * 1000), locks=not self.is_sqlite)
@@ -142,13 +172,39 @@ class SqlStore(Store):
             with self.engine.connect() as connection:
                 if self.is_sqlite and self._file_id is None:
                     self._file_id = self._current_file_id()
-                yield connection
-        except _OUTAGES as error:
-            cause = cause_of(error)
-            _log.warning("The database failed: %s", cause)
-            is_full = "disk is full" in cause or "No space left" in cause
-            code = "storage_full" if is_full else "storage_unavailable"
-            raise Unavailable(code, cause=cause) from error
+                with self._waiting(connection):
+                    yield connection
+        except (exc.DBAPIError, exc.TimeoutError, sqlite3.DatabaseError) as error:
+            if problem := self._problem_of(error):
+                _log.warning("The database failed: %s", cause_of(error))
+                raise problem from error
+            raise
+
+    @contextmanager
+    def _waiting(self, connection: Connection) -> Iterator[None]:
+        if self.is_sqlite:
+            yield
+            return
+        driver: Any = connection.connection.driver_connection
+        before, driver.patience = driver.patience, self.patience
+        try:
+            yield
+        finally:
+            driver.patience = before
+
+    def _problem_of(self, error: Exception) -> Problem | None:
+        cause = cause_of(error)
+        if is_corruption(error):
+            self.is_damaged = True
+            return Corrupt("database_damaged")
+        if "readonly" in cause or "read-only" in cause:
+            self.is_read_only = True
+            return Unavailable("storage_read_only", cause=cause)
+        if "disk is full" in cause or "No space left" in cause:
+            return Unavailable("storage_full", cause=cause)
+        return (
+            Unavailable("storage_unavailable", cause=cause) if isinstance(error, _OUTAGES) else None
+        )
 
     def _current_file_id(self) -> int | None:
         try:
@@ -156,11 +212,22 @@ class SqlStore(Store):
         except OSError:
             return None
 
-    def is_up(self) -> bool:
+    def ailment(self) -> str | None:
         try:
-            return bool(self.secret_key())
-        except Unavailable:
-            return False
+            self.secret_key()
+            if self.is_read_only:
+                self.try_writing()
+        except Corrupt:
+            return "damaged"
+        except Unavailable as problem:
+            return "read-only" if problem.code == "storage_read_only" else "no database"
+        return "damaged" if self.is_damaged else None
+
+    def try_writing(self) -> None:
+        """Raises `Unavailable` if the database takes no writes."""
+        with self.writing() as transaction:
+            transaction.run(update(settings).values(value=settings.c.value))
+        self.is_read_only = False
 
     def secret_key(self) -> str:
         """Signs cookies. It lives in the database, so restarts and other servers share it."""
@@ -184,7 +251,17 @@ def add_secret_key(connection: Connection) -> None:
 
 def cause_of(error: Exception) -> str:
     """The driver's first line. Later ones may quote values."""
+    if isinstance(error, Unavailable):
+        return str(error.note.values["cause"])
     return (str(getattr(error, "orig", None) or error).splitlines() or [""])[0]
+
+
+def _connect_to_postgresql(
+    _dialect: object, _record: object, arguments: Any, options: Any
+) -> object:
+    from scorekeeper.store.postgresql import Connection  # it needs an optional dependency
+
+    return Connection.connect(*arguments, **options)
 
 
 def _begin_sqlite(connection: Connection, statement: str) -> None:

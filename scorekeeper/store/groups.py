@@ -1,12 +1,15 @@
 """Reads and writes groups, their people and their sessions."""
 
+from contextlib import suppress
+
 from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session, in_order
 from scorekeeper.engine.codec import Maybe
-from scorekeeper.errors import NotFound
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import Corrupt, NotFound
 from scorekeeper.formats.groups import IMPORTS, MERGE, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
@@ -58,16 +61,22 @@ _SUMMARIES = (
 def load(work: Work, group_id: str) -> Group:
     row = _row(work, group_id)
     people = (Person(f"p{n}", name, retired) for n, name, retired in work.run(_PEOPLE, key=row.id))
-    seasons, merge = SEASONS.read(from_json(row.seasons)), from_json(row.last_merge or "null")
+    try:
+        seasons, imports = (
+            SEASONS.read(from_json(row.seasons)),
+            IMPORTS.read(from_json(row.imports)),
+        )
+        merge = Maybe(MERGE).read(from_json(row.last_merge or "null"))
+    except (ValueError, TypeError, Impossible) as error:
+        raise Corrupt("database_damaged") from error
     return Group(
-        row.token,
-        row.name,
-        tuple(people),
-        row.last_player_number,
-        seasons,
-        Maybe(MERGE).read(merge),
-        IMPORTS.read(from_json(row.imports)),
+        row.token, row.name, tuple(people), row.last_player_number, seasons, merge, imports
     )
+
+
+def check(work: Work, group_id: str) -> None:
+    with suppress(NotFound):  # it has been deleted meanwhile
+        load(work, group_id)
 
 
 def _row(work: Work, group_id: str) -> SqlRow:
@@ -203,7 +212,11 @@ def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSumma
     query = _SUMMARIES.where(sessions.c.group_id == key_of(work, group_id))
     if session is not None:
         query = query.where(sessions.c.number == session)
-    return [_summary(row) for row in work.run(query)]
+    found = []
+    for row in work.run(query):
+        with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
+            found.append(_summary(row))
+    return found
 
 
 def _summary(row: SqlRow) -> MatchSummary:

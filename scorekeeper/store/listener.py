@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import Callable
+from typing import Any
 
 from scorekeeper.store.database import CHANNEL, SqlStore, cause_of
 from scorekeeper.store.work import News
 
 _RETRY_SECONDS = 0.5
+_QUIET_SECONDS, _ANSWER_SECONDS = 10, 5
 _log = logging.getLogger(__name__)
 
 
@@ -23,14 +26,28 @@ async def listen(
         connected = False
         try:
             async with await psycopg.AsyncConnection.connect(**options) as connection:
-                await connection.execute(f"LISTEN {CHANNEL}")
+                await _ask(connection, f"LISTEN {CHANNEL}")
                 connected = True
                 on_connected()
-                async for notice in connection.notifies():
-                    watch_id, _, version = notice.payload.partition(" ")
-                    if version.isdecimal():
-                        on_news([News(watch_id, int(version))])
+                while True:
+                    async for notice in connection.notifies(timeout=_QUIET_SECONDS):
+                        watch_id, _, version = notice.payload.partition(" ")
+                        if version.isdecimal():
+                            on_news([News(watch_id, int(version))])
+                    await _ask(connection, "SELECT 1")
         except psycopg.Error as error:
             if connected:
                 _log.warning("Lost the database's notifications: %s", cause_of(error))
         await asyncio.sleep(_RETRY_SECONDS)
+
+
+async def _ask(connection: Any, statement: str) -> None:
+    """Cuts the line if no answer comes. Cancelling would itself wait for one."""
+    with socket.socket(fileno=socket.dup(connection.fileno())) as line:
+        timer = asyncio.get_running_loop().call_later(
+            _ANSWER_SECONDS, line.shutdown, socket.SHUT_RDWR
+        )
+        try:
+            await connection.execute(statement)
+        finally:
+            timer.cancel()

@@ -10,8 +10,9 @@ from scorekeeper.formats.log import side_codec
 from scorekeeper.services.store import Receipt, expiry
 from scorekeeper.store import groups as group_rows
 from scorekeeper.store import matches as match_rows
+from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import changes, groups, matches, receipts
-from scorekeeper.store.work import Work, dump
+from scorekeeper.store.work import SqlRow, Work, dump
 
 _OWN = changes.c.match_id == bindparam("key")
 _CHANGES = select(changes).where(_OWN).order_by(changes.c.version.desc()).offset(bindparam("skip"))
@@ -32,8 +33,12 @@ _PRUNE = delete(receipts).where(receipts.c.key.in_(_EXPIRED.with_for_update(skip
 
 
 def append(work: Work, match: StoredMatch, lines: Iterable[Change]) -> None:
-    key, sides = match_rows.key_of(work, match.id), side_codec(match.play.game)
-    rows = [
+    work.run_many(_APPEND, rows(match_rows.key_of(work, match.id), match, lines))
+
+
+def rows(key: int, match: StoredMatch, lines: Iterable[Change]) -> list[dict[str, object]]:
+    sides = side_codec(match.play.game)
+    return [
         {
             "match_id": key,
             "command_id": line.id,
@@ -50,7 +55,6 @@ def append(work: Work, match: StoredMatch, lines: Iterable[Change]) -> None:
         }
         for line in lines
     ]
-    work.run_many(_APPEND, rows)
 
 
 def mark(work: Work, match: StoredMatch, version: int, undone: bool) -> None:
@@ -58,13 +62,14 @@ def mark(work: Work, match: StoredMatch, version: int, undone: bool) -> None:
     work.run(line, undone=undone)
 
 
-def clear(work: Work, match: StoredMatch) -> None:
-    work.run(delete(changes).filter_by(match_id=match_rows.key_of(work, match.id)))
-
-
 def read(work: Work, match: StoredMatch, limit: int | None, offset: int) -> list[Change]:
-    key, sides = match_rows.key_of(work, match.id), side_codec(match.play.game)
-    rows = work.run(_CHANGES if limit is None else _SOME_CHANGES, key=key, skip=offset, most=limit)
+    key, query = match_rows.key_of(work, match.id), _CHANGES if limit is None else _SOME_CHANGES
+    with stored_match():
+        return as_changes(match, work.run(query, key=key, skip=offset, most=limit))
+
+
+def as_changes(match: StoredMatch, found: Iterable[SqlRow]) -> list[Change]:
+    sides = side_codec(match.play.game)
     return [
         Change(
             row.command_id,
@@ -78,7 +83,7 @@ def read(work: Work, match: StoredMatch, limit: int | None, offset: int) -> list
             row.undone,
             Target(row.target_version, Kind(row.target_kind)) if row.target_kind else None,
         )
-        for row in rows
+        for row in found
     ]
 
 

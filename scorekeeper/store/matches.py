@@ -1,18 +1,21 @@
 """Reads and writes matches and their rounds."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
 
-from scorekeeper.core.records import Change, StoredMatch, opening_of
+from scorekeeper.core.records import Change, Group, Session, StoredMatch, opening_of
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.stored import codecs
+from scorekeeper.errors import Corrupt
 from scorekeeper.registry import GAMES
 from scorekeeper.store import groups as group_rows
 from scorekeeper.store.cache import Cached
+from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
-from scorekeeper.store.work import News, Work, dump
+from scorekeeper.store.work import News, SqlRow, Work, dump
 
 # Statements on the path of every save are built once.
 _STAMP = select(*matches.c["id", "token", "version", "changed_at"], groups.c.revision).join_from(
@@ -22,12 +25,12 @@ _STAMP_BY_ID = _STAMP.where(matches.c.token == bindparam("token"))
 _STAMP_BY_WATCH_ID = _STAMP.where(matches.c.watch_token == bindparam("token"))
 _LOCK_GROUP = _STAMP_BY_ID.with_for_update(of=groups)
 _successors = matches.alias("successors")
-_ROW = (
+ROWS = (
     select(matches, groups.c.token.label("group"), _successors.c.token.label("successor"))
     .join_from(matches, groups)
     .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
-    .where(matches.c.id == bindparam("key"))
 )
+_ROW = ROWS.where(matches.c.id == bindparam("key"))
 _SESSION = select(*group_rows.SESSION_COLUMNS).where(sessions.c.id == bindparam("key"))
 _ROUNDS = (
     select(rounds.c.data).where(rounds.c.match_id == bindparam("key")).order_by(rounds.c.number)
@@ -56,16 +59,24 @@ def _load(work: Work, by: Executable, token: str) -> StoredMatch:
 
 
 def _read(work: Work, key: int) -> StoredMatch:
-    row = work.run(_ROW, key=key).one()
+    with stored_match():
+        row, data = work.run(_ROW, key=key).one(), work.run(_ROUNDS, key=key).scalars().all()
+        session = group_rows.as_session(*work.run(_SESSION, key=row.session_id).one())
+        return as_match(row, data, group_rows.load(work, row.group), session)
+
+
+def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -> StoredMatch:
     game = GAMES[row.game]
     stored = codecs(game)
-    played = [stored.round.read(from_json(data)) for data in work.run(_ROUNDS, key=key).scalars()]
+    played = [stored.round.read(from_json(each)) for each in data]
+    if len(played) != from_json(row.summary)["rounds"]:
+        raise Corrupt("match_damaged")
     return StoredMatch(
         id=row.token,
         watch_id=row.watch_token,
         reference=row.reference,
-        group=group_rows.load(work, row.group),
-        session=group_rows.as_session(*work.run(_SESSION, key=row.session_id).one()),
+        group=group,
+        session=session,
         version=row.version,
         started_at=row.started_at,
         played_at=row.played_at,
@@ -101,7 +112,7 @@ def add(work: Work, match: StoredMatch) -> None:
         started_at=match.started_at,
         deleted_at=match.deleted_at,
         imported_by=match.imported_by,
-        **_changing_columns(match),
+        **changing_columns(match),
     )
     work.keys[match.id] = made.scalar_one()
     _insert_rounds(work, match, range(1, match.play.next_number))
@@ -113,14 +124,8 @@ def save(work: Work, match: StoredMatch, change: Change) -> None:
         _save_round(work, match, change, change.number)
 
 
-def rewrite(work: Work, match: StoredMatch) -> None:
-    _update(work, match)
-    work.run(delete(rounds).filter_by(match_id=key_of(work, match.id)))
-    _insert_rounds(work, match, range(1, match.play.next_number))
-
-
 def _update(work: Work, match: StoredMatch) -> None:
-    work.run(_UPDATE, key=key_of(work, match.id), **_changing_columns(match))
+    work.run(_UPDATE, key=key_of(work, match.id), **changing_columns(match))
     work.news.append(News(match.watch_id, match.version))
     if match.id in work.loaded:
         work.loaded[match.id] = work.loaded[match.id]._replace(match=match)
@@ -147,7 +152,8 @@ def purge(work: Work, deleted_before: int) -> None:
 def refresh_summaries(work: Work) -> None:
     """A new release may count more than the last did."""
     for key in work.run(select(matches.c.id)).scalars().all():
-        work.run(_UPDATE, key=key, summary=_summary(_read(work, key).play))
+        with suppress(Corrupt):  # it must not keep the other matches from opening
+            work.run(_UPDATE, key=key, summary=_summary(_read(work, key).play))
 
 
 def touch_group(work: Work, group_id: str) -> None:
@@ -164,7 +170,7 @@ def _touch(work: Work, which: ColumnElement[bool], **values: object) -> None:
     work.news += [News(*row) for row in work.run(statement)]
 
 
-def _changing_columns(match: StoredMatch) -> dict[str, object]:
+def changing_columns(match: StoredMatch) -> dict[str, object]:
     play = match.play
     return {
         "version": match.version,
@@ -205,7 +211,9 @@ def _save_round(work: Work, match: StoredMatch, change: Change, number: int) -> 
 
 
 def _insert_rounds(work: Work, match: StoredMatch, numbers: Iterable[int]) -> None:
-    key, write = key_of(work, match.id), codecs(match.play.game).round.write
-    played = match.play.rounds
-    rows = [{"match_id": key, "number": n, "data": dump(write(played[n - 1]))} for n in numbers]
-    work.run_many(_INSERT_ROUND, rows)
+    work.run_many(_INSERT_ROUND, round_rows(key_of(work, match.id), match, numbers))
+
+
+def round_rows(key: int, match: StoredMatch, numbers: Iterable[int]) -> list[dict[str, object]]:
+    played, write = match.play.rounds, codecs(match.play.game).round.write
+    return [{"match_id": key, "number": n, "data": dump(write(played[n - 1]))} for n in numbers]

@@ -47,10 +47,9 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
 def migrate(store: SqlStore) -> None:
     """Processes that start together queue on a lock, and the first one does the work."""
     try:
-        _migrate(store)
-    except Unavailable as error:
-        raise SetupError("database_unopened", detail=error.note.values["cause"]) from error
-    except (exc.DBAPIError, sqlite3.Error, OSError) as error:
+        with store.patiently():
+            _migrate(store)
+    except (Unavailable, exc.DBAPIError, sqlite3.Error, OSError) as error:
         raise SetupError("database_unopened", detail=cause_of(error)) from error
 
 
@@ -83,6 +82,8 @@ def _use_write_ahead_log(path: Path) -> None:
                 connection.execute("PRAGMA journal_mode=WAL")
             return
         except sqlite3.OperationalError as error:
+            if "readonly" in str(error):  # it can still be read, and the server says so
+                return
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or tries_left == 1:
                 raise
             time.sleep(0.05)

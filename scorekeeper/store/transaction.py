@@ -1,7 +1,8 @@
 """The store interface, in SQL."""
 
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import assert_never, cast
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -14,9 +15,10 @@ from scorekeeper.core.commands import (
     SetDeleted,
     SetSuccessor,
 )
+from scorekeeper.core.incoming import Logged
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Session, StoredMatch
 from scorekeeper.services.store import Receipt, Transaction
-from scorekeeper.store import groups, log, matches
+from scorekeeper.store import bulk, groups, log, matches
 from scorekeeper.store.work import Work
 
 
@@ -58,6 +60,9 @@ class SqlTransaction(Transaction):
     def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
         return log.read(self.work, match, limit, offset)
 
+    def every_match(self, group_id: str) -> Iterator[Logged | None]:
+        return bulk.every_match(self.work, group_id)
+
     def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
         return log.has_seen(self.work, match, command_id, receipt_key)
 
@@ -74,8 +79,12 @@ class SqlTransaction(Transaction):
         groups.remove(self.work, group_id)
 
     def save(self, effects: Sequence[Effect]) -> None:
-        for effect in effects:
-            self._save(effect)
+        for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):
+            if is_rewrite:
+                bulk.rewrite(self.work, cast(Iterable[RewriteMatch], run))
+            else:
+                for effect in run:
+                    self._save(effect)
 
     def _save(self, effect: Effect) -> None:
         work = self.work
@@ -95,10 +104,8 @@ class SqlTransaction(Transaction):
                 log.append(work, match, [change])
                 if change.target:
                     log.mark(work, match, change.target.version, change.kind is Kind.UNDO)
-            case RewriteMatch(match, lines):
-                matches.rewrite(work, match)
-                log.clear(work, match)
-                log.append(work, match, lines)
+            case RewriteMatch():
+                bulk.rewrite(work, [effect])
             case SetSuccessor(match_id, successor):
                 matches.set_successor(work, match_id, successor)
             case SetDeleted(match_id, at):

@@ -11,8 +11,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def group_export(group_id: str) -> Response:
-    content = exports.export_group(store(), group_id)
-    return _attachment("scorekeeper.json", content, "application/json")
+    return _of_group(exports.export_group(store(), group_id), "json", "application/json")
 
 
 def score_sheet(match_id: str) -> Response:
@@ -22,7 +21,13 @@ def score_sheet(match_id: str) -> Response:
 
 
 def group_workbook(group_id: str) -> Response:
-    return _attachment("scorekeeper.xlsx", exports.export_workbook(store(), group_id), XLSX)
+    return _of_group(exports.export_workbook(store(), group_id), "xlsx", XLSX)
+
+
+def _of_group(exported: exports.Exported, ending: str, mimetype: str) -> Response:
+    lack = f"-without-{exported.damaged}-damaged" if exported.damaged else ""
+    store().is_damaged |= bool(exported.damaged)
+    return _attachment(f"scorekeeper{lack}.{ending}", exported.content, mimetype)
 
 
 def score_workbook(match_id: str) -> Response:

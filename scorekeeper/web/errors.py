@@ -3,10 +3,10 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request, url_for
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from scorekeeper.config import body_limit
+from scorekeeper.config import MAX_BODY_BYTES, body_limit
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
-from scorekeeper.errors import Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
+from scorekeeper.errors import Corrupt, Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
 from scorekeeper.services import groups
 from scorekeeper.web.context import host, store, wants_json
 from scorekeeper.wording import explain
@@ -21,10 +21,17 @@ _STATUSES = {
     Conflict: 409,
     TooLarge: 413,
     TooMany: 429,
+    Corrupt: 500,
     Unavailable: 503,
 }
 _CODES = {404: "not_found", 405: "method_not_allowed", 500: "server_error"}
-_WORTH_RESENDING = ("csrf", "storage_full", "storage_unavailable", "too_many_groups")
+_WORTH_RESENDING = (
+    "csrf",
+    "storage_full",
+    "storage_read_only",
+    "storage_unavailable",
+    "too_many_groups",
+)
 
 
 def status_of(problem: Problem | None) -> int:
@@ -61,6 +68,8 @@ def _answer_http(error: HTTPException) -> Response:
 def answer(problem: Problem, status: int) -> Response:
     if problem.code == "not_found" and request.view_args and not host().may_try_another_link():
         problem, status = TooMany("too_many_wrong_links"), 429
+    if isinstance(problem, Corrupt):
+        store().is_damaged = True
     if wants_json():
         response = jsonify(error_body(problem))
     elif isinstance(problem, Deleted):
@@ -88,6 +97,11 @@ def _deleted_page(problem: Deleted) -> str:
 def _resend(problem: Problem) -> list[tuple[str, str]] | None:
     """What was typed into one of our forms, to be sent again with one tap."""
     is_ours = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
-    if request.method != "POST" or problem.code not in _WORTH_RESENDING or not is_ours:
+    is_short = (request.content_length or 0) <= MAX_BODY_BYTES
+    if (
+        request.method != "POST"
+        or problem.code not in _WORTH_RESENDING
+        or not (is_ours and is_short)
+    ):
         return None
     return [(name, value) for name, value in request.form.items(multi=True) if name != "csrf_token"]

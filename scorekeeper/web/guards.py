@@ -10,6 +10,8 @@ from scorekeeper.config import MAX_BODY_BYTES, body_limit
 from scorekeeper.errors import TooLarge
 from scorekeeper.web.assets import assets
 
+_MOST_FIELDS, _MOST_ESCAPES = 1000, 700_000
+"""Each becomes an object of its own while a form is read."""
 _HEADERS = [
     ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
     ("X-Content-Type-Options", "nosniff"),
@@ -31,6 +33,10 @@ def _limit_body() -> None:
         raise TooLarge.past(limit)
     if limit != MAX_BODY_BYTES:
         request.max_content_length = request.max_form_memory_size = limit
+        if request.mimetype == "application/x-www-form-urlencoded":
+            body = request.get_data()
+            if body.count(b"&") > _MOST_FIELDS or body.count(b"%") > _MOST_ESCAPES:
+                raise TooLarge.past(3 * _MOST_ESCAPES)
 
 
 def _add_headers(response: Response) -> Response:

@@ -22,6 +22,11 @@ class Host:
         """An origin that works from another device."""
         return None
 
+    def shareable_origins(self) -> list[str]:
+        """That one first, and then any others that might."""
+        origin = self.shareable_origin()
+        return [origin] if origin else []
+
     def events_url(self, match: StoredMatch, editable: bool) -> str | None:
         """Where a page hears of changes."""
         stream = f"matches/{match.id}" if editable else f"watch/{match.watch_id}"

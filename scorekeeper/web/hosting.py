@@ -45,9 +45,12 @@ class ServerHost(Host):
         return self._settings.public_url or super().origin()
 
     def shareable_origin(self) -> str | None:
+        return next(iter(self.shareable_origins()), None)
+
+    def shareable_origins(self) -> list[str]:
         if network.is_this_machine(urlsplit(self.origin()).hostname or ""):
-            return network.origin_for_phones(self._settings)
-        return self.origin()
+            return network.origins_for_phones(self._settings)
+        return [self.origin()]
 
     def csrf_token(self) -> str:
         return str(generate_csrf())

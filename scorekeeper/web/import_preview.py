@@ -9,14 +9,14 @@ from scorekeeper.formats.sheets.reader import Sheet
 from scorekeeper.formats.sheets.reading import Block, Column, Role
 
 ROLE_LABELS = {
-    Role.PLAYER: "A player",
+    Role.PLAYER: "Player",
     Role.ROUND: "Round",
     Role.MATCH: "Match",
     Role.SESSION: "Session",
     Role.DATE: "Date",
     Role.NAME: "Whose",
     Role.SCORE: "Score",
-    Role.PLACE: "A place",
+    Role.PLACE: "Place",
     Role.NOTES: "Notes",
     Role.OUTSIDE: "Left out",
 }

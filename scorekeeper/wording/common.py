@@ -187,7 +187,33 @@ SENTENCES = {
     "Please send it again, with cookies allowed.",
     "storage_full": "The server’s disk is full, so it cannot save. Try again when there is room.",
     "storage_unavailable": "The server cannot reach its database just now. Try again in a moment.",
-    "server_error": "Something went wrong on our side. Your saved scores are safe.",
+    "storage_read_only": "The server’s database is read-only, so it cannot save.",
+    "server_error": "Something went wrong on our side.",
+    "match_damaged": "This match is damaged in the server’s database, and cannot be read. The "
+    "group’s other matches can still be played and downloaded. A backup can bring this one back.",
+    "group_has_damage": "One of this group’s matches is damaged in the server’s database, so this "
+    "cannot be done. The others can still be downloaded.",
+    "database_damaged": "The database is damaged. Restore a backup, with: "
+    "scorekeeper restore FILE --replace",
+    "database_damaged_at": "The database is damaged: {where}. Download each group’s scores, and "
+    "restore a backup with: scorekeeper restore FILE --replace",
+    "damage_in_file": "part of it cannot be read",
+    "damage_in_match": "the match in row {row} cannot be read",
+    "damage_cut_short": "its end has been cut off",
+    "backup_of_damage": "No backup was made, since the database is damaged: {where}. Keep your "
+    "older backups. A copy of it as it is has been left in {place}",
+    "backup_damaged": "{place} is damaged: {where}. Nothing was changed.",
+    "backup_unreadable": "{place} is not a database, or is badly damaged. Nothing was changed.",
+    "restore_over_damage": "The database is damaged, and nothing was restored. Add --replace to "
+    "set it aside, and restore.",
+    "restore_while_serving": "Stop the server first: its damaged file has to be moved.",
+    "copy_has_no_room": "The disk is full, so nothing was changed. Make room for a copy of the "
+    "database, beside {place} and in the temporary folder.",
+    "second_server": "Another server is already using this SQLite file. Scores are safe, but each "
+    "hears of the other’s changes late. Stop one, or use PostgreSQL.",
+    "bad_proxy": "--trust-proxy takes localhost, addresses such as 127.0.0.1, and networks such as "
+    "172.17.0.0/16, with commas between. {text:quote} is none of them.",
+    "json_too_dense": "This JSON has far more parts than any export of its size, and was not read.",
     "confirm_delete": "Type “delete” to confirm. This cannot be undone.",
     "bad_date": "{text:quote} is not a date. Write it like 2026-12-31.",
     "period_backwards": "The period ends before it starts.",

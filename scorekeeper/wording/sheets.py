@@ -15,11 +15,11 @@ SENTENCES = {
     "sheet_no_scores": "In the sheet {name:quote}: {cause}",
     "sheet_left_out": "The sheet {name:quote} is left out: it holds no rounds.",
     "sheet_block_left_out": "What stands under row {row} is left out: it holds no rounds.",
+    "sheet_summary": "The table under row {row} is left out: it looks like a summary.",
     "sheet_no_such_heading": "No column is headed {name:quote}.",
     "sheet_is_it_a_player": "The numbers under {name:quote} do not look like scores. "
     "Say which headings are players.",
-    "sheet_maybe_running": "The numbers keep rising. "
-    "Are they running totals, or the points of each round?",
+    "sheet_maybe_running": "Are these numbers running totals, or the points of each round?",
     "sheet_rising": "Every number is higher than the one above it. They are taken as each round’s "
     "points, not as running totals.",
     "sheet_running": "The numbers are taken as running totals, from zero in each match.",
@@ -71,8 +71,8 @@ SENTENCES = {
     "import_updated": "Brought up to date from the file: {count:count=match}.",
     "import_differs": "The group has {count:count=match} much like the file’s, but not the same. "
     "Say whether to keep the group’s, replace it with the file’s, or add the file’s as another.",
-    "import_changed_since": "A match that this import brought up to date has been changed since, "
-    "so it cannot be taken back whole. Correct or delete its matches one by one.",
+    "import_changed_since": "One of this import’s matches has been played on or changed since, "
+    "so it cannot be taken back whole. Delete its matches one by one.",
     "import_look_again": "Something has changed, so nothing was saved. Look again, and then save.",
     "done_take_back": "The import is taken back. Its matches are under “Recently deleted”.",
     "import_all_known": "The group already has everything in this file, so nothing was added.",

@@ -153,3 +153,45 @@ def test_names_stay_text_in_a_workbook_and_it_reads_back(api):
         header = next(load_workbook(io.BytesIO(content)).active.iter_rows())
         assert {cell.data_type for cell in header} == {"s"}
         assert api.sheet(content)["matches"][0]["totals"] == match["totals"]
+
+
+def test_a_grown_sheet_leaves_an_adjustment_made_in_the_app(api):
+    first = api.sheet(SHEET)
+    body = {"player": "Bo", "points": 20, "reason": "peeked"}
+    api.on(first["matches"][0], "POST", "/adjustments", body, 201)
+    api.sheet(SHEET, 409, group=first["group"])
+    api.sheet(SHEET + "1,9", group=first["group"])
+    assert every_total(api, first) == [{"Ann": 26, "Bo": 49}]
+
+
+def test_a_round_that_was_deleted_does_not_come_back_unasked(api):
+    first = api.sheet(SHEET)
+    older = api.group(first, path="/export.json")
+    api.on(first["matches"][0], "DELETE", "/rounds/3")
+    api.call("POST", "/imports", older, 409, params={"group": first["group"]})
+    assert api.sheet(SHEET, 422, group=first["group"])["field"] == "differences"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_same_rounds_with_dates_and_without_are_known(api, step):
+    dated = "Date,Ann,Bo\n2026-03-06,3,10\n,15,2\n2026-03-13,7,8\n,1,20"
+    first, second = [dated, SHEET + "1,20"][::step]
+    api.sheet(second, 409, group=api.sheet(first)["group"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Date,Ann,Bo\n2026-03-06,53,70", "Date,Ann,Bo\n2026-03-06,53,71"),
+        (SHEET, SHEET.replace("Bo", "Bob") + "1,9"),
+        (SHEET, "Ann,Bo,Cy\n3,10,9\n15,2,1\n7,8,4"),
+    ],
+)
+def test_other_near_misses_are_asked_about(api, first, second):
+    assert api.sheet(second, 422, group=api.sheet(first)["group"])["field"] == "differences"
+
+
+def test_an_import_that_has_been_played_on_is_not_taken_back(api):
+    first = api.sheet(SHEET)
+    api.play(api.table(first["matches"][0], ended=False), 1, 9)
+    assert take_back(api, first, 409)["code"] == "import_changed_since"

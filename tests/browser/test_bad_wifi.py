@@ -1,5 +1,3 @@
-import signal
-
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -82,7 +80,7 @@ def test_a_response_lost_after_the_commit_saves_once(api, match, new_phone):
 def test_the_server_restarts_mid_round(api, match, server, new_phone):
     bo = new_phone().join(match, "Bo")
     api.hand(match, 1, "Ann", 3, called=True)
-    server.stop(signal.SIGKILL)
+    server.kill()
     bo.cards("7")
     bo.press("Send")
     bo.sees("is waiting")

@@ -13,7 +13,7 @@ def bring(phone, file):
 
 def test_a_question_is_answered_in_one_tap_and_the_import_taken_back_in_another(phone):
     bring(phone.open("/import"), FILES / "running-totals.csv")
-    phone.sees("Are they running totals")
+    phone.sees("Are these numbers running totals")
     phone.check_screen()
     phone.tap("label:has([name=scores][value=running])")
     phone.sees("Saving adds 9 rounds in 1 match")

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from functools import partial
@@ -122,12 +121,12 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     ann.enter_totals(1, 9, 5)
     bo.sees("Round 2", "#stage")
 
-    server.process.send_signal(signal.SIGSTOP)  # a connection that hangs
+    server.freeze()  # a connection that hangs
     for phone, total in ((ann, 10), (bo, 11)):
         for number, hands in enumerate([(2, 8, 7), (3, total, 7)], start=3):
             phone.enter_totals(*hands)
             phone.sees(f"Round {number}", "#stage")
-    server.stop(signal.SIGKILL)
+    server.kill()
     bo.page.goto("about:blank")
     server.start()
     ann.has_synced()

@@ -181,7 +181,7 @@ class Table(RuleBasedStateMachine):
             since = [line for line in log if line.version > phone.match.version]
             assert rewound(self.match.play, since).rounds == phone.match.play.rounds
         assert log[-1].kind is Kind.START
-        export = exports.export_group(self.store, self.match.group.id)
+        export = exports.export_group(self.store, self.match.group.id).content
         (copy,) = imports.import_file(MemoryStore(), export, imports.Options(), Sender()).matches
         assert copy.play == self.match.play
 

@@ -52,7 +52,9 @@ def test_an_error_page_is_friendly_and_the_log_holds_no_id(new_app, monkeypatch,
     app = new_app()
     match = Api.of(app).start()
     monkeypatch.setattr("scorekeeper.services.changes.read_log", lambda *_: 1 / 0)
-    assert "Your saved scores are safe" in PlainBrowser(app).read(f"/m/{match['id']}/log", 500)
+    assert "Something went wrong on our side" in PlainBrowser(app).read(
+        f"/m/{match['id']}/log", 500
+    )
     assert "/m/<match_id>/log" in caplog.text
     assert match["id"] not in caplog.text
 

@@ -35,10 +35,11 @@ def git_url(folder):
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_a_match_is_played_and_is_still_there_after_a_restart(source, tmp_path, serve):
-    venv.create(tmp_path / "venv", with_pip=True)
+    venv.create(tmp_path / "venv", symlinks=os.name != "nt", with_pip=True)
     programs = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
     check(programs / "python", "-m", "pip", "install", "--quiet", source(tmp_path / "source"))
-    home = {**os.environ, **dict.fromkeys(("HOME", "XDG_DATA_HOME"), str(tmp_path / "home"))}
+    folders = ("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+    home = {**os.environ, **dict.fromkeys(folders, str(tmp_path / "home"))}
     home.pop("PYTHONPATH", None)
     assert check(programs / "scorekeeper", "--version", cwd=tmp_path).startswith("scorekeeper ")
 

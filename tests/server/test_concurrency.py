@@ -1,4 +1,3 @@
-import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -98,7 +97,7 @@ def test_kill_9_loses_no_acknowledged_round_and_leaves_no_half_round(database, s
         try:
             eventually(lambda: min(acknowledged) >= 10)
         finally:
-            server.stop(signal.SIGKILL)
+            server.kill()
     assert [writer.exception() for writer in writers] == [None] * 6
     server.start()
     for match, count in zip(matches, acknowledged, strict=True):

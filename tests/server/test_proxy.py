@@ -25,7 +25,7 @@ def test_the_documented_caddyfile_serves_https_with_streams_links_and_cookies(se
     caddy = need(shutil.which("caddy"), "Install Caddy: apt install caddy")
     server, site = serve(None, "--trust-proxy", "127.0.0.1"), f"https://127.0.0.1:{free_port()}"
     documented = re.search(
-        r"```caddyfile\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(), re.S
+        r"```caddyfile\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text("utf-8"), re.S
     )[1]
     on_loopback = "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\n}\n"
     on_loopback += documented.replace("scores.example.org {", f"{site} {{\nbind 127.0.0.1")

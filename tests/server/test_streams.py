@@ -11,6 +11,7 @@ from scorekeeper.errors import TooMany
 from scorekeeper.server.asgi import Application
 from scorekeeper.server.hub import Hub
 from tests.support.api import Api, events_of
+from tests.support.programs import posix_only
 
 
 def test_an_event_on_connecting_and_after_every_change_until_the_link_ends(database, serve):
@@ -28,6 +29,7 @@ def test_an_event_on_connecting_and_after_every_change_until_the_link_ends(datab
         assert list(table) == list(watcher) == []
 
 
+@posix_only
 def test_changes_reach_phones_on_every_worker(new_database, serve):
     server = serve(new_database("postgresql"), "--workers", "2")
     api = Api.at(server.url)
@@ -39,6 +41,7 @@ def test_changes_reach_phones_on_every_worker(new_database, serve):
         assert server.stop() == 0
 
 
+@posix_only
 def test_open_streams_hold_no_thread_and_do_not_hold_up_ctrl_c(serve):
     server = serve()
     api = Api.at(server.url)
@@ -51,6 +54,7 @@ def test_open_streams_hold_no_thread_and_do_not_hold_up_ctrl_c(serve):
     assert server.log == ""
 
 
+@posix_only
 def test_half_sent_requests_block_nobody(serve):
     server = serve()
     with ExitStack() as stack:

@@ -147,7 +147,13 @@ def test_a_date_that_cannot_be_read_can_be_ignored(api):
         'Round,Ann,Bo\n1,600,9\n2,500,1\nTotal,"1,100",10',
         "Round;Ann;Bo\n1;600;9\n2;500;1\nTotal;1.100;10",
         'Round,Ann,Bo\n1,600,9\n2,"1,100",10\nTotal,"1,100",10',
-        "Round,Ann Total,Bo Total\n1,600,9\n2,1100,10",
+        "Player,Score 1,Score 2\nAnn,600,500\nBo,9,1",
+        "Round,Ann,Bo\n1,600,9\n2,500,1\n\nPlayer,Total,Wins\nAnn,1100,0\nBo,10,2",
+        "Round,Ann,Bo\n1,600,9\n,600,9\n2,500,1\n,1100,10",
+        "Round,Ann,Bo\n1,600,9\n2,500,1\nTotal,1100,10\nPlace,2nd,1st",
+        ",Ann,Bo\n,600,9\n,500,1\nTotal,1100,10\nGames won,0,2\nHighest,600,9",
+        "Ann,Bo,Notes\n600,9,best round ever\n500,1,Max\n1100,10,Grand total",
+        "Unnamed: 0,Ann,Bo,Ann wins,Diff\n0,600,9,0,591\n1,500,1,0,499",
         "Year,Round,Ann,Bo\n2026,1,600,9\n2026,2,500,1",
         "Year,Month,Day,Ann,Bo\n2026,3,6,600,9\n2026,3,6,500,1",
         "Name,1,2\nAnn,600,500\nBo,9,1",
@@ -245,3 +251,50 @@ def test_bg_stats_says_what_was_left_out_and_reads_places():
     assert [re.sub(r"(play).*", r"\1", explain(each)) for each in incoming.notes] == [
         "Left out: 1 play"
     ] * 2
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Game,Ann,Bo\n1,3,10\n,15,2\n2,7,8\n,1,9",
+        "Day,Ann,Bo\n1,3,10\n1,15,2\n2,7,8\n2,1,9",
+        "Year,Week,Ann,Bo\n2025,52,3,10\n2025,52,15,2\n2026,3,7,8\n2026,3,1,9",
+        "Player,R1,R2\nAnn,3,15\nBo,10,2\n\nPlayer,R1,R2\nAnn,7,1\nBo,8,9",
+        "Date,Player,R1,R2\n6 Mar,Ann,3,15\n6 Mar,Bo,10,2\n13 Mar,Ann,7,1\n13 Mar,Bo,8,9",
+        "Date,Player,Rank,Total\n6 Mar,Ann,2,18\n6 Mar,Bo,1,12\n13 Mar,Ann,1,8\n13 Mar,Bo,2,17",
+        "Date,Ann,Bo\n6 March 19.30,3,10\n6 March 20.15,15,2\n13 March - 20 guests,8,17",
+    ],
+)
+def test_more_ways_to_write_two_matches(sheet):
+    totals = [match for session in read(sheet) for match in session]
+    assert totals == [{"Ann": 18, "Bo": 12}, {"Ann": 8, "Bo": 17}]
+
+
+def test_someone_who_joins_the_second_match_is_not_in_the_first():
+    first, second = "1,Ann,3\n1,Bo,9\n2,Ann,8\n2,Bo,1\n", "1,Cy,5\n1,Ann,7\n1,Bo,2"
+    assert read(f"Round,Player,Score\n{first}{second}") == [
+        [{"Ann": 11, "Bo": 10}, {"Ann": 7, "Bo": 2, "Cy": 5}]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "totals"),
+    [
+        ("Ann,Bo\n3,10\n18,12\n25,30\n40,41\n5,0\n12,20\n30,24\n33,45", [(40, 41), (33, 45)]),
+        ("Round,Ann Total,Bo Total\n1,6,9\n2,11,10", [(11, 10)]),
+    ],
+)
+def test_totals_that_begin_again_or_are_only_called_so_are_asked_about(api, sheet, totals):
+    assert api.sheet(sheet, 422)["field"] == "scores"
+    matches = api.sheet(sheet, scores="running")["matches"]
+    assert [tuple(each["totals"].values()) for each in matches] == totals
+
+
+@pytest.mark.parametrize(
+    ("days", "year"), [("6-Mar-2024 13-Mar 20-Mar", 2024), ("6-Mar 20-Mar 13-Mar 27-Mar", 2026)]
+)
+def test_a_date_with_no_year_follows_its_neighbours(days, year):
+    sessions = understood(
+        "Date,Ann,Bo\n" + "".join(f"{day},1,2\n" for day in days.split())
+    ).sessions
+    assert {as_time(each.started_at).year for each in sessions} == {year}

@@ -18,7 +18,7 @@ from scorekeeper.store import migrate
 from scorekeeper.store.backup import restore
 from scorekeeper.store.models import Base
 from tests.support.api import Api, content_of
-from tests.support.programs import ROOT
+from tests.support.programs import ROOT, eventually
 
 RELEASES = sorted(path for path in (ROOT / "tests" / "releases").iterdir() if path.is_dir())
 
@@ -33,7 +33,9 @@ def test_processes_that_start_together_migrate_once(database, serve):
         servers = list(pool.map(lambda _: serve(database), range(3)))
     match = Api.at(servers[0].url).start()
     assert [Api.at(server.url).get(match)["id"] for server in servers] == [match["id"]] * 3
-    assert [server.log for server in servers] == [""] * 3
+    warned = 2 if database.startswith("sqlite") else 0
+    eventually(lambda: sum("Another server" in server.log for server in servers) == warned)
+    assert sum(len(server.log.splitlines()) for server in servers) == warned
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(database, new_app):
@@ -138,7 +140,7 @@ class TestWhatEveryReleaseStoredStillOpens:
 
     def test_its_database_as_a_backup(self, release, database, new_app):
         app = new_app(database)
-        restore(store_of(app), release / "scorekeeper.db", None)
+        restore(store_of(app).engine.url, release / "scorekeeper.db", None)
         self.check(Api.of(app), release)
 
     def test_its_export(self, release, api):

@@ -15,11 +15,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 DATABASES = ["sqlite", "postgresql"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs POSIX signals or limits.")
 
 
 def need(found, how):
@@ -71,9 +74,17 @@ class Server:
         self.url, self.port = found[0], int(found[1])
         assert httpx.get(f"{self.url}/healthz", timeout=60).status_code == 200
 
-    def stop(self, how=signal.SIGINT):
+    def kill(self):
+        self.process.kill()
+        return self.stop()
+
+    def freeze(self):
+        psutil.Process(self.process.pid).suspend()
+
+    def stop(self):
         if self.process.poll() is None:
-            self.process.send_signal(how)
+            # Windows cannot send Ctrl-C to one process.
+            self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
         code = self.process.wait(30)
         self.process.stdout.close()
         return code

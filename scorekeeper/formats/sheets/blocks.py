@@ -33,6 +33,9 @@ def players_are_rows(grid: Grid) -> bool:
     has_header_below = any(_is_worded(row) for row in rows[1:])
     if _has_places(rows[0]) or (has_header_below and not labelled):
         return False
+    says_when = any(labels.role_of(cell) in ("date", "session", "match", "round") for cell in top)
+    if any(map(labels.is_name_heading, top)) and labelled and (says_when or has_header_below):
+        return False  # several matches: it is read as it stands, with a column for each round
     return labelled > (not labels.is_name_heading(top[0])) or numbered > 1
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from calendar import monthrange
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from itertools import pairwise
@@ -29,12 +30,14 @@ _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _YEARS = range(1971, 2200)
 _LEAP_YEAR = 2000
 _MORNING = 5
+_DISORDER = timedelta(days=45)
+"""How far out of order a row may be, without being taken for another year's."""
 _NUMERIC = re.compile(r"([0-9]{1,4}) ?([-./]) ?([0-9]{1,2}) ?\2 ?([0-9]{1,4})(?![0-9])")
 _NUMERIC_NO_YEAR = re.compile(r"([0-9]{1,2})(/|\.(?=[0-9]+\.))([0-9]{1,2})\.?()")
 _DAY = r"(?<![0-9:])(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|o)?(?![0-9:])"
 _MONTH = r"(?<![^\W\d])(?P<month>[^\W\d_]{3,})"
 _GAP = r"[ ,./'-]*(?:(?:de|del|of) )?"
-_YEAR = rf"(?:{_GAP}(?P<year>[0-9]{{4}}|[0-9]{{2}})(?![0-9:]| ?[ap]m|h))?"
+_YEAR = rf"(?:{_GAP}(?P<year>[0-9]{{4}}(?![0-9])|[0-9]{{2}}(?=$|,| [0-9]+:)))?"
 _WORDED = [
     re.compile(rf"(?P<year>[0-9]{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}"),
     re.compile(_DAY + _GAP + _MONTH + _YEAR),
@@ -133,19 +136,26 @@ def evenings(written: Mapping[int, Written], today: date) -> dict[int, date]:
 
 
 def _with_years(written: Mapping[int, Written], today: date) -> dict[int, date]:
-    """A date with no year is the latest that keeps the sheet in order, and in the past."""
+    """A date with no year follows its neighbour. If none has one, the last is recent."""
     steps = [(a.day, b.day) for a, b in pairwise(written.values()) if a.day != b.day]
-    forward = sum((b - a).days % 366 < 183 for a, b in steps)
-    newest_first = list(written) if 2 * forward < len(steps) else list(written)[::-1]
-    days, latest = {}, today + timedelta(days=1)
-    for row in newest_first:
+    forward = sum(_next(b, a) - a < timedelta(days=183) for a, b in steps)
+    rows = list(written)[::-1] if 2 * forward < len(steps) else list(written)
+    days: dict[int, date] = {}
+    before = None
+    for row in rows:
         day, has_year, _ = written[row]
-        latest = days[row] = day if has_year else _last_before(day, latest)
+        if has_year or before:
+            before = days[row] = _next(day, before - _DISORDER) if before and not has_year else day
+    latest = today + timedelta(days=1)
+    for row in reversed(rows):
+        if row not in days:
+            days[row] = _next(written[row].day, latest - timedelta(days=364))
+        latest = min(days[row] + _DISORDER, today + timedelta(days=1))
     return {row: days[row] for row in written}
 
 
-def _last_before(day: date, latest: date) -> date:
-    year = latest.year - ((day.month, day.day) > (latest.month, latest.day))
-    if (day.month, day.day) == (2, 29):
-        year -= year % 4
-    return day.replace(year=year) if year in _YEARS and year != 2100 else latest
+def _next(day: date, earliest: date) -> date:
+    """That day of the year, on or after `earliest`."""
+    year = earliest.year + ((day.month, day.day) < (earliest.month, earliest.day))
+    year = min(max(year, _YEARS[0]), _YEARS[-1])
+    return date(year, day.month, min(day.day, monthrange(year, day.month)[1]))

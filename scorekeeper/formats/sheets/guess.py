@@ -33,13 +33,14 @@ def guess(grid: Grid, answers: Answers) -> Reading:
         if not (answers.players or answers.roles):
             odd += [strip.heading for strip in doubtful(strips)]
         notes += _notes(grid, span, strips)
-    are_totals = bool(players) and all(strip.is_total for strip in players)
+    are_totals = len(players) > len(spans) and all(strip.is_total for strip in players)
     return Reading(
         game=answers.game or _game(grid, spans[0], players),
         turned=turned,
         blocks=tuple(found),
         dashes=answers.dashes or ("zero" if _dash_is_zero(grid, players) else "sat_out"),
-        scores=answers.scores or ("running" if are_totals and len(players) > 1 else None),
+        scores=answers.scores,
+        is_headed_totals=are_totals,
         blanks=answers.blanks,
         dates=answers.dates,
         notes=tuple(notes),
@@ -84,7 +85,7 @@ def _game(grid: Grid, span: Span, players: list[Strip]) -> str:
     headings = (cell for cell in span.header.cells if cell not in names)
     title = " ".join([grid.name, *headings, *(cell for row in span.title for cell in row.cells)])
     named = [game for game in GAMES.values() if game.title.casefold() in title.casefold()]
-    if any(place_in(text) for strip in players for text in (strip.heading, *strip.values[:5])):
+    if any(place_in(text) for strip in players for text in (strip.heading, *strip.values[:1])):
         named += [game for game in GAMES.values() if style_of(game).holds_places]
     return [*named, *GAMES.values()][0].key
 

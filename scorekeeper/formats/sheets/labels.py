@@ -38,10 +38,12 @@ _NAME_WORDS = _words("player players name names who spieler joueur jugador spele
 _TOTAL_WORDS = _words("total totals totaal totale sum sums summe gesamt subtotal")
 RUNNING_WORDS = _TOTAL_WORDS | _words("running cumulative cum balance overall")
 MISSING_WORDS = _words("n/a na nan inf null dnp x ? #n/a #ref! #div/0! #value!")
+_FIGURE_WORDS = _words("wins losses diff difference average avg mean stat value unnamed")
 _FILLER = _words("number num no nr id # name of the time combo buster")
 _ROW_KINDS = {
     **dict.fromkeys(_words("start starting carried balance handicap"), START),
-    **dict.fromkeys(_words("average avg mean wins won rank place min max best worst"), "figure"),
+    **dict.fromkeys(_words("average avg mean median wins won rank place position"), "figure"),
+    **dict.fromkeys(_words("min max best worst highest lowest"), "figure"),
     "reset": RESET,
     "left": LEFT,
     "joined": JOINED,
@@ -98,7 +100,8 @@ def role_of(heading: str) -> str | None:
     roles = [role for role, known in _ROLE_WORDS.items() if len(core) == 1 and core[0] in known]
     if len(core) == 2 and "date" in core:  # `Game date`
         return "date"
-    return roles[0] if roles else "other" if words[-1] == "id" else None
+    is_other = words[-1] == "id" or not _FIGURE_WORDS.isdisjoint(words)
+    return roles[0] if roles else "other" if is_other else None
 
 
 def kind_of_row(label: str) -> str | None:
@@ -109,6 +112,11 @@ def kind_of_row(label: str) -> str | None:
     if len(words) <= 3 and not _TOTAL_WORDS.isdisjoint(words):
         return TOTAL
     return _ROW_KINDS.get(words[0]) if words else None
+
+
+def says_only_total(text: str) -> bool:
+    words = set(words_of(text)) - {"grand", "final"} - SCORE_WORDS
+    return bool(words) and words <= _TOTAL_WORDS
 
 
 def adjustment(reason: str) -> str:

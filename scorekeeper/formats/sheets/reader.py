@@ -13,6 +13,7 @@ from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, not
 from scorekeeper.formats.export_format import as_milliseconds
 from scorekeeper.formats.sheets import blocks, labels, running
 from scorekeeper.formats.sheets.building import build, present_in, settle_blanks
+from scorekeeper.formats.sheets.gathering import gather
 from scorekeeper.formats.sheets.grid import Grid, Row
 from scorekeeper.formats.sheets.guess import guess
 from scorekeeper.formats.sheets.reading import Answers, Block, Reading, Role
@@ -73,6 +74,10 @@ def read_sheets(sheets: Sequence[Sheet], answers: Answers, today: date) -> Incom
             if problem.code not in ("sheet_no_scores", *_NO_SCORES) or is_last_hope:
                 raise
             notes.append(note("sheet_left_out", name=sheet.grid.name))
+    if not all(_is_summary(each.table) for each in found):
+        for each in (each for each in found if _is_summary(each.table)):
+            notes.append(note("sheet_summary", row=each.table.block.names_row))
+        found = [each for each in found if not _is_summary(each.table)]
     people: dict[str, Person] = {}
     keys: dict[str, str] = {}
     for each in found:
@@ -106,13 +111,13 @@ def _check_players_exist(sheets: Sequence[Sheet], answers: Answers) -> None:
 
 
 def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
-    grid, reading = sheet
+    reading = sheet.reading
     style = style_of(game_named(reading.game))
     read: list[tuple[RowReader, list[SheetMatch]]] = []
     said = list(reading.notes)
     for block in reading.blocks:
         try:
-            reader = RowReader(table_of(grid, block, sheet.rows_of(block)), reading, today)
+            reader = RowReader(_table(sheet, block), reading, today)
             read.append((reader, reader.read()))
         except Problem as problem:
             if problem.code not in _NO_SCORES or not read:
@@ -122,17 +127,33 @@ def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
         raise Ambiguous("sheet_is_it_a_player", field="players", name=reading.doubtful[0])
     unsettled = [match for reader, matches in read if not reader.scores for match in matches]
     if unsettled and not style.holds_places:
-        if running.might_be_running(unsettled):
+        if reading.is_headed_totals or running.might_be_running(unsettled):
             raise Ambiguous("sheet_maybe_running", field="scores")
         said += [note("sheet_rising")] if running.all_rise(unsettled) else []
     for reader, matches in read:
         if reader.scores == "running":
+            matches[:] = running.cut_at_restarts(matches)
             runs_on = running.to_points(matches)
             said.append(note("sheet_running_on" if runs_on else "sheet_running"))
         said += [*settle_blanks(style, reader.table, matches, reading.blanks), *reader.notes]
     said += [note("sheet_dash_is_zero")] if reading.dashes == "zero" else []
     notes += said
     return [_Found(sheet, style, reader.table, m) for reader, matches in read for m in matches]
+
+
+def _table(sheet: Sheet, block: Block) -> Table:
+    table = table_of(sheet.grid, block, sheet.rows_of(block))
+    if table.has_names_in_cells:
+        gather(table)
+    if len(table.players) < 2:
+        raise Impossible("sheet_few_players", row=block.names_row)
+    return table
+
+
+def _is_summary(table: Table) -> bool:
+    """A number for each name, and nothing to say when they played."""
+    when = any(table.columns[role] for role in (Role.DATE, Role.SESSION, Role.MATCH, Role.ROUND))
+    return bool(table.columns[Role.NAME]) and len(table.body) == 1 and not when
 
 
 def _session_on(day: date | None) -> IncomingSession:

@@ -26,6 +26,7 @@ class Role(StrEnum):
     NAME = "name"
     """Whose score the row holds, in a sheet with a row for each score."""
     SCORE = "score"
+    """With several such columns, each is a round."""
     PLACE = "place"
     """The names of those who finished in one place."""
     NOTES = "notes"
@@ -64,6 +65,8 @@ class Reading:
     dates: str | None
     """With the two above, None leaves it to the cells, and asks where those do not settle it."""
     notes: tuple[Note, ...] = ()
+    is_headed_totals: bool = False
+    """Then they may be running totals, or each row may be a match's final ones."""
     doubtful: tuple[str, ...] = ()
     """Headings that are taken for players, though their numbers do not look like scores."""
 

@@ -123,8 +123,9 @@ def _numbering_role(strip: Strip, kind: str | None, is_first: bool) -> Role | No
     is_in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
     repeats = any(a == b for a, b in pairwise(numbers))
     if kind == "period":
-        is_year = all(number in _YEARS for number in numbers)
-        return Role.SESSION if is_year or is_in_order or _counts_on(numbers) else None
+        return Role.SESSION
+    if kind == "date" and repeats and numbers == sorted(numbers) and len(set(numbers)) > 1:
+        return Role.SESSION if numbers[0] == 1 and _counts_on(numbers) else None  # Day 1, 1, 2
     if kind == "session":
         rises = numbers == sorted(numbers) or (is_in_order and repeats)
         return Role.SESSION if is_certain or (rises and min(numbers, default=0) >= 0) else None
@@ -137,7 +138,10 @@ def _numbering_role(strip: Strip, kind: str | None, is_first: bool) -> Role | No
             strip.why = "numbering"
             if len(numbers) < _SURELY_NUMBERING and numbers != list(range(1, len(numbers) + 1)):
                 return None
-        is_match = strip.words & labels.MATCH_WORDS and (repeats or "id" in strip.words)
+        is_merged = strip.cells.count("") > 1 and "" in strip.cells[: len(strip.values)]
+        is_match = strip.words & labels.MATCH_WORDS and (
+            repeats or is_merged or "id" in strip.words
+        )
         return Role.MATCH if is_match else Role.ROUND
     return Role.ROUND if kind is None and _numbers_its_rows(strip, is_first) else None
 
@@ -186,17 +190,20 @@ def _find_names_and_scores(strips: list[Strip]) -> bool:
     inside = _having(strips, Role.PLAYER, Role.NOTES)
     names = [each for each in inside if labels.is_name_heading(each.heading) and each.values]
     numeric = [each for each in inside if each.has_scores and each not in names]
-    scores = [each for each in numeric if each.words & labels.SCORE_WORDS and not each.is_total]
-    scores = scores or [each for each in numeric if each.is_total]
+    rounds = [each for each in numeric if re.search("[0-9]", each.heading) and not each.is_total]
+    marked = [each for each in numeric if each.words & labels.SCORE_WORDS and not each.is_total]
+    scores = [each for each in marked if not each.words & labels.PLACE_WORDS]
+    scores = rounds or scores or [each for each in numeric if each.is_total] or marked
     headed = {name_key(labels.name_in(each.heading)) for each in numeric}
     if not (names and scores) or headed & set(map(name_key, names[0].values[:20])):
         return False
-    if len(scores) > 1 and not any(len(each.words) == 1 for each in scores):
+    if len(scores) > 1 and not rounds and not any(len(each.words) == 1 for each in scores):
         return False  # Ann_Score, Bo_Score
     for strip in inside:
         strip.leave_out("text")
     min(names, key=lambda strip: strip.has_scores).role = Role.NAME
-    min(scores, key=lambda s: (len(s.words), bool(s.words & labels.PLACE_WORDS))).role = Role.SCORE
+    for strip in rounds or [min(scores, key=lambda each: len(each.words))]:
+        strip.role = Role.SCORE
     return True
 
 
@@ -249,7 +256,7 @@ def _settle_numbering(strips: list[Strip]) -> None:
     (match,) = matches
     if "match" in match.words and not _having(strips, Role.DATE, Role.SESSION):
         match.role = Role.SESSION
-    elif names and not rounds:
+    elif names and not rounds and len(_having(strips, Role.SCORE)) == 1:
         pairs = [each for each in zip(match.cells, names[0].cells, strict=True) if all(each)]
         if len(set(pairs)) == len(pairs) == len(match.numbers):  # one score each: it is a round
             match.role = Role.ROUND

@@ -117,14 +117,18 @@ class RowReader:
         if self._is_numbered(row):  # a row of totals may add up its round numbers too
             said = (labels.kind_of_row(row.cell(column)) for column in self._labels)
             return labels.TOTAL if labels.TOTAL in said else None
-        first_player = min(self.table.players)
-        notes = [
-            cell
-            for column in self.table.columns[Role.NOTES]
-            if (cell := row.cell(column)) and (column < first_player or " " not in cell)
-        ]
-        cells = [row.cell(self._rounds), *notes[:1], *map(row.cell, self._labels)]
-        return next(filter(None, map(labels.kind_of_row, cells)), None)
+        notes = self.table.columns[Role.NOTES]
+        if any(labels.says_only_total(cell) for column in notes if (cell := row.cell(column))):
+            return labels.TOTAL
+        # Under a heading, such as Winner, “Max” is not a label.
+        margin = [c for c in notes[:1] if c == 0 and not self.table.block.columns[c].heading]
+        cells = [row.cell(column) for column in (self._rounds, *margin, *self._labels)]
+        kind = next(filter(None, map(labels.kind_of_row, filter(None, cells))), None)
+        match = self._current
+        if not kind and match and match.confirmed and any(map(row.cell, margin)):
+            is_unlike_a_round = not any(played.row.cell(0) for played in match.rounds)
+            return "figure" if is_unlike_a_round else None
+        return kind
 
     def _is_numbered(self, row: Row) -> bool:
         cell = row.cell(self._rounds)
@@ -233,13 +237,16 @@ class RowReader:
         self._add(self._current, marks)
 
     def _is_unlabelled_total(self, row: Row) -> bool:
-        """A last row with no round number, under rows that all have one, is the total."""
-        match = self._current
-        if row is not self.table.body[-1] or match is None or not match.rounds:
+        """A row with no round number, under rows that all have one, if it is last or adds up."""
+        match, is_last = self._current, row is self.table.body[-1]
+        if match is None or not match.rounds:
             return False
         if self._rounds is not None:
-            return not row.cell(self._rounds) and len(match.rows_by_number) == len(match.rounds)
-        if self.scores == "running" or any(map(row.cell, self._labels)):
+            if row.cell(self._rounds) or len(match.rows_by_number) < len(match.rounds):
+                return False
+            marks = self._marks(row, is_total=True)
+            return is_last or _agreeing(marks, match.sums) == len(marks)
+        if not is_last or self.scores == "running" or any(map(row.cell, self._labels)):
             return False
         marks = self._marks(row, is_total=True)
         adds_up = any(_agreeing(marks, sums) == len(marks) for sums in (match.sums, self._sums))

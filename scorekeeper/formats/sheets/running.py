@@ -1,6 +1,7 @@
 """Tells running totals from points, and turns the one into the other."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from scorekeeper.formats.sheets.rows import SheetMatch, SheetRound
@@ -20,7 +21,27 @@ def might_be_running(matches: list[SheetMatch]) -> bool:
         within = _within(matches)
         if _is_likely(within) or _is_likely(_backwards(within), _ENOUGH):
             return True
+    pieces = cut_at_restarts(matches)
+    if len(matches) < len(pieces) <= len(rounds) / 3 and _is_likely(_within(pieces), _ENOUGH):
+        return True
     return len(matches) > 1 and len(rounds) > 2 and _is_likely(list(_steps(rounds)), _ENOUGH)
+
+
+def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
+    """Where nothing numbers the rounds, only the totals' fall shows that a new match began."""
+    pieces = []
+    for match in matches:
+        if _is_likely(_backwards(_within([match])), _ENOUGH):
+            pieces.append(match)
+            continue
+        pieces.append(replace(match, rounds=match.rounds[:1]))
+        for before, played in pairwise(match.rounds):
+            steps = list(_steps([before, played]))
+            drop, was = sum(a - b for a, b in steps), sum(a for a, _ in steps)
+            if played.number is None and all(b < a for a, b in steps) and 2 * drop > was > 30:
+                pieces.append(replace(match, rounds=[], starts={}))
+            pieces[-1].rounds.append(played)
+    return pieces
 
 
 def all_rise(matches: list[SheetMatch]) -> bool:

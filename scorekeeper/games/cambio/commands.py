@@ -10,6 +10,7 @@ from scorekeeper.core.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_text
 from scorekeeper.core.records import Kind, StoredMatch
 from scorekeeper.core.rounds import (
+    CorrectRound,
     ForDeal,
     ForRound,
     check_in_play,
@@ -74,10 +75,13 @@ class SendHand(ForDeal):
         return Entry({self.player: self.hand}, self.player if self.called else None)
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
-        serial, hands = self.deal.serial, {self.player: self.hand}
-        if play.number_of(serial) is None:
+        number = play.number_of(self.deal.serial)
+        if number is None:
             return replace(self, seen=as_cambio(play).partial)
-        return CorrectHands(serial, hands, changes_caller=bool(self.called), caller=self.player)
+        saved = as_cambio(play).rounds[number - 1].entry
+        caller = self.player if self.called else saved.caller
+        mine = Entry({**saved.hands, self.player: self.hand}, caller)
+        return CorrectRound(self.deal.serial, mine, was=saved)
 
     def edit(self, state: MatchState) -> Edit | None:
         play, player = as_cambio(state.match.play), self.player

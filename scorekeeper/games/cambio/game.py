@@ -1,5 +1,6 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -103,6 +104,18 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             }
             table = replace(table, starts=shown | table.starts)
         return own_hands.settle(play.table, table)
+
+    def with_sheet(
+        self, own: CambioMatch, sheet: CambioMatch, serials: Sequence[int]
+    ) -> CambioTable:
+        given = {p: total for p, total in sheet.table.starts.items() if total or p not in own.tally}
+        places = (0, *serials)
+        adjustments = tuple(replace(a, after=places[a.after]) for a in sheet.table.adjustments)
+        return replace(
+            own.table,
+            starts=own.table.starts | given,
+            adjustments=adjustments or own.table.adjustments,
+        )
 
     def before_merge(self, play: CambioMatch, pair: tuple[str, str]) -> CambioMatch:
         table = play.table

@@ -73,4 +73,5 @@ def csrf_token() -> ResponseReturnValue:
 
 @blueprint.get("/healthz")
 def health() -> ResponseReturnValue:
-    return (jsonify(status="ok"), 200) if store().is_up() else (jsonify(status="no database"), 503)
+    ailment = store().ailment()
+    return jsonify(status=ailment or "ok"), 503 if ailment else 200

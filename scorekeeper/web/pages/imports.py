@@ -69,8 +69,11 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
 
 
 def _promise(options: imports.Options, plan: Plan) -> str:
-    steps = [(step.action, step.twin and step.twin.own.tally) for step in plan.steps]
-    return mark(*options.identity(), steps)
+    steps = [
+        (action, twin and twin.own.tally, session.started_at, match.play.tally)
+        for session, match, twin, action in plan.steps
+    ]
+    return mark(options.group_id, plan.group.people, steps)
 
 
 def _saved(imported: imports.Imported) -> ResponseReturnValue:

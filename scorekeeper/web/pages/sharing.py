@@ -59,7 +59,8 @@ def _shared_table(overview: groups.Overview) -> MatchSummary | None:
 def share(match_id: str) -> str:
     match = matches.get(store(), match_id)
     host().need_server(NeedsServer("server_for_sharing"))
-    reachable = host().shareable_origin()
+    origins, chosen = host().shareable_origins(), request.args.get("at")
+    reachable = chosen if chosen in origins else host().shareable_origin()
     origin = reachable or host().origin()
     going = [each for each in groups.overview(store(), match.group.id).matches if each.is_going]
     table = match.watch_id[:_TABLE_MARK_LENGTH] if len(going) > 1 else None
@@ -68,6 +69,7 @@ def share(match_id: str) -> str:
         nav=match_nav(match),
         match=match,
         reachable=reachable,
+        others=[each for each in origins if each != reachable],
         group_link=origin + url_for(".group_link", group_id=match.group.id, table=table),
         watch_link=origin + url_for("scoreboard.watch", watch_id=match.watch_id),
         owner=match.names.get(known_groups().get(match.group.id) or ""),

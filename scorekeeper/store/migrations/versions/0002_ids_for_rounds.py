@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from contextlib import suppress
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,7 +31,8 @@ def upgrade() -> None:
     expires_at = int(time.time() * 1000) + _RECEIPT_MILLISECONDS
     connection.execute(sa.text("UPDATE receipts SET expires_at = :at"), {"at": expires_at})
     for key in connection.scalars(sa.text("SELECT id FROM matches")).all():
-        _upgrade_match(connection, key)
+        with suppress(ValueError, LookupError, TypeError):  # a damaged match stays as it is
+            _upgrade_match(connection, key)
     op.create_index(None, "changes", ["match_id", "command_id"])
     op.create_index(None, "receipts", ["expires_at"])
 

@@ -11,6 +11,7 @@ from benchmarks.harness import Client, serving
 from tests.support.heavy import HEAVY, heavy
 
 CAP = 512 * 2**20
+READ_WHOLE = "32 MB of objects, as dense as is read"
 
 
 def send(client, name):
@@ -38,11 +39,13 @@ def under_a_cap():
         results = {name: send(client, name) for name in HEAVY}
         status = Path(f"/proc/{client.process.pid}/status").read_text()
     peak = int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
-    slowest = max(results, key=lambda name: results[name][1])
+    slowest = max(results.keys() - {READ_WHOLE}, key=lambda name: results[name][1])
     others = [name for name, (status, _, _) in results.items() if status not in (413, 422)]
     took, health = results[slowest][1], max(each[2] for each in results.values())
     outcome = f"not refused: {', '.join(others)}" if others else "all refused"
     what = f"{len(HEAVY)} costly requests, under a 512 MB cap"
     yield what, f"{outcome}; peak {peak:.0f} MB", "all refused", not others
-    yield f"the slowest refusal ({slowest})", f"{took:.2f} s", "within 1 s", took < 1
+    yield f"the slowest refusal by size ({slowest})", f"{took:.2f} s", "within 1 s", took < 1
+    took = results[READ_WHOLE][1]
+    yield "refusing 32 MB of JSON that must be parsed", f"{took:.2f} s", "within 1 s", took < 1
     yield "`/healthz` meanwhile, at worst", f"{health:.0f} ms", "", None

@@ -19,26 +19,37 @@ def write_export(
     matches: Iterable[tuple[StoredMatch, Sequence[Change]]],
 ) -> bytes:
     """Each match comes with its log, oldest line first."""
-    written: dict[int, Json] = {
-        each.number: {
-            "started_at": TIME.write(each.started_at),
-            "origin": each.origin,
-            "utc_offset": each.offset,
-            "matches": [],
-        }
-        for each in sessions
-    }
+    # Each becomes text at once: as objects, a large group would take ten times the memory.
+    written: dict[int, list[str]] = {each.number: [] for each in sessions}
     for match, log in matches:
-        written[match.session.number]["matches"].append(_match(match, log))
-    document = {
+        written[match.session.number].append(_text(_match(match, log)))
+    parts = (
+        _with_list(
+            {
+                "started_at": TIME.write(each.started_at),
+                "origin": each.origin,
+                "utc_offset": each.offset,
+            },
+            "matches",
+            written.pop(each.number),
+        )
+        for each in sessions
+    )
+    head = {
         "format": "scorekeeper",
         "version": VERSION,
         "name": group.name,
         "players": [PERSON.write(person) for person in group.people],
         "seasons": SEASONS.write(group.seasons),
-        "sessions": list(written.values()),
     }
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+    return _with_list(head, "sessions", parts).encode()
+
+
+_text = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def _with_list(fields: Json, name: str, items: Iterable[str]) -> str:
+    return f'{_text(fields)[:-1]},"{name}":[{",".join(items)}]}}'
 
 
 def _match(match: StoredMatch, log: Sequence[Change]) -> Json:

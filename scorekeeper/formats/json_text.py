@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from scorekeeper.engine.codec import Json
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.errors import Malformed
+from scorekeeper.errors import Malformed, TooLarge
 
 _ALWAYS = 100_000
 
@@ -13,16 +13,20 @@ _ALWAYS = 100_000
 def read_json(text: str) -> Json:
     if _is_too_dense(text):
         raise Impossible("json_too_dense")
+    # Calling back into Python lets other threads run while a long text is read.
+    hook = (lambda each: each) if len(text) > 10 * _ALWAYS else None
     try:
-        return json.loads(text, parse_constant=_refuse)
+        return json.loads(text, parse_constant=_refuse, object_hook=hook)
     except ValueError as error:
         raise Malformed("unreadable_json", detail=str(error)) from error
+    except MemoryError as error:
+        raise TooLarge("too_large_to_read") from error
     except RecursionError as error:
         raise Malformed("unreadable_json", detail="it is nested too deeply") from error
 
 
 def _is_too_dense(text: str) -> bool:
-    """Each `{}` takes twenty times its size in memory. A real export has one in forty bytes."""
+    """Each `{}` takes twenty times its size in memory. The densest export has one in 27 bytes."""
     containers = text.count("{") + text.count("[")
     return containers > _ALWAYS + len(text) / 24 or text.count(",") > _ALWAYS + len(text) / 7
 

@@ -84,6 +84,8 @@ class Application:
         loop = asyncio.get_running_loop()
         threads = self._threads_for(scope["path"], body)
         start, content = await loop.run_in_executor(threads, self._ask_flask, scope, body)
+        if is_large:  # a refusal's traceback holds all that was read, in a cycle
+            await loop.run_in_executor(threads, gc.collect)
         follow = next((value for name, value in start["headers"] if name == _FOLLOW), None)
         if follow is None or scope["method"] != "GET":
             await send(start)

@@ -213,6 +213,7 @@ SENTENCES = {
     "hears of the other’s changes late. Stop one, or use PostgreSQL.",
     "bad_proxy": "--trust-proxy takes localhost, addresses such as 127.0.0.1, and networks such as "
     "172.17.0.0/16, with commas between. {text:quote} is none of them.",
+    "too_large_to_read": "There is not enough memory to read this. Use: scorekeeper import FILE",
     "json_too_dense": "This JSON has far more parts than any export of its size, and was not read.",
     "confirm_delete": "Type “delete” to confirm. This cannot be undone.",
     "bad_date": "{text:quote} is not a date. Write it like 2026-12-31.",

@@ -18,16 +18,14 @@ def test_whoever_comes_and_goes_the_csv_has_the_same_result(sqlite_app, game, se
     rules = {"limit": None} if game == "cambio" else {}
     match = api.start(rng.sample(SIX, least), game, rules=rules)
     for _ in range(rng.randint(1, 4)):
-        seats = match["seats"]
+        seats = match.get("seats") or match["next"]["seats"]
         body = {"hands": {name: rng.randint(0, 20) for name in seats}, "caller": seats[0]}
         body = body if game == "cambio" else {"order": rng.sample(seats, 4)}
         match = api.on(match, "POST", "/rounds", {"round": len(match["rounds"]) + 1, **body}, 201)
         match = api.table(match, players=rng.sample(SIX, rng.randint(least, least + 1)))
     match = api.table(match, ended=True)
     (back,) = api.sheet(api.csv(match))["matches"]
-    assert [back.get(part) for part in ("totals", "winners")] == [
-        match.get(part) for part in ("totals", "winners")
-    ]
+    assert (back.get("totals"), {*back["winners"]}) == (match.get("totals"), {*match["winners"]})
 
 
 def test_a_latecomer_who_started_above_any_one_score_comes_back(api):

@@ -93,6 +93,8 @@ def _role(strip: Strip, strips: list[Strip]) -> Role:
     kind = labels.role_of(strip.heading)
     if not strip.values:
         return Role.PLAYER if strip.heading and not kind else Role.NOTES
+    if not (kind or strip.has_scores) and _has_only_joined(strip, strips):
+        return Role.PLAYER
     if place_in(strip.heading) and not strip.has_scores:
         return Role.PLACE
     if _holds_dates(strip, kind):
@@ -104,6 +106,13 @@ def _role(strip: Strip, strips: list[Strip]) -> Role:
     if role := _numbering_role(strip, kind, is_first):
         return role
     return Role.PLAYER if strip.has_scores and kind != "other" else Role.NOTES
+
+
+def _has_only_joined(strip: Strip, strips: list[Strip]) -> bool:
+    rows = (index for index, cell in enumerate(strip.cells) if cell)
+    return labels.JOINED not in strip.values and all(
+        any(other.cells[index] == labels.JOINED for other in strips) for index in rows
+    )
 
 
 def _holds_dates(strip: Strip, kind: str | None) -> bool:

@@ -61,9 +61,11 @@ def decode(data: bytes, legacy: str | None = None) -> tuple[str, list[Note]]:
 def _decode_legacy(data: bytes) -> tuple[str, str]:
     # A sheet has too few letters for statistics, so first try what spreadsheets usually write.
     for encoding in _TRIED_FIRST:
-        text = data.decode(encoding, "replace")
-        words = _FOREIGN_WORD.findall(_PUNCTUATION.sub(" ", text[:4000]))
-        if "�" not in text and all(map(_is_latin_word, words)):
+        start = data[:4000].decode(encoding, "replace")
+        words = _FOREIGN_WORD.findall(_PUNCTUATION.sub(" ", start))
+        if all(map(_is_latin_word, words)) and "�" not in (
+            text := data.decode(encoding, "replace")
+        ):
             return text, ENCODINGS[encoding]
     guess = from_bytes(data[:_SAMPLE_BYTES].rpartition(b"\n")[0] or data[:_SAMPLE_BYTES]).best()
     if guess is None:

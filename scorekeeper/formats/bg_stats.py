@@ -58,11 +58,12 @@ def read_plays(document: Json) -> Plays:
 
 
 def _names(items: list[Json]) -> dict[str, str]:
-    return {str(each.get("id")): str(each.get("name")) for each in items if isinstance(each, dict)}
+    named = (each for each in items if isinstance(each, dict) and each.get("name"))
+    return {str(each.get("id")): str(each["name"]) for each in named}
 
 
 def _lines(game: SomeGame, play: Json, number: int, names: dict[str, str]) -> list[list[str]]:
-    """None, if it is not a play that can be scored."""
+    """No lines, if it is not a play that can be scored."""
     style, day = style_of(game), str(play.get("playDate"))
     try:
         scores = play["playerScores"]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from scorekeeper.core.commands import Intent
 from scorekeeper.core.edits import MatchIntent
-from scorekeeper.core.importing import Import, TakeBack
+from scorekeeper.core.importing import Import
 from scorekeeper.core.merging import MergePlayers, Unmerge
 from scorekeeper.core.people import ChangePerson, NameGroup
 from scorekeeper.core.removing import DeleteMatch, RestoreMatch
 from scorekeeper.core.seasons import AddSeason, RemoveSeason
 from scorekeeper.core.starting import Rematch, StartMatch
+from scorekeeper.core.taking_back import TakeBack
 from scorekeeper.engine.codec import (
     FLAG,
     OBJECT,

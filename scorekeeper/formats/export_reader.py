@@ -41,7 +41,8 @@ _FENCE = re.compile(r"^```.*", re.MULTILINE)  # as pasted from a chat
 
 
 def looks_like_export(text: str) -> bool:
-    return text.lstrip().startswith("{") or bool(_FORMAT_FIELD.search(text[:500]))
+    start = _FENCE.sub("", text.lstrip()[:500])
+    return start.lstrip().startswith("{") or bool(_FORMAT_FIELD.search(start))
 
 
 def parsed(text: str) -> Json:

@@ -6,9 +6,10 @@ from datetime import date
 from typing import NamedTuple
 
 from scorekeeper.core.commands import AddMatch, Command, RewriteMatch, SaveGroup, derived_id
-from scorekeeper.core.importing import Import, Plan, TakeBack
+from scorekeeper.core.importing import Import, Plan
 from scorekeeper.core.incoming import Incoming, Logged
 from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.taking_back import TakeBack
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.formats import files
 from scorekeeper.formats.sheets.reading import Answers

@@ -10,13 +10,14 @@ from enum import Enum, auto
 from scorekeeper.core.choices import must_wait
 from scorekeeper.core.commands import Command, Stamp, derived_id
 from scorekeeper.core.edits import MatchIntent
-from scorekeeper.core.importing import Import, TakeBack
+from scorekeeper.core.importing import Import
 from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.core.removing import DeleteMatch, RestoreMatch
 from scorekeeper.core.rounds import AddRound
 from scorekeeper.core.starting import Rematch, RematchState, StartMatch
+from scorekeeper.core.taking_back import TakeBack
 from scorekeeper.engine.codec import PlayerIds
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Malformed, NotFound, TooMany, Unavailable

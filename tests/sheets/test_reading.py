@@ -113,6 +113,8 @@ def test_a_sheet_as_people_really_save_it(sheet):
         ("Round,Ann,Bo\n,red,blue\n1,0,17", "Row 2, column B (Ann): “red” is not"),
         ("Ann,Bo\nn/a,DNP\n1,2", "Row 2, column A (Ann): “n/a” is not"),
         ("Round,Ann,Bo\n1,5,2\n2,-2,0,1", "Row 3, column D holds “1”"),
+        ("Round 1,Round 2\n1,2", "No row of names"),
+        ("round,player,points\n1,Ann,5\nNaN,Bo,2", "Row 3, column A (round): “NaN” is not"),
         ("1,2\n3,4", "No row of names"),
         ("Round,Ann,Bo", "There are no scores below the names in row 1."),
         ("Round,Ann\n1,2", "Row 1 names fewer than two players"),

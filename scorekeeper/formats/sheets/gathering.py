@@ -76,9 +76,12 @@ def _scores(table: Table) -> Iterator[_Score]:
     by_key: dict[str, int] = {}
     for row in table.body:
         filled = {column: row.cell(column) or above for column, above in filled.items()}
+        for column in (each for each in filled if labels.is_missing(row.cell(each))):
+            cause = note("sheet_not_a_round", text=row.cell(column))
+            raise table.in_cell(row.number, column, cause)
         # The scores of one round may have been noted at different times of day.
         label = tuple(
-            labels.without_time(text) if column == dates else text.casefold()
+            labels.without_time(text) if column == dates else labels.plain(text)
             for column, text in filled.items()
         )
         for column, text, part in _named_in(table, row):

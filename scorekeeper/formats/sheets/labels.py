@@ -2,7 +2,8 @@
 
 import re
 
-from scorekeeper.formats.sheets.cells import is_dash, looks_like_score
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.formats.sheets.cells import is_dash, looks_like_score, read_number
 from scorekeeper.formats.sheets.dates import looks_like_date
 
 LITERAL_MARK = "'"
@@ -85,6 +86,14 @@ def name_in(heading: str) -> str:
     if heading.startswith(LITERAL_MARK):
         return heading[1:].replace(";" + LITERAL_MARK, ";")
     return _TOTAL_AFFIX.sub("", SCORE_AFFIX.sub("", heading[:200]))
+
+
+def plain(label: str) -> str:
+    """The same for `1`, `01` and `1.0`, and in any case."""
+    try:
+        return str(read_number(label)) if label else ""
+    except Problem:
+        return " ".join(label.casefold().split())
 
 
 def without_time(text: str) -> str:

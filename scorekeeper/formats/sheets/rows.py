@@ -163,7 +163,7 @@ class RowReader:
         if not columns:
             return ""
         before = above.split("\n") if above else [""] * len(columns)
-        parts = (_plain(row.cell(c)) or old for c, old in zip(columns, before, strict=True))
+        parts = (labels.plain(row.cell(c)) or old for c, old in zip(columns, before, strict=True))
         return "\n".join(parts)
 
     def _match_for(self, row: Row, number: int | None = None) -> SheetMatch:
@@ -276,10 +276,3 @@ class RowReader:
 
 def _agreeing(marks: dict[int, int], sums: Counter[int]) -> int:
     return sum(sums[column] == total for column, total in marks.items())
-
-
-def _plain(label: str) -> str:
-    try:
-        return str(read_number(label)) if label else ""
-    except Problem:
-        return " ".join(label.casefold().split())

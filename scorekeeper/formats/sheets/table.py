@@ -73,7 +73,9 @@ def table_of(grid: Grid, block: Block, rows: list[Row]) -> Table:
 
 def _name_players(table: Table) -> None:
     block = table.block
-    if not block.names_row and not any(column.name for column in block.columns):
+    headings = [block.columns[index].heading for index in table.columns[Role.PLAYER]]
+    are_rounds = len(headings) > 1 and all(map(labels.is_round_label, headings))
+    if (are_rounds or not block.names_row) and not any(column.name for column in block.columns):
         raise Impossible("sheet_no_header")
     for index in table.columns[Role.PLAYER]:
         column = block.columns[index]

@@ -35,7 +35,8 @@ def lasting_phone(browser, tmp_path):
         return phones[-1]
 
     yield start
-    phones[-1].context.close()
+    for phone in phones:
+        phone.context.close()
     assert [error for phone in phones for error in phone.errors] == []
 
 
@@ -72,7 +73,7 @@ def end_the_evening(phone):
         phone.finish(order)
         phone.sees(f"Game {number}", "#stage")
     phone.press("History")
-    phone.sees("Cambio, 2 matches")
+    phone.sees("Cambio, 1 match, won by Ann")  # the rematch had no rounds
     return phone.page.url.split("/")[-2]
 
 
@@ -213,7 +214,7 @@ def test_the_static_site_under_a_path(lasting_phone, api, tmp_path):
     phone = lasting_phone(origin).open("/cards/scores")
     phone.press("Session totals")
     with phone.page.expect_download() as backup:
-        phone.page.get_by_text("Save a backup").tap()
+        phone.tap("text=Save a backup")
     export = json.loads(backup.value.path().read_text("utf-8"))
     assert api.call("POST", "/imports", export, 201)["matches"][0]["totals"]["Bo"] == 38
 
@@ -222,5 +223,5 @@ def test_the_static_site_under_a_path(lasting_phone, api, tmp_path):
         """() => Object.assign(navigator, { standalone: true,
              share: async ({ files }) => { window.shared = await files[0].text(); } }) && 0"""
     )
-    phone.page.get_by_text("Save a backup").tap()
+    phone.tap("text=Save a backup")
     assert json.loads(phone.page.wait_for_function("() => window.shared").json_value()) == export

@@ -43,10 +43,14 @@ def table(matches: Sequence[MatchSummary]) -> list[Row]:
     rows: dict[str, Row] = {}
     for match in matches:
         for player, results in match.game.results(match.over, match.ranks, match.tally).items():
-            row = rows.setdefault(player, Row(player))
+            if player not in rows:
+                rows[player] = Row(player)
+            row = rows[player]
             row.played += results.played
             row.wins += results.wins
-            row.form = [*row.form, *results.form][-FORM_LENGTH:]
+            row.form += results.form
+    for row in rows.values():
+        row.form = row.form[-FORM_LENGTH:]
     ranks = shared_ranks({player: (-float(row.wins), -row.share) for player, row in rows.items()})
     rated = ratings.rate(matches)
     for player, rank in ranks.items():

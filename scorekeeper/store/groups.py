@@ -1,6 +1,7 @@
 """Reads and writes groups, their people and their sessions."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
@@ -180,7 +181,8 @@ def as_session(
 
 
 def sessions_of(work: Work, group_id: str) -> list[Session]:
-    return in_order(as_session(*row) for row in work.run(_SESSIONS, key=key_of(work, group_id)))
+    rows = work.run(_SESSIONS, key=key_of(work, group_id)).all()
+    return in_order(as_session(*row) for row in rows)
 
 
 def watched_session(work: Work, watch_id: str) -> tuple[Group, Session]:
@@ -213,15 +215,27 @@ def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSumma
     if session is not None:
         query = query.where(sessions.c.number == session)
     found = []
-    for row in work.run(query):
+    for row in work.run(query).all():
         with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
-            found.append(_summary(row))
+            found.append(_summary(*row))
     return found
 
 
-def _summary(row: SqlRow) -> MatchSummary:
-    token, watch_token, game, over, successor, started_at, played_at = row[:7]
-    deleted_at, imported_by, text, session = row[7:]
+@lru_cache(maxsize=2000)
+def _summary(
+    token: str,
+    watch_token: str,
+    game: str,
+    over: bool,
+    successor: str | None,
+    started_at: int,
+    played_at: int,
+    deleted_at: int | None,
+    imported_by: str | None,
+    text: str,
+    session: int,
+) -> MatchSummary:
+    """Cached by its row, so that after a change History parses only what changed."""
     figures = from_json(text)
     return MatchSummary(
         token,

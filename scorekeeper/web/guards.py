@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from functools import cache
+from http import HTTPStatus
 
 from flask import Flask, Response, request
 
@@ -15,6 +16,8 @@ _MOST_FIELDS, _MOST_ESCAPES = 1000, 700_000
 _HEADERS = [
     ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
     ("X-Content-Type-Options", "nosniff"),
+]
+_PAGE_HEADERS = [
     ("X-Frame-Options", "DENY"),
     ("X-Robots-Tag", "noindex"),
     ("Permissions-Policy", "camera=(), microphone=(), geolocation=()"),
@@ -42,7 +45,12 @@ def _limit_body() -> None:
 def _add_headers(response: Response) -> Response:
     headers = response.headers
     headers.extend(_HEADERS)
-    headers.setdefault("Content-Security-Policy", _content_policy())
+    if request.endpoint == "files.static_file" and response.status_code == HTTPStatus.OK:
+        # A page's headers would add half as much again to a small script.
+        headers["Content-Security-Policy"] = "default-src 'none'"
+    else:
+        headers.extend(_PAGE_HEADERS)
+        headers.setdefault("Content-Security-Policy", _content_policy())
     headers.setdefault("Cache-Control", "private, no-cache")
     return response
 

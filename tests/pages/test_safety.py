@@ -41,6 +41,15 @@ def test_a_name_stays_text_and_no_page_has_inline_script_or_another_host(api, vi
         assert page.headers["Referrer-Policy"] == "no-referrer"
 
 
+def test_a_static_file_may_run_nothing_and_a_missing_one_is_a_page(visitor):
+    folder = f"/static/{assets().release}"
+    icon = visitor.get(f"{folder}/icons/icon.svg")
+    assert icon.headers["Content-Security-Policy"] == "default-src 'none'"
+    assert icon.headers["X-Content-Type-Options"] == "nosniff"
+    missing = visitor.get(f"{folder}/nothing.js", 404)
+    assert missing.headers["X-Frame-Options"] == "DENY"
+
+
 def test_the_cookie_is_flagged_and_secure_only_over_https(visitor):
     cookie = visitor.get("/new/cambio").headers["Set-Cookie"]
     assert "HttpOnly" in cookie

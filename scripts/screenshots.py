@@ -15,7 +15,7 @@ def screens(browser, server):
     cambio = api.start(FOUR)
     for hands in ((3, 17, 9, 12), (4, 22, -1, 8), (7, 14, 11, 6), (2, 9, 16, 13)):
         api.play(cambio, *hands)
-    combo = api.start_combo(SIX, group=cambio["group"])
+    combo = api.start_combo(SIX)
     for order in ("Ann Bo Cy Di", "Ann Ed Bo Cy", "Ann Fay Ed Bo"):
         api.finish(combo, order)
     light, dark = (Phone(browser, server.url, color_scheme=each) for each in ("light", "dark"))

@@ -29,7 +29,7 @@ blueprint = Blueprint("scoreboard", __name__)
 RECENT_ROUNDS = 12
 _BIG_SCREEN_ROUNDS = 3
 ROUNDS_PER_PAGE = 250
-_BOARD_CACHE_CHARACTERS = 8_000_000
+_BOARD_CACHE_CHARACTERS = 2_000_000  # a board is wanted most just after its change
 
 
 class View(StrEnum):

@@ -24,7 +24,6 @@ const savesData = Reflect.get(navigator, "connection")?.saveData === true;
 let status = null;
 let readyUntil = 0;
 let waitingSince = 0;
-let isTouched = false;
 let hasAskedToPersist = false;
 
 const mayDownload = () => !savesData || recall("download") === true;
@@ -96,7 +95,7 @@ function hear(now) {
   if (!now.hasNews) return;
   dispatchEvent(new Event("synced"));
   // The page was drawn from this phone's copy, just before the server's news came.
-  const isFresh = !isTouched && performance.now() < RENEWABLE_MS;
+  const isFresh = performance.now() < RENEWABLE_MS;
   if ("renewable" in page.dataset && isFresh && !hasBoard) location.reload();
 }
 
@@ -128,9 +127,6 @@ document.getElementById("get-ready")?.addEventListener("click", () => {
   keep("download", true);
   tellWorker(false);
 });
-for (const name of ["pointerdown", "click", "keydown", "scroll", "beforeunload"]) {
-  addEventListener(name, () => (isTouched = true));
-}
 addEventListener("click", shareFile);
 addEventListener("online", () => tellWorker(true));
 addEventListener("wantsync", () => tellWorker(true));

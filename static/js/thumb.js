@@ -1,6 +1,14 @@
 // @ts-check
-// A thumb bounces. Its second tap does nothing more, and does not land on what appears beneath.
 // Every page carries this inline, so that it is there before any button is.
+
+// `offline.js` loads late, and must not reload a page that has been used meanwhile.
+if ("renewable" in document.documentElement.dataset) {
+  for (const name of ["pointerdown", "click", "keydown", "input", "wheel", "beforeunload"]) {
+    addEventListener(name, () => delete document.documentElement.dataset.renewable, true);
+  }
+}
+
+// A thumb bounces. Its second tap does nothing more, and does not land on what appears beneath.
 {
   const BOUNCE_MS = 400;
   const NEAR_PX = 12;

@@ -153,6 +153,27 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     eventually(lambda: bo.page.wait_for_timeout(100) or len(api.get(match)["rounds"]) == 5, 40)
 
 
+def test_news_renews_a_page_unless_it_was_used_however_early(serve, new_phone):
+    phone = new_phone(secure=True, at=serve(None, "--offline", "on")).open("/").gets_ready()
+
+    def bring_news():
+        phone.page.wait_for_selector("#sync", state="attached")
+        phone.in_worker("announce({}, true)")
+
+    phone.open("/new/cambio")
+    with phone.page.expect_navigation():
+        bring_news()
+
+    phone.page.add_init_script("""addEventListener("DOMContentLoaded", () => {
+      const field = document.querySelector("[name=name]");
+      field.dispatchEvent(new Event("pointerdown", { bubbles: true }));
+    })""")
+    phone.open("/new/cambio").page.evaluate("window.isSamePage = true")
+    bring_news()
+    phone.page.wait_for_timeout(1000)
+    assert phone.page.evaluate("window.isSamePage")
+
+
 def test_an_upgrade_keeps_the_commands_that_wait(serve, lasting_phone, tmp_path):
     release = tmp_path / "release"
     for folder in ("scorekeeper", "templates", "static"):

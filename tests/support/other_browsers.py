@@ -39,7 +39,12 @@ class Driven:
             with suppress(AssertionError):  # between two pages
                 return self.run(script, *arguments)
 
-        return eventually(check, seconds)
+        try:
+            return eventually(check, seconds)
+        except AssertionError as failure:
+            page = self.run("return [location.href, document.readyState, document.body.innerText]")
+            failure.add_note(f"Waited for {arguments or script}, and the browser showed {page}")
+            raise
 
     def tap(self, *selectors):
         script = """const found = document.querySelector(arguments[0]);

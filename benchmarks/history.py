@@ -6,7 +6,7 @@ import tracemalloc
 from statistics import median
 
 from benchmarks.harness import PLAYERS, serving
-from scorekeeper.services import imports
+from scorekeeper.imports import service
 
 ROUNDS_A_SESSION = 16  # one real pair logged 1,135 rounds in 74 sessions
 
@@ -41,7 +41,7 @@ def once(rounds, players):
 def peak_memory(rounds):
     content = sheet(rounds, PLAYERS[:2])
     tracemalloc.start()
-    imports.understand(content, imports.Options())
+    service.understand(content, service.Options())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak

@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.harness import serving
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
-from scorekeeper.services import imports
+from scorekeeper.imports import service
 from scorekeeper.services.sender import Sender
 
 SAMPLES = 200
@@ -83,7 +83,7 @@ def fill(database):
     rows = (f"{match},3,9,12,7\n" for match in range(MATCHES_EACH) for _ in range(ROUNDS_EACH))
     sheet = f"Session,Ann,Bo,Cy,Di\n{''.join(rows)}".encode()
     for _ in range(GROUPS):
-        imports.import_file(store, sheet, imports.Options(), Sender("import"))
+        service.import_file(store, sheet, service.Options(), Sender("import"))
     store.engine.dispose()
 
 

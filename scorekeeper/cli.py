@@ -13,7 +13,7 @@ from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import SetupError
-from scorekeeper.games.combo_buster.phrases import play_reading
+from scorekeeper.games.combo_buster.referee.phrases import play_reading
 from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, listed, number
@@ -130,15 +130,15 @@ def import_(
     **how: Any,
 ) -> None:
     """Read an export, a score sheet, a workbook or a BG Stats export."""
-    from scorekeeper.formats.sheets.reading import Answers
-    from scorekeeper.services import imports
+    from scorekeeper.imports import service
+    from scorekeeper.imports.readings.reading import Answers
     from scorekeeper.services.sender import Sender
 
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
-    options = imports.Options(group, **own, answers=Answers(**how))
+    options = service.Options(group, **own, answers=Answers(**how))
     try:
-        imported = imports.import_file(
+        imported = service.import_file(
             _open(settings, may_be_new=not group), data, options, Sender("import")
         )
     except Problem as problem:

@@ -22,7 +22,7 @@ def has_module(key: str, name: str) -> bool:
     return find_spec(f"scorekeeper.games.{key}.{name}") is not None
 
 
-GAMES: dict[str, SomeGame] = {key: module_of(key, "game").GAME for key in _FOLDERS}
+GAMES: dict[str, SomeGame] = {key: module_of(key, "rules.game").GAME for key in _FOLDERS}
 
 
 def game_named(key: str) -> SomeGame:

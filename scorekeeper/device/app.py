@@ -11,13 +11,13 @@ from flask import Flask, Response, request
 
 from scorekeeper.device import conflicts
 from scorekeeper.device.host import PhoneHost
+from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.records import Records
 from scorekeeper.device.session import RecordSessions
-from scorekeeper.device.store import PhoneStore
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import NeedsServer, NotFound
-from scorekeeper.web import errors
-from scorekeeper.web.context import host
+from scorekeeper.web.plumbing import errors
+from scorekeeper.web.plumbing.context import host
 from scorekeeper.web.site import create_site
 
 NEEDS = "Scorekeeper-Needs"

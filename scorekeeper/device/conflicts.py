@@ -8,20 +8,20 @@ from flask import Blueprint, current_app, redirect, render_template, request, ur
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from scorekeeper.core.choices import Choice, choices
 from scorekeeper.core.commands import Stamp
-from scorekeeper.core.edits import MatchIntent
+from scorekeeper.core.match.choices import Choice, choices
+from scorekeeper.core.match.edits import MatchIntent
+from scorekeeper.core.match.rounds import AddRound, CorrectRound, ForDeal
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.rounds import AddRound, CorrectRound, ForDeal
+from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.queue import as_sent
-from scorekeeper.device.store import PhoneStore
 from scorekeeper.engine.verdict import Conflict, Problem, note
 from scorekeeper.errors import NotFound
 from scorekeeper.formats.replica import mark
 from scorekeeper.services import matches
-from scorekeeper.services.replay import Fate, Outcome
+from scorekeeper.sync.replay import Fate, Outcome
 from scorekeeper.web.games import pages_of
-from scorekeeper.web.navigation import scoreboard_url
+from scorekeeper.web.views.navigation import scoreboard_url
 from scorekeeper.wording import explain
 
 blueprint = Blueprint("conflicts", __name__, url_prefix="/waiting")

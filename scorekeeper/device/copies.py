@@ -6,7 +6,7 @@ from scorekeeper.core.records import Change, Group, MatchSummary, Names, StoredM
 from scorekeeper.device.memory import Contents, Kept, MemoryTransaction
 from scorekeeper.device.records import Records
 from scorekeeper.formats import replica
-from scorekeeper.services import replicas
+from scorekeeper.sync import replicas
 
 _KINDS = ("group", "match", "summary")
 

@@ -6,10 +6,10 @@ from markupsafe import Markup
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.device import conflicts
-from scorekeeper.device.store import PhoneStore
+from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.errors import NeedsServer
 from scorekeeper.formats.replica import mark
-from scorekeeper.web.host import Host
+from scorekeeper.web.plumbing.host import Host
 
 
 class PhoneHost(Host):

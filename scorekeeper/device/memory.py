@@ -21,7 +21,7 @@ from scorekeeper.core.records import (
 )
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.services.sender import new_seed
-from scorekeeper.services.store import Receipt, Store, Transaction, expiry, match_mark
+from scorekeeper.services.storage import Receipt, Store, Transaction, expiry, match_mark
 
 
 class Kept(ABC):

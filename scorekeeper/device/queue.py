@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from scorekeeper.config import MAX_IMPORT_BYTES
 from scorekeeper.core.commands import AddMatch, Effect, RewriteMatch, SaveGroup, Stamp
-from scorekeeper.core.importing import Import
+from scorekeeper.core.group.new_matches import StartMatch
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.core.starting import StartMatch
 from scorekeeper.device.records import Records
 from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.errors import TooLarge
-from scorekeeper.formats.commands import (
+from scorekeeper.formats.export_writer import write_export
+from scorekeeper.formats.replica import as_text
+from scorekeeper.imports.plan.additions import Import
+from scorekeeper.sync.sent_commands import (
     SENT,
     Sent,
     SomeIntent,
@@ -20,8 +22,6 @@ from scorekeeper.formats.commands import (
     write_import,
     write_intent,
 )
-from scorekeeper.formats.export_writer import write_export
-from scorekeeper.formats.replica import as_text
 
 _MOST_BYTES = MAX_IMPORT_BYTES * 3 // 4
 """They all go in one request, which a server must not find too large."""

@@ -4,7 +4,7 @@ from flask import Flask, Request, Response
 from flask.sessions import SecureCookieSession, SessionInterface, SessionMixin
 
 from scorekeeper.core.names import name_key
-from scorekeeper.device.store import PhoneStore
+from scorekeeper.device.phone_store import PhoneStore
 
 
 class RecordSessions(SessionInterface):

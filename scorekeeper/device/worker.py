@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from scorekeeper import registry
 from scorekeeper.device.app import Device
 
-_SERVER_ONLY = ("api", "referee_api")
+_SERVER_ONLY = (".api", ".referee_api")
 _device = Device()
 _body = b""
 
@@ -26,9 +26,10 @@ class Buffer(Protocol):
 def warm_up() -> None:
     """Does whatever is slow the first time. A snapshot then keeps it, though not the files."""
     for key in registry.GAMES:
-        for module in pkgutil.iter_modules(import_module(f"scorekeeper.games.{key}").__path__):
-            if module.name not in _SERVER_ONLY:
-                registry.module_of(key, module.name)
+        game = import_module(f"scorekeeper.games.{key}")
+        for module in pkgutil.walk_packages(game.__path__, f"{game.__name__}."):
+            if not module.name.endswith(_SERVER_ONLY):
+                import_module(module.name)
     templates = _device.app.jinja_env
     for name in templates.list_templates():
         templates.get_template(name)

@@ -24,7 +24,8 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import MAX_COUNT
 from scorekeeper.engine.verdict import note
-from scorekeeper.formats.log import side_codec
+from scorekeeper.formats.log_codecs import side_codec
+from scorekeeper.registry import game_named
 
 VERSION = 2
 
@@ -97,3 +98,15 @@ def change_codec(game: SomeGame) -> Codec[Change]:
         Field("undone", "undone", FLAG),
         Field("target", "target", Maybe(_TARGET), optional=True),
     )
+
+
+class _Game(Codec[SomeGame]):
+    def write(self, value: SomeGame) -> Json:
+        return value.key
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> SomeGame:
+        return game_named(TEXT.read(data))
+
+
+MILLISECONDS = whole_number(0, 10**14)
+GAME = _Game()

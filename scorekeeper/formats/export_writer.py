@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from scorekeeper.core.match.undo import FINAL
 from scorekeeper.core.records import Change, Group, Session, Side, StoredMatch
-from scorekeeper.core.undo import FINAL
 from scorekeeper.engine.codec import Json, Maybe
 from scorekeeper.engine.house_rules import HouseRules, values_of
 from scorekeeper.engine.stored import codecs
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION, change_codec
-from scorekeeper.formats.groups import SEASONS
+from scorekeeper.formats.group_codecs import SEASONS
 
 
 def write_export(

@@ -3,10 +3,10 @@
 from functools import cache
 
 from scorekeeper import registry
-from scorekeeper.core import tables
-from scorekeeper.core.edits import MatchIntent
-from scorekeeper.core.rounds import AddRound, CorrectRound, DeleteRound
-from scorekeeper.core.undo import Redo, Undo
+from scorekeeper.core.match import table_changes
+from scorekeeper.core.match.edits import MatchIntent
+from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.engine.codec import (
     FLAG,
     OBJECT,
@@ -23,7 +23,7 @@ from scorekeeper.engine.codec import (
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import SERIAL, codecs
-from scorekeeper.formats.log import NAME
+from scorekeeper.formats.log_codecs import NAME
 
 _PLAYER = Field("player", "player", PLAYER)
 _SERIAL = Field("serial", "serial", SERIAL)
@@ -47,35 +47,35 @@ def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
         ),
         "delete_round": Record(DeleteRound, _SERIAL, was),
         "change_table": Record(
-            tables.ChangeTable,
+            table_changes.ChangeTable,
             Field("steps", "steps", Several(_step_codec(game))),
             Field("newcomers", "newcomers", Several(NAME)),
         ),
-        "rename": Record(tables.RenameInMatch, _PLAYER, Field("name", "name", NAME)),
+        "rename": Record(table_changes.RenameInMatch, _PLAYER, Field("name", "name", NAME)),
         "undo": Record(Undo, Field("change", "change", Maybe(TEXT))),
         "redo": Record(Redo, Field("undo", "undo", Maybe(TEXT))),
     }
     return Tagged(shared | _own(game, "INTENTS"))
 
 
-def _step_codec(game: SomeGame) -> Codec[tables.Step]:
+def _step_codec(game: SomeGame) -> Codec[table_changes.Step]:
     shared: dict[str, Record[Json]] = {
-        "set_lineup": Record(tables.SetLineup, Field("lineup", "lineup", PLAYERS)),
-        "join": Record(tables.Join, _PLAYER, Field("after", "after", PLAYER, optional=True)),
-        "leave": Record(tables.Leave, _PLAYER),
-        "swap": Record(tables.Swap, _PLAYER, Field("other", "other", PLAYER)),
-        "give_deal": Record(tables.GiveDeal, _PLAYER),
-        "give_start": Record(tables.GiveStart, _PLAYER),
+        "set_lineup": Record(table_changes.SetLineup, Field("lineup", "lineup", PLAYERS)),
+        "join": Record(table_changes.Join, _PLAYER, Field("after", "after", PLAYER, optional=True)),
+        "leave": Record(table_changes.Leave, _PLAYER),
+        "swap": Record(table_changes.Swap, _PLAYER, Field("other", "other", PLAYER)),
+        "give_deal": Record(table_changes.GiveDeal, _PLAYER),
+        "give_start": Record(table_changes.GiveStart, _PLAYER),
         "change_rules": Record(
-            tables.ChangeRules,
+            table_changes.ChangeRules,
             Field("values", "values", OBJECT),
             Field("was", "was", Maybe(codecs(game).rules)),
         ),
         "set_notes": Record(
-            tables.SetNotes, Field("notes", "notes", TEXT), Field("was", "was", Maybe(TEXT))
+            table_changes.SetNotes, Field("notes", "notes", TEXT), Field("was", "was", Maybe(TEXT))
         ),
-        "set_practice": Record(tables.SetPractice, Field("practice", "practice", FLAG)),
-        "end": Record(tables.End, Field("ended", "ended", FLAG)),
+        "set_practice": Record(table_changes.SetPractice, Field("practice", "practice", FLAG)),
+        "end": Record(table_changes.End, Field("ended", "ended", FLAG)),
     }
     return Tagged(shared | _own(game, "STEPS"))
 

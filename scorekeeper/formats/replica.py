@@ -19,9 +19,8 @@ from scorekeeper.engine.codec import (
 )
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
-from scorekeeper.formats.commands import GAME, MILLISECONDS
-from scorekeeper.formats.export_format import COUNT, PERSON, change_codec
-from scorekeeper.formats.groups import IMPORTS, MERGE, OFFSET, SEASONS
+from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON, change_codec
+from scorekeeper.formats.group_codecs import IMPORTS, MERGE, OFFSET, SEASONS
 
 VERSION = 1
 

@@ -8,9 +8,9 @@ from flask import render_template
 from scorekeeper.errors import SetupError
 from scorekeeper.runtime import parts
 from scorekeeper.runtime.worker_script import worker_script
-from scorekeeper.web.assets import assets
-from scorekeeper.web.host import Host
-from scorekeeper.web.pages.files import manifest
+from scorekeeper.web.pages.static_files import manifest
+from scorekeeper.web.plumbing.assets import assets
+from scorekeeper.web.plumbing.host import Host
 from scorekeeper.web.site import create_site
 
 _WORKER = "service-worker.js"

@@ -6,7 +6,7 @@ import re
 from scorekeeper.config import RESOURCES
 from scorekeeper.formats import replica
 from scorekeeper.runtime import parts
-from scorekeeper.web.assets import assets, trimmed
+from scorekeeper.web.plumbing.assets import assets, trimmed
 
 _MODULES = (
     "settings",

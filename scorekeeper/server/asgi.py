@@ -27,8 +27,8 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany
 from scorekeeper.runtime.serving import runtime_of
 from scorekeeper.server.hub import Hub
-from scorekeeper.web.errors import error_body
-from scorekeeper.web.streams import FOLLOW_HEADER, event_for
+from scorekeeper.web.plumbing.errors import error_body
+from scorekeeper.web.plumbing.streams import FOLLOW_HEADER, event_for
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Command, SaveMatch
-from scorekeeper.core.edits import MatchIntent, MatchState, check_version
+from scorekeeper.core.match.edits import MatchIntent, MatchState, check_version
+from scorekeeper.core.match.undo import redoable, undoable
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, StoredMatch
-from scorekeeper.core.undo import redoable, undoable
 from scorekeeper.services import states
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.store import Receipt, Store
+from scorekeeper.services.storage import Receipt, Store
 
 ReadIntent = Callable[[MatchState], MatchIntent]
 """Turns a request's names and numbers into ids, against the match as it is once locked."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorekeeper.core.incoming import Logged
+from scorekeeper.core.group.archive import Logged
 from scorekeeper.core.records import Origin
 from scorekeeper.formats.export_writer import write_export
 from scorekeeper.formats.sheets.writer import Dated, group_workbook
 from scorekeeper.services.history import day_of
-from scorekeeper.services.store import Store, Transaction
+from scorekeeper.services.storage import Store, Transaction
 
 
 class Exported(NamedTuple):

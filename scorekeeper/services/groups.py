@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scorekeeper.core.absorbing import Absorb, TwoGroups
 from scorekeeper.core.commands import Command, Effect, Intent, RewriteMatch, StateT, decide
-from scorekeeper.core.merging import MergePlayers, Unmerge, WholeGroup
+from scorekeeper.core.group.merges import MergePlayers, Unmerge, WholeGroup
+from scorekeeper.core.group.new_matches import latest_first, now_playing
+from scorekeeper.core.group.people import ChangePerson, NameGroup
 from scorekeeper.core.names import find_player
-from scorekeeper.core.people import ChangePerson, NameGroup
 from scorekeeper.core.records import Group, MatchSummary, Session
-from scorekeeper.core.starting import latest_first, now_playing
 from scorekeeper.errors import NotFound
 from scorekeeper.services import states
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.store import Receipt, Store, Transaction
+from scorekeeper.services.storage import Receipt, Store, Transaction
 
 
 @dataclass(frozen=True)
@@ -106,22 +105,6 @@ def change(store: Store, group_id: str, intent: Intent[Group], sender: Sender) -
     return _change(store, group_id, sender, lambda _, group: (group, intent))
 
 
-def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
-    def join(transaction: Transaction) -> str:
-        # In one order, so that two writers never deadlock.
-        for each in sorted((group_id, other_id)):
-            transaction.group(each)
-        own, other = (states.archive(transaction, each) for each in (group_id, other_id))
-        moving = transaction.group(other_id)
-        state = TwoGroups(own, WholeGroup(moving, states.every_match(transaction, moving)), other)
-        transaction.carry_out(
-            state, Command(sender.stamp(transaction.now, own.group), Absorb()), own.group
-        )
-        return group_id
-
-    return _once(store, sender.receipt_key("absorb", group_id), join)
-
-
 def _change(
     store: Store,
     group_id: str,
@@ -135,7 +118,7 @@ def _change(
         transaction.carry_out(state, command, group)
         return group_id
 
-    return _once(store, sender.receipt_key("group", group_id), apply)
+    return once(store, sender.receipt_key("group", group_id), apply)
 
 
 def _change_every_match(
@@ -163,15 +146,15 @@ def _change_every_match(
         transaction.put_through(*(early if early and is_unchanged else decided(transaction)))
         return group_id
 
-    return _once(store, key, apply)
+    return once(store, key, apply)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:
     key = sender.unguessable().receipt_key("group", group_id)
-    return _once(store, key, lambda transaction: transaction.replace_links(group_id))
+    return once(store, key, lambda transaction: transaction.replace_links(group_id))
 
 
-def _once(store: Store, key: str | None, change: Callable[[Transaction], str]) -> Group:
+def once(store: Store, key: str | None, change: Callable[[Transaction], str]) -> Group:
     """`change` gives the group's id. So a repeat finds it, even if that replaced its link."""
     with store.writing() as transaction:
         receipt = transaction.receipt(key) if key else None

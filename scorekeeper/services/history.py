@@ -8,15 +8,15 @@ from functools import cached_property
 
 from cachetools import LRUCache
 
+from scorekeeper.core.group.seasons import next_begins
 from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Season, Session
-from scorekeeper.core.seasons import next_begins
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally
 from scorekeeper.engine.tally import add_counts, bump
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services import league
-from scorekeeper.services.store import Store, Transaction
+from scorekeeper.services.storage import Store, Transaction
 
 Days = tuple[date | None, date | None]
 """From the first up to, but not including, the second."""

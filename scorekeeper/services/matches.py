@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scorekeeper.core.commands import AddMatch, Command, Effect, derived_id
+from scorekeeper.core.group.new_matches import Rematch, StartMatch
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.starting import Rematch, StartMatch
 from scorekeeper.engine.house_rules import resolve
 from scorekeeper.registry import game_named
 from scorekeeper.services import states
 from scorekeeper.services.changes import Saved
 from scorekeeper.services.sender import Sender, new_seed
-from scorekeeper.services.store import Receipt, Store, Transaction
+from scorekeeper.services.storage import Receipt, Store, Transaction
 
 
 @dataclass(frozen=True)

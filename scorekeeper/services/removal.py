@@ -1,11 +1,11 @@
 """Deleting matches, restoring them, and forgetting them for good."""
 
 from scorekeeper.core.commands import Command
+from scorekeeper.core.group.deletion import KEPT_MILLISECONDS, DeleteMatch, RestoreMatch
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.removing import KEPT_MILLISECONDS, DeleteMatch, RestoreMatch
 from scorekeeper.services import states
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.store import Receipt, Store
+from scorekeeper.services.storage import Receipt, Store
 
 
 def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from scorekeeper.core.edits import MatchState
-from scorekeeper.core.incoming import Archive, Logged
+from scorekeeper.core.group.archive import Archive, Logged
+from scorekeeper.core.group.deletion import AmongOthers
+from scorekeeper.core.group.new_matches import Evening, RematchState, latest_first
+from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
-from scorekeeper.core.removing import AmongOthers
-from scorekeeper.core.starting import Evening, RematchState, latest_first
 from scorekeeper.errors import Corrupt, Deleted, NotFound
-from scorekeeper.services.store import Transaction
+from scorekeeper.services.storage import Transaction
 
 T = TypeVar("T")
 _FIRST_LINES = 2

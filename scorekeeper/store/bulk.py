@@ -6,10 +6,10 @@ from itertools import groupby
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from scorekeeper.core.commands import RewriteMatch
-from scorekeeper.core.incoming import Logged
+from scorekeeper.core.group.archive import Logged
 from scorekeeper.core.records import Group, Session
 from scorekeeper.errors import Corrupt
-from scorekeeper.store import groups, log, matches
+from scorekeeper.store import group_rows, log_rows, match_rows
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import changes, rounds, sessions
 from scorekeeper.store.models import matches as match_table
@@ -20,7 +20,7 @@ _AT_ONCE = 400
 
 def every_match(work: Work, group_id: str) -> Iterator[Logged | None]:
     """None for one that is damaged."""
-    query = select(match_table.c.id).filter_by(group_id=groups.key_of(work, group_id))
+    query = select(match_table.c.id).filter_by(group_id=group_rows.key_of(work, group_id))
     keys = work.run(query.order_by(match_table.c.id)).scalars().all()
     for first in range(0, len(keys), _AT_ONCE):
         yield from (logged for _, logged in readable(work, keys[first : first + _AT_ONCE]))
@@ -37,19 +37,23 @@ def readable(work: Work, keys: Sequence[int]) -> list[tuple[int, Logged | None]]
 
 
 def _read(work: Work, keys: Sequence[int]) -> Iterator[tuple[int, Logged]]:
-    rows = work.run(matches.ROWS.where(match_table.c.id.in_(keys)).order_by(match_table.c.id)).all()
+    rows = work.run(
+        match_rows.ROWS.where(match_table.c.id.in_(keys)).order_by(match_table.c.id)
+    ).all()
     played, lines = (
         _by_match(work, rounds, "number", keys),
         _by_match(work, changes, "version", keys),
     )
-    owners: dict[str, Group] = {each: groups.load(work, each) for each in {r.group for r in rows}}
-    query = select(sessions.c.id, *groups.SESSION_COLUMNS)
+    owners: dict[str, Group] = {
+        each: group_rows.load(work, each) for each in {r.group for r in rows}
+    }
+    query = select(sessions.c.id, *group_rows.SESSION_COLUMNS)
     found = work.run(query.where(sessions.c.id.in_({row.session_id for row in rows})))
-    held: dict[int, Session] = {key: groups.as_session(*rest) for key, *rest in found}
+    held: dict[int, Session] = {key: group_rows.as_session(*rest) for key, *rest in found}
     for row in rows:
         data = [each.data for each in played.get(row.id, ())]
-        match = matches.as_match(row, data, owners[row.group], held[row.session_id])
-        yield row.id, (match, log.as_changes(match, lines.get(row.id, ())))
+        match = match_rows.as_match(row, data, owners[row.group], held[row.session_id])
+        yield row.id, (match, log_rows.as_changes(match, lines.get(row.id, ())))
 
 
 def _by_match(work: Work, table: Table, order: str, keys: Sequence[int]) -> dict[int, list[SqlRow]]:
@@ -71,9 +75,9 @@ def _rewrite(work: Work, effects: list[RewriteMatch]) -> None:
     states, played, lines = [], [], []
     for each in effects:
         match, key = each.match, keys[each.match.id]
-        states.append({"key": key, **matches.changing_columns(match)})
-        played += matches.round_rows(key, match, range(1, match.play.next_number))
-        lines += log.rows(key, match, each.log)
+        states.append({"key": key, **match_rows.changing_columns(match)})
+        played += match_rows.round_rows(key, match, range(1, match.play.next_number))
+        lines += log_rows.rows(key, match, each.log)
         work.news.append(News(match.watch_id, match.version))
         work.loaded.pop(match.id, None)
     work.run_many(update(match_table).where(match_table.c.id == bindparam("key")), states)

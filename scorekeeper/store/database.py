@@ -29,8 +29,8 @@ from sqlalchemy import (
 from scorekeeper.config import IN_CHECKOUT, RESOURCES
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
-from scorekeeper.services.store import Store
-from scorekeeper.store import matches
+from scorekeeper.services.storage import Store
+from scorekeeper.store import match_rows
 from scorekeeper.store.cache import MatchCache
 from scorekeeper.store.damage import is_corruption
 from scorekeeper.store.models import settings
@@ -161,7 +161,7 @@ class SqlStore(Store):
     def versions(self, watch_ids: Sequence[str]) -> dict[str, int]:
         """The version of each of these matches that still has that link."""
         with self.reading() as transaction:
-            return matches.versions(transaction.work, watch_ids)
+            return match_rows.versions(transaction.work, watch_ids)
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

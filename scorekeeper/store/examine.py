@@ -8,7 +8,7 @@ from sqlalchemy import select, text
 
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.errors import Corrupt
-from scorekeeper.store import bulk, groups
+from scorekeeper.store import bulk, group_rows
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.models import groups as group_table
 from scorekeeper.store.models import matches
@@ -26,7 +26,7 @@ def examine(store: SqlStore) -> Iterator[Note | None]:
             tokens = transaction.run(select(group_table.c.token)).scalars().all()
         for token in tokens:
             with store.reading() as transaction:
-                groups.check(transaction.work, token)
+                group_rows.check(transaction.work, token)
             yield None
         if store.is_sqlite:
             with store.reading() as transaction:

@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, exc, func, inspect, select
 
 from scorekeeper.errors import SetupError, Unavailable
-from scorekeeper.store import matches
+from scorekeeper.store import match_rows
 from scorekeeper.store.database import SqlStore, add_secret_key, cause_of
 from scorekeeper.store.models import Base
 
@@ -70,7 +70,7 @@ def _migrate(store: SqlStore) -> None:
             copy_sqlite(path, path.with_name(f"{path.name}.format-{revision}.backup"))
         upgrade(transaction.connection)
         if revision not in (None, head):
-            matches.refresh_summaries(transaction.work)
+            match_rows.refresh_summaries(transaction.work)
         add_secret_key(transaction.connection)
 
 

@@ -15,10 +15,10 @@ from scorekeeper.core.commands import (
     SetDeleted,
     SetSuccessor,
 )
-from scorekeeper.core.incoming import Logged
+from scorekeeper.core.group.archive import Logged
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Session, StoredMatch
-from scorekeeper.services.store import Receipt, Transaction
-from scorekeeper.store import bulk, groups, log, matches
+from scorekeeper.services.storage import Receipt, Transaction
+from scorekeeper.store import bulk, group_rows, log_rows, match_rows
 from scorekeeper.store.work import Work
 
 
@@ -28,55 +28,55 @@ class SqlTransaction(Transaction):
         self.connection, self.run = work.connection, work.run
 
     def group(self, group_id: str) -> Group:
-        return groups.load(self.work, group_id)
+        return group_rows.load(self.work, group_id)
 
     def group_ids(self) -> list[str]:
-        return groups.ids(self.work)
+        return group_rows.ids(self.work)
 
     def sessions(self, group_id: str) -> list[Session]:
-        return groups.sessions_of(self.work, group_id)
+        return group_rows.sessions_of(self.work, group_id)
 
     def watched_session(self, watch_id: str) -> tuple[Group, Session]:
-        return groups.watched_session(self.work, watch_id)
+        return group_rows.watched_session(self.work, watch_id)
 
     def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
-        return groups.summaries(self.work, group_id, session)
+        return group_rows.summaries(self.work, group_id, session)
 
     def marks(self, group_id: str) -> dict[str, str]:
-        return groups.marks(self.work, group_id)
+        return group_rows.marks(self.work, group_id)
 
     def fingerprint(self, group_id: str, but: str | None = None) -> object:
-        return groups.fingerprint(self.work, group_id, but)
+        return group_rows.fingerprint(self.work, group_id, but)
 
     def purge(self, deleted_before: int) -> None:
-        matches.purge(self.work, deleted_before)
+        match_rows.purge(self.work, deleted_before)
 
     def match(self, match_id: str) -> StoredMatch:
-        return matches.load(self.work, match_id)
+        return match_rows.load(self.work, match_id)
 
     def watched_match(self, watch_id: str) -> StoredMatch:
-        return matches.load_watched(self.work, watch_id)
+        return match_rows.load_watched(self.work, watch_id)
 
     def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
-        return log.read(self.work, match, limit, offset)
+        return log_rows.read(self.work, match, limit, offset)
 
     def every_match(self, group_id: str) -> Iterator[Logged | None]:
         return bulk.every_match(self.work, group_id)
 
     def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
-        return log.has_seen(self.work, match, command_id, receipt_key)
+        return log_rows.has_seen(self.work, match, command_id, receipt_key)
 
     def receipt(self, key: str) -> Receipt | None:
-        return log.receipt(self.work, key)
+        return log_rows.receipt(self.work, key)
 
     def add_receipt(self, key: str, receipt: Receipt) -> None:
-        log.add_receipt(self.work, key, receipt)
+        log_rows.add_receipt(self.work, key, receipt)
 
     def replace_links(self, group_id: str) -> str:
-        return groups.replace_tokens(self.work, group_id)
+        return group_rows.replace_tokens(self.work, group_id)
 
     def delete_group(self, group_id: str) -> None:
-        groups.remove(self.work, group_id)
+        group_rows.remove(self.work, group_id)
 
     def save(self, effects: Sequence[Effect]) -> None:
         for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):
@@ -90,27 +90,27 @@ class SqlTransaction(Transaction):
         work = self.work
         match effect:
             case SaveGroup(group, changes_names):
-                groups.save(work, group)
+                group_rows.save(work, group)
                 work.loaded.clear()
                 if changes_names:
-                    matches.touch_group(work, group.id)
+                    match_rows.touch_group(work, group.id)
             case AddSession(group_id, session):
-                groups.add_session(work, group_id, session)
+                group_rows.add_session(work, group_id, session)
             case AddMatch(match, lines):
-                matches.add(work, match)
-                log.append(work, match, lines)
+                match_rows.add(work, match)
+                log_rows.append(work, match, lines)
             case SaveMatch(match, change):
-                matches.save(work, match, change)
-                log.append(work, match, [change])
+                match_rows.save(work, match, change)
+                log_rows.append(work, match, [change])
                 if change.target:
-                    log.mark(work, match, change.target.version, change.kind is Kind.UNDO)
+                    log_rows.mark(work, match, change.target.version, change.kind is Kind.UNDO)
             case RewriteMatch():
                 bulk.rewrite(work, [effect])
             case SetSuccessor(match_id, successor):
-                matches.set_successor(work, match_id, successor)
+                match_rows.set_successor(work, match_id, successor)
             case SetDeleted(match_id, at):
-                matches.set_deleted(work, match_id, at)
+                match_rows.set_deleted(work, match_id, at)
             case LeadHere(group_id, other):
-                groups.lead_here(work, group_id, other)
+                group_rows.lead_here(work, group_id, other)
             case _:
                 assert_never(effect)

@@ -11,8 +11,8 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, Side
-from scorekeeper.core.tables import Step
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import HouseRules, RulesT
@@ -29,7 +29,7 @@ from scorekeeper.engine.table import (
     Tally,
 )
 from scorekeeper.engine.verdict import Note, note
-from scorekeeper.web.charts import Chart
+from scorekeeper.web.views.charts import Chart
 from scorekeeper.wording.phrases import counted
 
 EntryT_co = TypeVar("EntryT_co", covariant=True)

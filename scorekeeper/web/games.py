@@ -10,7 +10,7 @@ from scorekeeper.web.game_pages import SomePages
 
 @cache
 def all_pages() -> dict[str, SomePages]:
-    return {key: registry.module_of(key, "pages").PAGES for key in registry.GAMES}
+    return {key: registry.module_of(key, "web.pages").PAGES for key in registry.GAMES}
 
 
 def pages_named(key: str) -> SomePages:

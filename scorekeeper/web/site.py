@@ -5,42 +5,42 @@ from types import TracebackType
 from flask import Flask, request
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.web import errors, filters, guards
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.pages import (
     downloads,
     entries,
-    files,
     group_settings,
     history,
     home,
     imports,
-    joining,
+    match_settings,
+    merges,
     new_match,
     referee,
     removal,
     rules,
     scoreboard,
     sharing,
-    table,
+    static_files,
 )
+from scorekeeper.web.plumbing import errors, filters, guards
 
 _PAGES = (
     downloads,
     entries,
-    files,
+    static_files,
     group_settings,
     history,
     home,
     imports,
-    joining,
+    merges,
     new_match,
     referee,
     removal,
     rules,
     scoreboard,
     sharing,
-    table,
+    match_settings,
 )
 _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 

@@ -2,7 +2,7 @@ import io
 
 from openpyxl import load_workbook
 
-from tests.sheets.test_layouts import FILES
+from tests.imports.test_layouts import FILES
 from tests.support.sheets import as_ods
 
 

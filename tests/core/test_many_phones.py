@@ -9,18 +9,19 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from scorekeeper.core import tables
-from scorekeeper.core.choices import choices
+from scorekeeper.core.match import table_changes
+from scorekeeper.core.match.choices import choices
+from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.match.undo import Redo, Undo, rewound
 from scorekeeper.core.records import Kind
-from scorekeeper.core.rounds import AddRound, CorrectRound, DeleteRound
-from scorekeeper.core.undo import Redo, Undo, rewound
 from scorekeeper.device.memory import MemoryStore
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.intents import intent_codec
 from scorekeeper.games.cambio.commands import SendHand
-from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.services import changes, exports, imports, matches
+from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.imports import service
+from scorekeeper.services import changes, exports, matches
 from scorekeeper.services.sender import Sender
 from scorekeeper.wording import explain
 from tests.support.core import change, start
@@ -108,11 +109,15 @@ class Table(RuleBasedStateMachine):
     @rule(
         phone=PHONES,
         step=st.sampled_from(
-            [tables.Join("p4"), tables.Leave("p3"), tables.ChangeRules({"correct_call": -5})]
+            [
+                table_changes.Join("p4"),
+                table_changes.Leave("p3"),
+                table_changes.ChangeRules({"correct_call": -5}),
+            ]
         ),
     )
     def change_the_table(self, phone, step):
-        self.send(phone, tables.ChangeTable((step,), ("Di",)))
+        self.send(phone, table_changes.ChangeTable((step,), ("Di",)))
 
     @rule(phone=PHONES)
     def undo_or_redo(self, phone):
@@ -182,7 +187,7 @@ class Table(RuleBasedStateMachine):
             assert rewound(self.match.play, since).rounds == phone.match.play.rounds
         assert log[-1].kind is Kind.START
         export = exports.export_group(self.store, self.match.group.id).content
-        (copy,) = imports.import_file(MemoryStore(), export, imports.Options(), Sender()).matches
+        (copy,) = service.import_file(MemoryStore(), export, service.Options(), Sender()).matches
         assert copy.play == self.match.play
 
 

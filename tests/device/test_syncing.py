@@ -7,7 +7,7 @@ import time
 import pytest
 
 from scorekeeper.config import Limits
-from scorekeeper.web import sync
+from scorekeeper.web import sync_route
 from tests.support.api import Api
 from tests.support.device import Handset
 from tests.support.pages import text_of
@@ -197,7 +197,7 @@ def test_only_what_changed_is_sent_again(api, match, phones):
 
 
 def test_a_long_queue_goes_in_parts(api, match, phones, monkeypatch):
-    monkeypatch.setattr(sync, "COMMANDS_AT_ONCE", 2)
+    monkeypatch.setattr(sync_route, "COMMANDS_AT_ONCE", 2)
     phones[0].play(match, *[(1, 9, 5)] * 3)
     assert (phones[0].sync().answer["more"], len(phones[0].waiting)) == (True, 1)
     together(api, match, phones[0])

@@ -49,7 +49,9 @@ def test_links_between_the_docs_lead_somewhere():
 
 
 def test_the_core_and_the_games_rules_need_only_the_standard_library():
-    core = [f"core.{path.stem}" for path in (ROOT / "scorekeeper" / "core").glob("[a-z]*.py")]
+    package = ROOT / "scorekeeper"
+    paths = (package / "core").rglob("[a-z]*.py")
+    core = [".".join(path.relative_to(package).with_suffix("").parts) for path in paths]
     modules = [*core, "engine.cambio", "engine.combo_buster", "formats.intents", "wording"]
     script = "import " + ", ".join(f"scorekeeper.{module}" for module in modules)
     assert subprocess.run([sys.executable, "-S", "-c", script], cwd=ROOT).returncode == 0

@@ -7,8 +7,8 @@ from itertools import product
 from scorekeeper import errors, registry  # noqa: F401 (they add problems and sentences)
 from scorekeeper.engine.house_rules import declared
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.games.cambio.rules import STANDARD
-from scorekeeper.games.cambio.scoring import CALL_RULES
+from scorekeeper.games.cambio.rules.house_rules import STANDARD
+from scorekeeper.games.cambio.rules.scoring import CALL_RULES
 from scorekeeper.wording.sentences import SENTENCES
 from tests.support.programs import ROOT
 

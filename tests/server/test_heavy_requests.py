@@ -12,9 +12,9 @@ import pytest
 import uvicorn
 
 from scorekeeper.config import Settings
+from scorekeeper.imports import service
 from scorekeeper.server import windows
 from scorekeeper.server.asgi import THREADS, Application
-from scorekeeper.services import imports
 from tests.support.api import Api
 from tests.support.heavy import HEAVY, heavy
 from tests.support.programs import eventually
@@ -29,7 +29,7 @@ def test_it_is_refused_in_a_few_words(sqlite_app, name):
 
 def test_imports_that_take_long_leave_the_other_threads_free(sqlite_app):
     release, match = threading.Event(), Api.of(sqlite_app).start()
-    understand = imports.understand
+    understand = service.understand
 
     def slowly(*arguments):
         assert release.wait(60)
@@ -45,7 +45,7 @@ def test_imports_that_take_long_leave_the_other_threads_free(sqlite_app):
             release.set()
             return {answer.status_code for answer in (*others, *await waiting)}
 
-    with patch.object(imports, "understand", slowly):
+    with patch.object(service, "understand", slowly):
         assert asyncio.run(meanwhile()) == {200, 201}
 
 

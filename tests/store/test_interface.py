@@ -6,17 +6,18 @@ import pytest
 
 from scorekeeper.app import store_of
 from scorekeeper.core.commands import SaveGroup
+from scorekeeper.core.match.rounds import DeleteRound
+from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.core.records import Group, Kind, summary_of
-from scorekeeper.core.rounds import DeleteRound
-from scorekeeper.core.undo import Redo, Undo
 from scorekeeper.device.copies import Copies
 from scorekeeper.device.memory import MemoryStore
+from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.records import Records
-from scorekeeper.device.store import PhoneStore
 from scorekeeper.errors import NotFound
-from scorekeeper.services import groups, imports, matches, removal
+from scorekeeper.imports import service
+from scorekeeper.services import groups, matches, removal
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.store import Receipt
+from scorekeeper.services.storage import Receipt
 from tests.support.core import change, play, start
 from tests.support.programs import DATABASES
 
@@ -127,7 +128,7 @@ def test_a_mark_changes_with_its_match_and_no_other(store):
 def test_sessions_are_by_date(store):
     match = start(store)
     sheet = b"Date,Ann,Bo\n2020-01-31,1,2"
-    imports.import_file(store, sheet, imports.Options(match.group.id), Sender())
+    service.import_file(store, sheet, service.Options(match.group.id), Sender())
     assert [session.number for session in read(store, "sessions", match.group.id)] == [2, 1]
     assert [each.id for each in read(store, "summaries", match.group.id, 1)] == [match.id]
 

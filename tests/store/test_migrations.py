@@ -12,7 +12,7 @@ from sqlalchemy import text
 from scorekeeper.app import store_of
 from scorekeeper.engine.house_rules import values_of
 from scorekeeper.errors import SetupError
-from scorekeeper.formats.version_1 import STANDARD_RULES
+from scorekeeper.formats.earlier.version_1 import STANDARD_RULES
 from scorekeeper.registry import GAMES
 from scorekeeper.store import migrate
 from scorekeeper.store.backup import restore

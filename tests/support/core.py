@@ -1,7 +1,7 @@
 """The services, with no Flask app."""
 
-from scorekeeper.core.rounds import AddRound
-from scorekeeper.games.cambio.entry import Entry
+from scorekeeper.core.match.rounds import AddRound
+from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.services import changes, matches
 from scorekeeper.services.sender import Sender
 from tests.support.api import THREE

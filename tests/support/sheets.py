@@ -8,8 +8,8 @@ from itertools import accumulate
 from odf import opendocument, table, text
 from openpyxl import Workbook
 
-from scorekeeper.formats.sheets.reading import Answers
-from scorekeeper.services.imports import Options, understand
+from scorekeeper.imports.readings.reading import Answers
+from scorekeeper.imports.service import Options, understand
 
 TODAY = date(2026, 12, 25)
 

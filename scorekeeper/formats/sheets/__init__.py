@@ -1,1 +1,1 @@
-"""Score sheets. A file becomes grids; a `Reading` is guessed for each, and then applied."""
+"""What a score sheet's cells and labels look like, and how a sheet is written."""

@@ -6,10 +6,8 @@ from itertools import count
 from typing import cast
 
 from scorekeeper.core.commands import derived_id
-from scorekeeper.core.edits import Edit, MatchIntent, MatchState
-from scorekeeper.core.names import clean_text
-from scorekeeper.core.records import Kind, StoredMatch
-from scorekeeper.core.rounds import (
+from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
+from scorekeeper.core.match.rounds import (
     CorrectRound,
     ForDeal,
     ForRound,
@@ -18,7 +16,9 @@ from scorekeeper.core.rounds import (
     correction,
     saved_number,
 )
-from scorekeeper.core.tables import ChangeTable, Step
+from scorekeeper.core.match.table_changes import ChangeTable, Step
+from scorekeeper.core.names import clean_text
+from scorekeeper.core.records import Kind, StoredMatch
 from scorekeeper.engine.codec import (
     FLAG,
     PLAYER,
@@ -34,19 +34,19 @@ from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import POINTS, SERIAL, codecs
 from scorekeeper.engine.table import MAX_POINTS, Deal, SomeTable
 from scorekeeper.engine.verdict import Conflict, Impossible
-from scorekeeper.games.cambio import own_hands
-from scorekeeper.games.cambio.entry import Entry, holds
-from scorekeeper.games.cambio.game import GAME
-from scorekeeper.games.cambio.rules import Rules
-from scorekeeper.games.cambio.sentences import hand_text
-from scorekeeper.games.cambio.stored import ADJUSTMENT_ID, ENTRY, HAND
-from scorekeeper.games.cambio.table import (
+from scorekeeper.games.cambio.rules import own_hands
+from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_ADJUSTMENTS,
     MAX_REASON,
     Adjustment,
     CambioMatch,
     CambioTable,
 )
+from scorekeeper.games.cambio.rules.entry import Entry, holds
+from scorekeeper.games.cambio.rules.game import GAME
+from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.stored import ADJUSTMENT_ID, ENTRY, HAND
+from scorekeeper.games.cambio.sentences import hand_text
 
 
 def as_cambio(play: SomeMatch) -> CambioMatch:

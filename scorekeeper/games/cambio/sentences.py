@@ -1,9 +1,9 @@
 """Sentences about Cambio."""
 
-from scorekeeper.games.cambio.disputes import CALLER
-from scorekeeper.games.cambio.hands import SAT_OUT
-from scorekeeper.games.cambio.rules import Rules
-from scorekeeper.games.cambio.scoring import Line
+from scorekeeper.games.cambio.referee.disputes import CALLER
+from scorekeeper.games.cambio.rules.hands import SAT_OUT
+from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.scoring import Line
 from scorekeeper.wording.phrases import counted, number, signed
 
 NAMES = {CALLER: "the caller"}

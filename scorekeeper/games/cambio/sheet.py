@@ -9,11 +9,7 @@ from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import AdjustmentRow, SheetRow, SheetStyle
-from scorekeeper.games.cambio.entry import Entry
-from scorekeeper.games.cambio.game import GAME
-from scorekeeper.games.cambio.rules import PLAYERS_PER_DECK, Rules
-from scorekeeper.games.cambio.scoring import Score
-from scorekeeper.games.cambio.table import (
+from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_ADJUSTMENTS,
     MAX_REASON,
     Adjustment,
@@ -21,6 +17,10 @@ from scorekeeper.games.cambio.table import (
     CambioTable,
     adjustments_after,
 )
+from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.games.cambio.rules.game import GAME
+from scorekeeper.games.cambio.rules.house_rules import PLAYERS_PER_DECK, Rules
+from scorekeeper.games.cambio.rules.scoring import Score
 
 
 class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.edits import Edit, MatchState
-from scorekeeper.core.rounds import ForRound, correction, saved_number
-from scorekeeper.core.tables import Step, here
+from scorekeeper.core.match.edits import Edit, MatchState
+from scorekeeper.core.match.rounds import ForRound, correction, saved_number
+from scorekeeper.core.match.table_changes import Step, here
 from scorekeeper.engine.codec import PLAYER, Field, Record, whole_number
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.seating import swap
 from scorekeeper.engine.stored import SERIAL
 from scorekeeper.engine.table import SomeTable
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.games.combo_buster.entry import DRAGON, Bomb, Entry
-from scorekeeper.games.combo_buster.rules import SEATS
+from scorekeeper.games.combo_buster.rules.entry import DRAGON, Bomb, Entry
+from scorekeeper.games.combo_buster.rules.house_rules import SEATS
 
 
 @dataclass(frozen=True)

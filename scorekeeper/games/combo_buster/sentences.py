@@ -1,7 +1,7 @@
 """Sentences about Combo Buster."""
 
-from scorekeeper.games.combo_buster import phrases
-from scorekeeper.games.combo_buster.rules import Rules
+from scorekeeper.games.combo_buster.referee import phrases
+from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.wording.phrases import counted, number, with_article
 from scorekeeper.wording.sentences import Style
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets.style import SheetStyle
-from scorekeeper.games.combo_buster.entry import Entry, Finish
-from scorekeeper.games.combo_buster.game import GAME, ComboTable
-from scorekeeper.games.combo_buster.rules import SEATS, Rules
+from scorekeeper.games.combo_buster.rules.entry import Entry, Finish
+from scorekeeper.games.combo_buster.rules.game import GAME, ComboTable
+from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
 
 
 class ComboBusterSheet(SheetStyle[Rules, ComboTable, Entry, Finish]):

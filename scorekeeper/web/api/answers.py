@@ -7,9 +7,9 @@ from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.house_rules import values_of
 from scorekeeper.engine.verdict import Verdict
 from scorekeeper.services import changes
-from scorekeeper.web.api.games import api_of
+from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.routing import sender
-from scorekeeper.web.context import host, store
+from scorekeeper.web.plumbing.context import host, store
 from scorekeeper.wording import explain
 
 

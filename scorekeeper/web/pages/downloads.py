@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from scorekeeper.web import attachments
+from scorekeeper.web.plumbing import attachments
 
 blueprint = Blueprint("downloads", __name__)
 

@@ -3,20 +3,20 @@
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.match.edits import MatchIntent, MatchState
+from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.core.names import naming
-from scorekeeper.core.rounds import AddRound, CorrectRound, DeleteRound
-from scorekeeper.core.undo import Redo, Undo
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.intents import intent_codec
 from scorekeeper.services import matches
-from scorekeeper.web import basis
-from scorekeeper.web.context import store
-from scorekeeper.web.errors import error_body
-from scorekeeper.web.forms import json_field, required_number, sender, sent_version
+from scorekeeper.web.forms import basis
+from scorekeeper.web.forms.fields import json_field, required_number, sender, sent_version
 from scorekeeper.web.games import pages_of
-from scorekeeper.web.navigation import scoreboard_url
-from scorekeeper.web.writes import EntryPage, entry_page, write
+from scorekeeper.web.pages.writes import EntryPage, entry_page, write
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.plumbing.errors import error_body
+from scorekeeper.web.views.navigation import scoreboard_url
 
 blueprint = Blueprint("entries", __name__, url_prefix="/m/<match_id>")
 

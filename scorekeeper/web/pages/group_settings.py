@@ -3,15 +3,16 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.seasons import AddSeason, RemoveSeason
+from scorekeeper.core.group.seasons import AddSeason, RemoveSeason
 from scorekeeper.engine.verdict import Conflict, Impossible, note
 from scorekeeper.errors import Malformed, NeedsServer
-from scorekeeper.services import groups, history, imports
-from scorekeeper.web.context import forget, host, known_groups, remember, store
-from scorekeeper.web.errors import status_of
-from scorekeeper.web.forms import PlainForm, TextField, sender
-from scorekeeper.web.navigation import group_nav
-from scorekeeper.web.periods import typed_day
+from scorekeeper.imports import service
+from scorekeeper.services import groups, history
+from scorekeeper.web.forms.fields import PlainForm, TextField, sender
+from scorekeeper.web.forms.periods import typed_day
+from scorekeeper.web.plumbing.context import forget, host, known_groups, remember, store
+from scorekeeper.web.plumbing.errors import status_of
+from scorekeeper.web.views.navigation import group_nav
 
 blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 
@@ -77,7 +78,7 @@ def _apply(group_id: str, form: SettingsForm) -> str:
     elif action == "unmerge":
         groups.unmerge(store(), group_id, form.merge.data, sender())
     elif action == "take_back":
-        imports.take_back(store(), group_id, form.taken.data, sender())
+        service.take_back(store(), group_id, form.taken.data, sender())
     elif action == "season":
         day = typed_day(form.day.data) or history.whole(store(), group_id).today(store().clock())
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())

@@ -6,19 +6,19 @@ from typing import NamedTuple
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.group.deletion import is_past_restoring
 from scorekeeper.core.records import Season
-from scorekeeper.core.removing import is_past_restoring
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
 from scorekeeper.services import history, league, matches, removal
 from scorekeeper.services.history import History, Period
-from scorekeeper.web.context import host, remember, store
-from scorekeeper.web.errors import status_of
-from scorekeeper.web.forms import page_number
+from scorekeeper.web.forms.fields import page_number
+from scorekeeper.web.forms.periods import CHOICES, PeriodForm, Span
 from scorekeeper.web.games import pages_named
-from scorekeeper.web.navigation import group_nav, watching_nav
-from scorekeeper.web.periods import CHOICES, PeriodForm, Span
+from scorekeeper.web.plumbing.context import host, remember, store
+from scorekeeper.web.plumbing.errors import status_of
+from scorekeeper.web.views.navigation import group_nav, watching_nav
 
 blueprint = Blueprint("history", __name__)
 SESSIONS_PER_PAGE = 15

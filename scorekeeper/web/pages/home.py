@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.errors import NotFound
 from scorekeeper.services import groups, matches
 from scorekeeper.services.history import watched_session
-from scorekeeper.services.store import Store
-from scorekeeper.web.context import host, known_groups, last_match_id, store
-from scorekeeper.web.navigation import history_url, scoreboard_url
+from scorekeeper.services.storage import Store
+from scorekeeper.web.plumbing.context import host, known_groups, last_match_id, store
+from scorekeeper.web.views.navigation import history_url, scoreboard_url
 
 blueprint = Blueprint("home", __name__)
 _OWN_PAGE = re.compile(r"/([mgws])/([A-Za-z0-9_-]+)(?:/now|/history)?")

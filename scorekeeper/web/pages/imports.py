@@ -5,18 +5,18 @@ import re
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.importing import Plan
 from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.errors import Malformed
-from scorekeeper.formats import files
 from scorekeeper.formats.replica import mark
-from scorekeeper.formats.sheets.text import ENCODINGS
-from scorekeeper.services import groups, imports
-from scorekeeper.web import import_preview
-from scorekeeper.web.context import host, known_groups, remember, store
-from scorekeeper.web.errors import REFUSALS, status_of
-from scorekeeper.web.forms import sender
-from scorekeeper.web.import_form import ImportForm
+from scorekeeper.imports import files, service
+from scorekeeper.imports.grids.text import ENCODINGS
+from scorekeeper.imports.plan.additions import Plan
+from scorekeeper.services import groups
+from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.forms.import_form import ImportForm
+from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.errors import REFUSALS, status_of
+from scorekeeper.web.views import import_preview
 
 blueprint = Blueprint("imports", __name__)
 # An installed app has no address bar, so a link is pasted, often with words around it.
@@ -36,16 +36,16 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
     if request.method == "POST":
         try:
             data, options = form.content(), form.options()
-            opened = imports.open_file(data, options)
-            incoming = files.understand(opened, imports.today(store())).incoming
-            plan = imports.plan(store(), incoming, options)
+            opened = service.open_file(data, options)
+            incoming = files.understand(opened, service.today(store())).incoming
+            plan = service.plan(store(), incoming, options)
             if "save" in request.form:
                 is_as_shown = form.shown.data in ("", _promise(options, plan))
-                if not (is_as_shown or imports.has_been_saved(store(), data, options, sender())):
+                if not (is_as_shown or service.has_been_saved(store(), data, options, sender())):
                     raise Conflict("import_look_again")
                 if not options.group_id:
                     host().count_new_group()
-                return _saved(imports.import_understood(store(), data, incoming, options, sender()))
+                return _saved(service.import_understood(store(), data, incoming, options, sender()))
         except (*REFUSALS, Malformed) as refusal:
             problem = refusal
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
@@ -68,7 +68,7 @@ def import_page(group_id: str | None = None) -> ResponseReturnValue:
     return page, status_of(problem)
 
 
-def _promise(options: imports.Options, plan: Plan) -> str:
+def _promise(options: service.Options, plan: Plan) -> str:
     steps = [
         (action, twin and twin.own.tally, session.started_at, match.play.tally)
         for session, match, twin, action in plan.steps
@@ -76,7 +76,7 @@ def _promise(options: imports.Options, plan: Plan) -> str:
     return mark(options.group_id, plan.group.people, steps)
 
 
-def _saved(imported: imports.Imported) -> ResponseReturnValue:
+def _saved(imported: service.Imported) -> ResponseReturnValue:
     remember(imported.group.id)
     history = url_for("history.group_history", group_id=imported.group.id, imported=imported.id)
     return redirect(history, 303)

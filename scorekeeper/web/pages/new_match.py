@@ -6,18 +6,18 @@ from flask import Blueprint, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
-from scorekeeper.core.people import likely_group
+from scorekeeper.core.group.people import likely_group
 from scorekeeper.core.records import Origin, Person
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules, declared, nearest_preset, resolve, values_of
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import groups, history, matches
-from scorekeeper.web.context import host, known_groups, remember, store
-from scorekeeper.web.errors import REFUSALS, status_of
-from scorekeeper.web.forms import ListField, PlainForm, TextField, sender
+from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, sender
+from scorekeeper.web.forms.rule_fields import field_values, rules_form
 from scorekeeper.web.games import pages_named
-from scorekeeper.web.navigation import Nav, group_nav, scoreboard_url
-from scorekeeper.web.rule_fields import field_values, rules_form
+from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.errors import REFUSALS, status_of
+from scorekeeper.web.views.navigation import Nav, group_nav, scoreboard_url
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import capital
 

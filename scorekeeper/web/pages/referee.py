@@ -5,14 +5,14 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.tables import ChangeRules, ChangeTable
+from scorekeeper.core.match.table_changes import ChangeRules, ChangeTable
 from scorekeeper.engine.codec import OBJECT
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.services import changes
-from scorekeeper.web.context import store
-from scorekeeper.web.forms import json_field, sender
+from scorekeeper.web.forms.fields import json_field, sender
 from scorekeeper.web.games import all_pages, pages_named
-from scorekeeper.web.table_in_use import last_match, table_mark
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.rules_in_use import last_match, table_mark
 
 blueprint = Blueprint("referee", __name__)
 

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.errors import Deleted
 from scorekeeper.services import removal
-from scorekeeper.web.context import store
-from scorekeeper.web.forms import sender
-from scorekeeper.web.navigation import scoreboard_url
+from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.navigation import scoreboard_url
 
 blueprint = Blueprint("removal", __name__, url_prefix="/m/<match_id>")
 

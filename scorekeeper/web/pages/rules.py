@@ -2,11 +2,11 @@
 
 from flask import Blueprint, render_template, request
 
-from scorekeeper.web import rule_search
 from scorekeeper.web.game_pages import SomePages
 from scorekeeper.web.games import all_pages, pages_named
-from scorekeeper.web.navigation import Nav
-from scorekeeper.web.table_in_use import last_match, table_in_use
+from scorekeeper.web.views import rule_search
+from scorekeeper.web.views.navigation import Nav
+from scorekeeper.web.views.rules_in_use import last_match, table_in_use
 
 blueprint = Blueprint("rules", __name__)
 

@@ -15,14 +15,14 @@ from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.services import history, matches
-from scorekeeper.web.assets import assets
-from scorekeeper.web.basis import basis_json
-from scorekeeper.web.context import host, known_groups, remember, store, wants_json
-from scorekeeper.web.forms import page_number
+from scorekeeper.web.forms.basis import basis_json
+from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.games import pages_of
-from scorekeeper.web.log_lines import Recent, recent
-from scorekeeper.web.navigation import match_nav, scoreboard_url
-from scorekeeper.web.people import colour, tag
+from scorekeeper.web.plumbing.assets import assets
+from scorekeeper.web.plumbing.context import host, known_groups, remember, store, wants_json
+from scorekeeper.web.views.log_lines import Recent, recent
+from scorekeeper.web.views.navigation import match_nav, scoreboard_url
+from scorekeeper.web.views.tags import colour, tag
 
 blueprint = Blueprint("scoreboard", __name__)
 

@@ -3,17 +3,17 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.edits import MatchIntent, MatchState
+from scorekeeper.core.group.people import enrol
+from scorekeeper.core.match.edits import MatchIntent, MatchState
+from scorekeeper.core.match.table_changes import ChangeTable, Join
 from scorekeeper.core.names import clean_name, find_player
-from scorekeeper.core.people import enrol
 from scorekeeper.core.records import MatchSummary, StoredMatch
-from scorekeeper.core.tables import ChangeTable, Join
 from scorekeeper.errors import NeedsServer
 from scorekeeper.services import changes, groups, matches
-from scorekeeper.web.context import host, known_groups, remember, store
-from scorekeeper.web.errors import REFUSALS, status_of
-from scorekeeper.web.forms import PlainForm, TextField, sender
-from scorekeeper.web.navigation import history_url, match_nav, scoreboard_url
+from scorekeeper.web.forms.fields import PlainForm, TextField, sender
+from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.errors import REFUSALS, status_of
+from scorekeeper.web.views.navigation import history_url, match_nav, scoreboard_url
 
 blueprint = Blueprint("sharing", __name__)
 

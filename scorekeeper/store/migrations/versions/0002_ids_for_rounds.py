@@ -8,7 +8,7 @@ from contextlib import suppress
 import sqlalchemy as sa
 from alembic import op
 
-from scorekeeper.formats import version_1
+from scorekeeper.formats.earlier import version_1
 
 revision = "0002"
 down_revision = "0001"

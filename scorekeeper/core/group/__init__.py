@@ -1,0 +1,1 @@
+"""Changes to a group: its people, its seasons, and which matches it has."""

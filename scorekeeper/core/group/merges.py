@@ -1,0 +1,205 @@
+"""Two players who are one person. A merge never changes a result, and the latest can be undone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from scorekeeper.core.commands import Effect, Intent, RewriteMatch, SaveGroup, Stamp
+from scorekeeper.core.group.people import person_in
+from scorekeeper.core.match.undo import FINAL, patched
+from scorekeeper.core.names import name_key, naming
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    Kind,
+    MatchSummary,
+    Merge,
+    Person,
+    Side,
+    StoredMatch,
+)
+from scorekeeper.engine.codec import PlayerIds, SomeFields
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.table import SomeRound
+from scorekeeper.engine.verdict import Conflict, Impossible
+
+_ALIKE = 0.65
+_MOST_COMPARED = 80
+
+
+@dataclass(frozen=True)
+class WholeGroup:
+    group: Group
+    matches: Iterable[tuple[StoredMatch, Sequence[Change]]]
+    """Each with its log, oldest line first."""
+
+
+@dataclass(frozen=True)
+class MergePlayers(Intent[WholeGroup]):
+    """Gives all of the games of `gone` to `kept`, who keeps the name."""
+
+    kept: str
+    gone: str
+
+    def decide(self, state: WholeGroup, stamp: Stamp, now: int) -> list[Effect]:
+        kept, gone = (person_in(state.group, player) for player in (self.kept, self.gone))
+        if kept == gone:
+            raise Impossible("merge_self", field="merge")
+        people = tuple(person for person in state.group.people if person != gone)
+        before_it = state.group.last_merge
+        earlier = tuple(before_it.successors.items()) if before_it else ()
+        merge = Merge(stamp.id, self.kept, gone, earlier)
+        group = replace(state.group, people=people, last_merge=merge)
+        effects: list[Effect] = []
+        for match, log in state.matches:
+            with naming(state.group.names):
+                play = self._merged_match(match.play)
+            lines = [change_with_ids(play.game, change, self._id) for change in log]
+            sides = [(line.before, line.after) for line in lines]
+            if play != match.play or sides != [(line.before, line.after) for line in log]:
+                before = self._to_undo(match.play)
+                match = replace(match, play=play, version=match.version + 1, changed_at=now)
+                actor = self._id(stamp.actor)
+                lines.append(Change(stamp.id, match.version, now, actor, Kind.MERGE, None, before))
+            if lines != list(log):
+                effects.append(RewriteMatch(replace(match, group=group), lines))
+        return [*effects, SaveGroup(group, changes_names=True)]
+
+    def _id(self, player: str) -> str:
+        return self.kept if player == self.gone else player
+
+    def _to_undo(self, old: SomeMatch) -> Side:
+        """Nothing, where swapping the ids back is enough. Otherwise the match as it was."""
+        if not _mentions(old, self.kept):
+            return Side()
+        table = {each.name: getattr(old.table, each.name) for each in fields(old.table)}
+        return Side(table, rounds=old.rounds)
+
+    def _merged_match(self, play: SomeMatch) -> SomeMatch:
+        game, pair = play.game, (self.kept, self.gone)
+        if not _mentions(play, self.gone):
+            return play
+        if any(played.result.marks.keys() >= set(pair) for played in play.rounds):
+            raise Conflict("merge_met", field="merge", players=pair)
+        ready = game.before_merge(play, pair)
+        table = ready.table
+        if set(table.lineup) >= set(pair):
+            later = max(pair, key=table.lineup.index)
+            table = replace(table, lineup=game.lineup_without(table.lineup, later))
+            try:
+                game.check_lineup(table.rules, len(table.lineup))
+            except Impossible as problem:
+                raise Conflict("merge_seated", field="merge", players=pair) from problem
+        rounds = [self._merged_round(game, played) for played in ready.rounds]
+        merged = Match.of(game, codecs(game).table.with_ids(table, self._id), rounds)
+        if merged.over != play.over or set(merged.winners) != set(map(self._id, play.winners)):
+            raise Conflict("merge_changes_result", field="merge", players=pair, game=game.title)
+        return merged
+
+    def _merged_round(self, game: SomeGame, played: SomeRound) -> SomeRound:
+        pair = (self.kept, self.gone)
+        if set(played.lineup) >= set(pair):  # one sat while the other waited
+            later = max(pair, key=played.lineup.index)
+            played = replace(played, lineup=tuple(p for p in played.lineup if p != later))
+        return codecs(game).round.with_ids(played, self._id)
+
+
+@dataclass(frozen=True)
+class Unmerge(Intent[WholeGroup]):
+    merge: str
+    """The id of the merge that the sender means."""
+
+    def decide(self, state: WholeGroup, stamp: Stamp, now: int) -> list[Effect]:
+        merge = state.group.last_merge
+        if merge is None or merge.id != self.merge:
+            raise Conflict("merge_overtaken")
+        if name_key(merge.gone.name) in map(name_key, state.group.names.values()):
+            raise Conflict("unmerge_name_taken", name=merge.gone.name)
+        people = sorted((*state.group.people, merge.gone), key=lambda person: int(person.id[1:]))
+        group = replace(state.group, people=tuple(people), last_merge=None)
+        effects: list[Effect] = [SaveGroup(group, changes_names=True)]
+        for match, log in state.matches:
+            line = next((each for each in log if each.id == merge.id), None)
+            if line:
+                play, lines = _unmerged(match.play, log, line, merge)
+                match = replace(
+                    match, group=group, play=play, version=match.version + 2, changed_at=now
+                )
+                after = Side(player=merge.gone.id)
+                last = Change(stamp.id, match.version, now, stamp.actor, Kind.MERGE, after=after)
+                effects.append(RewriteMatch(match, [*lines, last]))
+        return effects
+
+
+def _unmerged(
+    play: SomeMatch, log: Sequence[Change], line: Change, merge: Merge
+) -> tuple[SomeMatch, Sequence[Change]]:
+    if not line.before.table:
+
+        def ids(player: str) -> str:
+            return merge.gone.id if player == merge.kept else player
+
+        return play_with_ids(play, ids), [change_with_ids(play.game, each, ids) for each in log]
+    if line != log[-1]:
+        raise Conflict("unmerge_played_on", game=play.game.title)
+    return Match.of(play.game, patched(play.table, line.before), line.before.rounds), log
+
+
+def play_with_ids(play: SomeMatch, ids: PlayerIds) -> SomeMatch:
+    stored = codecs(play.game)
+    table = stored.table.with_ids(play.table, ids)
+    rounds = tuple(stored.round.with_ids(played, ids) for played in play.rounds)
+    return Match.of(play.game, table, rounds)
+
+
+def _mentions(play: SomeMatch, player: str) -> bool:
+    seen: set[str] = set()
+
+    def noting(each: str) -> str:
+        seen.add(each)
+        return each
+
+    stored = codecs(play.game)
+    stored.table.with_ids(play.table, noting)
+    return player in seen or any(
+        player in (*each.lineup, each.dealer, each.starter) for each in play.rounds
+    )
+
+
+def change_with_ids(game: SomeGame, change: Change, ids: PlayerIds) -> Change:
+    before = Side() if change.kind in FINAL else _side_with_ids(game, change.before, ids)
+    after = _side_with_ids(game, change.after, ids)
+    return replace(change, actor=ids(change.actor), before=before, after=after)
+
+
+def _side_with_ids(game: SomeGame, side: Side, ids: PlayerIds) -> Side:
+    stored = codecs(game)
+    return Side(
+        SomeFields(stored.table.fields).with_ids(side.table, ids),
+        stored.round.with_ids(side.round, ids) if side.round else None,
+        {ids(player): name for player, name in side.name.items()},
+        ids(side.player) if side.player else None,
+    )
+
+
+def likely_pairs(
+    people: Sequence[Person], matches: Iterable[MatchSummary]
+) -> list[tuple[Person, Person]]:
+    """People with names alike, who never met in a round."""
+    met = {
+        (player, counter.partition(":")[2])
+        for match in matches
+        for player, counts in match.tally.items()
+        for counter in counts
+        if counter.startswith(("ahead:", "behind:", "level:"))
+    }
+    pairs = combinations(people[-_MOST_COMPARED:], 2)
+    return [(a, b) for a, b in pairs if (a.id, b.id) not in met and _are_alike(a.name, b.name)]
+
+
+def _are_alike(first: str, second: str) -> bool:
+    short, long = sorted((name_key(first), name_key(second)), key=len)
+    return long.startswith(short) or SequenceMatcher(None, short, long).ratio() >= _ALIKE

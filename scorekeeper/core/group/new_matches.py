@@ -1,0 +1,196 @@
+"""Starting a group, a session or a match, and which phones follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+from scorekeeper.core.commands import (
+    AddMatch,
+    AddSession,
+    Effect,
+    Intent,
+    SaveGroup,
+    SetSuccessor,
+    Stamp,
+    derived_id,
+)
+from scorekeeper.core.group.people import enrol
+from scorekeeper.core.match.edits import MatchState, check_version
+from scorekeeper.core.match.table_changes import ChangeTable, End
+from scorekeeper.core.names import clean_names
+from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.house_rules import HouseRules
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.table import Lineup, SomeTable
+from scorekeeper.engine.verdict import Impossible
+
+IDLE_MILLISECONDS = 6 * 60 * 60 * 1000
+
+
+@dataclass(frozen=True)
+class Evening:
+    """A group, and its latest session."""
+
+    group: Group | None = None
+    """None: the command starts one."""
+    last_session_number: int = 0
+    session: Session | None = None
+    matches: Sequence[MatchSummary] = ()
+    """Those of `session`."""
+    going: Sequence[StoredMatch] = ()
+    """Those of them that are unfinished, and have no successor."""
+
+
+@dataclass(frozen=True)
+class StartMatch(Intent[Evening]):
+    seed: str
+    """A secret, from which the new links are made."""
+    game: SomeGame
+    players: tuple[str, ...]
+    """Names, as typed."""
+    rules: HouseRules
+    new_session: bool = False
+    table: SomeTable | None = field(default=None, kw_only=True)
+    """For a rematch, which keeps more than its people and rules."""
+    known: tuple[str | None, ...] = field(default=(), kw_only=True)
+    """The id of each whom the sender knew. They may have another name by now."""
+
+    def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
+        current = state.group.names if state.group else {}
+        pairs = zip_longest(self.players, self.known[: len(self.players)])
+        names = clean_names(current.get(player or "", typed) for typed, player in pairs)
+        self.game.check_lineup(self.rules, len(names))
+        group, lineup = enrol(state.group or Group(derived_id(self.seed, "group")), names)
+        effects: list[Effect] = [] if group == state.group else [SaveGroup(group)]
+        session = None if self.new_session else _open_session(state, stamp.at)
+        if session is None:
+            number = state.last_session_number + 1
+            session = Session(
+                number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED, stamp.offset
+            )
+            effects.append(AddSession(group.id, session))
+        play = Match.of(self.game, self.table or self.game.table_type(self.rules, lineup))
+        match = new_match(self.seed, group, session, play, stamp.at, now)
+        effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
+        left_behind = _left_behind(state, lineup, stamp.at)
+        if session != state.session:
+            effects += _endings(state, left_behind, stamp, now)
+        return effects + [SetSuccessor(left, match.id) for left in left_behind]
+
+
+def new_match(
+    seed: str, group: Group, session: Session, play: SomeMatch, started_at: int, now: int
+) -> StoredMatch:
+    return StoredMatch(
+        id=derived_id(seed, "match"),
+        watch_id=derived_id(seed, "watch"),
+        reference=derived_id(seed, "reference"),
+        group=group,
+        session=session,
+        version=1,
+        started_at=started_at,
+        played_at=started_at,
+        changed_at=now,
+        play=play,
+    )
+
+
+def _open_session(state: Evening, at: int) -> Session | None:
+    if state.session is None or state.session.origin is not Origin.PLAYED:
+        return None
+    last_played = max((match.played_at for match in state.matches), default=0)
+    return state.session if at - last_played < IDLE_MILLISECONDS else None
+
+
+def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
+    """The matches whose phones should follow these people to their new one."""
+    finished = [
+        match.id
+        for match in state.matches
+        if match.over and not match.has_successor and not match.scores.keys().isdisjoint(lineup)
+    ]
+    abandoned = [match.id for match in state.going if not _goes_on(match.play, lineup)]
+    # A start that arrives late does not lead anybody back from a match begun since.
+    later = {match.id for match in state.matches if match.started_at > at}
+    return [match_id for match_id in (*finished, *abandoned) if match_id not in later]
+
+
+def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> list[Effect]:
+    """A match with no limit gets its winner when the next session begins."""
+    effects, ending = [], ChangeTable((End(True),))
+    for match in state.going:
+        play, idle = match.play, stamp.at - match.played_at
+        is_finished = idle >= IDLE_MILLISECONDS or (match.id in left_behind and idle >= 0)
+        if is_finished and play.rounds and not play.game.has_limit(play.table.rules):
+            effects += ending.decide(MatchState(match), replace(stamp, if_version=None), now)
+    return effects
+
+
+def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
+    """Whether an unfinished match is a second table: half of it stays, and that is enough."""
+    staying = set(play.table.lineup) - set(leaving)
+    try:
+        play.game.check_lineup(play.table.rules, len(staying))
+    except Impossible:
+        return False
+    return 2 * len(staying) >= len(play.table.lineup)
+
+
+@dataclass(frozen=True)
+class RematchState:
+    evening: Evening
+    match: StoredMatch
+    newest: StoredMatch
+    """The last of its successors, or else itself."""
+
+
+@dataclass(frozen=True)
+class Rematch(Intent[RematchState]):
+    """The same people and rules again. Two phones that ask get one match: `newest`."""
+
+    seed: str
+    carries_on: bool = False
+    """Whoever was due to deal and to start does so (C11, B10)."""
+
+    def decide(self, state: RematchState, stamp: Stamp, now: int) -> list[Effect]:
+        old, newest = state.match, state.newest
+        if newest.id != old.id and newest.play.game is old.play.game and not newest.play.over:
+            return []
+        check_version(old, stamp)
+        table = old.play.table
+        players = tuple(old.names[player] for player in table.lineup)
+        fresh = old.play.game.table_type(table.rules, table.lineup, notes=table.notes)
+        if self.carries_on and old.play.rounds:
+            fresh = replace(fresh, dealer=old.play.outlook.dealer, starter=old.play.outlook.starter)
+        start = StartMatch(self.seed, old.play.game, players, table.rules, table=fresh)
+        effects = start.decide(state.evening, stamp, now)
+        follow = SetSuccessor(old.id, derived_id(self.seed, "match"))
+        return effects if follow in effects else [*effects, follow]
+
+
+def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Session]:
+    """Of sessions given oldest first, those that were played, and then those imported.
+
+    `at` is when a match was started that may have waited on a phone for days.
+    """
+    begun = [each for each in sessions if at is None or each.started_at < at + IDLE_MILLISECONDS]
+    return sorted(begun, key=lambda session: session.origin is Origin.PLAYED)[::-1]
+
+
+def now_playing(matches: Sequence[MatchSummary]) -> MatchSummary | None:
+    """Of a session's matches, given oldest first, the one that was played last."""
+    current = [match for match in matches if not match.has_successor] or list(matches)
+    if not current:
+        return None
+    latest = _played_last(current)
+    going = [match for match in current if not match.over]
+    if latest.over:
+        # A match left unfinished before this one began was abandoned, not waiting.
+        later = current[current.index(latest) :]
+        going = [match for match in going if match in later or match.played_at > latest.started_at]
+    return _played_last(going) if going else latest
+
+
+def _played_last(matches: Sequence[MatchSummary]) -> MatchSummary:
+    return max(reversed(matches), key=lambda match: match.played_at)

@@ -1,0 +1,1 @@
+"""Changes to one match: its rounds, its table, and undo."""

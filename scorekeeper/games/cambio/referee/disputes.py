@@ -1,0 +1,211 @@
+"""Disputes during play: draws, powers, burns and calls (C13 to C17)."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, get_args
+
+from scorekeeper.engine.cards import Card, find_excess
+from scorekeeper.engine.house_rules import switched
+from scorekeeper.engine.notation import read_cards
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
+from scorekeeper.games.cambio.rules.hands import read_hands
+from scorekeeper.games.cambio.rules.house_rules import STANDARD, Rules
+
+Source = Literal["pile", "discard"]
+Use = Literal["replace", "discard"]
+Action = Literal["peek_own", "peek_other", "blind_swap", "look_swap", "swap_others"]
+Arrival = Literal["drawn", "replaced", "burned"]
+Owner = Literal["own", "other"]
+
+CALLER = "(caller)"
+"""Stands for the player in a dispute that names nobody. `wording` has a name for it."""
+
+_DECIDING_RULES = ("play", "burn_others", "swap_between_others", "burned_powers")
+_SHARED_POWERS = {
+    "7": "peek_own",
+    "8": "peek_own",
+    "9": "peek_other",
+    "10": "peek_other",
+    "Q": "blind_swap",
+}
+POWERS = {
+    "official": {**_SHARED_POWERS, "J": "look_swap"},
+    "traveller": {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_swap"},
+}
+
+
+def judge_draw(source: str, then: str, *, rules: Rules = STANDARD) -> Verdict:
+    """May a player draw from `pile` or `discard`, and then `replace` a card or `discard` it?"""
+    _check_choice("from", source, Source)
+    _check_choice("then", then, Use)
+
+    def judge(rules: Rules) -> Verdict:
+        if source == "pile":
+            return Verdict(True, "C13", note("draw_pile"), then=note(f"after_{then}"))
+        if rules.play == "traveller":
+            return _mistake(rules, "C13", note("draw_pile_only"))
+        if then == "discard":
+            return _mistake(rules, "C13", note("draw_must_replace"))
+        return Verdict(True, "C13", note("draw_discard"), then=note("after_replace"))
+
+    return _with_alternatives(judge, rules)
+
+
+def judge_power(
+    card: str,
+    action: str,
+    *,
+    how: str = "drawn",
+    target_called: bool = False,
+    rules: Rules = STANDARD,
+) -> Verdict:
+    """May `card`, which was `drawn`, `replaced` or `burned`, be used for `action`?"""
+    _check_choice("action", action, Action)
+    _check_choice("how", how, Arrival)
+    used = _one_card(card, "card")
+    _check_deck(rules, used)
+
+    def judge(rules: Rules) -> Verdict:
+        if used != Card("K"):
+            return _power(rules, used, action, how, target_called)
+        red, black = (_power(rules, Card("K", c), action, how, target_called) for c in "RB")
+        if red.legal != black.legal:
+            raise Ambiguous("power_king_colour", rule="C14", field="card")
+        return black if rules.play == "traveller" else _power(rules, used, action, how, False)
+
+    return _with_alternatives(judge, rules)
+
+
+def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool) -> Verdict:
+    power = POWERS[rules.play].get(card.colour + "K" if card.rank == "K" else card.rank)
+    if how == "replaced" or (how == "burned" and not rules.burned_powers):
+        ruling = how == "burned" and rules.play == "traveller"
+        return replace(_mistake(rules, "C14", note(f"power_{how}")), ruling=ruling)
+    if power is None:
+        return _mistake(rules, "C14", note("power_none", card=card))
+    granted = power_note(rules, power)
+    if action == "swap_others" and power == "blind_swap":
+        if not rules.swap_between_others:
+            return _mistake(rules, "C14", note("power_no_swap_others"))
+    elif action != power:
+        return _mistake(rules, "C14", note("power_other", card=card, power=granted))
+    if target_called and action != "peek_own":
+        if rules.play == "official":
+            return _mistake(rules, "C17", note("frozen"))
+        return Verdict(True, "C17", note("not_frozen"), then=note("after_power"))
+    return Verdict(True, "C14", note("power", card=card, power=granted), then=note("after_power"))
+
+
+def power_note(rules: Rules, power: str) -> Note:
+    if power == "blind_swap" and rules.swap_between_others:
+        return note("may_swap_others")
+    return note(f"may_look_swap_{rules.play}" if power == "look_swap" else f"may_{power}")
+
+
+def judge_burn(
+    top: str,
+    card: str,
+    *,
+    owner: str = "own",
+    already_burned: bool = False,
+    just_replaced: bool = False,
+    owner_called: bool = False,
+    rules: Rules = STANDARD,
+) -> Verdict:
+    """May `card`, one's `own` or an `other` player's, be burned on `top`?"""
+    _check_choice("owner", owner, Owner)
+    pile, thrown = _one_card(top, "top"), _one_card(card, "card")
+    _check_deck(rules, pile, thrown)
+
+    def fault(rules: Rules) -> tuple[str, Note] | None:
+        if owner_called and rules.play == "official":
+            return "C17", note("frozen")
+        if pile.rank != thrown.rank:
+            return "C15", note("burn_mismatch", top=pile, card=thrown)
+        if already_burned:
+            return "C15", note(f"burn_too_late_{rules.play}")
+        if just_replaced and rules.play == "traveller":
+            return "C15", note("burn_just_replaced")
+        if owner == "other" and not rules.burn_others:
+            return "C15", note("burn_not_others")
+        return None
+
+    def judge(rules: Rules) -> Verdict:
+        found = fault(rules)
+        if found is None:
+            matching = note("burn_matches", top=pile, card=thrown)
+            return Verdict(True, "C15", matching, then=note(f"after_burn_{owner}"))
+        penalty = "official" if rules.play == "official" else owner
+        return Verdict(False, *found, ruling=penalty == "own", then=note(f"wrong_burn_{penalty}"))
+
+    return _with_alternatives(judge, rules)
+
+
+def judge_call(
+    *,
+    own_turn: bool = True,
+    drew: bool = False,
+    already_called: bool = False,
+    hand: str | int | None = None,
+    rules: Rules = STANDARD,
+) -> Verdict:
+    """May a player call now? With their `hand`, the verdict says what the call risks."""
+    value = None if hand is None else read_hands(rules, {CALLER: hand})[CALLER].value
+
+    def judge(rules: Rules) -> Verdict:
+        if already_called:
+            return _mistake(rules, "C16", note("call_second"))
+        if not own_turn:
+            return _mistake(rules, "C16", note("call_out_of_turn"))
+        if drew != (rules.play == "official"):
+            return _mistake(rules, "C16", note(f"call_mistimed_{rules.play}"))
+        stands = note(f"call_stands_{rules.play}", risk=_risk(rules, value))
+        return Verdict(True, "C16", stands, then=note(f"after_call_{rules.play}"))
+
+    return _with_alternatives(judge, rules)
+
+
+def _risk(rules: Rules, hand: int | None) -> Note | None:
+    if hand is None:
+        return None
+    if rules.call_limit is not None and hand > rules.call_limit:
+        return note("risk_wrong", hand=hand, limit=rules.call_limit, added=rules.wrong_call_penalty)
+    if not (rules.correct_call or rules.undercut_penalty):
+        return note("risk_none", hand=hand)
+    code = "risk_lower" if rules.caller_wins_ties else "risk_equal"
+    return note(code, hand=hand, correct=rules.correct_call, undercut=rules.undercut_penalty)
+
+
+def _with_alternatives(judge: Callable[[Rules], Verdict], rules: Rules) -> Verdict:
+    verdict = judge(rules)
+
+    def reverses(key: str) -> bool:
+        try:
+            return judge(switched(rules, key)).legal != verdict.legal
+        except Problem:
+            return True  # under the other book a king's colour would decide
+
+    return replace(verdict, depends_on=tuple(filter(reverses, _DECIDING_RULES)))
+
+
+def _mistake(rules: Rules, rule: str, reason: Note) -> Verdict:
+    return Verdict(False, rule, reason, then=note(f"mistake_{rules.play}"))
+
+
+def _one_card(text: str, field: str) -> Card:
+    cards = read_cards(text, field)
+    if len(cards) != 1:
+        raise Impossible("one_card_wanted", field=field, count=len(cards))
+    return cards[0]
+
+
+def _check_deck(rules: Rules, *cards: Card) -> None:
+    excess = find_excess(cards, rules.decks, rules.jokers)
+    if excess:
+        code = "deck_has_no_jokers" if not excess.held else "card_repeated"
+        raise Impossible(code, rule="C2", field="card", **excess._asdict())
+
+
+def _check_choice(field: str, value: str, kind: object) -> None:
+    if value not in (choices := get_args(kind)):
+        raise Impossible("bad_choice", field=field, name=field, choices=choices)

@@ -1,0 +1,1 @@
+"""How a round is scored and a match is played. Needs only the standard library."""

@@ -1,0 +1,78 @@
+"""What Cambio adds to a table: starting totals, adjustments, and hands that come in one by one."""
+
+from bisect import bisect
+from dataclasses import dataclass, field, replace
+
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.table import Lineup, Round, Table, Tally
+from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.scoring import Score
+
+MAX_ADJUSTMENTS = 100
+MAX_REASON = 100
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points that the table added to a total, or took off (C23)."""
+
+    id: str
+    player: str
+    points: int
+    reason: str
+    after: int
+    """The last serial that had been saved. It counts from then."""
+
+
+@dataclass(frozen=True)
+class CambioTable(Table[Rules]):
+    starts: dict[str, int] = field(default_factory=dict)
+    """Starting totals that the table typed."""
+    partial: Entry | None = None
+    """The hands sent so far for the round in play."""
+    dealt_in: Lineup | None = None
+    dealt_rules: Rules | None = None
+    """With `dealt_in`, how that round stood at its first hand. Later changes are for the next."""
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def round_lineup(self) -> Lineup:
+        return self.dealt_in or self.lineup
+
+    @property
+    def round_rules(self) -> Rules:
+        return self.dealt_rules or self.rules
+
+    def without_hands(self) -> "CambioTable":
+        return replace(self, partial=None, dealt_in=None, dealt_rules=None)
+
+    def adjusted(self, player: str, before: int | None = None) -> int:
+        """The sum of a player's adjustments, or of those made before the round with that serial."""
+        return sum(
+            each.points
+            for each in self.adjustments
+            if each.player == player and (before is None or each.after < before)
+        )
+
+    def totals(self, tally: Tally, seats: Lineup, before: int | None = None) -> dict[str, int]:
+        """A newcomer has the highest total of those seated, unless the table typed another."""
+        plain = {p: tally[p]["total"] - tally[p].get("adjusted", 0) for p in seats if tally.get(p)}
+        known = {player: total + self.adjusted(player, before) for player, total in plain.items()}
+        highest = max(known.values(), default=0)
+        return {
+            p: known[p] if p in known else self.starts.get(p, highest) + self.adjusted(p, before)
+            for p in seats
+        }
+
+
+CambioRound = Round[Rules, Entry, Score]
+CambioMatch = Match[Rules, CambioTable, Entry, Score]
+
+
+def adjustments_after(play: CambioMatch, number: int) -> list[Adjustment]:
+    """Those made between that round and the next. Round 0 is the start."""
+    if not play.table.adjustments:
+        return []
+    serials = [played.serial for played in play.rounds]
+    return [each for each in play.table.adjustments if bisect(serials, each.after) == number]

@@ -1,0 +1,46 @@
+"""Cambio's records."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from scorekeeper.engine.feats import Feat, note_best
+from scorekeeper.engine.table import Tally
+from scorekeeper.engine.verdict import note
+from scorekeeper.games.cambio.rules.cambio_table import CambioRound
+
+_SHORTEST_MATCH = 3
+"""In rounds. A shorter one would have the lowest total without being the best."""
+
+
+def count(tally: Tally, played: CambioRound) -> None:
+    score, lowest = played.result, min(tally[player]["total"] for player in played.lineup)
+    for player in played.lineup:
+        note_best(tally[player], "deficit", tally[player]["total"] - lowest, played.serial)
+    if score.caller is not None:
+        name = "boldest" if score.call == "correct" else "worst"
+        note_best(tally[score.caller], name, score.lines[score.caller].hand, played.serial)
+
+
+def feats(tally: Tally, totals: Mapping[str, int], winners: Sequence[str]) -> Iterator[Feat]:
+    longest = max((counts.get("rounds", 0) for counts in tally.values()), default=0)
+    for player in winners:
+        counts, total = tally[player], totals[player]
+        if counts.get("rounds", 0) == longest >= _SHORTEST_MATCH:
+            yield Feat(
+                "Lowest match",
+                player,
+                -total,
+                note("feat_lowest", total=total, rounds=longest),
+                is_final=True,
+            )
+        if behind := counts.get("deficit"):
+            detail = note("feat_comeback", points=behind)
+            yield Feat(
+                "Biggest comeback", player, behind, detail, counts["deficit_at"], is_final=True
+            )
+    for player, counts in tally.items():
+        if "boldest" in counts:
+            detail = note("feat_boldest", hand=counts["boldest"])
+            yield Feat("Boldest call", player, counts["boldest"], detail, counts["boldest_at"])
+        if "worst" in counts:
+            detail = note("feat_worst", hand=counts["worst"])
+            yield Feat("Worst call", player, counts["worst"], detail, counts["worst_at"])

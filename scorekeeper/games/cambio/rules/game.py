@@ -1,0 +1,183 @@
+"""A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.seating import first_clockwise, left_of
+from scorekeeper.engine.table import Counts, Lineup, Outlook, Standing, Tally, shared_ranks
+from scorekeeper.engine.tally import bump, running_tally
+from scorekeeper.engine.verdict import Conflict
+from scorekeeper.games.cambio.rules import entry as entries
+from scorekeeper.games.cambio.rules import feats as records
+from scorekeeper.games.cambio.rules import own_hands, stored
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch, CambioRound, CambioTable
+from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.games.cambio.rules.house_rules import PRESETS, Rules, check_player_count
+from scorekeeper.games.cambio.rules.scoring import Score
+
+
+class Cambio(Game[Rules, CambioTable, Entry, Score]):
+    key = "cambio"
+    title = "Cambio"
+    presets = PRESETS
+    table_type = CambioTable
+    table_fields = stored.TABLE_FIELDS
+    entry_codec = stored.ENTRY
+    result_codec = stored.SCORE
+
+    check_lineup = staticmethod(check_player_count)
+    score = staticmethod(entries.score_entry)
+    admit = staticmethod(entries.admit)
+    same_entry = staticmethod(entries.same_entry)
+    combine = staticmethod(entries.combine)
+    feats = staticmethod(records.feats)
+    with_part = staticmethod(own_hands.with_unseen)
+    table_is_sound = staticmethod(own_hands.is_sound)
+
+    def is_sound(self, played: CambioRound) -> bool:
+        return entries.is_sound(played.lineup, played.entry, played.result)
+
+    def count(self, tally: Tally, table: CambioTable, played: CambioRound) -> None:
+        score, rules = played.result, played.rules
+        before = table.totals(tally, played.lineup, played.serial) | played.entry.restarts
+        for player in played.lineup:
+            counts, points = tally.setdefault(player, {}), score.points.get(player, 0)
+            total = before[player] + points
+            drop = played.entry.drops.get(player, 0)
+            if points and total == rules.limit and rules.exact_limit_reset is not None:
+                drop = total - rules.exact_limit_reset
+            if table.adjustments:
+                counts["adjusted"] = table.adjusted(player, played.serial)
+            counts.setdefault("start", before[player] - counts.get("adjusted", 0))
+            counts["total"], counts["last_drop"] = total - drop, drop
+            bump(counts, "points", points)
+            if player in score.lines:
+                bump(counts, "hands")
+                bump(counts, "hand_sum", score.lines[player].hand)
+        if score.caller is not None:
+            hand = score.lines[score.caller].hand
+            bump(tally[score.caller], f"calls:{hand}")
+            if score.call == "correct":
+                bump(tally[score.caller], f"right:{hand}")
+        records.count(tally, played)
+
+    def must_recount(self, old: CambioTable, new: CambioTable) -> bool:
+        return (old.starts, old.adjustments) != (new.starts, new.adjustments)
+
+    def has_limit(self, rules: Rules) -> bool:
+        return bool(rules.limit or rules.max_rounds)
+
+    def outlook(self, play: CambioMatch) -> Outlook:
+        table, tally = play.table, play.tally
+        rules, totals = table.rules, table.totals(tally, table.lineup)
+        played = {player: total for player, total in totals.items() if player in tally}
+        over = (
+            table.ended
+            or (rules.limit is not None and max(played.values(), default=0) >= rules.limit)
+            or (rules.max_rounds is not None and len(play.rounds) >= rules.max_rounds)
+        )
+        ranks = shared_ranks(played if over else totals)
+        standings = [Standing(player, rank, totals[player]) for player, rank in ranks.items()]
+        standings += [Standing(p, None, total) for p, total in totals.items() if p not in ranks]
+        gone = table.totals(tally, tuple(player for player in tally if player not in totals))
+        standings += [Standing(player, None, total) for player, total in gone.items()]
+        dealer, starter = _dealer_and_starter(table, play.rounds[-1] if play.rounds else None)
+        return Outlook(tuple(standings), over, dealer, starter)
+
+    def in_play(self, table: CambioTable) -> tuple[Lineup, Rules, Entry | None]:
+        return table.round_lineup, table.round_rules, table.partial
+
+    def close_round(self, table: CambioTable, entry: Entry, seen: Entry | None) -> CambioTable:
+        own_hands.check_not_overruled(table, entry, seen)
+        return table.without_hands()
+
+    def settle(self, play: CambioMatch, table: CambioTable) -> tuple[CambioTable, Entry | None]:
+        if play.rounds and set(play.table.lineup) - set(table.lineup):
+            # A newcomer keeps the total that they were shown, even if its holder now goes home.
+            newcomers = set(table.lineup) - set(play.tally)
+            shown = {
+                player: total - play.table.adjusted(player)
+                for player, total in play.scores.items()
+                if player in newcomers
+            }
+            table = replace(table, starts=shown | table.starts)
+        return own_hands.settle(play.table, table)
+
+    def with_sheet(
+        self, own: CambioMatch, sheet: CambioMatch, serials: Sequence[int]
+    ) -> CambioTable:
+        given = {p: total for p, total in sheet.table.starts.items() if total or p not in own.tally}
+        places = (0, *serials)
+        adjustments = tuple(replace(a, after=places[a.after]) for a in sheet.table.adjustments)
+        return replace(
+            own.table,
+            starts=own.table.starts | given,
+            adjustments=adjustments or own.table.adjustments,
+        )
+
+    def before_merge(self, play: CambioMatch, pair: tuple[str, str]) -> CambioMatch:
+        table = play.table
+        if table.partial and {*table.lineup, *table.round_lineup} >= set(pair):
+            raise Conflict("merge_mid_round", field="merge", players=pair)
+        if any(set(played.lineup) >= set(pair) for played in play.rounds):  # one of them sat out
+            raise Conflict("merge_met", field="merge", players=pair)
+        first = next((player for player in (*play.tally, *table.lineup) if player in pair), pair[0])
+        starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
+        rounds = _with_restarts(play, pair) if play.over else play.rounds
+        return replace(play, table=replace(table, starts=starts), rounds=rounds)
+
+
+GAME = Cambio()
+
+
+class Calls(NamedTuple):
+    right: int
+    made: int
+
+
+def calls_made(counts: Counts) -> dict[int, Calls]:
+    """How a player's calls turned out, by the hand that they called on, lowest first."""
+    hands = sorted(int(name.removeprefix("calls:")) for name in counts if name.startswith("calls:"))
+    return {hand: Calls(counts.get(f"right:{hand}", 0), counts[f"calls:{hand}"]) for hand in hands}
+
+
+def average_total(play: CambioMatch) -> int:
+    """Of those who are seated, with a half rounded up."""
+    totals = [play.scores[player] for player in play.seats if player in play.scores]
+    return (2 * sum(totals) + len(totals)) // (2 * len(totals))
+
+
+def _with_restarts(play: CambioMatch, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
+    """Notes each total on which one of the two took over from the other, so that it stands."""
+    rounds, previous = [], None
+    for played, tally in running_tally(play.game, play.table, play.rounds):
+        player = next((each for each in pair if each in played.lineup), None)
+        if player and previous not in (None, player):
+            counts = tally[player]
+            before = counts["total"] + counts["last_drop"] - played.result.points.get(player, 0)
+            restarts = {**played.entry.restarts, player: before}
+            played = replace(played, entry=replace(played.entry, restarts=restarts))
+        previous = player or previous
+        rounds.append(played)
+    return tuple(rounds)
+
+
+def _dealer_and_starter(table: CambioTable, last: CambioRound | None) -> tuple[str, str]:
+    seats = table.round_lineup
+    dealer = starter = None
+    if last:
+        # The part of someone who has left passes to their neighbour.
+        if table.rules.dealer == "loser":
+            dealer = first_clockwise(last.lineup, last.result.loser, seats)
+        elif last.dealer in seats:
+            dealer = left_of(seats, last.dealer)
+        else:
+            dealer = first_clockwise(last.lineup, last.dealer, seats)
+        starter = first_clockwise(last.lineup, last.result.starter, seats)
+    if table.dealer in seats:
+        dealer = table.dealer
+    if table.starter in seats:
+        starter = table.starter
+    return dealer or seats[-1], starter or seats[0]

@@ -1,0 +1,78 @@
+"""How Cambio's entries, results and table are stored."""
+
+import re
+
+from scorekeeper.engine.codec import (
+    PLAYER,
+    PLAYERS,
+    ByPlayer,
+    Codec,
+    Field,
+    Maybe,
+    Plain,
+    Record,
+    Several,
+    one_of,
+    plain_text,
+)
+from scorekeeper.engine.stored import POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
+from scorekeeper.engine.verdict import note
+from scorekeeper.games.cambio.rules.cambio_table import MAX_REASON, Adjustment
+from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.games.cambio.rules.house_rules import STANDARD
+from scorekeeper.games.cambio.rules.scoring import CALL_RULES, Line, Score
+
+
+def _is_hand(data: object) -> bool:
+    return type(data) is int or (isinstance(data, str) and "".join(data.split()).isprintable())
+
+
+HAND: Codec[str | int] = Plain(_is_hand, note("wants_hand"))
+
+ENTRY = Record(
+    Entry,
+    Field("hands", "hands", ByPlayer(HAND)),
+    Field("caller", "caller", Maybe(PLAYER)),
+    Field("points", "points", ByPlayer(POINTS)),
+    Field("drops", "drops", ByPlayer(TOTAL)),
+    Field("restarts", "restarts", ByPlayer(TOTAL), optional=True),
+)
+
+_LINE = Record(
+    Line,
+    Field("hand", "hand", POINTS),
+    Field("counted", "counted", POINTS),
+    Field("added", "added", POINTS),
+    Field("rule", "rule", one_of("C9", *CALL_RULES.values())),
+)
+
+SCORE = Record(
+    Score,
+    Field("points", "points", ByPlayer(POINTS)),
+    Field("winners", "winners", PLAYERS),
+    Field("loser", "loser", PLAYER),
+    Field("starter", "starter", PLAYER),
+    Field("lines", "lines", ByPlayer(_LINE)),
+    Field("caller", "caller", Maybe(PLAYER)),
+    Field("call", "call", Maybe(one_of(*CALL_RULES))),
+)
+
+ADJUSTMENT_ID: Codec[str] = Plain(
+    lambda data: isinstance(data, str) and bool(re.fullmatch("[A-Za-z0-9_-]{1,32}", data)),
+    note("wants_id"),
+)
+_ADJUSTMENT = Record(
+    Adjustment,
+    Field("id", "id", ADJUSTMENT_ID),
+    Field("player", "player", PLAYER),
+    Field("points", "points", POINTS),
+    Field("reason", "reason", plain_text(MAX_REASON)),
+    Field("after", "after", SERIAL_OR_ZERO),
+)
+TABLE_FIELDS = (
+    Field("adjustments", "adjustments", Several(_ADJUSTMENT), optional=True),
+    Field("starts", "starts", ByPlayer(TOTAL)),
+    Field("partial", "partial", Maybe(ENTRY)),
+    Field("dealt_in", "dealt_in", Maybe(PLAYERS), optional=True),
+    Field("dealt_rules", "dealt_rules", Maybe(RuleChanges(STANDARD)), optional=True),
+)

@@ -1,0 +1,123 @@
+"""A Combo Buster match: the seat, the queue, and who deals and leads (B14, B15)."""
+
+from scorekeeper.engine.codec import (
+    PLAYER,
+    PLAYERS,
+    TEXT,
+    Field,
+    Maybe,
+    Record,
+    Several,
+    whole_number,
+)
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.seating import swap
+from scorekeeper.engine.table import Lineup, Outlook, Round, Table, Tally
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.combo_buster.rules import entry as entries
+from scorekeeper.games.combo_buster.rules import feats as records
+from scorekeeper.games.combo_buster.rules.entry import DRAGON, Bomb, Entry, Finish
+from scorekeeper.games.combo_buster.rules.house_rules import MAX_PEOPLE, PRESETS, SEATS, Rules
+from scorekeeper.games.combo_buster.rules.standings import count_place, place_points, rank_players
+
+ComboTable = Table[Rules]
+"""Its lineup is the four seats, clockwise, and then the queue."""
+ComboRound = Round[Rules, Entry, Finish]
+ComboMatch = Match[Rules, ComboTable, Entry, Finish]
+_BOMB = Record(
+    Bomb, Field("player", "player", PLAYER), Field("tier", "tier", whole_number(1, DRAGON))
+)
+
+
+class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
+    key = "combo_buster"
+    title = "Combo Buster"
+    round_word = league_unit = "game"
+    presets = PRESETS
+    table_type: type[ComboTable] = Table
+    entry_codec = Record(
+        Entry,
+        Field("order", "order", PLAYERS),
+        Field("leftover", "leftover", Maybe(TEXT)),
+        Field("bombs", "bombs", Several(_BOMB), optional=True),
+    )
+    result_codec = Record(Finish, Field("order", "order", PLAYERS))
+
+    same_entry = staticmethod(entries.same_entry)
+    admit = staticmethod(entries.admit)
+    feats = staticmethod(records.feats)
+    results = staticmethod(records.results)
+    combine = staticmethod(entries.combine)
+
+    def check_lineup(self, rules: Rules, count: int) -> None:
+        if not SEATS <= count <= MAX_PEOPLE:
+            raise Impossible(
+                "combo_count", rule="B14", field="players", count=count, few=SEATS, most=MAX_PEOPLE
+            )
+
+    def score(self, rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Finish]:
+        return entries.score_entry(seats, entry)
+
+    def is_sound(self, played: ComboRound) -> bool:
+        return len(played.result.order) == SEATS and super().is_sound(played)
+
+    def has_limit(self, rules: Rules) -> bool:
+        return bool(rules.wins_limit or rules.points_limit or rules.max_rounds)
+
+    def seats(self, lineup: Lineup) -> Lineup:
+        return lineup[:SEATS]
+
+    def lineup_without(self, lineup: Lineup, player: str) -> Lineup:
+        """The head of the queue takes their seat."""
+        if player in lineup[:SEATS] and queue_of(lineup):
+            lineup = swap(lineup, player, lineup[SEATS])
+        return super().lineup_without(lineup, player)
+
+    def lineup_after(self, played: ComboRound) -> Lineup:
+        return self.lineup_after_loss(played.lineup, played.result.loser)
+
+    def lineup_after_loss(self, lineup: Lineup, loser: str) -> Lineup:
+        return (*self.lineup_without(lineup, loser), loser) if queue_of(lineup) else lineup
+
+    def roll(self, play: ComboMatch) -> Lineup:
+        """As they first sat down, since the seats change with every game."""
+        first = play.rounds[0].lineup if play.rounds else ()
+        return (*first, *play.tally, *play.table.lineup)
+
+    def count(self, tally: Tally, table: ComboTable, played: ComboRound) -> None:
+        for player, place in played.result.marks.items():
+            count_place(tally[player], place)
+        records.count(tally, played)
+
+    def outlook(self, play: ComboMatch) -> Outlook:
+        table, seats = play.table, play.seats
+        dealer, starter = seats[-1], None
+        if play.rounds:
+            last = play.rounds[-1]
+            loser = last.result.loser
+            dealer = loser if loser in table.lineup else seats[last.lineup.index(loser)]
+            starter = last.result.order[0] if set(seats) == set(last.result.order) else None
+        return Outlook(
+            rank_players(table.rules, play.tally, [*table.lineup, *play.tally]),
+            table.ended or _reached_a_limit(play),
+            table.dealer if table.dealer and table.dealer in table.lineup else dealer,
+            table.starter if table.starter in seats else starter,
+        )
+
+
+GAME = ComboBuster()
+
+
+def queue_of(lineup: Lineup) -> Lineup:
+    return lineup[SEATS:]
+
+
+def _reached_a_limit(play: ComboMatch) -> bool:
+    rules, everybody = play.table.rules, play.tally.values()
+    progress = (
+        (rules.wins_limit, [counts.get("rounds_won", 0) for counts in everybody]),
+        (rules.points_limit, [place_points(rules, counts) for counts in everybody]),
+        (rules.max_rounds, [len(play.rounds)]),
+    )
+    return any(limit and max(reached, default=0) >= limit for limit, reached in progress)

@@ -1,0 +1,126 @@
+"""Reads a set of cards as a play (B2 to B5, B7)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scorekeeper.engine.cards import SUITS, Card
+from scorekeeper.games.combo_buster.rules.deck import ACE, HEIGHT, RANK_ORDER, TWO, WILD
+
+
+class Kind(NamedTuple):
+    """A shape at one size: `length` ranks in a row, with `width` cards of each."""
+
+    shape: str
+    width: int
+    length: int
+    tier: int
+
+    @property
+    def size(self) -> int:
+        return self.width * self.length
+
+
+KINDS = (
+    Kind("single", 1, 1, 0),
+    Kind("pair", 2, 1, 0),
+    Kind("triple", 3, 1, 0),
+    *(Kind("run", 1, length, 0) for length in range(3, 9)),
+    Kind("pair_run", 2, 3, 1),
+    Kind("four", 4, 1, 1),
+    Kind("run", 1, 9, 1),
+    Kind("pair_run", 2, 4, 2),
+    Kind("triple_run", 3, 3, 2),
+    Kind("five", 5, 1, 2),
+    Kind("run", 1, 10, 2),
+    Kind("pair_run", 2, 5, 3),
+    Kind("triple_run", 3, 4, 3),
+    Kind("run", 1, 11, 3),
+    Kind("pair_run", 2, 6, 4),
+    Kind("run", 1, 12, 5),
+)
+BOMBS = tuple(kind for kind in KINDS if kind.tier)
+_BY_LAYOUT = {(kind.width, kind.length): kind for kind in KINDS}
+
+
+class Play(NamedTuple):
+    kind: Kind
+    height: int
+    """The top rank's place in the order, from 0 for a three."""
+    cards: tuple[Card, ...] = ()
+    wild_height: int | None = None
+
+    @property
+    def shape(self) -> str:
+        return self.kind.shape
+
+    @property
+    def tier(self) -> int:
+        return self.kind.tier
+
+    @property
+    def top_rank(self) -> str:
+        return RANK_ORDER[self.height]
+
+    @property
+    def wild_as(self) -> str | None:
+        return None if self.wild_height is None else RANK_ORDER[self.wild_height]
+
+    @property
+    def wild_on_top(self) -> bool:
+        return self.wild_height == self.height
+
+    @property
+    def top_cards(self) -> list[Card]:
+        """The ordinary cards of the top rank."""
+        rank = self.top_rank
+        return [card for card in self.cards if card.rank == rank and card != WILD]
+
+    @property
+    def top_card(self) -> Card:
+        """The card that counts, with no suit unless that is sure."""
+        if self.wild_on_top:
+            return WILD
+        cards = self.top_cards
+        if Card(self.top_rank, "H") in cards or len(cards) == len(SUITS):
+            return Card(self.top_rank, "H")
+        if cards and all(card.is_exact for card in cards):
+            return max(cards, key=lambda card: SUITS.index(card.suit))
+        return Card(self.top_rank)
+
+
+def readings(cards: Sequence[Card]) -> list[Play]:
+    """Every play that the cards make, highest first, three of a kind included."""
+    counts: dict[int, int] = {}
+    for card in cards:
+        if card != WILD:
+            height = HEIGHT[card.rank]
+            counts[height] = counts.get(height, 0) + 1
+    held = tuple(cards)
+    if WILD not in held:
+        kind = _kind_of(counts)
+        return [Play(kind, max(counts), held)] if kind else []
+    plays = []
+    for height in _wild_places(counts):
+        filled = {**counts, height: counts.get(height, 0) + 1}
+        kind = _kind_of(filled)
+        if kind:
+            plays.append(Play(kind, max(filled), held, height))
+    return plays
+
+
+def _wild_places(counts: dict[int, int]) -> Sequence[int]:
+    """The few ranks where the wild could help, highest first."""
+    if not counts:
+        return range(ACE, -1, -1)
+    low, high = min(counts), max(counts)
+    if high - low >= len(counts):
+        return [next(height for height in range(low, high) if height not in counts)]
+    thinnest = min(counts, key=counts.__getitem__)
+    return [height for height in (high + 1, thinnest, low - 1) if 0 <= height <= ACE]
+
+
+def _kind_of(counts: dict[int, int]) -> Kind | None:
+    widths, length = set(counts.values()), len(counts)
+    if len(widths) != 1 or max(counts) - min(counts) >= length or (length > 1 and TWO in counts):
+        return None
+    return _BY_LAYOUT.get((widths.pop(), length))

@@ -1,0 +1,138 @@
+"""What the shared pages ask of Combo Buster."""
+
+from flask import request
+
+from scorekeeper.core.match.table_changes import Step
+from scorekeeper.core.records import Names
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.table import Counts, Tally
+from scorekeeper.engine.verdict import Note, note
+from scorekeeper.games.combo_buster import sentences as words
+from scorekeeper.games.combo_buster.commands import SkipTurn
+from scorekeeper.games.combo_buster.referee import guide, phrases
+from scorekeeper.games.combo_buster.rules.deck import WILD
+from scorekeeper.games.combo_buster.rules.entry import Entry, Finish
+from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboTable, queue_of
+from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
+from scorekeeper.games.combo_buster.rules.plays import BOMBS
+from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
+from scorekeeper.games.combo_buster.web import bomb_pages
+from scorekeeper.games.combo_buster.web import referee_page as referee
+from scorekeeper.games.combo_buster.web.forms import OrderForm
+from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
+from scorekeeper.web.views.charts import Chart
+from scorekeeper.wording.phrases import ordinal
+
+_AWARDS = (("Turkey", "turkeys", "earned_turkeys"), ("Dunce", "dunces", "earned_dunces"))
+
+
+class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
+    game = GAME
+    tagline = "First out wins, last out gives up the seat. Three taps a game."
+    emblem = "9C 9D 9H"
+    scripts = ("combo_buster/entry", "deals", "outbox", "waiting")
+    blueprint = bomb_pages.blueprint
+    seating_hint = f"The first {SEATS} sit, and the rest queue."
+    join_label = "Join the queue"
+    has_referee = True
+    bombs = BOMBS
+    guide = guide
+    wild = WILD
+    tier_names = phrases.TIER_NAMES
+    warn_at = IN_A_ROW - 1
+
+    summary = staticmethod(words.rules_summary)
+    goal = staticmethod(words.goal)
+    kind_name = staticmethod(phrases.kind_name)
+    queue_of = staticmethod(queue_of)
+    sent_form = staticmethod(OrderForm.sent)
+    filled_form = staticmethod(OrderForm.filled)
+    referee_page = staticmethod(referee.page)
+
+    def playing_on(self, play: ComboMatch) -> dict[str, int]:
+        wins = max((counts.get("rounds_won", 0) for counts in play.tally.values()), default=0)
+        best = play.outlook.standings[0].score
+        further = {
+            "wins_limit": wins + 2,
+            "points_limit": best + 6,
+            "max_rounds": len(play.rounds) + 4,
+        }
+        return raised_limits(play.table.rules, further)
+
+    def describe_entry(self, entry: Entry, names: Names) -> str:
+        return ", ".join(self.entry_lines(entry, names))
+
+    def entry_lines(self, entry: Entry, names: Names) -> list[str]:
+        places = enumerate(entry.order, start=1)
+        lines = [f"{ordinal(place)} {names.get(p, p)}" for place, p in places]
+        lines += [f"left with {entry.leftover}"] if entry.leftover else []
+        bombs = entry.bombs or ()
+        return lines + [
+            f"{names.get(p, p)}’s {phrases.TIER_NAMES.get(tier, 'bomb')}" for p, tier in bombs
+        ]
+
+    def announcements(self, play: ComboMatch) -> list[Note]:
+        played = play.rounds[-1]
+        order = played.result.order
+        notes = [note("game_result", winner=order[0], loser=order[-1])]
+        newcomers = [player for player in play.seats if player not in order]
+        if newcomers and not play.over:
+            leaving = [player for player in order if player not in play.seats]
+            notes.append(note("seat_changes", leaving=leaving, newcomers=newcomers))
+        return notes
+
+    def script_data(self, play: ComboMatch, shown: range) -> JsonObject:
+        """For each seat that may lose, the place that everybody comes from for the next game."""
+        lineup = play.table.lineup
+        after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
+        return {"moves": [[lineup.index(player) for player in after] for after in after_losses]}
+
+    def as_correction(self, sent: Entry, was: Entry | None) -> Entry:
+        """Tapping the seats sends no leftover cards, and the plain form may still hold the old."""
+        has_new_cards = "leftover" in request.form and (
+            was is None or sent.leftover != was.leftover
+        )
+        return sent if has_new_cards or was is None else was.reordered(sent.order)
+
+    def player_steps(self, play: ComboMatch, action: str, player: str) -> list[Step]:
+        return [SkipTurn(player)] if action == "skip" else []
+
+    def chart(self, play: ComboMatch) -> Chart:
+        series: dict[str, dict[int, int]] = {player: {} for player in play.tally}
+        for number, played in enumerate(play.rounds, start=1):
+            for player, place in played.result.marks.items():
+                series[player][number] = place
+        levels = {place: ordinal(place) for place in range(1, SEATS + 1)}
+        return Chart("Places", series, len(play.rounds), levels=levels)
+
+    def session_figures(self, counts: Counts) -> list[Figure]:
+        lost, games = counts.get("rounds_lost", 0), counts.get("rounds", 0)
+        return [*super().session_figures(counts), Figure("Games lost", str(lost), f"of {games}")]
+
+    def career_figures(self, counts: Counts) -> list[Figure]:
+        games = counts.get("rounds", 0)
+        return [
+            share_of("Games won", counts.get("rounds_won", 0), games),
+            share_of("Games lost", counts.get("rounds_lost", 0), games),
+            average("Average place", counts.get("place_sum", 0), games, "game"),
+            share_of("Matches won", counts.get("matches_won", 0), counts.get("matches", 0)),
+            Figure("Turkeys", str(counts.get("turkeys", 0))),
+            Figure("Dunces", str(counts.get("dunces", 0))),
+            Figure("Best streak", str(counts.get("best_streak", 0)), "games won in a row"),
+            Figure("Streak now", str(counts.get("streak", 0)), "games won in a row"),
+        ]
+
+    def merit(self, counts: Counts) -> tuple[float, ...]:
+        games = counts.get("rounds", 0)
+        return not games, -counts.get("rounds_won", 0), counts.get("place_sum", 0) / (games or 1)
+
+    def highlights(self, totals: Tally) -> list[tuple[str, Note]]:
+        return [
+            (title, note(code, player=player, count=counts[award]))
+            for title, award, code in _AWARDS
+            for player, counts in totals.items()
+            if counts.get(award)
+        ]
+
+
+PAGES = ComboBusterPages()

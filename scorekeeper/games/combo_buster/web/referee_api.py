@@ -1,0 +1,101 @@
+"""Combo Buster's referee, in the API."""
+
+from pydantic import Field
+
+from scorekeeper.core.names import clean_names, find_player
+from scorekeeper.engine import combo_buster
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.games.combo_buster.referee.phrases import play_name, play_reading
+from scorekeeper.games.combo_buster.referee.trick import MAX_MOVES
+from scorekeeper.games.combo_buster.rules.plays import Play
+from scorekeeper.web.api.answers import verdict_json
+from scorekeeper.web.api.routing import Body, operation
+from scorekeeper.web.api.shapes import PlayVerdictShape, TrickVerdictShape
+
+
+class _Dispute(Body):
+    preset: str | None = None
+    rules: JsonObject | None = None
+    opening: bool = False
+
+
+class PlayQuestion(_Dispute):
+    play: str
+    table: str | None = None
+    wild_as: str | int | None = None
+    table_wild_as: str | int | None = None
+    ladder: bool = False
+    knocked: bool = False
+
+
+class TrickMove(Body):
+    player: str
+    play: str | None = None
+    knock: bool = False
+    out: bool = False
+    lead: bool = Field(False, description="It begins the next trick.")
+    wild_as: str | int | None = None
+
+
+class TrickQuestion(_Dispute):
+    seats: list[str] = Field(max_length=32)
+    moves: list[TrickMove] = Field(max_length=MAX_MOVES)
+
+
+def _rank(typed: str | int | None) -> str | None:
+    return None if typed is None else str(typed)
+
+
+def _side(play: Play | None) -> JsonObject | None:
+    if play is None:
+        return None
+    return {
+        "shape": play.shape,
+        "tier": play.tier,
+        "name": play_name(play),
+        "top": play.top_rank,
+        "wild_as": play.wild_as,
+        "reading": play_reading(play),
+    }
+
+
+@operation(
+    "POST", "/referee/combo-buster", body=PlayQuestion, answer=PlayVerdictShape, writes=False
+)
+def referee_play(body: PlayQuestion) -> JsonObject:
+    """Does this beat that? Without `table`, the play is a lead."""
+    verdict = combo_buster.judge(
+        body.play,
+        body.table,
+        rules=combo_buster.house_rules(body.preset, body.rules),
+        wild_as=_rank(body.wild_as),
+        table_wild_as=_rank(body.table_wild_as),
+        opening=body.opening,
+        ladder=body.ladder,
+        knocked=body.knocked,
+    )
+    sides = {"play": _side(verdict.play), "table": _side(verdict.table)}
+    return verdict_json(verdict) | sides | {"rungs": [_side(rung) for rung in verdict.rungs]}
+
+
+@operation(
+    "POST",
+    "/referee/combo-buster/trick",
+    body=TrickQuestion,
+    answer=TrickVerdictShape,
+    writes=False,
+)
+def referee_trick(body: TrickQuestion) -> JsonObject:
+    """Replay a trick: the first illegal move, whose turn it is, who won and who leads."""
+    seats = {name: name for name in clean_names(body.seats, "seats")}
+    moves = []
+    for index, move in enumerate(body.moves):
+        if move.knock == (move.play is not None):
+            raise Impossible("move_unclear", field=f"moves.{index}", number=index + 1)
+        player = find_player(seats, move.player, f"moves.{index}.player")
+        moves.append(combo_buster.Move(player, move.play, move.out, _rank(move.wild_as), move.lead))
+    rules = combo_buster.house_rules(body.preset, body.rules)
+    verdict = combo_buster.replay_trick(list(seats), moves, rules=rules, opening=body.opening)
+    standing = {name: getattr(verdict, name) for name in ("at", "turn", "winner", "leader")}
+    return verdict_json(verdict) | standing

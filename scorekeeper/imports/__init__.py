@@ -1,0 +1,1 @@
+"""Importing. A file becomes grids, a grid gets a reading, and a reading gives matches."""

@@ -1,0 +1,78 @@
+"""Any file that can be imported: an export, a score sheet, a workbook, or BG Stats' plays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import NamedTuple
+
+from scorekeeper.core.group.archive import Incoming, IncomingSession
+from scorekeeper.engine.codec import Json
+from scorekeeper.engine.verdict import Note
+from scorekeeper.imports.grids import bg_stats
+from scorekeeper.imports.grids.grid import Grid
+from scorekeeper.imports.grids.text import decode, split_rows
+from scorekeeper.imports.grids.workbooks import is_workbook, read_workbook
+from scorekeeper.imports.matches.export_reader import looks_like_export, parsed, read_document
+from scorekeeper.imports.matches.sheet_reader import Sheet, guess_sheets, read_sheets
+from scorekeeper.imports.readings.reading import Answers
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A file, with a reading for each of its sheets. None of them has been applied yet."""
+
+    answers: Answers
+    sheets: list[Sheet] = field(default_factory=list)
+    sheet_names: list[str] = field(default_factory=list)
+    """Also those that were not chosen."""
+    export: Json = None
+    notes: list[Note] = field(default_factory=list)
+
+
+class Understood(NamedTuple):
+    incoming: Incoming
+    sessions: list[IncomingSession]
+    """With the players numbered as a new group would."""
+
+
+def open_file(
+    data: bytes, answers: Answers, encoding: str | None, is_export: bool | None
+) -> Opened:
+    if is_workbook(data):
+        return _with_readings(read_workbook(data), answers, [])
+    text, notes = decode(data, encoding)
+    if not (looks_like_export(text) if is_export is None else is_export):
+        return _with_readings([split_rows(text)], answers, notes)
+    document = parsed(text)
+    if not bg_stats.is_bg_stats(document):
+        return Opened(answers, export=document, notes=notes)
+    grids, left_out = bg_stats.read_plays(document)
+    answers = replace(answers, game=None, scores=answers.scores or "points")
+    return _with_readings(grids, answers, [*notes, *left_out])
+
+
+def _with_readings(grids: list[Grid], answers: Answers, notes: list[Note]) -> Opened:
+    names = [grid.name for grid in grids if grid.name and grid.rows]
+    return Opened(answers, guess_sheets(grids, answers), names, notes=notes)
+
+
+def understand(opened: Opened, today: date) -> Understood:
+    """Reads and checks a file, and stores nothing."""
+    if opened.sheets:
+        found = read_sheets(opened.sheets, opened.answers, today)
+    else:
+        found = read_document(opened.export)
+    own_ids = {person.id: f"p{number}" for number, person in enumerate(found.people, start=1)}
+    checked = found.sessions(own_ids)
+    built = {tuple(own_ids.values()): checked}
+
+    def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
+        """Remembered, so that a plan made beforehand saves time under the write lock."""
+        given = tuple(ids[own] for own in own_ids.values())
+        if given not in built:
+            built[given] = found.sessions(dict(zip(own_ids, given, strict=True)))
+        return built[given]
+
+    people = [person._replace(id=own_ids[person.id]) for person in found.people]
+    notes = [*opened.notes, *found.notes]
+    return Understood(replace(found, people=people, sessions=sessions, notes=notes), checked)

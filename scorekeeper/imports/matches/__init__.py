@@ -1,0 +1,1 @@
+"""Step 3: a grid and its reading, or a JSON export, become matches."""

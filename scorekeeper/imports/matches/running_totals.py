@@ -1,0 +1,109 @@
+"""Tells running totals from points, and turns the one into the other."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from scorekeeper.imports.matches.rows import SheetMatch, SheetRound
+
+Step = tuple[int, int]
+"""One player's number in a round, and in their next."""
+_USUAL_POINTS = 10
+_MOST_BONUS = 5
+_FALL = -7.0
+_ENOUGH_IF_ALL_RISE, _ENOUGH = 3, 7
+
+
+def might_be_running(matches: list[SheetMatch]) -> bool:
+    """Two rounds that rise prove nothing."""
+    rounds = [played for match in matches for played in match.rounds]
+    if max(len(match.rounds) for match in matches) > 2:
+        within = _within(matches)
+        if _is_likely(within) or _is_likely(_backwards(within), _ENOUGH):
+            return True
+    pieces = cut_at_restarts(matches)
+    if len(matches) < len(pieces) <= len(rounds) / 3 and _is_likely(_within(pieces), _ENOUGH):
+        return True
+    return len(matches) > 1 and len(rounds) > 2 and _is_likely(list(_steps(rounds)), _ENOUGH)
+
+
+def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
+    """Where nothing numbers the rounds, only the totals' fall shows that a new match began."""
+    pieces = []
+    for match in matches:
+        if _is_likely(_backwards(_within([match])), _ENOUGH):
+            pieces.append(match)
+            continue
+        pieces.append(replace(match, rounds=match.rounds[:1]))
+        for before, played in pairwise(match.rounds):
+            steps = list(_steps([before, played]))
+            drop, was = sum(a - b for a, b in steps), sum(a for a, _ in steps)
+            if played.number is None and all(b < a for a, b in steps) and 2 * drop > was > 30:
+                pieces.append(replace(match, rounds=[], starts={}))
+            pieces[-1].rounds.append(played)
+    return pieces
+
+
+def all_rise(matches: list[SheetMatch]) -> bool:
+    steps = _within(matches)
+    return len(steps) > 1 and all(after > before for before, after in steps)
+
+
+def _within(matches: list[SheetMatch]) -> list[Step]:
+    return [step for match in matches for step in _steps(match.rounds)]
+
+
+def _backwards(steps: list[Step]) -> list[Step]:
+    return [(after, before) for before, after in steps]
+
+
+def _steps(rounds: Iterable[SheetRound]) -> Iterator[Step]:
+    latest: dict[int, int] = {}
+    for played in rounds:
+        for column, mark in played.marks.items():
+            if column in latest:
+                yield latest[column], mark
+            latest[column] = mark
+
+
+def _is_likely(steps: list[Step], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE) -> bool:
+    """Whether the differences look more like a round's points than the numbers themselves do."""
+    changes = [after - before for before, after in steps]
+    falls, rises = sum(c < -_MOST_BONUS for c in changes), sum(c > 0 for c in changes)
+    if not steps or falls > 0.15 * len(steps) or rises < 0.4 * len(steps):
+        return False
+    evidence = sum(map(_log_odds, changes)) - sum(_log_odds(after) for _, after in steps)
+    return evidence >= (enough_if_all_rise if min(changes) >= 0 else _ENOUGH)
+
+
+def _log_odds(points: int) -> float:
+    """Roughly, of that many points in one round."""
+    if points >= 0:
+        return -points / _USUAL_POINTS
+    return -1 if points >= -_MOST_BONUS else _FALL
+
+
+def to_points(matches: list[SheetMatch]) -> bool:
+    """Says whether the totals ran on from each match into the next."""
+    within = _within(matches)
+    is_unnumbered = all(played.number is None for m in matches for played in m.rounds)
+    if is_unnumbered and not _is_likely(within) and _is_likely(_backwards(within), _ENOUGH):
+        matches = matches[::-1]  # the newest row is on top
+        for match in matches:
+            match.rounds.reverse()
+    runs_on, latest = _runs_on(matches), dict[int, int]()
+    for match in matches:
+        latest = (latest if runs_on else {}) | match.starts
+        match.adjustments = []  # with resets, they are in the totals that follow
+        for played in match.rounds:
+            totals, played.drops = played.marks, {}
+            played.marks = {c: total - latest.get(c, 0) for c, total in totals.items()}
+            latest |= totals
+    return runs_on
+
+
+def _runs_on(matches: list[SheetMatch]) -> bool:
+    joins = [s for a, b in pairwise(matches) for s in _steps([a.rounds[-1], b.rounds[0]])]
+    holding = sum(after >= before - _MOST_BONUS for before, after in joins)
+    is_high = sum(after for _, after in joins) > 2 * _USUAL_POINTS * len(joins)
+    return is_high and holding >= 0.9 * len(joins)

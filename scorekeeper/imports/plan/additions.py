@@ -1,0 +1,197 @@
+"""Adding what is new in a file to a group: all of it, or nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
+
+from scorekeeper.core.commands import (
+    AddMatch,
+    AddSession,
+    Effect,
+    Intent,
+    RewriteMatch,
+    SaveGroup,
+    Stamp,
+    derived_id,
+)
+from scorekeeper.core.group.archive import Archive, Incoming, IncomingMatch, IncomingSession, Logged
+from scorekeeper.core.group.merges import change_with_ids, play_with_ids
+from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.group.people import enrol, person_in, with_person
+from scorekeeper.core.group.seasons import with_seasons
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    ImportRecord,
+    Kind,
+    Origin,
+    Person,
+    Session,
+    Side,
+)
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible
+from scorekeeper.imports.plan.twins import Likeness, Source, Twin, recognise
+from scorekeeper.imports.plan.updates import updated
+
+DIFFERENCES = ("keep", "replace", "add")
+IMPORTS_REMEMBERED = 20
+
+
+class Step(NamedTuple):
+    """What becomes of one of a file's matches."""
+
+    session: IncomingSession
+    match: IncomingMatch
+    twin: Twin | None
+    action: str | None
+    """One of `DIFFERENCES`, or None while that has not been chosen."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    group: Group
+    """With whoever is new."""
+    steps: list[Step]
+
+    def having(self, action: str | None) -> list[Step]:
+        return [step for step in self.steps if step.action == action]
+
+    @property
+    def differing(self) -> list[Step]:
+        return [each for each in self.steps if each.twin and each.twin.likeness is Likeness.DIFFERS]
+
+
+@dataclass(frozen=True)
+class Import(Intent[Archive]):
+    seed: str
+    incoming: Incoming
+    differences: str | None = None
+
+    def plan(self, state: Archive) -> Plan:
+        if self.differences not in (None, *DIFFERENCES):
+            name = "differences"
+            raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
+        before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
+        group, ids = enrol_people(with_seasons(before, self.incoming.seasons), self.incoming.people)
+        sources: list[Source] = [
+            (session, match)
+            for session in self.incoming.sessions(ids)
+            for match in session.matches
+            if match.deleted_at is None or state.group is None
+        ]
+        twins = recognise(state, sources)
+        actions = {Likeness.SAME: "keep", Likeness.NEWER: "replace"}
+        steps = []
+        for position, source in enumerate(sources):
+            twin = twins.get(position)
+            action = actions.get(twin.likeness, self.differences) if twin else "add"
+            steps.append(Step(*source, twin, action))
+        return Plan(_without_strangers(group, before, steps) if twins else group, steps)
+
+    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+        plan = self.plan(state)
+        if undecided := plan.having(None):
+            raise Ambiguous("import_differs", field="differences", count=len(undecided))
+        added, replaced = plan.having("add"), plan.having("replace")
+        if plan.steps and not (added or replaced):
+            raise Conflict("import_all_known")
+        twins = [step.twin.own for step in replaced if step.twin]
+        old_seasons = state.group.seasons if state.group else ()
+        record = ImportRecord(
+            stamp.id,
+            now,
+            len(added) + len(replaced),
+            tuple(sorted({own.session for own in twins})),
+            tuple(each.name for each in plan.group.seasons if each not in old_seasons),
+        )
+        group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
+        effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
+        for step, own in zip(replaced, twins, strict=True):
+            stored = state.load(own.id)
+            play = updated(stored[0].play, step.match)
+            effects.append(rewritten(stored, play, group, stamp.id, now))
+        return effects
+
+    def _added(
+        self, state: Archive, plan: Plan, group: Group, stamp: Stamp, now: int
+    ) -> Iterator[Effect]:
+        sessions = _known_sessions(state, plan)
+        number = max((session.number for session in state.sessions), default=0)
+        opening = Change(stamp.id, 1, now, "import", Kind.IMPORT)
+        for position, (source, each, _, _) in enumerate(plan.having("add")):
+            if id(source) not in sessions:
+                number += 1
+                watch_id = derived_id(self.seed, "session", position)
+                started_at = source.started_at or now
+                sessions[id(source)] = Session(
+                    number, watch_id, started_at, source.origin, source.offset
+                )
+                yield AddSession(group.id, sessions[id(source)])
+            session = sessions[id(source)]
+            started_at = each.started_at or session.started_at
+            seed = derived_id(self.seed, position)
+            match = replace(
+                new_match(seed, group, session, each.play, started_at, now),
+                version=each.version,
+                deleted_at=each.deleted_at,
+                played_at=each.played_at or session.started_at,
+                imported_by=stamp.id,
+            )
+            yield AddMatch(match, each.log or [opening])
+
+
+def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[str, str]]:
+    """Matches another group's people by name. Also gives the id here for each id there."""
+    group, lineup = enrol(before, [person.name for person in people])
+    for person, player in zip(people, lineup, strict=True):
+        if person.retired and player not in before.names:
+            group = with_person(group, person_in(group, player)._replace(retired=True))
+    return group, {person.id: player for person, player in zip(people, lineup, strict=True)}
+
+
+def _without_strangers(group: Group, before: Group, steps: list[Step]) -> Group:
+    """A name that has been changed since an older file was made does not come back."""
+    if group.people == before.people:
+        return group
+    needed = set(before.names)
+
+    def noting(player: str) -> str:
+        needed.add(player)
+        return player
+
+    for _, match, _, action in steps:
+        if action != "keep":
+            play_with_ids(match.play, noting)
+            for line in match.log:
+                change_with_ids(match.play.game, line, noting)
+    return replace(group, people=tuple(each for each in group.people if each.id in needed))
+
+
+def _known_sessions(state: Archive, plan: Plan) -> dict[int, Session]:
+    """The group's session for each of the file's that it has part of, by that one's `id`."""
+    by_number = {session.number: session for session in state.sessions}
+    by_start = {(each.origin, each.started_at): each for each in state.sessions}
+    found = {}
+    for source, _, twin, action in plan.steps:
+        same = by_start.get((source.origin, source.started_at or 0))
+        if twin and action != "add" and by_number[twin.own.session].origin is source.origin:
+            found[id(source)] = by_number[twin.own.session]
+        elif same and source.origin is not Origin.DATED:
+            found.setdefault(id(source), same)
+    return found
+
+
+def rewritten(
+    stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int
+) -> RewriteMatch:
+    old, log = stored
+    table = {each.name: getattr(old.play.table, each.name) for each in fields(old.play.table)}
+    before = Side(table, rounds=old.play.rounds)
+    match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
+    remembered = {each.id for each in group.imports}
+    lines = [*log, Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)]
+    for index, line in enumerate(lines):
+        if line.kind is Kind.IMPORT and line.id not in remembered:  # there is no way back from it
+            lines[index] = replace(line, before=Side())
+    return RewriteMatch(match, lines)

@@ -1,0 +1,199 @@
+"""Finds which of a file's matches a group already has: by identity, or else by their rounds."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from itertools import islice
+from typing import NamedTuple
+
+from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession, Logged
+from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, MatchSummary, Origin
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.imports.plan.updates import updated
+
+Marks = Mapping[str, int]
+_DAY = 24 * 60 * 60 * 1000
+_MOST_COMPARED = 25
+_CELLS_THAT_TELL = 4
+_REMOVALS = (Kind.DELETE, Kind.UNDO)
+
+
+class Likeness(Enum):
+    SAME = auto()
+    """Or the file's is an older state of the group's."""
+    NEWER = auto()
+    """The file's is the group's, played or corrected further."""
+    DIFFERS = auto()
+
+
+class Twin(NamedTuple):
+    likeness: Likeness
+    own: MatchSummary
+
+
+Source = tuple[IncomingSession, IncomingMatch]
+
+
+def recognise(archive: Archive, sources: Sequence[Source]) -> dict[int, Twin]:
+    """By position in `sources`."""
+    index, twins = _Index(archive), dict[int, Twin]()
+    # Those that are the same go first, so that a near miss cannot take their place.
+    for wanted in ({Likeness.SAME}, set(Likeness)) if archive.matches else ():
+        for position, source in enumerate(sources):
+            if position in twins or source[1].deleted_at is not None:
+                continue
+            for own in index.candidates(source):
+                likeness = _likeness(source, archive.load(own.id))
+                if likeness and likeness in wanted:
+                    twins[position] = Twin(likeness, own)
+                    index.take(own)
+                    break
+    for position in sorted(twins):
+        _follow_other_cuts(archive, index, sources, position, twins)
+    return twins
+
+
+def _follow_other_cuts(
+    archive: Archive, index: "_Index", sources: Sequence[Source], at: int, twins: dict[int, Twin]
+) -> None:
+    """The same rounds may have been cut into matches otherwise, as with dates and without."""
+    own, new = twins[at].own, marks_of(sources[at][1].play)
+    if twins[at].likeness is Likeness.NEWER:
+        rest = new[own.rounds :]
+        while rest and (other := index.beginning(own.game.key, rest, archive)):
+            rest = rest[other.rounds :]
+            twins[at] = Twin(Likeness.DIFFERS if rest else Likeness.SAME, own)
+    elif twins[at].likeness is Likeness.SAME and own.rounds > len(new):
+        rest = marks_of(archive.load(own.id)[0].play)[len(new) :]
+        for position in range(at + 1, len(sources)):
+            more = marks_of(sources[position][1].play)
+            if position in twins or not more or more != rest[: len(more)]:
+                break
+            twins[position], rest = twins[at], rest[len(more) :]
+
+
+class _Index:
+    def __init__(self, archive: Archive) -> None:
+        self._origins = {session.number: session.origin for session in archive.sessions}
+        self._by_key: dict[Hashable, dict[str, MatchSummary]] = {}
+        for own in archive.matches:
+            for key in self._own_keys(own) if own.deleted_at is None else ():
+                self._by_key.setdefault(key, {})[own.id] = own
+
+    def _own_keys(self, own: MatchSummary) -> Iterator[Hashable]:
+        return _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
+
+    def candidates(self, source: Source) -> list[MatchSummary]:
+        session, match = source
+        opening = marks_of(match.play)[:OPENING_ROUNDS]
+        started_at = match.started_at or session.started_at or 0
+        found: dict[str, MatchSummary] = {}
+        for key in _keys(match.play.game.key, session.origin, started_at, opening):
+            found.update(islice(self._by_key.get(key, {}).items(), _MOST_COMPARED))
+        return list(found.values())
+
+    def beginning(self, game: str, rounds: list[Marks], archive: Archive) -> MatchSummary | None:
+        """A match whose rounds are the first of these."""
+        alike = self._by_key.get((game, frozenset(rounds[0].items())), {}).values()
+        for own in islice(alike, _MOST_COMPARED):
+            if marks_of(archive.load(own.id)[0].play) == rounds[: own.rounds]:
+                return own
+        return None
+
+    def take(self, own: MatchSummary) -> None:
+        for key in self._own_keys(own):
+            self._by_key[key].pop(own.id, None)
+
+
+def _keys(
+    game: str, origin: Origin, started_at: int, opening: Sequence[Marks]
+) -> Iterator[Hashable]:
+    """Two matches that share none of these are not compared. The surest come first."""
+    if origin is not Origin.UNDATED:
+        yield game, started_at
+    if opening:
+        yield game, _nameless(opening)
+    for marks in opening:
+        yield game, frozenset(marks.items())
+    for player in opening[0] if len(opening) > 1 else ():
+        yield game, player, opening[0][player], opening[1].get(player)
+
+
+def marks_of(play: SomeMatch) -> list[Marks]:
+    return [played.result.marks for played in play.rounds]
+
+
+def _nameless(rounds: Sequence[Marks]) -> Hashable:
+    players = {player for marks in rounds for player in marks}
+    return frozenset(tuple(marks.get(player) for marks in rounds) for player in players)
+
+
+def _likeness(source: Source, stored: Logged) -> Likeness | None:
+    (session, new), (own, log) = source, stored
+    origins = {session.origin, own.session.origin}
+    apart = abs((new.started_at or session.started_at or 0) - own.started_at)
+    is_same_day = Origin.UNDATED not in origins and apart < _DAY
+    if origins == {Origin.PLAYED}:
+        return _by_identity(new, own.play, log) if apart == 0 else None
+    if not (is_same_day or Origin.UNDATED in origins):
+        return None
+    likeness = _by_rounds(marks_of(new.play), marks_of(own.play), is_same_day)
+    if likeness is None:
+        return None
+    if by_log := _by_log(new.log, log):
+        return by_log
+    if likeness is Likeness.NEWER and any(line.kind in _REMOVALS for line in log):
+        return Likeness.DIFFERS  # the rounds that it lacks may have been taken out on purpose
+    is_as_long = len(new.play.rounds) == len(own.play.rounds)
+    if (
+        likeness is Likeness.SAME
+        and is_as_long
+        and updated(own.play, new).scores != own.play.scores
+    ):
+        return Likeness.DIFFERS  # by a start, or an adjustment
+    return likeness
+
+
+def _by_identity(new: IncomingMatch, own: SomeMatch, log: Sequence[Change]) -> Likeness | None:
+    """Both were started in the same millisecond."""
+    if new.log and log and new.log[0].id != log[0].id:
+        return None
+    if likeness := _by_log(new.log, log):
+        return likeness
+    if new.play.rounds == own.rounds[: len(new.play.rounds)]:
+        return Likeness.SAME
+    return Likeness.NEWER if own.rounds == new.play.rounds[: len(own.rounds)] else Likeness.DIFFERS
+
+
+def _by_log(new: Sequence[Change], own: Sequence[Change]) -> Likeness | None:
+    def holds(log: Sequence[Change], line: Change) -> bool:
+        return any((each.id, each.at) == (line.id, line.at) for each in reversed(log))
+
+    if not (new and own):
+        return None
+    return Likeness.SAME if holds(own, new[-1]) else Likeness.NEWER if holds(new, own[-1]) else None
+
+
+def _by_rounds(new: list[Marks], own: list[Marks], is_same_day: bool) -> Likeness | None:
+    shared = min(len(new), len(own))
+    if not shared:
+        return None
+    if new[:shared] == own[:shared]:
+        if len(new) != len(own) and shared == 1 and not is_same_day:
+            return Likeness.DIFFERS  # one round alike may be chance
+        return Likeness.NEWER if len(new) > len(own) else Likeness.SAME
+    pairs = list(zip(new, own, strict=False))
+    cells = sum(max(len(first), len(second)) for first, second in pairs)
+    agreeing = sum(len(first.items() & second.items()) for first, second in pairs)
+    is_close = agreeing > 1 and 3 * agreeing >= 2 * cells
+    is_close_that_day = is_same_day and len(new) == len(own) and 2 * agreeing >= cells
+    has_other_names = set(new[0]) != set(own[0]) and cells >= _CELLS_THAT_TELL
+    is_renamed = has_other_names and _nameless(new[:shared]) == _nameless(own[:shared])
+    is_like = is_close or is_close_that_day or is_renamed or _has_a_row_more(new, own)
+    return Likeness.DIFFERS if is_like else None
+
+
+def _has_a_row_more(first: list[Marks], second: list[Marks]) -> bool:
+    """Whether the one is the other with rounds put in."""
+    shorter, longer = sorted((first, second), key=len)
+    rest = iter(longer)
+    return 1 < len(shorter) >= len(longer) / 2 and all(marks in rest for marks in shorter)

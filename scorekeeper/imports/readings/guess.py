@@ -1,0 +1,101 @@
+"""Guesses a grid's reading, within what someone has already said of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from scorekeeper.core.names import name_key
+from scorekeeper.engine.verdict import Note, note
+from scorekeeper.formats.sheets import labels
+from scorekeeper.formats.sheets.cells import is_dash, looks_like_number, place_in
+from scorekeeper.formats.sheets.style import style_of
+from scorekeeper.imports.grids.grid import Grid
+from scorekeeper.imports.readings import blocks
+from scorekeeper.imports.readings.blocks import Span
+from scorekeeper.imports.readings.reading import Answers, Block, Column, Reading, Role
+from scorekeeper.imports.readings.roles import Strip, doubtful, guess_roles
+from scorekeeper.registry import GAMES
+
+
+def guess(grid: Grid, answers: Answers) -> Reading:
+    if answers.players_in:
+        turned = answers.players_in == "rows"
+    else:
+        turned = answers.names_row is None and blocks.players_are_rows(grid)
+    grid = blocks.turned(grid) if turned else grid
+    spans = blocks.spans(grid, answers.names_row, answers.last_row)
+    found, players, odd = [], [], []
+    notes = [note("sheet_turned")] if turned else []
+    for span in spans:
+        strips = guess_roles(span)
+        columns = tuple(_columns(strips, answers))
+        numbers = [row.number for row in span.body] or [0]
+        found.append(Block(span.header.number, min(numbers), max(numbers), columns))
+        players += [s for s in strips if s.role in (Role.PLAYER, Role.SCORE, Role.PLACE)]
+        if not (answers.players or answers.roles):
+            odd += [strip.heading for strip in doubtful(strips)]
+        notes += _notes(grid, span, strips)
+    are_totals = len(players) > len(spans) and all(strip.is_total for strip in players)
+    return Reading(
+        game=answers.game or _game(grid, spans[0], players),
+        turned=turned,
+        blocks=tuple(found),
+        dashes=answers.dashes or ("zero" if _dash_is_zero(grid, players) else "sat_out"),
+        scores=answers.scores,
+        is_headed_totals=are_totals,
+        blanks=answers.blanks,
+        dates=answers.dates,
+        notes=tuple(notes),
+        doubtful=tuple(odd),
+    )
+
+
+def _columns(strips: list[Strip], answers: Answers) -> Iterator[Column]:
+    seen: Counter[str] = Counter()
+    named = {name_key(name) for name in (answers.players or "").split(",")} - {""}
+    has_names = any(strip.role in (Role.NAME, Role.PLACE) for strip in strips)
+    for strip in strips:
+        heading = name_key(strip.heading)
+        seen[heading] += 1
+        key = f"{seen[heading]} {heading[:40]}" if heading else f"{strip.index + 1}"
+        is_named = heading in named or name_key(labels.name_in(strip.heading)) in named
+        if named and not has_names:
+            if is_named and seen[heading] == 1 and (heading in named or not strip.is_total):
+                strip.role = Role.PLAYER
+            elif strip.role is Role.PLAYER:
+                strip.leave_out("told")
+        if answers.roles.get(key, strip.role) is not strip.role:
+            strip.leave_out("told", answers.roles[key])
+        yield Column(key, strip.heading, strip.role, answers.names.get(key, ""))
+
+
+def _notes(grid: Grid, span: Span, strips: list[Strip]) -> Iterator[Note]:
+    if any(len(row.cells) > 1 for row in span.title):
+        yield note("sheet_title", row=span.header.number)
+    for strip in strips:
+        column, why = grid.strip(strip.index, strip.heading), strip.why
+        if strip.role is Role.ROUND and why == "numbering":
+            yield note("sheet_numbering", column=column)
+        elif strip.role in (Role.NOTES, Role.OUTSIDE) and (strip.heading or strip.has_scores):
+            why = "text" if why == "numbering" else why
+            yield note("sheet_column_ignored", column=column, why=note(f"sheet_why_{why}"))
+
+
+def _game(grid: Grid, span: Span, players: list[Strip]) -> str:
+    """The first game, unless the sheet names another, or holds places."""
+    names = {strip.heading for strip in players}
+    headings = (cell for cell in span.header.cells if cell not in names)
+    title = " ".join([grid.name, *headings, *(cell for row in span.title for cell in row.cells)])
+    named = [game for game in GAMES.values() if game.title.casefold() in title.casefold()]
+    if any(place_in(text) for strip in players for text in (strip.heading, *strip.values[:1])):
+        named += [game for game in GAMES.values() if style_of(game).holds_places]
+    return [*named, *GAMES.values()][0].key
+
+
+def _dash_is_zero(grid: Grid, players: list[Strip]) -> bool:
+    """An accounting format never shows 0. And of two players, neither can sit out."""
+    cells = {cell for strip in players for cell in strip.cells}
+    if not any(map(is_dash, cells)):
+        return False
+    has_brackets = any(cell.startswith("(") and looks_like_number(cell) for cell in cells)
+    is_pair = len(players) == 2
+    return is_pair or ("0" not in cells and (grid.pads_dashes or has_brackets))

@@ -1,0 +1,266 @@
+"""Reads and writes groups, their people and their sessions."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from pydantic_core import from_json
+from sqlalchemy import bindparam, delete, func, insert, select, update
+
+from scorekeeper.core.names import name_key
+from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session, in_order
+from scorekeeper.engine.codec import Maybe
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import Corrupt, NotFound
+from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
+from scorekeeper.registry import GAMES
+from scorekeeper.services.sender import new_seed
+from scorekeeper.services.storage import match_mark
+from scorekeeper.store.models import aliases, groups, matches, players, receipts, sessions
+from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
+
+_GROUP = select(groups).where(groups.c.token == bindparam("token"))
+_LOCKED_GROUP = _GROUP.with_for_update()
+_ALIAS = (
+    select(groups.c.token).join_from(aliases, groups).where(aliases.c.token == bindparam("token"))
+)
+_PEOPLE = (
+    select(players.c.number, players.c.name, players.c.retired)
+    .where(players.c.group_id == bindparam("key"))
+    .order_by(players.c.number)
+)
+SESSION_COLUMNS = sessions.c["number", "watch_token", "started_at", "origin", "utc_offset"]
+_SESSIONS = select(*SESSION_COLUMNS).where(sessions.c.group_id == bindparam("key"))
+_WATCHED_SESSION = (
+    select(groups.c.token, *SESSION_COLUMNS)
+    .join_from(sessions, groups)
+    .where(sessions.c.watch_token == bindparam("token"))
+)
+_FINGERPRINT = select(
+    func.count(),
+    func.sum(matches.c.version),
+    func.max(matches.c.changed_at),
+).where(matches.c.group_id == bindparam("key"), matches.c.token != bindparam("but"))
+_MARKS = (
+    select(*matches.c["token", "version", "changed_at"])
+    .where(matches.c.group_id == bindparam("key"))
+    .order_by(matches.c.id)
+)
+_successors = matches.alias("successors")
+_SUMMARIES = (
+    select(
+        *matches.c["token", "watch_token", "game", "over"],
+        _successors.c.token,
+        *matches.c["started_at", "played_at", "deleted_at", "imported_by", "summary"],
+        sessions.c.number,
+    )
+    .join_from(matches, sessions, matches.c.session_id == sessions.c.id)
+    .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
+    .order_by(matches.c.id)
+)
+
+
+def load(work: Work, group_id: str) -> Group:
+    row = _row(work, group_id)
+    people = (Person(f"p{n}", name, retired) for n, name, retired in work.run(_PEOPLE, key=row.id))
+    try:
+        seasons, imports = (
+            SEASONS.read(from_json(row.seasons)),
+            IMPORTS.read(from_json(row.imports)),
+        )
+        merge = Maybe(MERGE).read(from_json(row.last_merge or "null"))
+    except (ValueError, TypeError, Impossible) as error:
+        raise Corrupt("database_damaged") from error
+    return Group(
+        row.token, row.name, tuple(people), row.last_player_number, seasons, merge, imports
+    )
+
+
+def check(work: Work, group_id: str) -> None:
+    with suppress(NotFound):  # it has been deleted meanwhile
+        load(work, group_id)
+
+
+def _row(work: Work, group_id: str) -> SqlRow:
+    query = _LOCKED_GROUP if work.locks else _GROUP
+    try:
+        row = work.find(query, group_id)
+    except NotFound:
+        row = work.find(query, work.find(_ALIAS, group_id).token)
+    work.keys[group_id] = row.id
+    return row
+
+
+def key_of(work: Work, group_id: str) -> int:
+    if group_id not in work.keys:
+        _row(work, group_id)
+    return work.keys[group_id]
+
+
+def ids(work: Work) -> list[str]:
+    return list(work.run(select(groups.c.token).order_by(groups.c.id)).scalars())
+
+
+def save(work: Work, group: Group) -> None:
+    values = {
+        "name": group.name,
+        "last_player_number": group.last_player,
+        "seasons": dump(SEASONS.write(group.seasons)),
+        "last_merge": dump(MERGE.write(group.last_merge)) if group.last_merge else None,
+        "imports": dump(IMPORTS.write(group.imports)),
+    }
+    try:
+        stored = set(load(work, group.id).people)
+    except NotFound:
+        stored = set()
+        made = insert(groups).values(token=group.id, created_at=work.now, revision=0, **values)
+        work.keys[group.id] = work.run(made.returning(groups.c.id)).scalar_one()
+    else:
+        own = update(groups).filter_by(id=work.keys[group.id])
+        work.run(own.values(revision=groups.c.revision + 1, **values))
+    key = work.keys[group.id]
+    if outdated := [_number(person) for person in stored - set(group.people)]:
+        work.run(delete(players).filter_by(group_id=key).where(players.c.number.in_(outdated)))
+    rows = [
+        {
+            "group_id": key,
+            "number": _number(person),
+            "name": person.name,
+            "name_key": name_key(person.name),
+            "retired": person.retired,
+        }
+        for person in group.people
+        if person not in stored
+    ]
+    work.run_many(insert(players), rows)
+
+
+def _number(person: Person) -> int:
+    return int(person.id.removeprefix("p"))
+
+
+def remove(work: Work, group_id: str) -> None:
+    key = key_of(work, group_id)
+    _end_links(work, key)
+    work.run(delete(groups).filter_by(id=key))
+
+
+def lead_here(work: Work, group_id: str, other_id: str) -> None:
+    key, other = key_of(work, group_id), key_of(work, other_id)
+    work.run(update(aliases).filter_by(group_id=other).values(group_id=key))
+    remove(work, other_id)
+    work.loaded.clear()
+    work.run(insert(aliases), token=other_id, group_id=key)
+
+
+def replace_tokens(work: Work, group_id: str) -> str:
+    key, token = key_of(work, group_id), new_seed()
+    _end_links(work, key)
+    for table, columns in ((matches, ("token", "watch_token")), (sessions, ("watch_token",))):
+        rows = work.run(select(table.c.id).filter_by(group_id=key)).scalars().all()
+        work.run_many(
+            update(table).where(table.c.id == bindparam("key")),
+            [{"key": row, **{column: new_seed() for column in columns}} for row in rows],
+        )
+    # Repeating an old request would otherwise be answered with the new links.
+    work.run(delete(receipts).filter_by(group_id=key))
+    work.run(delete(aliases).filter_by(group_id=key))
+    work.run(update(groups).filter_by(id=key).values(token=token))
+    return token
+
+
+def _end_links(work: Work, key: int) -> None:
+    watched = work.run(select(matches.c.watch_token).filter_by(group_id=key))
+    work.news += [News(watch_id, GONE) for watch_id in watched.scalars()]
+    work.keys.clear()
+
+
+def as_session(
+    number: int, watch_id: str, started_at: int, origin: str, offset: int | None
+) -> Session:
+    return Session(number, watch_id, started_at, Origin(origin), offset)
+
+
+def sessions_of(work: Work, group_id: str) -> list[Session]:
+    rows = work.run(_SESSIONS, key=key_of(work, group_id)).all()
+    return in_order(as_session(*row) for row in rows)
+
+
+def watched_session(work: Work, watch_id: str) -> tuple[Group, Session]:
+    group_id, *session = work.find(_WATCHED_SESSION, watch_id)
+    return load(work, group_id), as_session(*session)
+
+
+def add_session(work: Work, group_id: str, session: Session) -> None:
+    made = work.run(
+        insert(sessions).returning(sessions.c.id),
+        group_id=key_of(work, group_id),
+        number=session.number,
+        watch_token=session.watch_id,
+        started_at=session.started_at,
+        origin=session.origin.value,
+        utc_offset=session.offset,
+    )
+    work.keys[group_id, session.number] = made.scalar_one()
+
+
+def session_key(work: Work, group_id: str, number: int) -> int:
+    if (group_id, number) not in work.keys:
+        query = select(sessions.c.id).filter_by(group_id=key_of(work, group_id), number=number)
+        work.keys[group_id, number] = work.run(query).scalar_one()
+    return work.keys[group_id, number]
+
+
+def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSummary]:
+    query = _SUMMARIES.where(sessions.c.group_id == key_of(work, group_id))
+    if session is not None:
+        query = query.where(sessions.c.number == session)
+    found = []
+    for row in work.run(query).all():
+        with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
+            found.append(_summary(*row))
+    return found
+
+
+@lru_cache(maxsize=2000)
+def _summary(
+    token: str,
+    watch_token: str,
+    game: str,
+    over: bool,
+    successor: str | None,
+    started_at: int,
+    played_at: int,
+    deleted_at: int | None,
+    imported_by: str | None,
+    text: str,
+    session: int,
+) -> MatchSummary:
+    """Cached by its row, so that after a change History parses only what changed."""
+    figures = from_json(text)
+    return MatchSummary(
+        token,
+        watch_token,
+        session,
+        GAMES[game],
+        over,
+        successor,
+        started_at,
+        played_at,
+        figures["rounds"],
+        figures["scores"],
+        figures["ranks"],
+        figures["tally"],
+        figures.get("practice", False),
+        deleted_at,
+        imported_by,
+        tuple(figures["opening"]),
+    )
+
+
+def marks(work: Work, group_id: str) -> dict[str, str]:
+    return {row.token: match_mark(*row) for row in work.run(_MARKS, key=key_of(work, group_id))}
+
+
+def fingerprint(work: Work, group_id: str, but: str | None) -> object:
+    row = _row(work, group_id)
+    return row.token, row.revision, *work.run(_FINGERPRINT, key=row.id, but=but or "").one()

@@ -1,0 +1,219 @@
+"""Reads and writes matches and their rounds."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
+
+from scorekeeper.core.records import Change, Group, Session, StoredMatch, opening_of
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.stored import codecs
+from scorekeeper.errors import Corrupt
+from scorekeeper.registry import GAMES
+from scorekeeper.store import group_rows
+from scorekeeper.store.cache import Cached
+from scorekeeper.store.damage import stored_match
+from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
+from scorekeeper.store.work import News, SqlRow, Work, dump
+
+# Statements on the path of every save are built once.
+_STAMP = select(*matches.c["id", "token", "version", "changed_at"], groups.c.revision).join_from(
+    matches, groups
+)
+_STAMP_BY_ID = _STAMP.where(matches.c.token == bindparam("token"))
+_STAMP_BY_WATCH_ID = _STAMP.where(matches.c.watch_token == bindparam("token"))
+_LOCK_GROUP = _STAMP_BY_ID.with_for_update(of=groups)
+_successors = matches.alias("successors")
+ROWS = (
+    select(matches, groups.c.token.label("group"), _successors.c.token.label("successor"))
+    .join_from(matches, groups)
+    .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
+)
+_ROW = ROWS.where(matches.c.id == bindparam("key"))
+_SESSION = select(*group_rows.SESSION_COLUMNS).where(sessions.c.id == bindparam("key"))
+_ROUNDS = (
+    select(rounds.c.data).where(rounds.c.match_id == bindparam("key")).order_by(rounds.c.number)
+)
+_INSERT = insert(matches).returning(matches.c.id)
+_UPDATE = update(matches).where(matches.c.id == bindparam("key"))
+_INSERT_ROUND = insert(rounds)
+
+
+def load(work: Work, match_id: str) -> StoredMatch:
+    if work.locks:
+        work.find(_LOCK_GROUP, match_id)  # writers to one group take turns, so none can deadlock
+    return _load(work, _STAMP_BY_ID, match_id)
+
+
+def load_watched(work: Work, watch_id: str) -> StoredMatch:
+    return _load(work, _STAMP_BY_WATCH_ID, watch_id)
+
+
+def _load(work: Work, by: Executable, token: str) -> StoredMatch:
+    key, match_id, version, changed_at, revision = work.find(by, token)
+    match = work.cache.get(match_id, version, changed_at, revision) or _read(work, key)
+    work.keys[match_id] = key
+    work.loaded[match_id] = Cached(match, revision)
+    return match
+
+
+def _read(work: Work, key: int) -> StoredMatch:
+    with stored_match():
+        row, data = work.run(_ROW, key=key).one(), work.run(_ROUNDS, key=key).scalars().all()
+        session = group_rows.as_session(*work.run(_SESSION, key=row.session_id).one())
+        return as_match(row, data, group_rows.load(work, row.group), session)
+
+
+def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -> StoredMatch:
+    game = GAMES[row.game]
+    stored = codecs(game)
+    played = [stored.round.read(from_json(each)) for each in data]
+    if len(played) != from_json(row.summary)["rounds"]:
+        raise Corrupt("match_damaged")
+    return StoredMatch(
+        id=row.token,
+        watch_id=row.watch_token,
+        reference=row.reference,
+        group=group,
+        session=session,
+        version=row.version,
+        started_at=row.started_at,
+        played_at=row.played_at,
+        changed_at=row.changed_at,
+        play=Match.of(game, stored.table.read(from_json(row.state)), played),
+        successor=row.successor,
+        deleted_at=row.deleted_at,
+        imported_by=row.imported_by,
+    )
+
+
+def key_of(work: Work, match_id: str) -> int:
+    if match_id not in work.keys:
+        work.keys[match_id] = work.find(_STAMP_BY_ID, match_id).id
+    return work.keys[match_id]
+
+
+def versions(work: Work, watch_ids: Sequence[str]) -> dict[str, int]:
+    query = select(matches.c.watch_token, matches.c.version)
+    found = work.run(query.where(matches.c.watch_token.in_(watch_ids)))
+    return {row.watch_token: row.version for row in found}
+
+
+def add(work: Work, match: StoredMatch) -> None:
+    made = work.run(
+        _INSERT,
+        token=match.id,
+        watch_token=match.watch_id,
+        reference=match.reference,
+        group_id=group_rows.key_of(work, match.group.id),
+        session_id=group_rows.session_key(work, match.group.id, match.session.number),
+        game=match.play.game.key,
+        started_at=match.started_at,
+        deleted_at=match.deleted_at,
+        imported_by=match.imported_by,
+        **changing_columns(match),
+    )
+    work.keys[match.id] = made.scalar_one()
+    _insert_rounds(work, match, range(1, match.play.next_number))
+
+
+def save(work: Work, match: StoredMatch, change: Change) -> None:
+    _update(work, match)
+    if change.number:
+        _save_round(work, match, change, change.number)
+
+
+def _update(work: Work, match: StoredMatch) -> None:
+    work.run(_UPDATE, key=key_of(work, match.id), **changing_columns(match))
+    work.news.append(News(match.watch_id, match.version))
+    if match.id in work.loaded:
+        work.loaded[match.id] = work.loaded[match.id]._replace(match=match)
+
+
+def set_successor(work: Work, match_id: str, successor: str | None) -> None:
+    successor_key = key_of(work, successor) if successor else None
+    _touch(work, matches.c.id == key_of(work, match_id), successor_id=successor_key)
+
+
+def set_deleted(work: Work, match_id: str, at: int | None) -> None:
+    _touch(work, matches.c.id == key_of(work, match_id), deleted_at=at)
+
+
+def purge(work: Work, deleted_before: int) -> None:
+    gone = delete(matches).where(matches.c.deleted_at < deleted_before)
+    for key in set(work.run(gone.returning(matches.c.group_id)).scalars()):
+        # They name matches by row, and SQLite may give a row's number to another group's match.
+        work.run(delete(receipts).where(receipts.c.group_id == key, receipts.c.made != ""))
+        in_use = select(matches.c.session_id).filter_by(group_id=key)
+        work.run(delete(sessions).where(sessions.c.group_id == key, sessions.c.id.not_in(in_use)))
+
+
+def refresh_summaries(work: Work) -> None:
+    """A new release may count more than the last did."""
+    for key in work.run(select(matches.c.id)).scalars().all():
+        with suppress(Corrupt):  # it must not keep the other matches from opening
+            work.run(_UPDATE, key=key, summary=_summary(_read(work, key).play))
+
+
+def touch_group(work: Work, group_id: str) -> None:
+    _touch(work, matches.c.group_id == group_rows.key_of(work, group_id))
+
+
+def _touch(work: Work, which: ColumnElement[bool], **values: object) -> None:
+    statement = (
+        update(matches)
+        .where(which)
+        .values(version=matches.c.version + 1, changed_at=work.now, **values)
+        .returning(matches.c.watch_token, matches.c.version)
+    )
+    work.news += [News(*row) for row in work.run(statement)]
+
+
+def changing_columns(match: StoredMatch) -> dict[str, object]:
+    play = match.play
+    return {
+        "version": match.version,
+        "played_at": match.played_at,
+        "changed_at": match.changed_at,
+        "state": dump(codecs(play.game).table.write(play.table)),
+        "summary": _summary(play),
+        "over": play.over,
+    }
+
+
+def _summary(play: SomeMatch) -> str:
+    return dump(
+        {
+            "rounds": len(play.rounds),
+            "scores": play.scores,
+            "ranks": play.ranks,
+            "tally": play.tally,
+            "practice": play.table.practice,
+            "opening": opening_of(play),
+        }
+    )
+
+
+def _save_round(work: Work, match: StoredMatch, change: Change, number: int) -> None:
+    key, count = key_of(work, match.id), len(match.play.rounds)
+    growth = bool(change.after.round) - bool(change.before.round)
+    if change.before.round:
+        work.run(delete(rounds).filter_by(match_id=key, number=number))
+    has_later_rounds = number < count if change.after.round else number <= count
+    if growth and has_later_rounds:
+        # Through negative numbers, since the key must stay unique after every single row.
+        own, position = update(rounds).filter_by(match_id=key), rounds.c.number
+        work.run(own.where(position >= number).values(number=-(position + growth)))
+        work.run(own.where(position < 0).values(number=-position))
+    if change.after.round:
+        _insert_rounds(work, match, [number])
+
+
+def _insert_rounds(work: Work, match: StoredMatch, numbers: Iterable[int]) -> None:
+    work.run_many(_INSERT_ROUND, round_rows(key_of(work, match.id), match, numbers))
+
+
+def round_rows(key: int, match: StoredMatch, numbers: Iterable[int]) -> list[dict[str, object]]:
+    played, write = match.play.rounds, codecs(match.play.game).round.write
+    return [{"match_id": key, "number": n, "data": dump(write(played[n - 1]))} for n in numbers]

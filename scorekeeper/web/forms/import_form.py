@@ -1,0 +1,89 @@
+"""The import page's form: the file, and every part of how it is read."""
+
+import base64
+import zlib
+
+from flask import request
+
+from scorekeeper.config import MAX_IMPORT_BYTES
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import Malformed, TooLarge
+from scorekeeper.imports import service
+from scorekeeper.imports.readings.reading import Answers, Role
+from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, whole_number
+
+
+class ImportForm(PlainForm):
+    pasted = TextField()
+    kept = TextField()
+    """The file from the step before, packed: a browser will not send a file twice."""
+    file_name = TextField()
+    shown = TextField()
+    """A mark of what the preview promised."""
+    group = TextField()
+    game = TextField()
+    dates = TextField()
+    encoding = TextField()
+    scores = TextField()
+    blanks = TextField()
+    dashes = TextField()
+    players_in = TextField()
+    names_row = TextField()
+    last_row = TextField()
+    sheet = ListField()
+    differences = TextField()
+
+    def content(self) -> bytes:
+        upload = request.files.get("file")
+        if upload and upload.filename:
+            self.file_name.data, self.pasted.data = upload.filename[:100], ""
+            return self._keep(upload.read())
+        if self.pasted.data.strip():
+            self.file_name.data = ""
+            return self._keep(self.pasted.data.encode(errors="replace"))
+        if not self.kept.data:
+            raise Impossible("import_nothing", field="file")
+        try:
+            data = zlib.decompressobj().decompress(
+                base64.b64decode(self.kept.data), MAX_IMPORT_BYTES + 1
+            )
+        except (ValueError, zlib.error) as error:
+            raise Malformed("bad_request") from error
+        if len(data) > MAX_IMPORT_BYTES:
+            raise TooLarge.past(MAX_IMPORT_BYTES)
+        return data
+
+    def _keep(self, data: bytes) -> bytes:
+        self.kept.data = base64.b64encode(zlib.compress(data, 1)).decode()
+        return data
+
+    def options(self) -> service.Options:
+        answers = Answers(
+            scores=self.scores.data or None,
+            blanks=self.blanks.data or None,
+            dashes=self.dashes.data or None,
+            players_in=self.players_in.data or None,
+            sheets=tuple(self.sheet.data),
+            names_row=_row_number(self.names_row),
+            last_row=_row_number(self.last_row),
+            roles={
+                key: Role(role) for key, role in _by_column("role").items() if role in set(Role)
+            },
+            names=_by_column("name"),
+        )
+        fields = (self.group, self.game, self.dates, self.encoding)
+        group, game, dates, encoding = (field.data or None for field in fields)
+        differences = self.differences.data or None
+        return service.Options(group, game, dates, encoding, None, answers, differences)
+
+
+def _row_number(field: TextField) -> int | None:
+    number = whole_number(field.data)
+    if field.data.strip() and (number is None or number < 0):
+        raise Impossible("sheet_not_a_row", field=field.name, text=field.data)
+    return number
+
+
+def _by_column(part: str) -> dict[str, str]:
+    sent = ((name.partition(":"), value.strip()) for name, value in request.form.items())
+    return {key: value for (kind, _, key), value in sent if kind == part and value}

@@ -1,0 +1,63 @@
+"""The period that a group's figures cover: a season, all time, or some dates."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from scorekeeper.core.group.seasons import season_named, season_on
+from scorekeeper.core.records import Season
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.services.history import ALL_TIME, Days, History, days_of
+from scorekeeper.web.forms.fields import PlainForm, TextField
+
+CHOICES = {"all": "All time", "month": "30 days", "year": "This year"}
+
+
+class Span(NamedTuple):
+    title: str
+    days: Days = ALL_TIME
+    season: Season | None = None
+
+
+class PeriodForm(PlainForm):
+    period = TextField()
+    season = TextField()
+    first = TextField()
+    last = TextField()
+
+    @property
+    def query(self) -> str:
+        """This period, for the links that keep it."""
+        return urlencode({field.name: field.data for field in self if field.data})
+
+    def span(self, whole: History, now: float) -> Span:
+        """With nothing chosen, the season that is running."""
+        today, group = whole.today(now), whole.group
+        if self.period.data == "dates":
+            return self._dates()
+        if self.period.data in CHOICES:
+            starts = {"month": today - timedelta(days=29), "year": date(today.year, 1, 1)}
+            return Span(CHOICES[self.period.data], (starts.get(self.period.data), None))
+        season = (
+            season_named(group, self.season.data) if self.season.data else season_on(group, today)
+        )
+        return Span(season.name, days_of(group, season), season) if season else Span(CHOICES["all"])
+
+    def _dates(self) -> Span:
+        first, last = typed_day(self.first.data), typed_day(self.last.data)
+        if first and last and last < first:
+            raise Impossible("period_backwards", field="last")
+        ends = (f"{day.day} {day:%b %Y}" if day else "…" for day in (first, last))
+        return Span(" to ".join(ends), (first, last + timedelta(days=1) if last else None))
+
+
+def typed_day(typed: str, field: str | None = None) -> date | None:
+    if not typed.strip():
+        return None
+    try:
+        day = date.fromisoformat(typed.strip())
+    except ValueError as error:
+        raise Impossible("bad_date", field=field, text=typed) from error
+    if not 1970 < day.year < 9999:
+        raise Impossible("bad_date", field=field, text=typed)
+    return day

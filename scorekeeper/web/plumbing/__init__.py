@@ -1,0 +1,1 @@
+"""What every request needs: its context, guards, errors, files and streams."""

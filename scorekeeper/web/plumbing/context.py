@@ -1,0 +1,57 @@
+"""What a request can reach: the store, the host, and what this browser remembers."""
+
+from flask import current_app, request, session
+
+from scorekeeper.services.storage import Store
+from scorekeeper.web.plumbing.host import Host
+
+
+def store() -> Store:
+    found: Store = current_app.extensions["store"]
+    return found
+
+
+def host() -> Host:
+    found: Host = current_app.extensions["host"]
+    return found
+
+
+def wants_json() -> bool:
+    return request.path.startswith("/api/") or request.headers.get("Accept") == "application/json"
+
+
+def accepts_gzip() -> bool:
+    return request.accept_encodings["gzip"] > 0
+
+
+def known_groups() -> dict[str, str | None]:
+    """The groups that this browser has opened, latest first, each with the phone's owner.
+
+    The owner is a player's id, "" for a phone that scores for the table, or None if not asked.
+    """
+    return dict(session.get("groups", ()))
+
+
+def remember(group_id: str, *, owner: str | None = None, match_id: str | None = None) -> None:
+    known = known_groups()
+    latest = [group_id, known.pop(group_id, None) if owner is None else owner]
+    others = ([other, known[other]] for other in known if other != group_id)
+    keep_in_session("groups", [latest, *others][: host().groups_remembered])
+    if match_id:
+        keep_in_session("match", match_id)
+
+
+def forget(group_id: str) -> None:
+    keep_in_session(
+        "groups", [[other, owner] for other, owner in known_groups().items() if other != group_id]
+    )
+
+
+def last_match_id() -> str | None:
+    found: str | None = session.get("match")
+    return found
+
+
+def keep_in_session(name: str, value: object) -> None:
+    if session.get(name) != value:  # an unchanged cookie is not signed and sent again
+        session[name] = value

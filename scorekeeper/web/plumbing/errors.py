@@ -1,0 +1,107 @@
+"""Turns every failure into one JSON shape, or a friendly page."""
+
+from flask import Flask, Response, jsonify, make_response, render_template, request, url_for
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from scorekeeper.config import MAX_BODY_BYTES, body_limit
+from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
+from scorekeeper.errors import Corrupt, Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
+from scorekeeper.services import groups
+from scorekeeper.web.plumbing.context import host, store, wants_json
+from scorekeeper.wording import explain
+
+REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
+"""Problems that a form shows beside what was typed. Any other gets the error page."""
+
+_STATUSES = {
+    Malformed: 400,
+    NotFound: 404,
+    Deleted: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    TooMany: 429,
+    Corrupt: 500,
+    Unavailable: 503,
+}
+_CODES = {404: "not_found", 405: "method_not_allowed", 500: "server_error"}
+_WORTH_RESENDING = (
+    "csrf",
+    "storage_full",
+    "storage_read_only",
+    "storage_unavailable",
+    "too_many_groups",
+)
+
+
+def status_of(problem: Problem | None) -> int:
+    return 200 if problem is None else _STATUSES.get(type(problem), 422)
+
+
+def error_body(problem: Problem) -> JsonObject:
+    error: JsonObject = {"code": problem.code, "message": explain(problem)}
+    if problem.field:
+        head, dot, player = problem.field.partition(".")
+        error["field"] = head + dot + problem.names.get(player, player)
+    if problem.rule:
+        error["rule"] = problem.rule
+    if problem.depends_on:
+        error["depends_on"] = problem.depends_on
+    return {"error": error}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Problem, lambda problem: answer(problem, status_of(problem)))
+    app.register_error_handler(HTTPException, _answer_http)
+
+
+def _answer_http(error: HTTPException) -> Response:
+    status = error.code or 500
+    if status == 413:
+        return answer(TooLarge.past(body_limit(request.path)), status)
+    response = answer(Problem(_CODES.get(status, "bad_request")), status)
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def answer(problem: Problem, status: int) -> Response:
+    if problem.code == "not_found" and request.view_args and not host().may_try_another_link():
+        problem, status = TooMany("too_many_wrong_links"), 429
+    if isinstance(problem, Corrupt):
+        store().is_damaged = True
+    if wants_json():
+        response = jsonify(error_body(problem))
+    elif isinstance(problem, Deleted):
+        response = make_response(_deleted_page(problem))
+    else:
+        page = render_template(
+            "error.html", status=status, problem=problem, resend=_resend(problem)
+        )
+        response = make_response(page)
+    response.status_code = status
+    if status in (429, 503):
+        response.headers["Retry-After"] = "60" if status == 429 else "5"
+    return response
+
+
+def _deleted_page(problem: Deleted) -> str:
+    """Someone who only watches is led on by a link that only watches."""
+    match_id = (request.view_args or {}).get("match_id")
+    playing = groups.overview(store(), problem.group_id).now_playing
+    endpoint = "scoreboard.big_screen" if request.path.endswith("/big") else "scoreboard.watch"
+    onward = url_for(endpoint, watch_id=playing.watch_id) if playing else None
+    return render_template("deleted.html", problem=problem, match_id=match_id, onward=onward)
+
+
+def _resend(problem: Problem) -> list[tuple[str, str]] | None:
+    """What was typed into one of our forms, to be sent again with one tap."""
+    is_ours = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
+    is_short = (request.content_length or 0) <= MAX_BODY_BYTES
+    if (
+        request.method != "POST"
+        or problem.code not in _WORTH_RESENDING
+        or not (is_ours and is_short)
+    ):
+        return None
+    return [(name, value) for name, value in request.form.items(multi=True) if name != "csrf_token"]

@@ -1,0 +1,170 @@
+"""A match's log, for people to read."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from scorekeeper.core.records import Change, Kind, StoredMatch
+from scorekeeper.engine.house_rules import HouseRules, declared, differences
+from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.verdict import Note, note
+from scorekeeper.services import changes
+from scorekeeper.web.forms.rule_fields import changed_setting
+from scorekeeper.web.games import pages_of
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.wording import explain
+
+_HEADLINES = {
+    Kind.START: "log_start",
+    Kind.IMPORT: "log_import",
+    Kind.ADD: "log_add",
+    Kind.HAND: "log_hand",
+    Kind.CORRECT: "log_correct",
+    Kind.DELETE: "log_delete",
+    Kind.MERGE: "log_merge",
+}
+_TARGETS = {
+    Kind.ADD: "target_add",
+    Kind.HAND: "target_hand",
+    Kind.CORRECT: "target_correct",
+    Kind.DELETE: "target_delete",
+    Kind.RENAME: "target_rename",
+}
+_DEVICES = {"phone": "by_phone", "api": "by_api", "import": "by_import"}
+_SELF_EVIDENT = (Kind.START, Kind.IMPORT, Kind.ADD)
+
+
+class LogLine(NamedTuple):
+    change: Change
+    who: str
+    headline: str
+    before: list[str]
+    after: list[str]
+
+
+class Reversal(NamedTuple):
+    """An Undo or Redo button."""
+
+    change: str
+    target: str
+
+
+class Recent(NamedTuple):
+    headline: str | None = None
+    is_self_evident: bool = True
+    undo: Reversal | None = None
+    redo: Reversal | None = None
+
+
+def log_line(match: StoredMatch, change: Change) -> LogLine:
+    pages = pages_of(match)
+    entries = [pages.logged_entry(side) for side in (change.before, change.after)]
+    if change.kind in (Kind.MERGE, Kind.IMPORT):
+        entries = [None, None]
+    before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
+    owner = match.names.get(change.actor)
+    who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
+    return LogLine(change, explain(who), headline(match, change), before, after)
+
+
+def recent(match: StoredMatch) -> Recent:
+    """The latest change, and what Undo and Redo would do."""
+    last, undoable, redoable = changes.latest(store(), match)
+    if last is None:
+        return Recent()
+    undo = redo = None
+    if undoable:
+        undo = Reversal(undoable.id, explain(_target(match, undoable), match.names))
+    if redoable:
+        redo = Reversal(redoable.id, explain(_target(match, _original(redoable)), match.names))
+    return Recent(headline(match, last), last.kind in _SELF_EVIDENT, undo, redo)
+
+
+def headline(match: StoredMatch, change: Change) -> str:
+    return "; ".join(explain(each, match.names) for each in _notes(match, change))
+
+
+def _notes(match: StoredMatch, change: Change) -> list[Note]:
+    before, after = change.before, change.after
+    if change.kind is Kind.RENAME:
+        return [note("log_rename", old=before.name[p], new=name) for p, name in after.name.items()]
+    if change.kind is Kind.TABLE:
+        return list(_table_notes(match, change)) or [note("log_table")]
+    if change.kind is Kind.MERGE and after.player:
+        return [note("log_unmerge")]
+    if change.kind is Kind.IMPORT and change.version > 1:
+        return [note("log_import_again")]
+    if change.kind in _HEADLINES:
+        return [_about_round(_HEADLINES[change.kind], match, change)]
+    original = _original(change)
+    target = _target(match, original)
+    if original and original.kind is Kind.TABLE:
+        target = note("target_in_full", change=headline(match, original))
+    return [note("log_undo" if change.kind is Kind.UNDO else "log_redo", target=target)]
+
+
+def _about_round(code: str, match: StoredMatch, change: Change) -> Note:
+    word = match.play.game.round_word
+    return note(code, word=word, number=change.number, player=change.after.player)
+
+
+def _original(reversal: Change) -> Change | None:
+    """The change that an undo or a redo acted on, so far as its own line tells."""
+    if reversal.target is None:
+        return None
+    original = replace(reversal, kind=reversal.target.kind)
+    if reversal.kind is Kind.UNDO:
+        return replace(original, before=reversal.after, after=reversal.before)
+    return original
+
+
+def _target(match: StoredMatch, change: Change | None) -> Note:
+    if change is None:
+        return note("target_unknown")
+    if change.kind in _TARGETS:
+        return _about_round(_TARGETS[change.kind], match, change)
+    joined, left = _comings_and_goings(change)
+    if joined and not left:
+        return note("target_joined", players=joined)
+    if left and not joined:
+        return note("target_left", players=left)
+    if own := pages_of(match).table_target(change.before, change.after):
+        return own
+    if change.after.table.keys() & {"rules", "notes"}:
+        return note("target_rules")
+    return note("target_ended") if change.after.table.get("ended") else note("target_table")
+
+
+def _comings_and_goings(change: Change) -> tuple[list[str], list[str]]:
+    before = cast(Lineup, change.before.table.get("lineup", ()))
+    after = cast(Lineup, change.after.table.get("lineup", ()))
+    return [p for p in after if p not in before], [p for p in before if p not in after]
+
+
+def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
+    before, after = change.before.table, change.after.table
+    joined, left = _comings_and_goings(change)
+    if joined:
+        yield note("log_joined", players=joined)
+    if left:
+        yield note("log_left", players=left)
+    if "lineup" in after and not (joined or left):
+        yield note("log_reseated")
+    if after.get("dealer"):
+        yield note("log_dealer", player=after["dealer"])
+    if after.get("starter"):
+        yield note("log_starter", player=after["starter"])
+    yield from pages_of(match).table_notes(change.before, change.after)
+    if "rules" in before and "rules" in after:
+        old, new = cast(HouseRules, before["rules"]), cast(HouseRules, after["rules"])
+        for key in differences(old, new):
+            was, now = changed_setting(old, new, key)
+            yield note("log_rule", label=declared(new)[key].label, old=was, new=now)
+    if "notes" in after:
+        yield note("log_notes", notes=after["notes"]) if after["notes"] else note("log_no_notes")
+    if "practice" in after:
+        yield note("log_practice") if after["practice"] else note("log_for_real")
+    if "ended" in after:
+        yield note("log_ended") if after["ended"] else note("log_reopened")
+    if change.after.round:
+        yield _about_round("log_completed", match, change)

@@ -1,0 +1,72 @@
+"""Whose house rules the referee and the guides are using."""
+
+from contextlib import suppress
+from typing import Generic, NamedTuple, cast
+from urllib.parse import urlencode
+
+from flask import request
+
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.game import Game
+from scorekeeper.engine.house_rules import RulesT
+from scorekeeper.engine.table import EntryT, ResultT, TableT
+from scorekeeper.errors import NotFound
+from scorekeeper.services import matches
+from scorekeeper.web.forms.rule_fields import rules_from_query, rules_query
+from scorekeeper.web.plumbing.context import last_match_id, store
+
+_MARK_LENGTH = 8
+
+
+class TableInUse(NamedTuple, Generic[RulesT]):
+    rules: RulesT
+    seats: list[str]
+    match: StoredMatch | None
+    """The match that this phone is at, if the page is about it."""
+    query: str
+    """Carries all this to another page. A rule that is only being tried stays behind."""
+
+    @property
+    def is_trying(self) -> bool:
+        return self.match is not None and self.rules != self.match.play.table.rules
+
+
+def table_mark(match: StoredMatch) -> str:
+    """Names a match in an address that may be sent on. It grants nothing."""
+    return match.reference[:_MARK_LENGTH]
+
+
+def match_query(match: StoredMatch, editable: bool = True) -> str:
+    play = match.play
+    seats = [("seat", match.names[player]) for player in play.seats]
+    at = [("at", table_mark(match))] if editable else []
+    return "?" + urlencode([*rules_query(play.game, play.table.rules).items(), *seats, *at])
+
+
+def last_match() -> StoredMatch | None:
+    with suppress(NotFound):
+        return matches.newest(store(), matches.get(store(), last_match_id() or ""))
+    return None
+
+
+def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[RulesT]:
+    """This phone's match as it is now, unless the address brings rules from somewhere else."""
+    asked = request.args
+    has_rules = asked.get("game", game.key) == game.key and bool(
+        asked.get("preset") or asked.get("rules")
+    )
+    seats = asked.getlist("seat") if asked.get("game", game.key) == game.key else []
+    match = last_match()
+    if match and match.play.game.key != game.key:
+        match = None
+    if match and has_rules and asked.get("at") != table_mark(match):
+        match = None
+    if match is None:
+        rules = rules_from_query(game, asked if has_rules else {})
+        query = urlencode([*rules_query(game, rules).items(), *(("seat", name) for name in seats)])
+        return TableInUse(rules, seats, None, f"?{query}")
+    rules = cast(RulesT, match.play.table.rules)
+    if has_rules and asked.get("trying"):
+        rules = rules_from_query(game, asked)
+    own = [match.names[player] for player in match.play.seats]
+    return TableInUse(rules, seats or own, match, match_query(match))

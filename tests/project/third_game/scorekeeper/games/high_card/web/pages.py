@@ -1,0 +1,30 @@
+from scorekeeper.games.high_card.rules.game import GAME
+
+from scorekeeper.web.forms.fields import ListField, PlainForm
+from scorekeeper.web.game_pages import GamePages
+
+
+class CardsForm(PlainForm):
+    player = ListField()
+    card = ListField()
+
+    def entry(self):
+        return dict(zip(self.player.data, map(int, self.card.data), strict=True))
+
+
+class HighCardPages(GamePages):
+    game = GAME
+    tagline = "The highest card wins."
+    emblem = "KS"
+
+    def sent_form(self):
+        return CardsForm.sent()
+
+    def filled_form(self, seats, entry):
+        return CardsForm(player=seats, card=[(entry or {}).get(player, "") for player in seats])
+
+    def describe_entry(self, entry, names):
+        return ", ".join(f"{names[player]} drew {card}" for player, card in entry.items())
+
+
+PAGES = HighCardPages()

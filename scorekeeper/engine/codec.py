@@ -1,14 +1,14 @@
 """Describes a stored JSON format, field by field.
 
 One description writes a value, reads it back with every part checked, and gives its players other
-ids. JSON names are spelled out, so renaming an attribute changes nothing that is stored.
+ids. A `Field`'s name is what is stored: to rename the attribute, keep the name and add `attribute`.
 """
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from scorekeeper.engine.verdict import Impossible, Note, Problem, note
 
@@ -165,13 +165,18 @@ class ByPlayer(Codec[dict[str, T]]):
         return items
 
 
-class Field(NamedTuple):
-    name: str
-    """In the JSON."""
-    attribute: str
-    codec: Codec[Any]
-    optional: bool = False
-    """Left out while empty. When it is absent, the attribute takes its default."""
+class Field:
+    """One name in a JSON object.
+
+    `attribute` is the Python name, where that differs. An `optional` field is left out while it is
+    empty, and reads back as the attribute's default.
+    """
+
+    def __init__(
+        self, name: str, codec: Codec[Any], *, attribute: str = "", optional: bool = False
+    ) -> None:
+        self.name, self.codec = name, codec
+        self.attribute, self.optional = attribute or name, optional
 
 
 class Record(Codec[T]):
@@ -182,10 +187,10 @@ class Record(Codec[T]):
 
     def write(self, value: T) -> Json:
         data = {}
-        for name, attribute, codec, optional in self.fields:
-            held = getattr(value, attribute)
-            if held or not optional:
-                data[name] = codec.write(held)
+        for field in self.fields:
+            held = getattr(value, field.attribute)
+            if held or not field.optional:
+                data[field.name] = field.codec.write(held)
         return data
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
@@ -230,10 +235,10 @@ def _read_fields(
     fields: Iterable[Field], data: Mapping[str, Json], ids: PlayerIds
 ) -> dict[str, object]:
     values = {}
-    for name, attribute, codec, _ in fields:
-        if name in data:
+    for field in fields:
+        if field.name in data:
             try:
-                values[attribute] = codec.read(data[name], ids)
+                values[field.attribute] = field.codec.read(data[field.name], ids)
             except Problem as problem:
-                raise within(name, problem) from None
+                raise within(field.name, problem) from None
     return values

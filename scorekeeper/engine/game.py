@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from scorekeeper.engine.codec import Codec, Field
 from scorekeeper.engine.feats import Feat, Results
@@ -10,6 +10,7 @@ from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.table import (
     EntryT,
     Lineup,
+    MatchSoFar,
     Outlook,
     Result,
     ResultT,
@@ -18,9 +19,6 @@ from scorekeeper.engine.table import (
     TableT,
     Tally,
 )
-
-if TYPE_CHECKING:
-    from scorekeeper.engine.match import Match
 
 PartT = TypeVar("PartT")
 
@@ -43,7 +41,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """The entry in its standard form, and its result. Raises a `Problem`."""
 
     @abstractmethod
-    def outlook(self, play: "Match[RulesT, TableT, EntryT, ResultT]") -> Outlook: ...
+    def outlook(self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT]) -> Outlook: ...
 
     # The rest suits a game in which everybody plays every round, and one phone enters it whole.
 
@@ -88,7 +86,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def lineup_without(self, lineup: Lineup, player: str) -> Lineup:
         return tuple(other for other in lineup if other != player)
 
-    def roll(self, play: "Match[RulesT, TableT, EntryT, ResultT]") -> Lineup:
+    def roll(self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT]) -> Lineup:
         """The order in which to list a match's people. Repeats are dropped."""
         return (*play.table.lineup, *play.tally)
 
@@ -127,23 +125,23 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return entry
 
     def settle(
-        self, play: "Match[RulesT, TableT, EntryT, ResultT]", table: TableT
+        self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT], table: TableT
     ) -> tuple[TableT, EntryT | None]:
         """A changed table, tidied; and the entry for the round in play, if that completes it."""
         return table, None
 
     def with_sheet(
         self,
-        own: "Match[RulesT, TableT, EntryT, ResultT]",
-        sheet: "Match[RulesT, TableT, EntryT, ResultT]",
+        own: MatchSoFar[RulesT, TableT, EntryT, ResultT],
+        sheet: MatchSoFar[RulesT, TableT, EntryT, ResultT],
         serials: Sequence[int],
     ) -> TableT:
         """A match's table, with what its score sheet adds. The sheet's rounds get those serials."""
         return own.table
 
     def before_merge(
-        self, play: "Match[RulesT, TableT, EntryT, ResultT]", pair: tuple[str, str]
-    ) -> "Match[RulesT, TableT, EntryT, ResultT]":
+        self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT], pair: tuple[str, str]
+    ) -> MatchSoFar[RulesT, TableT, EntryT, ResultT]:
         """Makes a match ready for two players to become one. Raises a `Problem`."""
         return play
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Generic, Self, cast
+from typing import Self, cast
 
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import HouseRules, RulesT
@@ -13,24 +13,20 @@ from scorekeeper.engine.table import (
     Deal,
     EntryT,
     Lineup,
+    MatchSoFar,
     Outlook,
     Result,
     ResultT,
     Round,
     SomeTable,
     TableT,
-    Tally,
 )
 from scorekeeper.engine.tally import copy_tally, count_round, tally_rounds
 
 
 @dataclass(frozen=True)
-class Match(Generic[RulesT, TableT, EntryT, ResultT]):
+class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
     game: Game[RulesT, TableT, EntryT, ResultT]
-    table: TableT
-    rounds: tuple[Round[RulesT, EntryT, ResultT], ...]
-    """Their serials rise."""
-    tally: Tally
 
     @classmethod
     def of(
@@ -39,7 +35,7 @@ class Match(Generic[RulesT, TableT, EntryT, ResultT]):
         table: TableT,
         rounds: Sequence[Round[RulesT, EntryT, ResultT]] = (),
     ) -> Self:
-        return cls(game, table, tuple(rounds), tally_rounds(game, table, rounds))
+        return cls(table, tuple(rounds), tally_rounds(game, table, rounds), game)
 
     @cached_property
     def outlook(self) -> Outlook:

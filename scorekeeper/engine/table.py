@@ -112,6 +112,16 @@ class Outlook:
     starter: str | None
 
 
+@dataclass(frozen=True)
+class MatchSoFar(Generic[RulesT, TableT, EntryT, ResultT]):
+    """What a game is shown of a match. `Match` adds the game, and what follows from its rules."""
+
+    table: TableT
+    rounds: tuple[Round[RulesT, EntryT, ResultT], ...]
+    """Oldest first, so their serials rise."""
+    tally: Tally
+
+
 # Shared code holds a game's rules, entries and results without looking inside them.
 SomeTable = Table[HouseRules]
 SomeRound = Round[HouseRules, object, Result]

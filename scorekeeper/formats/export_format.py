@@ -75,28 +75,28 @@ PLAYER_ID = _matching("p[1-9][0-9]{0,7}")
 
 PERSON = Record(
     Person,
-    Field("id", "id", PLAYER_ID),
-    Field("name", "name", TEXT),
-    Field("retired", "retired", FLAG),
+    Field("id", PLAYER_ID),
+    Field("name", TEXT),
+    Field("retired", FLAG),
 )
 
-_TARGET = Record(Target, Field("version", "version", COUNT), Field("kind", "kind", MemberOf(Kind)))
+_TARGET = Record(Target, Field("version", COUNT), Field("kind", MemberOf(Kind)))
 
 
 @cache
 def change_codec(game: SomeGame) -> Codec[Change]:
     return Record(
         Change,
-        Field("id", "id", COMMAND_ID),
-        Field("version", "version", COUNT),
-        Field("at", "at", TIME),
-        Field("actor", "actor", _Actor()),
-        Field("kind", "kind", MemberOf(Kind)),
-        Field("number", "number", Maybe(COUNT)),
-        Field("before", "before", side_codec(game)),
-        Field("after", "after", side_codec(game)),
-        Field("undone", "undone", FLAG),
-        Field("target", "target", Maybe(_TARGET), optional=True),
+        Field("id", COMMAND_ID),
+        Field("version", COUNT),
+        Field("at", TIME),
+        Field("actor", _Actor()),
+        Field("kind", MemberOf(Kind)),
+        Field("number", Maybe(COUNT)),
+        Field("before", side_codec(game)),
+        Field("after", side_codec(game)),
+        Field("undone", FLAG),
+        Field("target", Maybe(_TARGET), optional=True),
     )
 
 

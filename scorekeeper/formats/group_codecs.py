@@ -35,22 +35,22 @@ DAY = _Day()
 MOST_OFFSET = 16 * 60
 OFFSET = whole_number(-MOST_OFFSET, MOST_OFFSET)
 """Minutes east of UTC."""
-SEASONS = Several(Record(Season, Field("name", "name", NAME), Field("from", "first_day", DAY)))
+SEASONS = Several(Record(Season, Field("name", NAME), Field("from", DAY, attribute="first_day")))
 MERGE = Record(
     Merge,
-    Field("id", "id", TEXT),
-    Field("kept", "kept", TEXT),
-    Field("gone", "gone", PERSON),
-    Field("earlier", "earlier", Several(Several(TEXT)), optional=True),
+    Field("id", TEXT),
+    Field("kept", TEXT),
+    Field("gone", PERSON),
+    Field("earlier", Several(Several(TEXT)), optional=True),
 )
 _NUMBER = whole_number(0, 10**14)
 IMPORTS = Several(
     Record(
         ImportRecord,
-        Field("id", "id", TEXT),
-        Field("at", "at", _NUMBER),
-        Field("matches", "matches", _NUMBER),
-        Field("changed_sessions", "changed_sessions", Several(_NUMBER)),
-        Field("seasons", "seasons", Several(TEXT)),
+        Field("id", TEXT),
+        Field("at", _NUMBER),
+        Field("matches", _NUMBER),
+        Field("changed_sessions", Several(_NUMBER)),
+        Field("seasons", Several(TEXT)),
     )
 )

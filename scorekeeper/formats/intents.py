@@ -25,57 +25,55 @@ from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import SERIAL, codecs
 from scorekeeper.formats.log_codecs import NAME
 
-_PLAYER = Field("player", "player", PLAYER)
-_SERIAL = Field("serial", "serial", SERIAL)
+_PLAYER = Field("player", PLAYER)
+_SERIAL = Field("serial", SERIAL)
 
 
 @cache
 def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
-    entry = Field("entry", "entry", game.entry_codec)
+    entry = Field("entry", game.entry_codec)
     some_entry = Maybe(game.entry_codec)
-    was = Field("was", "was", some_entry)
+    was = Field("was", some_entry)
     shared: dict[str, Record[Json]] = {
         "add_round": Record(
             AddRound,
-            Field("deal", "deal", codecs(game).deal),
+            Field("deal", codecs(game).deal),
             entry,
-            Field("seen", "seen", some_entry),
-            Field("knows_successor", "knows_successor", FLAG),
+            Field("seen", some_entry),
+            Field("knows_successor", FLAG),
         ),
-        "correct_round": Record(
-            CorrectRound, _SERIAL, entry, was, Field("overrules", "overrules", some_entry)
-        ),
+        "correct_round": Record(CorrectRound, _SERIAL, entry, was, Field("overrules", some_entry)),
         "delete_round": Record(DeleteRound, _SERIAL, was),
         "change_table": Record(
             table_changes.ChangeTable,
-            Field("steps", "steps", Several(_step_codec(game))),
-            Field("newcomers", "newcomers", Several(NAME)),
+            Field("steps", Several(_step_codec(game))),
+            Field("newcomers", Several(NAME)),
         ),
-        "rename": Record(table_changes.RenameInMatch, _PLAYER, Field("name", "name", NAME)),
-        "undo": Record(Undo, Field("change", "change", Maybe(TEXT))),
-        "redo": Record(Redo, Field("undo", "undo", Maybe(TEXT))),
+        "rename": Record(table_changes.RenameInMatch, _PLAYER, Field("name", NAME)),
+        "undo": Record(Undo, Field("change", Maybe(TEXT))),
+        "redo": Record(Redo, Field("undo", Maybe(TEXT))),
     }
     return Tagged(shared | _own(game, "INTENTS"))
 
 
 def _step_codec(game: SomeGame) -> Codec[table_changes.Step]:
     shared: dict[str, Record[Json]] = {
-        "set_lineup": Record(table_changes.SetLineup, Field("lineup", "lineup", PLAYERS)),
-        "join": Record(table_changes.Join, _PLAYER, Field("after", "after", PLAYER, optional=True)),
+        "set_lineup": Record(table_changes.SetLineup, Field("lineup", PLAYERS)),
+        "join": Record(table_changes.Join, _PLAYER, Field("after", PLAYER, optional=True)),
         "leave": Record(table_changes.Leave, _PLAYER),
-        "swap": Record(table_changes.Swap, _PLAYER, Field("other", "other", PLAYER)),
+        "swap": Record(table_changes.Swap, _PLAYER, Field("other", PLAYER)),
         "give_deal": Record(table_changes.GiveDeal, _PLAYER),
         "give_start": Record(table_changes.GiveStart, _PLAYER),
         "change_rules": Record(
             table_changes.ChangeRules,
-            Field("values", "values", OBJECT),
-            Field("was", "was", Maybe(codecs(game).rules)),
+            Field("values", OBJECT),
+            Field("was", Maybe(codecs(game).rules)),
         ),
         "set_notes": Record(
-            table_changes.SetNotes, Field("notes", "notes", TEXT), Field("was", "was", Maybe(TEXT))
+            table_changes.SetNotes, Field("notes", TEXT), Field("was", Maybe(TEXT))
         ),
-        "set_practice": Record(table_changes.SetPractice, Field("practice", "practice", FLAG)),
-        "end": Record(table_changes.End, Field("ended", "ended", FLAG)),
+        "set_practice": Record(table_changes.SetPractice, Field("practice", FLAG)),
+        "end": Record(table_changes.End, Field("ended", FLAG)),
     }
     return Tagged(shared | _own(game, "STEPS"))
 

@@ -37,9 +37,9 @@ def side_codec(game: SomeGame) -> Codec[Side]:
     stored = codecs(game)
     return Record(
         Side,
-        Field("table", "table", SomeFields(stored.table.fields), optional=True),
-        Field("round", "round", stored.round, optional=True),
-        Field("name", "name", ByPlayer(NAME), optional=True),
-        Field("player", "player", PLAYER, optional=True),
-        Field("rounds", "rounds", Several(stored.round), optional=True),
+        Field("table", SomeFields(stored.table.fields), optional=True),
+        Field("round", stored.round, optional=True),
+        Field("name", ByPlayer(NAME), optional=True),
+        Field("player", PLAYER, optional=True),
+        Field("rounds", Several(stored.round), optional=True),
     )

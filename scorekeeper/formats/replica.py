@@ -32,51 +32,51 @@ class GroupRecord(NamedTuple):
     """In the order in which they were added."""
 
 
-_ID = Field("id", "id", TEXT)
-_WATCH_ID = Field("watch_id", "watch_id", TEXT)
-_STARTED_AT = Field("started_at", "started_at", MILLISECONDS)
+_ID = Field("id", TEXT)
+_WATCH_ID = Field("watch_id", TEXT)
+_STARTED_AT = Field("started_at", MILLISECONDS)
 _GROUP = Record(
     Group,
     _ID,
-    Field("name", "name", TEXT, optional=True),
-    Field("people", "people", Several(PERSON)),
-    Field("last_player", "last_player", SERIAL_OR_ZERO),
-    Field("seasons", "seasons", SEASONS),
-    Field("last_merge", "last_merge", Maybe(MERGE)),
-    Field("imports", "imports", IMPORTS),
+    Field("name", TEXT, optional=True),
+    Field("people", Several(PERSON)),
+    Field("last_player", SERIAL_OR_ZERO),
+    Field("seasons", SEASONS),
+    Field("last_merge", Maybe(MERGE)),
+    Field("imports", IMPORTS),
 )
 _SESSION = Record(
     Session,
-    Field("number", "number", COUNT),
+    Field("number", COUNT),
     _WATCH_ID,
     _STARTED_AT,
-    Field("origin", "origin", MemberOf(Origin)),
-    Field("offset", "offset", Maybe(OFFSET)),
+    Field("origin", MemberOf(Origin)),
+    Field("offset", Maybe(OFFSET)),
 )
 GROUP = Record(
     GroupRecord,
-    Field("group", "group", _GROUP),
-    Field("sessions", "sessions", Several(_SESSION)),
-    Field("matches", "match_ids", Several(TEXT)),
+    Field("group", _GROUP),
+    Field("sessions", Several(_SESSION)),
+    Field("matches", Several(TEXT), attribute="match_ids"),
 )
 SUMMARY = Record(
     MatchSummary,
     _ID,
     _WATCH_ID,
-    Field("session", "session", COUNT),
-    Field("game", "game", GAME),
-    Field("over", "over", FLAG),
-    Field("successor", "successor", Maybe(TEXT)),
+    Field("session", COUNT),
+    Field("game", GAME),
+    Field("over", FLAG),
+    Field("successor", Maybe(TEXT)),
     _STARTED_AT,
-    Field("played_at", "played_at", MILLISECONDS),
-    Field("rounds", "rounds", SERIAL_OR_ZERO),
-    Field("scores", "scores", OBJECT),
-    Field("ranks", "ranks", OBJECT),
-    Field("tally", "tally", OBJECT),
-    Field("practice", "practice", FLAG),
-    Field("deleted_at", "deleted_at", Maybe(MILLISECONDS)),
-    Field("imported_by", "imported_by", Maybe(TEXT)),
-    Field("opening", "opening", Several(OBJECT)),
+    Field("played_at", MILLISECONDS),
+    Field("rounds", SERIAL_OR_ZERO),
+    Field("scores", OBJECT),
+    Field("ranks", OBJECT),
+    Field("tally", OBJECT),
+    Field("practice", FLAG),
+    Field("deleted_at", Maybe(MILLISECONDS)),
+    Field("imported_by", Maybe(TEXT)),
+    Field("opening", Several(OBJECT)),
 )
 
 

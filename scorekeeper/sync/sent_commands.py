@@ -72,17 +72,17 @@ class Sent:
 
 SENT = Record(
     Sent,
-    Field("version", "version", COUNT),
-    Field("id", "id", COMMAND_ID),
-    Field("order", "order", COUNT),
-    Field("actor", "actor", TEXT),
-    Field("at", "at", MILLISECONDS),
-    Field("group", "group", COMMAND_ID),
-    Field("match", "match", Maybe(COMMAND_ID)),
-    Field("intent", "intent", OBJECT),
-    Field("people", "people", ByPlayer(TEXT)),
-    Field("offset", "offset", Maybe(OFFSET)),
-    Field("despite", "despite", Several(COMMAND_ID), optional=True),
+    Field("version", COUNT),
+    Field("id", COMMAND_ID),
+    Field("order", COUNT),
+    Field("actor", TEXT),
+    Field("at", MILLISECONDS),
+    Field("group", COMMAND_ID),
+    Field("match", Maybe(COMMAND_ID)),
+    Field("intent", OBJECT),
+    Field("people", ByPlayer(TEXT)),
+    Field("offset", Maybe(OFFSET)),
+    Field("despite", Several(COMMAND_ID), optional=True),
 )
 
 
@@ -91,35 +91,37 @@ def _is_seed(data: Json) -> bool:
     return isinstance(data, str) and bool(re.fullmatch("[A-Za-z0-9_-]{22,64}", data))
 
 
-_SEED = Field("seed", "seed", Plain(_is_seed, note("wants_id")))
-_NAME = Field("name", "name", Maybe(TEXT))
+_SEED = Field("seed", Plain(_is_seed, note("wants_id")))
+_NAME = Field("name", Maybe(TEXT))
 _TO_A_GROUP: dict[str, Record[Json]] = {
-    "rematch": Record(Rematch, _SEED, Field("carry_on", "carries_on", FLAG, optional=True)),
+    "rematch": Record(
+        Rematch, _SEED, Field("carry_on", FLAG, attribute="carries_on", optional=True)
+    ),
     "name_group": Record(NameGroup, _NAME),
     "change_person": Record(
         ChangePerson,
-        Field("player", "player", PLAYER),
+        Field("player", PLAYER),
         _NAME,
-        Field("retired", "retired", Maybe(FLAG)),
+        Field("retired", Maybe(FLAG)),
     ),
     "delete_match": Record(DeleteMatch),
     "restore_match": Record(RestoreMatch),
-    "add_season": Record(AddSeason, Field("name", "name", TEXT), Field("from", "first_day", DAY)),
-    "remove_season": Record(RemoveSeason, Field("name", "name", TEXT)),
-    "take_back": Record(TakeBack, Field("import", "import_id", TEXT)),
-    "unmerge": Record(Unmerge, Field("merge", "merge", TEXT)),
-    "merge": Record(MergePlayers, Field("kept", "kept", PLAYER), Field("gone", "gone", PLAYER)),
+    "add_season": Record(AddSeason, Field("name", TEXT), Field("from", DAY, attribute="first_day")),
+    "remove_season": Record(RemoveSeason, Field("name", TEXT)),
+    "take_back": Record(TakeBack, Field("import", TEXT, attribute="import_id")),
+    "unmerge": Record(Unmerge, Field("merge", TEXT)),
+    "merge": Record(MergePlayers, Field("kept", PLAYER), Field("gone", PLAYER)),
 }
 
 
 def _start(game: SomeGame) -> Codec[SomeIntent]:
     fields = (
         _SEED,
-        Field("game", "game", GAME),
-        Field("players", "players", Several(TEXT)),
-        Field("rules", "rules", codecs(game).rules),
-        Field("new_session", "new_session", FLAG),
-        Field("known", "known", Several(Maybe(PLAYER)), optional=True),
+        Field("game", GAME),
+        Field("players", Several(TEXT)),
+        Field("rules", codecs(game).rules),
+        Field("new_session", FLAG),
+        Field("known", Several(Maybe(PLAYER)), optional=True),
     )
     return Tagged({"start": Record(StartMatch, *fields)})
 
@@ -131,8 +133,8 @@ def _import(seed: str, export: str, differences: str | None) -> Import:
 _IMPORT = Record(
     _import,
     _SEED,
-    Field("export", "export", TEXT),
-    Field("differences", "differences", Maybe(TEXT)),
+    Field("export", TEXT),
+    Field("differences", Maybe(TEXT)),
 )
 
 

@@ -53,14 +53,14 @@ class Call(NamedTuple):
 
 _CALL = Record(
     Call,
-    Field("nonce", "nonce", TEXT),
-    Field("now", "now", MILLISECONDS),
-    Field("commands", "commands", Several(SENT)),
-    Field("refused", "refused", Several(TEXT)),
-    Field("have", "have", ByPlayer(Several(TEXT))),
-    Field("owners", "owners", ByPlayer(Maybe(TEXT))),
-    Field("find", "find", Several(TEXT)),
-    Field("first", "is_first", FLAG),
+    Field("nonce", TEXT),
+    Field("now", MILLISECONDS),
+    Field("commands", Several(SENT)),
+    Field("refused", Several(TEXT)),
+    Field("have", ByPlayer(Several(TEXT))),
+    Field("owners", ByPlayer(Maybe(TEXT))),
+    Field("find", Several(TEXT)),
+    Field("first", FLAG, attribute="is_first"),
 )
 
 

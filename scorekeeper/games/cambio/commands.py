@@ -221,34 +221,32 @@ class RemoveAdjustment(Step):
 INTENTS = {
     "send_hand": Record(
         SendHand,
-        Field("deal", "deal", codecs(GAME).deal),
-        Field("player", "player", PLAYER),
-        Field("hand", "hand", HAND),
-        Field("called", "called", Maybe(FLAG)),
-        Field("seen", "seen", Maybe(ENTRY)),
-        Field("knows_successor", "knows_successor", FLAG),
+        Field("deal", codecs(GAME).deal),
+        Field("player", PLAYER),
+        Field("hand", HAND),
+        Field("called", Maybe(FLAG)),
+        Field("seen", Maybe(ENTRY)),
+        Field("knows_successor", FLAG),
     ),
     "correct_hands": Record(
         CorrectHands,
-        Field("serial", "serial", SERIAL),
-        Field("hands", "hands", ByPlayer(HAND)),
-        Field("was", "was", ByPlayer(HAND)),
-        Field("changes_caller", "changes_caller", FLAG),
-        Field("caller", "caller", Maybe(PLAYER)),
+        Field("serial", SERIAL),
+        Field("hands", ByPlayer(HAND)),
+        Field("was", ByPlayer(HAND)),
+        Field("changes_caller", FLAG),
+        Field("caller", Maybe(PLAYER)),
     ),
 }
-_ID = Field("id", "id", ADJUSTMENT_ID)
+_ID = Field("id", ADJUSTMENT_ID)
 STEPS = {
     "adjust": Record(
         Adjust,
         _ID,
-        Field("player", "player", PLAYER),
-        Field("points", "points", POINTS),
-        Field("reason", "reason", TEXT),
-        Field("after", "after", whole_number(0, 10**9)),
+        Field("player", PLAYER),
+        Field("points", POINTS),
+        Field("reason", TEXT),
+        Field("after", whole_number(0, 10**9)),
     ),
     "remove_adjustment": Record(RemoveAdjustment, _ID),
-    "set_start": Record(
-        SetStart, Field("player", "player", PLAYER), Field("total", "total", Maybe(POINTS))
-    ),
+    "set_start": Record(SetStart, Field("player", PLAYER), Field("total", Maybe(POINTS))),
 }

@@ -50,9 +50,9 @@ class SetBomb(ForRound):
 INTENTS = {
     "set_bomb": Record(
         SetBomb,
-        Field("serial", "serial", SERIAL),
-        Field("player", "player", PLAYER),
-        Field("tier", "tier", whole_number(0, DRAGON)),
+        Field("serial", SERIAL),
+        Field("player", PLAYER),
+        Field("tier", whole_number(0, DRAGON)),
     )
 }
-STEPS = {"skip_turn": Record(SkipTurn, Field("player", "player", PLAYER))}
+STEPS = {"skip_turn": Record(SkipTurn, Field("player", PLAYER))}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scorekeeper.imports.matches.rows import SheetMatch, SheetRound
 
-Step = tuple[int, int]
+Pair = tuple[int, int]
 """One player's number in a round, and in their next."""
 _USUAL_POINTS = 10
 _MOST_BONUS = 5
@@ -24,7 +24,7 @@ def might_be_running(matches: list[SheetMatch]) -> bool:
     pieces = cut_at_restarts(matches)
     if len(matches) < len(pieces) <= len(rounds) / 3 and _is_likely(_within(pieces), _ENOUGH):
         return True
-    return len(matches) > 1 and len(rounds) > 2 and _is_likely(list(_steps(rounds)), _ENOUGH)
+    return len(matches) > 1 and len(rounds) > 2 and _is_likely(list(_pairs(rounds)), _ENOUGH)
 
 
 def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
@@ -36,28 +36,28 @@ def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
             continue
         pieces.append(replace(match, rounds=match.rounds[:1]))
         for before, played in pairwise(match.rounds):
-            steps = list(_steps([before, played]))
-            drop, was = sum(a - b for a, b in steps), sum(a for a, _ in steps)
-            if played.number is None and all(b < a for a, b in steps) and 2 * drop > was > 30:
+            pairs = list(_pairs([before, played]))
+            drop, was = sum(a - b for a, b in pairs), sum(a for a, _ in pairs)
+            if played.number is None and all(b < a for a, b in pairs) and 2 * drop > was > 30:
                 pieces.append(replace(match, rounds=[], starts={}))
             pieces[-1].rounds.append(played)
     return pieces
 
 
 def all_rise(matches: list[SheetMatch]) -> bool:
-    steps = _within(matches)
-    return len(steps) > 1 and all(after > before for before, after in steps)
+    pairs = _within(matches)
+    return len(pairs) > 1 and all(after > before for before, after in pairs)
 
 
-def _within(matches: list[SheetMatch]) -> list[Step]:
-    return [step for match in matches for step in _steps(match.rounds)]
+def _within(matches: list[SheetMatch]) -> list[Pair]:
+    return [pair for match in matches for pair in _pairs(match.rounds)]
 
 
-def _backwards(steps: list[Step]) -> list[Step]:
-    return [(after, before) for before, after in steps]
+def _backwards(pairs: list[Pair]) -> list[Pair]:
+    return [(after, before) for before, after in pairs]
 
 
-def _steps(rounds: Iterable[SheetRound]) -> Iterator[Step]:
+def _pairs(rounds: Iterable[SheetRound]) -> Iterator[Pair]:
     latest: dict[int, int] = {}
     for played in rounds:
         for column, mark in played.marks.items():
@@ -66,13 +66,13 @@ def _steps(rounds: Iterable[SheetRound]) -> Iterator[Step]:
             latest[column] = mark
 
 
-def _is_likely(steps: list[Step], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE) -> bool:
+def _is_likely(pairs: list[Pair], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE) -> bool:
     """Whether the differences look more like a round's points than the numbers themselves do."""
-    changes = [after - before for before, after in steps]
+    changes = [after - before for before, after in pairs]
     falls, rises = sum(c < -_MOST_BONUS for c in changes), sum(c > 0 for c in changes)
-    if not steps or falls > 0.15 * len(steps) or rises < 0.4 * len(steps):
+    if not pairs or falls > 0.15 * len(pairs) or rises < 0.4 * len(pairs):
         return False
-    evidence = sum(map(_log_odds, changes)) - sum(_log_odds(after) for _, after in steps)
+    evidence = sum(map(_log_odds, changes)) - sum(_log_odds(after) for _, after in pairs)
     return evidence >= (enough_if_all_rise if min(changes) >= 0 else _ENOUGH)
 
 
@@ -103,7 +103,7 @@ def to_points(matches: list[SheetMatch]) -> bool:
 
 
 def _runs_on(matches: list[SheetMatch]) -> bool:
-    joins = [s for a, b in pairwise(matches) for s in _steps([a.rounds[-1], b.rounds[0]])]
+    joins = [s for a, b in pairwise(matches) for s in _pairs([a.rounds[-1], b.rounds[0]])]
     holding = sum(after >= before - _MOST_BONUS for before, after in joins)
     is_high = sum(after for _, after in joins) > 2 * _USUAL_POINTS * len(joins)
     return is_high and holding >= 0.9 * len(joins)

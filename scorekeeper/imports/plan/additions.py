@@ -38,7 +38,7 @@ DIFFERENCES = ("keep", "replace", "add")
 IMPORTS_REMEMBERED = 20
 
 
-class Step(NamedTuple):
+class PlannedMatch(NamedTuple):
     """What becomes of one of a file's matches."""
 
     session: IncomingSession
@@ -52,13 +52,13 @@ class Step(NamedTuple):
 class Plan:
     group: Group
     """With whoever is new."""
-    steps: list[Step]
+    steps: list[PlannedMatch]
 
-    def having(self, action: str | None) -> list[Step]:
-        return [step for step in self.steps if step.action == action]
+    def having(self, action: str | None) -> list[PlannedMatch]:
+        return [planned for planned in self.steps if planned.action == action]
 
     @property
-    def differing(self) -> list[Step]:
+    def differing(self) -> list[PlannedMatch]:
         return [each for each in self.steps if each.twin and each.twin.likeness is Likeness.DIFFERS]
 
 
@@ -82,12 +82,12 @@ class Import(Intent[Archive]):
         ]
         twins = recognise(state, sources)
         actions = {Likeness.SAME: "keep", Likeness.NEWER: "replace"}
-        steps = []
+        matches = []
         for position, source in enumerate(sources):
             twin = twins.get(position)
             action = actions.get(twin.likeness, self.differences) if twin else "add"
-            steps.append(Step(*source, twin, action))
-        return Plan(_without_strangers(group, before, steps) if twins else group, steps)
+            matches.append(PlannedMatch(*source, twin, action))
+        return Plan(_without_strangers(group, before, matches) if twins else group, matches)
 
     def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
         plan = self.plan(state)
@@ -96,7 +96,7 @@ class Import(Intent[Archive]):
         added, replaced = plan.having("add"), plan.having("replace")
         if plan.steps and not (added or replaced):
             raise Conflict("import_all_known")
-        twins = [step.twin.own for step in replaced if step.twin]
+        twins = [planned.twin.own for planned in replaced if planned.twin]
         old_seasons = state.group.seasons if state.group else ()
         record = ImportRecord(
             stamp.id,
@@ -107,9 +107,9 @@ class Import(Intent[Archive]):
         )
         group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
         effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
-        for step, own in zip(replaced, twins, strict=True):
+        for planned, own in zip(replaced, twins, strict=True):
             stored = state.load(own.id)
-            play = updated(stored[0].play, step.match)
+            play = updated(stored[0].play, planned.match)
             effects.append(rewritten(stored, play, group, stamp.id, now))
         return effects
 
@@ -150,7 +150,7 @@ def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[s
     return group, {person.id: player for person, player in zip(people, lineup, strict=True)}
 
 
-def _without_strangers(group: Group, before: Group, steps: list[Step]) -> Group:
+def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch]) -> Group:
     """A name that has been changed since an older file was made does not come back."""
     if group.people == before.people:
         return group
@@ -160,7 +160,7 @@ def _without_strangers(group: Group, before: Group, steps: list[Step]) -> Group:
         needed.add(player)
         return player
 
-    for _, match, _, action in steps:
+    for _, match, _, action in matches:
         if action != "keep":
             play_with_ids(match.play, noting)
             for line in match.log:

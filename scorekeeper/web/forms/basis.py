@@ -37,10 +37,10 @@ class Basis:
 def _codec(game: SomeGame) -> Codec[Basis]:
     return Record(
         Basis,
-        Field("deal", "deal", codecs(game).deal),
-        Field("was", "was", Maybe(game.entry_codec)),
-        Field("knows_successor", "knows_successor", FLAG, optional=True),
-        Field("of", "of", TEXT, optional=True),
+        Field("deal", codecs(game).deal),
+        Field("was", Maybe(game.entry_codec)),
+        Field("knows_successor", FLAG, optional=True),
+        Field("of", TEXT, optional=True),
     )
 
 

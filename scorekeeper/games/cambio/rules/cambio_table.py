@@ -4,7 +4,7 @@ from bisect import bisect
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.table import Lineup, Round, Table, Tally
+from scorekeeper.engine.table import Lineup, MatchSoFar, Round, Table, Tally
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
@@ -67,6 +67,7 @@ class CambioTable(Table[Rules]):
 
 
 CambioRound = Round[Rules, Entry, Score]
+CambioSoFar = MatchSoFar[Rules, CambioTable, Entry, Score]
 CambioMatch = Match[Rules, CambioTable, Entry, Score]
 
 

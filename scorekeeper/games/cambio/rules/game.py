@@ -12,7 +12,12 @@ from scorekeeper.engine.verdict import Conflict
 from scorekeeper.games.cambio.rules import entry as entries
 from scorekeeper.games.cambio.rules import feats as records
 from scorekeeper.games.cambio.rules import own_hands, stored
-from scorekeeper.games.cambio.rules.cambio_table import CambioMatch, CambioRound, CambioTable
+from scorekeeper.games.cambio.rules.cambio_table import (
+    CambioMatch,
+    CambioRound,
+    CambioSoFar,
+    CambioTable,
+)
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import PRESETS, Rules, check_player_count
 from scorekeeper.games.cambio.rules.scoring import Score
@@ -69,7 +74,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     def has_limit(self, rules: Rules) -> bool:
         return bool(rules.limit or rules.max_rounds)
 
-    def outlook(self, play: CambioMatch) -> Outlook:
+    def outlook(self, play: CambioSoFar) -> Outlook:
         table, tally = play.table, play.tally
         rules, totals = table.rules, table.totals(tally, table.lineup)
         played = {player: total for player, total in totals.items() if player in tally}
@@ -93,20 +98,21 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         own_hands.check_not_overruled(table, entry, seen)
         return table.without_hands()
 
-    def settle(self, play: CambioMatch, table: CambioTable) -> tuple[CambioTable, Entry | None]:
+    def settle(self, play: CambioSoFar, table: CambioTable) -> tuple[CambioTable, Entry | None]:
         if play.rounds and set(play.table.lineup) - set(table.lineup):
             # A newcomer keeps the total that they were shown, even if its holder now goes home.
             newcomers = set(table.lineup) - set(play.tally)
+            outlook = self.outlook(play)
             shown = {
-                player: total - play.table.adjusted(player)
-                for player, total in play.scores.items()
-                if player in newcomers
+                row.player: row.score - play.table.adjusted(row.player)
+                for row in outlook.standings
+                if row.player in newcomers and not outlook.over
             }
             table = replace(table, starts=shown | table.starts)
         return own_hands.settle(play.table, table)
 
     def with_sheet(
-        self, own: CambioMatch, sheet: CambioMatch, serials: Sequence[int]
+        self, own: CambioSoFar, sheet: CambioSoFar, serials: Sequence[int]
     ) -> CambioTable:
         given = {p: total for p, total in sheet.table.starts.items() if total or p not in own.tally}
         places = (0, *serials)
@@ -117,7 +123,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             adjustments=adjustments or own.table.adjustments,
         )
 
-    def before_merge(self, play: CambioMatch, pair: tuple[str, str]) -> CambioMatch:
+    def before_merge(self, play: CambioSoFar, pair: tuple[str, str]) -> CambioSoFar:
         table = play.table
         if table.partial and {*table.lineup, *table.round_lineup} >= set(pair):
             raise Conflict("merge_mid_round", field="merge", players=pair)
@@ -125,7 +131,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             raise Conflict("merge_met", field="merge", players=pair)
         first = next((player for player in (*play.tally, *table.lineup) if player in pair), pair[0])
         starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
-        rounds = _with_restarts(play, pair) if play.over else play.rounds
+        rounds = _with_restarts(play, pair) if self.outlook(play).over else play.rounds
         return replace(play, table=replace(table, starts=starts), rounds=rounds)
 
 
@@ -149,10 +155,10 @@ def average_total(play: CambioMatch) -> int:
     return (2 * sum(totals) + len(totals)) // (2 * len(totals))
 
 
-def _with_restarts(play: CambioMatch, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
+def _with_restarts(play: CambioSoFar, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
     """Notes each total on which one of the two took over from the other, so that it stands."""
     rounds, previous = [], None
-    for played, tally in running_tally(play.game, play.table, play.rounds):
+    for played, tally in running_tally(GAME, play.table, play.rounds):
         player = next((each for each in pair if each in played.lineup), None)
         if player and previous not in (None, player):
             counts = tally[player]

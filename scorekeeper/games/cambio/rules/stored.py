@@ -31,30 +31,30 @@ HAND: Codec[str | int] = Plain(_is_hand, note("wants_hand"))
 
 ENTRY = Record(
     Entry,
-    Field("hands", "hands", ByPlayer(HAND)),
-    Field("caller", "caller", Maybe(PLAYER)),
-    Field("points", "points", ByPlayer(POINTS)),
-    Field("drops", "drops", ByPlayer(TOTAL)),
-    Field("restarts", "restarts", ByPlayer(TOTAL), optional=True),
+    Field("hands", ByPlayer(HAND)),
+    Field("caller", Maybe(PLAYER)),
+    Field("points", ByPlayer(POINTS)),
+    Field("drops", ByPlayer(TOTAL)),
+    Field("restarts", ByPlayer(TOTAL), optional=True),
 )
 
 _LINE = Record(
     Line,
-    Field("hand", "hand", POINTS),
-    Field("counted", "counted", POINTS),
-    Field("added", "added", POINTS),
-    Field("rule", "rule", one_of("C9", *CALL_RULES.values())),
+    Field("hand", POINTS),
+    Field("counted", POINTS),
+    Field("added", POINTS),
+    Field("rule", one_of("C9", *CALL_RULES.values())),
 )
 
 SCORE = Record(
     Score,
-    Field("points", "points", ByPlayer(POINTS)),
-    Field("winners", "winners", PLAYERS),
-    Field("loser", "loser", PLAYER),
-    Field("starter", "starter", PLAYER),
-    Field("lines", "lines", ByPlayer(_LINE)),
-    Field("caller", "caller", Maybe(PLAYER)),
-    Field("call", "call", Maybe(one_of(*CALL_RULES))),
+    Field("points", ByPlayer(POINTS)),
+    Field("winners", PLAYERS),
+    Field("loser", PLAYER),
+    Field("starter", PLAYER),
+    Field("lines", ByPlayer(_LINE)),
+    Field("caller", Maybe(PLAYER)),
+    Field("call", Maybe(one_of(*CALL_RULES))),
 )
 
 ADJUSTMENT_ID: Codec[str] = Plain(
@@ -63,16 +63,16 @@ ADJUSTMENT_ID: Codec[str] = Plain(
 )
 _ADJUSTMENT = Record(
     Adjustment,
-    Field("id", "id", ADJUSTMENT_ID),
-    Field("player", "player", PLAYER),
-    Field("points", "points", POINTS),
-    Field("reason", "reason", plain_text(MAX_REASON)),
-    Field("after", "after", SERIAL_OR_ZERO),
+    Field("id", ADJUSTMENT_ID),
+    Field("player", PLAYER),
+    Field("points", POINTS),
+    Field("reason", plain_text(MAX_REASON)),
+    Field("after", SERIAL_OR_ZERO),
 )
 TABLE_FIELDS = (
-    Field("adjustments", "adjustments", Several(_ADJUSTMENT), optional=True),
-    Field("starts", "starts", ByPlayer(TOTAL)),
-    Field("partial", "partial", Maybe(ENTRY)),
-    Field("dealt_in", "dealt_in", Maybe(PLAYERS), optional=True),
-    Field("dealt_rules", "dealt_rules", Maybe(RuleChanges(STANDARD)), optional=True),
+    Field("adjustments", Several(_ADJUSTMENT), optional=True),
+    Field("starts", ByPlayer(TOTAL)),
+    Field("partial", Maybe(ENTRY)),
+    Field("dealt_in", Maybe(PLAYERS), optional=True),
+    Field("dealt_rules", Maybe(RuleChanges(STANDARD)), optional=True),
 )

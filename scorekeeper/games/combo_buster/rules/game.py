@@ -13,7 +13,7 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.seating import swap
-from scorekeeper.engine.table import Lineup, Outlook, Round, Table, Tally
+from scorekeeper.engine.table import Lineup, MatchSoFar, Outlook, Round, Table, Tally
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster.rules import entry as entries
 from scorekeeper.games.combo_buster.rules import feats as records
@@ -24,10 +24,9 @@ from scorekeeper.games.combo_buster.rules.standings import count_place, place_po
 ComboTable = Table[Rules]
 """Its lineup is the four seats, clockwise, and then the queue."""
 ComboRound = Round[Rules, Entry, Finish]
+ComboSoFar = MatchSoFar[Rules, ComboTable, Entry, Finish]
 ComboMatch = Match[Rules, ComboTable, Entry, Finish]
-_BOMB = Record(
-    Bomb, Field("player", "player", PLAYER), Field("tier", "tier", whole_number(1, DRAGON))
-)
+_BOMB = Record(Bomb, Field("player", PLAYER), Field("tier", whole_number(1, DRAGON)))
 
 
 class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
@@ -38,11 +37,11 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     table_type: type[ComboTable] = Table
     entry_codec = Record(
         Entry,
-        Field("order", "order", PLAYERS),
-        Field("leftover", "leftover", Maybe(TEXT)),
-        Field("bombs", "bombs", Several(_BOMB), optional=True),
+        Field("order", PLAYERS),
+        Field("leftover", Maybe(TEXT)),
+        Field("bombs", Several(_BOMB), optional=True),
     )
-    result_codec = Record(Finish, Field("order", "order", PLAYERS))
+    result_codec = Record(Finish, Field("order", PLAYERS))
 
     same_entry = staticmethod(entries.same_entry)
     admit = staticmethod(entries.admit)
@@ -80,7 +79,7 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     def lineup_after_loss(self, lineup: Lineup, loser: str) -> Lineup:
         return (*self.lineup_without(lineup, loser), loser) if queue_of(lineup) else lineup
 
-    def roll(self, play: ComboMatch) -> Lineup:
+    def roll(self, play: ComboSoFar) -> Lineup:
         """As they first sat down, since the seats change with every game."""
         first = play.rounds[0].lineup if play.rounds else ()
         return (*first, *play.tally, *play.table.lineup)
@@ -90,8 +89,8 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
             count_place(tally[player], place)
         records.count(tally, played)
 
-    def outlook(self, play: ComboMatch) -> Outlook:
-        table, seats = play.table, play.seats
+    def outlook(self, play: ComboSoFar) -> Outlook:
+        table, seats = play.table, self.seats(play.table.lineup)
         dealer, starter = seats[-1], None
         if play.rounds:
             last = play.rounds[-1]
@@ -113,7 +112,7 @@ def queue_of(lineup: Lineup) -> Lineup:
     return lineup[SEATS:]
 
 
-def _reached_a_limit(play: ComboMatch) -> bool:
+def _reached_a_limit(play: ComboSoFar) -> bool:
     rules, everybody = play.table.rules, play.tally.values()
     progress = (
         (rules.wins_limit, [counts.get("rounds_won", 0) for counts in everybody]),

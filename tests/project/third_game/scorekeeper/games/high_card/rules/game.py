@@ -29,9 +29,9 @@ class HighCard(Game):
     entry_codec = NUMBERS
     result_codec = Record(
         Result,
-        Field("places", "marks", NUMBERS),
-        Field("winners", "winners", PLAYERS),
-        Field("loser", "loser", PLAYER),
+        Field("places", NUMBERS, attribute="marks"),
+        Field("winners", PLAYERS),
+        Field("loser", PLAYER),
     )
 
     def check_lineup(self, rules, count):

@@ -1,28 +1,61 @@
-"""The games. Shared code reaches a game's folder only through here."""
+"""The games, and what each one gives. Shared code reaches a game's folder only through here."""
 
 from importlib import import_module
-from importlib.util import find_spec
+from pkgutil import resolve_name
 from types import ModuleType
+from typing import Any, NamedTuple
 
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.verdict import Impossible
 
-_FOLDERS = (
-    "cambio",
-    "combo_buster",
+
+class Parts(NamedTuple):
+    """Where a game keeps each of its parts, as `module:NAME` below `scorekeeper.games`.
+
+    A part is named rather than imported, so that only the layer that needs the part loads it: a
+    phone has no pydantic for the API, and the rules need no Flask.
+    """
+
+    rules: str
+    """A `Game`, from `engine/game.py`."""
+    pages: str
+    """A `GamePages`, from `web/game_pages.py`."""
+    api: str | None = None
+    """A `GameApi`, from `web/api/game_api.py`. Without one, entries travel as they are stored."""
+    sheet: str | None = None
+    """A `SheetStyle`, from `formats/sheets/style.py`. Without one, sheets are written, not read."""
+    commands: str | None = None
+    """`GameCommands`, from `formats/intents.py`, for changes that only this game has."""
+
+
+_DECLARED = (
+    Parts(
+        rules="cambio.rules.game:GAME",
+        pages="cambio.web.pages:PAGES",
+        api="cambio.web.api:API",
+        sheet="cambio.sheet:SHEET",
+        commands="cambio.commands:COMMANDS",
+    ),
+    Parts(
+        rules="combo_buster.rules.game:GAME",
+        pages="combo_buster.web.pages:PAGES",
+        api="combo_buster.web.api:API",
+        sheet="combo_buster.sheet:SHEET",
+        commands="combo_buster.commands:COMMANDS",
+    ),
 )
 
 
+def load(part: str) -> Any:
+    return resolve_name(f"scorekeeper.games.{part}")
+
+
 def module_of(key: str, name: str) -> ModuleType:
-    """A module of a game's folder. Each is loaded only by the layer that needs it."""
     return import_module(f"scorekeeper.games.{key}.{name}")
 
 
-def has_module(key: str, name: str) -> bool:
-    return find_spec(f"scorekeeper.games.{key}.{name}") is not None
-
-
-GAMES: dict[str, SomeGame] = {key: module_of(key, "rules.game").GAME for key in _FOLDERS}
+PARTS: dict[str, Parts] = {load(parts.rules).key: parts for parts in _DECLARED}
+GAMES: dict[str, SomeGame] = {key: load(parts.rules) for key, parts in PARTS.items()}
 
 
 def game_named(key: str) -> SomeGame:

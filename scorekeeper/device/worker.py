@@ -2,17 +2,14 @@
 
 import gc
 import json
-import pkgutil
 import re
 from collections.abc import Callable
-from importlib import import_module
 from typing import Protocol
 from urllib.parse import urlencode
 
 from scorekeeper import registry
 from scorekeeper.device.app import Device
 
-_SERVER_ONLY = (".api", ".referee_api")
 _device = Device()
 _body = b""
 
@@ -25,11 +22,9 @@ class Buffer(Protocol):
 
 def warm_up() -> None:
     """Does whatever is slow the first time. A snapshot then keeps it, though not the files."""
-    for key in registry.GAMES:
-        game = import_module(f"scorekeeper.games.{key}")
-        for module in pkgutil.walk_packages(game.__path__, f"{game.__name__}."):
-            if not module.name.endswith(_SERVER_ONLY):
-                import_module(module.name)
+    for parts in registry.PARTS.values():
+        for part in filter(None, (parts.pages, parts.sheet, parts.commands)):
+            registry.load(part)
     templates = _device.app.jinja_env
     for name in templates.list_templates():
         templates.get_template(name)

@@ -186,6 +186,10 @@ class Record(Codec[T]):
         self.build, self.fields = build, fields
 
     def write(self, value: T) -> Json:
+        return self.write_attributes(value)
+
+    def write_attributes(self, value: object) -> JsonObject:
+        """Writes the fields from any value that has them, whatever `build` would make."""
         data = {}
         for field in self.fields:
             held = getattr(value, field.attribute)

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from scorekeeper.core.match.undo import FINAL
 from scorekeeper.core.records import Change, Group, Session, Side, StoredMatch
-from scorekeeper.engine.codec import Json, Maybe
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.house_rules import HouseRules, values_of
-from scorekeeper.engine.stored import codecs
-from scorekeeper.formats.export_format import PERSON, TIME, VERSION, change_codec
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.formats.export_format import PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import SEASONS
+from scorekeeper.formats.match_layout import lay_out
 
 
 def write_export(
@@ -53,29 +54,26 @@ def _with_list(fields: Json, name: str, items: Iterable[str]) -> str:
 
 
 def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
-    play, stored = match.play, codecs(match.play.game)
-    # `era` and `past_rules` say the rounds' rules once more, for programs that read version 1.
+    data = lay_out(match, [_exported(change) for change in log], TIME)
+    for played, written in zip(match.play.rounds, data["rounds"], strict=True):
+        written["id"] = played.id
+    _add_fields_of_version_1(data, match.play)
+    return data
+
+
+def _add_fields_of_version_1(data: Json, play: SomeMatch) -> None:
+    """For programs that read version 1. `era` and `past_rules` repeat the rounds' rules."""
     eras: list[HouseRules] = []
-    rounds = []
-    for played in play.rounds:
+    for played, written in zip(play.rounds, data["rounds"], strict=True):
         if not eras or eras[-1] != played.rules:
             eras.append(played.rules)
-        rounds.append({"id": played.id, **stored.round.write(played), "era": len(eras) - 1})
+        written["era"] = len(eras) - 1
     past_rules = eras[:-1] if eras and eras[-1] == play.table.rules else eras
-    return {
-        "game": play.game.key,
-        "version": match.version,
-        "started_at": TIME.write(match.started_at),
-        "played_at": TIME.write(match.played_at),
-        "deleted_at": Maybe(TIME).write(match.deleted_at),
-        "table": {
-            "starts": {},
-            "partial": None,
-            **stored.table.write(play.table),
-            "past_rules": [values_of(rules) for rules in past_rules],
-        },
-        "rounds": rounds,
-        "log": [change_codec(play.game).write(_exported(change)) for change in log],
+    data["table"] = {
+        "starts": {},
+        "partial": None,
+        **data["table"],
+        "past_rules": [values_of(rules) for rules in past_rules],
     }
 
 

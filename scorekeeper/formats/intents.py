@@ -1,6 +1,7 @@
 """A change to a match, as JSON. Phones keep and send these, so the names never change."""
 
 from functools import cache
+from typing import NamedTuple
 
 from scorekeeper import registry
 from scorekeeper.core.match import table_changes
@@ -29,6 +30,13 @@ _PLAYER = Field("player", PLAYER)
 _SERIAL = Field("serial", SERIAL)
 
 
+class GameCommands(NamedTuple):
+    """The changes that only one game has, each under the name that a phone stores and sends."""
+
+    intents: dict[str, Record[Json]]
+    steps: dict[str, Record[Json]]
+
+
 @cache
 def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
     entry = Field("entry", game.entry_codec)
@@ -53,7 +61,7 @@ def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
         "undo": Record(Undo, Field("change", Maybe(TEXT))),
         "redo": Record(Redo, Field("undo", Maybe(TEXT))),
     }
-    return Tagged(shared | _own(game, "INTENTS"))
+    return Tagged(shared | _own(game).intents)
 
 
 def _step_codec(game: SomeGame) -> Codec[table_changes.Step]:
@@ -75,11 +83,10 @@ def _step_codec(game: SomeGame) -> Codec[table_changes.Step]:
         "set_practice": Record(table_changes.SetPractice, Field("practice", FLAG)),
         "end": Record(table_changes.End, Field("ended", FLAG)),
     }
-    return Tagged(shared | _own(game, "STEPS"))
+    return Tagged(shared | _own(game).steps)
 
 
-def _own(game: SomeGame, name: str) -> dict[str, Record[Json]]:
-    """What a game adds, in its `commands.py`."""
-    if not registry.has_module(game.key, "commands"):
-        return {}
-    return getattr(registry.module_of(game.key, "commands"), name, {})
+def _own(game: SomeGame) -> GameCommands:
+    part = registry.PARTS[game.key].commands
+    commands: GameCommands = registry.load(part) if part else GameCommands({}, {})
+    return commands

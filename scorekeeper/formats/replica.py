@@ -12,15 +12,16 @@ from scorekeeper.engine.codec import (
     TEXT,
     Field,
     Json,
+    JsonObject,
     Maybe,
     MemberOf,
     Record,
     Several,
 )
-from scorekeeper.engine.match import Match
-from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
-from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON, change_codec
+from scorekeeper.engine.stored import SERIAL_OR_ZERO
+from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON
 from scorekeeper.formats.group_codecs import IMPORTS, MERGE, OFFSET, SEASONS
+from scorekeeper.formats.match_layout import lay_out, log_codec, read_play, stamps_codec
 
 VERSION = 1
 
@@ -59,6 +60,16 @@ GROUP = Record(
     Field("sessions", Several(_SESSION)),
     Field("matches", Several(TEXT), attribute="match_ids"),
 )
+_PLACE_IN_GROUP: Record[JsonObject] = Record(
+    dict,
+    _ID,
+    _WATCH_ID,
+    Field("reference", TEXT),
+    Field("session", _SESSION),
+    Field("changed_at", MILLISECONDS),
+    Field("successor", Maybe(TEXT)),
+    Field("imported_by", Maybe(TEXT)),
+)
 SUMMARY = Record(
     MatchSummary,
     _ID,
@@ -91,46 +102,13 @@ def mark(*content: object) -> str:
 
 def write_match(match: StoredMatch, log: Sequence[Change]) -> Json:
     """The log is oldest first."""
-    play, stored = match.play, codecs(match.play.game)
-    return {
-        "id": match.id,
-        "watch_id": match.watch_id,
-        "reference": match.reference,
-        "session": _SESSION.write(match.session),
-        "version": match.version,
-        "started_at": match.started_at,
-        "played_at": match.played_at,
-        "changed_at": match.changed_at,
-        "successor": match.successor,
-        "deleted_at": match.deleted_at,
-        "imported_by": match.imported_by,
-        "game": play.game.key,
-        "table": stored.table.write(play.table),
-        "rounds": [stored.round.write(played) for played in play.rounds],
-        "log": [change_codec(play.game).write(change) for change in log],
-    }
+    return _PLACE_IN_GROUP.write_attributes(match) | lay_out(match, log, MILLISECONDS)
 
 
 def read_match(data: Json, group: Group) -> StoredMatch:
-    game = GAME.read(data["game"])
-    stored = codecs(game)
-    rounds = [stored.round.read(played) for played in data["rounds"]]
-    return StoredMatch(
-        id=data["id"],
-        watch_id=data["watch_id"],
-        reference=data["reference"],
-        group=group,
-        session=_SESSION.read(data["session"]),
-        version=data["version"],
-        started_at=data["started_at"],
-        played_at=data["played_at"],
-        changed_at=data["changed_at"],
-        play=Match.of(game, stored.table.read(data["table"]), rounds),
-        successor=data["successor"],
-        deleted_at=data["deleted_at"],
-        imported_by=data["imported_by"],
-    )
+    fields = _PLACE_IN_GROUP.read(data) | stamps_codec(MILLISECONDS).read(data)
+    return StoredMatch(group=group, play=read_play(data), **fields)
 
 
 def read_log(data: Json) -> list[Change]:
-    return [change_codec(GAME.read(data["game"])).read(line) for line in data["log"]]
+    return list(log_codec(GAME.read(data["game"])).read(data["log"]))

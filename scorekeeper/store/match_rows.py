@@ -7,10 +7,10 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
 
 from scorekeeper.core.records import Change, Group, Session, StoredMatch, opening_of
-from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.errors import Corrupt
-from scorekeeper.registry import GAMES
+from scorekeeper.formats.match_layout import read_play
 from scorekeeper.store import group_rows
 from scorekeeper.store.cache import Cached
 from scorekeeper.store.damage import stored_match
@@ -66,9 +66,7 @@ def _read(work: Work, key: int) -> StoredMatch:
 
 
 def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -> StoredMatch:
-    game = GAMES[row.game]
-    stored = codecs(game)
-    played = [stored.round.read(from_json(each)) for each in data]
+    played = [from_json(each) for each in data]
     if len(played) != from_json(row.summary)["rounds"]:
         raise Corrupt("match_damaged")
     return StoredMatch(
@@ -81,7 +79,7 @@ def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -
         started_at=row.started_at,
         played_at=row.played_at,
         changed_at=row.changed_at,
-        play=Match.of(game, stored.table.read(from_json(row.state)), played),
+        play=read_play({"game": row.game, "table": from_json(row.state), "rounds": played}),
         successor=row.successor,
         deleted_at=row.deleted_at,
         imported_by=row.imported_by,

@@ -15,10 +15,9 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copytree(ROOT / "tests" / "project" / "third_game", tmp_path, dirs_exist_ok=True)
     registry = tmp_path / "scorekeeper" / "registry.py"
-    line = '    "combo_buster",\n'
-    registry.write_text(
-        registry.read_text("utf-8").replace(line, line + '    "high_card",\n'), "utf-8"
-    )
+    opening = "_DECLARED = ("
+    line = 'Parts(rules="high_card.rules.game:GAME", pages="high_card.web.pages:PAGES"),'
+    registry.write_text(registry.read_text("utf-8").replace(opening, opening + line), "utf-8")
     server = serve(cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
     api = Api.at(server.url)
     visitor = PlainBrowser(client=httpx.Client(base_url=server.url, follow_redirects=True))

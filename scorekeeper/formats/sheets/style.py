@@ -1,4 +1,4 @@
-"""How a game looks on a score sheet. A game with no `sheet.py` is written out, and not read."""
+"""How a game looks on a score sheet. With this default, a sheet is written but not read."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -64,7 +64,6 @@ SomeStyle = SheetStyle[HouseRules, SomeTable, object, Result]
 
 @cache
 def style_of(game: SomeGame) -> SomeStyle:
-    if not registry.has_module(game.key, "sheet"):
-        return SheetStyle(game)
-    style: SomeStyle = registry.module_of(game.key, "sheet").SHEET
+    part = registry.PARTS[game.key].sheet
+    style: SomeStyle = registry.load(part) if part else SheetStyle(game)
     return style

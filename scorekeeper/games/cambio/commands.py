@@ -25,6 +25,7 @@ from scorekeeper.engine.codec import (
     TEXT,
     ByPlayer,
     Field,
+    Json,
     Maybe,
     Record,
     whole_number,
@@ -34,6 +35,7 @@ from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import POINTS, SERIAL, codecs
 from scorekeeper.engine.table import MAX_POINTS, Deal, SomeTable
 from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.formats.intents import GameCommands
 from scorekeeper.games.cambio.rules import own_hands
 from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_ADJUSTMENTS,
@@ -218,7 +220,7 @@ class RemoveAdjustment(Step):
         return replace(table, adjustments=tuple(a for a in table.adjustments if a.id != self.id))
 
 
-INTENTS = {
+_INTENTS: dict[str, Record[Json]] = {
     "send_hand": Record(
         SendHand,
         Field("deal", codecs(GAME).deal),
@@ -238,7 +240,7 @@ INTENTS = {
     ),
 }
 _ID = Field("id", ADJUSTMENT_ID)
-STEPS = {
+_STEPS: dict[str, Record[Json]] = {
     "adjust": Record(
         Adjust,
         _ID,
@@ -250,3 +252,4 @@ STEPS = {
     "remove_adjustment": Record(RemoveAdjustment, _ID),
     "set_start": Record(SetStart, Field("player", PLAYER), Field("total", Maybe(POINTS))),
 }
+COMMANDS = GameCommands(_INTENTS, _STEPS)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from scorekeeper.core.match.edits import Edit, MatchState
 from scorekeeper.core.match.rounds import ForRound, correction, saved_number
 from scorekeeper.core.match.table_changes import Step, here
-from scorekeeper.engine.codec import PLAYER, Field, Record, whole_number
+from scorekeeper.engine.codec import PLAYER, Field, Json, Record, whole_number
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.seating import swap
 from scorekeeper.engine.stored import SERIAL
 from scorekeeper.engine.table import SomeTable
 from scorekeeper.engine.verdict import Impossible
+from scorekeeper.formats.intents import GameCommands
 from scorekeeper.games.combo_buster.rules.entry import DRAGON, Bomb, Entry
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS
 
@@ -47,7 +48,7 @@ class SetBomb(ForRound):
         return correction(play, number, play.rescored(number, replace(entry, bombs=others + own)))
 
 
-INTENTS = {
+_INTENTS: dict[str, Record[Json]] = {
     "set_bomb": Record(
         SetBomb,
         Field("serial", SERIAL),
@@ -55,4 +56,5 @@ INTENTS = {
         Field("tier", whole_number(0, DRAGON)),
     )
 }
-STEPS = {"skip_turn": Record(SkipTurn, Field("player", PLAYER))}
+_STEPS: dict[str, Record[Json]] = {"skip_turn": Record(SkipTurn, Field("player", PLAYER))}
+COMMANDS = GameCommands(_INTENTS, _STEPS)

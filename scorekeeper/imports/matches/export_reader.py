@@ -26,14 +26,13 @@ from scorekeeper.engine.codec import (
     within,
 )
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.match import Match
-from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.table import MAX_ROUNDS, SomeRound, SomeTable
 from scorekeeper.engine.verdict import Impossible, Problem, note
 from scorekeeper.formats.earlier import version_1
-from scorekeeper.formats.export_format import COUNT, PERSON, TIME, VERSION, change_codec
+from scorekeeper.formats.export_format import PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import OFFSET, SEASONS
 from scorekeeper.formats.json_text import read_json
+from scorekeeper.formats.match_layout import log_codec, play_codec, stamps_codec
 from scorekeeper.registry import game_named
 
 _FORMAT_FIELD = re.compile(r'"format"\s*:\s*"scorekeeper"')
@@ -128,10 +127,10 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
         raise Impossible("too_many_rounds", most=MAX_ROUNDS)
     if export_version == 1:
         source = _upgraded(source, game)
-    table = _field(source, "table", codecs(game).table, ids)
-    rounds = _field(source, "rounds", Several(codecs(game).round), ids)
-    log = _field(source, "log", Several(change_codec(game)), ids)
-    version = _field(source, "version", COUNT)
+    parts = play_codec(game).read(source, ids)
+    table, rounds = parts.table, parts.rounds
+    log = _field(source, "log", log_codec(game), ids)
+    stamps = stamps_codec(TIME).read({"deleted_at": None} | source)
     with _at("table"):
         _check_table(game, table)
     with _at("rounds"):
@@ -141,12 +140,9 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
         with _at("rounds", index):
             _check_round(game, played)
     with _at("log"):
-        _require(_rise([*(line.version for line in log), version + 1]))
+        _require(_rise([*(line.version for line in log), stamps["version"] + 1]))
         _check_log(game, table, rounds, log)
-    times = _field(source, "started_at", TIME), _field(source, "played_at", TIME)
-    return IncomingMatch(
-        Match.of(game, table, rounds), log, version, *times, _optional(source, "deleted_at", TIME)
-    )
+    return IncomingMatch(parts.added_up(), log, **stamps)
 
 
 def _upgraded(source: Json, game: SomeGame) -> Json:

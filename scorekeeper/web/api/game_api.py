@@ -74,9 +74,8 @@ SomeApi = GameApi[HouseRules, SomeTable, object, Result]
 
 @cache
 def api_of(game: SomeGame) -> SomeApi:
-    if not registry.has_module(game.key, "web.api"):
-        return GameApi(game)
-    api: SomeApi = registry.module_of(game.key, "web.api").API
+    part = registry.PARTS[game.key].api
+    api: SomeApi = registry.load(part) if part else GameApi(game)
     return api
 
 

@@ -1,0 +1,65 @@
+"""How a match is laid out as JSON. An export, a phone's copy and the database all start here."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from scorekeeper.core.records import Change, StoredMatch
+from scorekeeper.engine.codec import Codec, Field, Json, JsonObject, Maybe, Record, Several
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.table import SomeRound, SomeTable
+from scorekeeper.formats.export_format import COUNT, GAME, change_codec
+
+
+class PlayParts(NamedTuple):
+    """A match as it was read, not yet added up, so that a doubtful one can be checked first."""
+
+    game: SomeGame
+    table: SomeTable
+    rounds: tuple[SomeRound, ...]
+
+    def added_up(self) -> SomeMatch:
+        return Match.of(self.game, self.table, self.rounds)
+
+
+@cache
+def play_codec(game: SomeGame) -> Record[PlayParts]:
+    return Record(
+        PlayParts,
+        Field("game", GAME),
+        Field("table", codecs(game).table),
+        Field("rounds", Several(codecs(game).round)),
+    )
+
+
+@cache
+def stamps_codec(time: Codec[int]) -> Record[JsonObject]:
+    """A match's version and times. They read back as keyword arguments."""
+    return Record(
+        dict,
+        Field("version", COUNT),
+        Field("started_at", time),
+        Field("played_at", time),
+        Field("deleted_at", Maybe(time)),
+    )
+
+
+def log_codec(game: SomeGame) -> Codec[tuple[Change, ...]]:
+    return Several(change_codec(game))
+
+
+def lay_out(match: StoredMatch, log: Sequence[Change], time: Codec[int]) -> JsonObject:
+    """`log` is oldest first. `time` writes the match's times: as text, or as milliseconds."""
+    game = match.play.game
+    return {
+        **stamps_codec(time).write_attributes(match),
+        **play_codec(game).write_attributes(match.play),
+        "log": log_codec(game).write(tuple(log)),
+    }
+
+
+def read_play(data: Json) -> SomeMatch:
+    """For a match that this program wrote itself. A file's match needs checking first."""
+    return play_codec(GAME.read(data["game"])).read(data).added_up()

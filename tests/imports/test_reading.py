@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.engine import Problem
+from scorekeeper.imports.grids.text import ENCODINGS, decode
 from scorekeeper.wording import explain
 from tests.support.api import CASES
 from tests.support.sheets import read
@@ -52,7 +53,7 @@ def test_an_imported_round_can_be_corrected(api):
 
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
+    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"],
 )
 def test_any_usual_encoding(encoding):
     assert read(CLEAN.encode(encoding)) == [[TOTALS]]
@@ -128,8 +129,38 @@ def test_a_wrong_or_ambiguous_sheet_names_the_row_the_column_and_the_cause(sheet
     assert explain(refusal.value).startswith(message)
 
 
-def test_an_encoding_can_be_named():
-    assert read("Jiří,Bo\n1,2".encode("cp1250"), encoding="cp1250") == [[{"Jiří": 1, "Bo": 2}]]
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("François", "cp1252"), ("Søren", "cp1252"), ("François", "mac_roman")],
+)
+def test_a_guessed_encoding_comes_with_a_note(name, encoding):
+    text, (said,) = decode(f"{name},Bo\n1,2".encode(encoding))
+    assert text == f"{name},Bo\n1,2"
+    assert ENCODINGS[encoding] in explain(said)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Zoë", "mac_roman"),
+        ("Jiří", "cp1250"),
+        ("Çağrı", "cp1254"),
+        ("Иван", "cp1251"),
+        ("太郎", "cp932"),
+        ("小明", "gb18030"),
+        ("민수", "cp949"),
+    ],
+)
+def test_naming_the_encoding_mends_a_wrong_guess(name, encoding):
+    sheet = f"{name},Bo\n1,2"
+    assert decode(sheet.encode(encoding))[1]
+    assert read(sheet.encode(encoding), encoding=encoding) == [[{name: 1, "Bo": 2}]]
+    assert read(sheet.encode(), encoding=encoding) == [[{name: 1, "Bo": 2}]]
+
+
+@pytest.mark.parametrize("names", ["É;−", "½\tBM", "🃏🃏,ß", "OTTO,~{a~}"])
+def test_utf_8_is_never_taken_for_anything_else(names):
+    assert decode(f"{names}\n1,2".encode()) == (f"{names}\n1,2", [])
 
 
 @pytest.mark.parametrize("name", ["Ronda", "Night", "Day"])

@@ -1,7 +1,7 @@
 """From a file's bytes to rows of cells, whatever its encoding and separator."""
 
-import codecs
 import csv
+import math
 import re
 from itertools import islice
 
@@ -11,13 +11,7 @@ from scorekeeper.engine.verdict import Impossible, Note, note
 from scorekeeper.formats.sheets.cells import looks_like_score
 from scorekeeper.imports.grids.grid import MAX_CELLS, MAX_ROWS, Grid, tidy_row, too_large
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SPREADSHEET_FILES = (b"\xd0\xcf\x11\xe0", b"%PDF")
+_OTHER_FILES = (b"\xd0\xcf\x11\xe0", b"%PDF")  # old Excel, and PDF
 ENCODINGS = {
     "cp1252": "Windows, Western",
     "mac_roman": "Mac, Western",
@@ -29,54 +23,39 @@ ENCODINGS = {
     "cp1257": "Windows, Baltic",
     "cp932": "Windows, Japanese",
     "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Windows, Korean",
+    "cp1255": "Windows, Hebrew",
+    "cp1256": "Windows, Arabic",
+    "cp874": "Windows, Thai",
 }
-_TRIED_FIRST = ("cp1252", "mac_roman", "cp1250")
-_FOREIGN_WORD = re.compile(r"[A-Za-z]*(?:[^\x00-\x7f][A-Za-z]*)+")
-_PUNCTUATION = re.compile(r"[–—…€°º\xa0]|(?<=[A-Za-z])’(?=[A-Za-z])")
+_MARKED = ("utf_16", "utf_32")  # known by their first bytes
+_UNMARKED = ("utf_16_le", "utf_16_be")
+_USUAL = ("cp1252", "mac_roman")
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 100
-_SAMPLE_BYTES = 64 * 1024
 _MOST_SEPARATORS = 20_000
 
 
-def decode(data: bytes, legacy: str | None = None) -> tuple[str, list[Note]]:
-    """The text, and a note where its encoding was guessed. `legacy` is for what is not Unicode."""
-    if legacy not in (None, *ENCODINGS):
+def decode(data: bytes, chosen: str | None = None) -> tuple[str, list[Note]]:
+    """A file's text, with a note if its encoding was assumed.
+
+    `chosen`, one of `ENCODINGS`, is for a file that is not Unicode. The library lists every
+    reading that is possible, and the order here decides: a sheet has too few letters for
+    statistics, which misread even UTF-8.
+    """
+    if chosen not in (None, *ENCODINGS):
         raise Impossible("bad_choice", field="encoding", name="encoding", choices=tuple(ENCODINGS))
-    if data.startswith(_SPREADSHEET_FILES):
+    preferred = ["utf_8", *([chosen] if chosen else _USUAL)]
+    possible = [*preferred, *_MARKED, *(() if chosen else _UNMARKED)]
+    found = from_bytes(data, cp_isolation=possible, threshold=math.inf, preemptive_behaviour=False)
+    readings = [reading for reading in found if "\0" not in str(reading)]
+    if not readings or data.startswith(_OTHER_FILES):
         raise Impossible("sheet_binary")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:200]:
-        encoding = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
-    try:
-        text, notes = data.decode(encoding), []
-    except UnicodeDecodeError:
-        text, name = (data.decode(legacy, "replace"), "") if legacy else _decode_legacy(data)
-        notes = [] if legacy else [note("sheet_encoding", encoding=name)]
-    if "\0" in text:
-        raise Impossible("sheet_binary")
-    return text, notes
-
-
-def _decode_legacy(data: bytes) -> tuple[str, str]:
-    # A sheet has too few letters for statistics, so first try what spreadsheets usually write.
-    for encoding in _TRIED_FIRST:
-        start = data[:4000].decode(encoding, "replace")
-        words = _FOREIGN_WORD.findall(_PUNCTUATION.sub(" ", start))
-        if all(map(_is_latin_word, words)) and "�" not in (
-            text := data.decode(encoding, "replace")
-        ):
-            return text, ENCODINGS[encoding]
-    guess = from_bytes(data[:_SAMPLE_BYTES].rpartition(b"\n")[0] or data[:_SAMPLE_BYTES]).best()
-    if guess is None:
-        raise Impossible("sheet_binary")
-    return data.decode(guess.encoding, "replace"), ENCODINGS.get(guess.encoding, guess.encoding)
-
-
-def _is_latin_word(word: str) -> bool:
-    plain = sum(letter.isascii() for letter in word)
-    well_cased = word.istitle() or word.islower() or word.isupper()
-    return word.isalpha() and well_cased and (len(word) == 1 or 3 * plain >= len(word))
+    best = min(readings, key=lambda one: [e not in one.could_be_from_charset for e in preferred])
+    if chosen or best.encoding not in ENCODINGS:
+        return str(best), []
+    return str(best), [note("sheet_encoding", encoding=ENCODINGS[best.encoding])]
 
 
 def split_rows(text: str) -> Grid:

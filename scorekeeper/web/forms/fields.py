@@ -1,11 +1,11 @@
-"""What the pages' forms share. Flask-WTF checks the CSRF token before any of them is read."""
+"""What the pages' forms share. The CSRF token has been checked before any form is read."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self, TypeVar
 
 from flask import request
-from wtforms import Field, Form, StringField
+from wtforms import Field, Form, StringField, ValidationError
 
 from scorekeeper.engine.codec import Codec
 from scorekeeper.engine.verdict import Problem
@@ -22,7 +22,7 @@ _LONGEST_WAIT = 90 * 24 * 60 * 60 * 1000
 
 
 class TextField(StringField):
-    """Never None, so that a missing field reads as a blank one."""
+    """A text field whose data is never None: a missing field reads as a blank one."""
 
     data: str
 
@@ -42,6 +42,26 @@ class ListField(Field):
         self.data = valuelist
 
 
+class Refused(ValidationError):
+    """A validator's error that carries a `Problem`, so that its sentence comes from `wording`."""
+
+    def __init__(self, problem: Problem) -> None:
+        ValueError.__init__(self, problem)
+
+
+class ReadableBy:
+    """A validator: the field is valid if `read` takes its text without raising a `Problem`."""
+
+    def __init__(self, read: Callable[[str], object]) -> None:
+        self._read = read
+
+    def __call__(self, form: object, field: Field) -> None:
+        try:
+            self._read(field.data)
+        except Problem as problem:
+            raise Refused(problem) from problem
+
+
 class PlainForm(Form):
     class Meta:
         locales = False
@@ -50,6 +70,16 @@ class PlainForm(Form):
     def sent(cls) -> Self:
         """The form as submitted. Buttons that share a form put their values in the address."""
         return cls(request.values)
+
+    def check(self) -> None:
+        """Validates the form, and raises the problem of the first field that fails.
+
+        WTForms' own validators guard the fields that a page fills in itself, such as a button's
+        action. A person cannot mend those, so they fail as a bad request.
+        """
+        if not self.validate():
+            error = next(error for field in self for error in field.errors)
+            raise error if isinstance(error, Problem) else Malformed("bad_request")
 
 
 def whole_number(text: str) -> int | None:
@@ -60,7 +90,7 @@ def whole_number(text: str) -> int | None:
 
 
 def required_number(name: str) -> int:
-    """A number that the page itself put in the request."""
+    """Reads a number that the page itself put in the request."""
     number = whole_number(request.values.get(name, ""))
     if number is None:
         raise Malformed("bad_request")
@@ -72,7 +102,7 @@ def page_number() -> int:
 
 
 def json_field(name: str, codec: Codec[T]) -> T:
-    """A value that the page itself put in the request."""
+    """Reads a JSON value that the page itself put in the request."""
     try:
         return codec.read(read_json(request.values.get(name, "")))
     except Problem as problem:
@@ -85,10 +115,10 @@ def sent_version() -> int | None:
 
 
 def sender(if_version: int | None = None) -> Sender:
-    """The pages' `key` field is the API's `Idempotency-Key`."""
+    """Who sent this request, and when. The pages' `key` field is the API's `Idempotency-Key`."""
     key = request.form.get("key")
     if key and not wants_json():
-        # A plain form keeps its key after Back. Changed and sent again, it is another write.
+        # A plain form keeps its key after Back, so its fields tell a new write from a repeat.
         fields = [item for item in request.values.items(multi=True) if item[0] != "csrf_token"]
         key = hashlib.sha256(ascii((request.path, fields)).encode()).hexdigest()
     owners = {group: owner for group, owner in known_groups().items() if owner}

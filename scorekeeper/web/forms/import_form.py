@@ -10,7 +10,13 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.imports import service
 from scorekeeper.imports.readings.reading import Answers, Role
-from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, whole_number
+from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextField, whole_number
+
+
+def _is_a_row(form: object, field: TextField) -> None:
+    number = whole_number(field.data)
+    if field.data.strip() and (number is None or number < 0):
+        raise Refused(Impossible("sheet_not_a_row", field=field.name, text=field.data))
 
 
 class ImportForm(PlainForm):
@@ -19,7 +25,7 @@ class ImportForm(PlainForm):
     """The file from the step before, packed: a browser will not send a file twice."""
     file_name = TextField()
     shown = TextField()
-    """A mark of what the preview promised."""
+    """A hash of what the preview promised, so that saving does exactly that or nothing."""
     group = TextField()
     game = TextField()
     dates = TextField()
@@ -28,12 +34,13 @@ class ImportForm(PlainForm):
     blanks = TextField()
     dashes = TextField()
     players_in = TextField()
-    names_row = TextField()
-    last_row = TextField()
+    names_row = TextField(validators=[_is_a_row])
+    last_row = TextField(validators=[_is_a_row])
     sheet = ListField()
     differences = TextField()
 
     def content(self) -> bytes:
+        """The file to read: an upload, or else pasted text, or else the file that was kept."""
         upload = request.files.get("file")
         if upload and upload.filename:
             self.file_name.data, self.pasted.data = upload.filename[:100], ""
@@ -58,14 +65,15 @@ class ImportForm(PlainForm):
         return data
 
     def options(self) -> service.Options:
+        self.check()
         answers = Answers(
             scores=self.scores.data or None,
             blanks=self.blanks.data or None,
             dashes=self.dashes.data or None,
             players_in=self.players_in.data or None,
             sheets=tuple(self.sheet.data),
-            names_row=_row_number(self.names_row),
-            last_row=_row_number(self.last_row),
+            names_row=whole_number(self.names_row.data),
+            last_row=whole_number(self.last_row.data),
             roles={
                 key: Role(role) for key, role in _by_column("role").items() if role in set(Role)
             },
@@ -77,13 +85,7 @@ class ImportForm(PlainForm):
         return service.Options(group, game, dates, encoding, None, answers, differences)
 
 
-def _row_number(field: TextField) -> int | None:
-    number = whole_number(field.data)
-    if field.data.strip() and (number is None or number < 0):
-        raise Impossible("sheet_not_a_row", field=field.name, text=field.data)
-    return number
-
-
 def _by_column(part: str) -> dict[str, str]:
+    """The fields named `role:KEY` or `name:KEY`, by their column's key."""
     sent = ((name.partition(":"), value.strip()) for name, value in request.form.items())
     return {key: value for (kind, _, key), value in sent if kind == part and value}

@@ -9,6 +9,7 @@ from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem,
 from scorekeeper.errors import Corrupt, Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
 from scorekeeper.services import groups
 from scorekeeper.web.plumbing.context import host, store, wants_json
+from scorekeeper.web.views.view import Page
 from scorekeeper.wording import explain
 
 REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
@@ -36,6 +37,11 @@ _WORTH_RESENDING = (
 
 def status_of(problem: Problem | None) -> int:
     return 200 if problem is None else _STATUSES.get(type(problem), 422)
+
+
+def show(page: Page) -> Response:
+    """Draws a page, with the status that its problem calls for."""
+    return Response(page.__html__(), status_of(page.problem))
 
 
 def error_body(problem: Problem) -> JsonObject:

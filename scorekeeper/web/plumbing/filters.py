@@ -20,9 +20,11 @@ from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.plumbing.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.plumbing.context import host
+from scorekeeper.web.plumbing.templates import Unindented
+from scorekeeper.web.views.labels import group_title, session_day
 from scorekeeper.web.views.navigation import Nav
 from scorekeeper.web.views.pictures import picture
-from scorekeeper.web.views.tags import colour, shortened, tag
+from scorekeeper.web.views.tags import colour, short_name, shortened, tag
 from scorekeeper.wording import explain, phrases
 
 _TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
@@ -32,6 +34,7 @@ def install(app: Flask) -> None:
     environment = app.jinja_env
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.add_extension("jinja2.ext.do")
+    environment.add_extension(Unindented)
     environment.undefined = StrictUndefined
     environment.globals.update(
         static=static_url,
@@ -48,6 +51,8 @@ def install(app: Flask) -> None:
         setting_text=setting_text,
         new_key=lambda: secrets.token_urlsafe(16),
         declared=declared,
+        group_title=group_title,
+        session_day=session_day,
     )
     environment.tests["containing"] = operator.contains
     environment.filters.update(
@@ -62,6 +67,7 @@ def install(app: Flask) -> None:
         cards=read_cards,
         colour=colour,
         tag=tag,
+        short_name=short_name,
         shortened=shortened,
         named=named,
         moment=moment,

@@ -27,6 +27,10 @@ def tag(player: str, names: Names) -> Tag:
     return _tags(tuple(names.values()))[names[player]]
 
 
+def short_name(player: str, names: Names) -> str:
+    return tag(player, names).name
+
+
 def shortened(names: Names) -> Names:
     tags = _tags(tuple(names.values()))
     return {player: tags[name].name for player, name in names.items()}

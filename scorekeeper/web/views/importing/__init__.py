@@ -1,0 +1,1 @@
+"""The import page: what saving would do, and how the sheet was read."""

@@ -1,0 +1,89 @@
+"""What saving an import would do to the group."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scorekeeper.core.group.archive import Incoming
+from scorekeeper.core.records import Group, MatchSummary, Names
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.verdict import Note
+from scorekeeper.imports.plan.additions import Plan
+from scorekeeper.web.forms.import_form import ImportForm
+from scorekeeper.web.views.labels import session_day
+from scorekeeper.web.views.view import View
+
+_MOST_DIFFERING = 5
+_MOST_SAMPLES = 4
+
+
+class Amount(NamedTuple):
+    matches: int
+    rounds: int
+
+
+class Difference(NamedTuple):
+    """A match that the group and the file both have, with different scores."""
+
+    own: MatchSummary
+    in_file: SomeMatch
+
+
+class Sample(NamedTuple):
+    play: SomeMatch
+    day: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlanSummary(View):
+    template = "import/plan.html"
+    form: ImportForm
+    groups: list[Group]
+    target: Group | None
+    names: Names
+    has_question: bool
+    changes_anything: bool
+    added: Amount
+    replaced: Amount
+    rounds_before: int
+    """How many rounds the replaced matches have in the group now."""
+    kept: int
+    newcomers: list[str]
+    notes: list[Note]
+    differing: int
+    differences: list[Difference]
+    samples: list[Sample]
+    not_sampled: int
+
+
+def plan_summary(
+    form: ImportForm, plan: Plan, incoming: Incoming, groups: list[Group], target: Group | None
+) -> PlanSummary:
+    added, replaced = plan.having("add"), plan.having("replace")
+    saved = [*replaced, *added]
+    samples = [Sample(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
+    differences = [
+        Difference(step.twin.own, step.match.play) for step in plan.differing if step.twin
+    ]
+    known_people = len(target.people) if target else 0
+    return PlanSummary(
+        form=form,
+        groups=groups,
+        target=target,
+        names=plan.group.names,
+        has_question=bool(plan.having(None)),
+        changes_anything=bool(saved),
+        added=_amount([step.match.play for step in added]),
+        replaced=_amount([step.match.play for step in replaced]),
+        rounds_before=sum(step.twin.own.rounds for step in replaced if step.twin),
+        kept=len(plan.having("keep")),
+        newcomers=[person.name for person in plan.group.people[known_people:]],
+        notes=incoming.notes,
+        differing=len(differences),
+        differences=differences[:_MOST_DIFFERING],
+        samples=samples,
+        not_sampled=len(saved) - len(samples),
+    )
+
+
+def _amount(plays: list[SomeMatch]) -> Amount:
+    return Amount(len(plays), sum(len(play.rounds) for play in plays))

@@ -1,0 +1,30 @@
+"""A view is a frozen dataclass whose fields are the variables of one template."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from flask import current_app
+
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.web.views.navigation import Nav
+
+
+class View(ABC):
+    """A page, or a part of one. In a template, `{{ part }}` draws the part where it stands."""
+
+    @property
+    @abstractmethod
+    def template(self) -> str:
+        """A path under `templates/`. Most views set it as a plain class attribute."""
+
+    def __html__(self) -> str:
+        return current_app.jinja_env.get_template(self.template).render(vars(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page(View):
+    """A view whose template extends `base.html`."""
+
+    nav: Nav = field(default_factory=Nav)
+    problem: Problem | None = None
+    """Why the request was refused. The page shows the reason beside what was typed."""

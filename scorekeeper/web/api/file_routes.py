@@ -2,11 +2,10 @@
 
 from flask import Response, request
 
-from scorekeeper.engine.codec import JsonObject
 from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import Answers
-from scorekeeper.web.api.answers import match_json
+from scorekeeper.web.api.answers import match_answer
 from scorekeeper.web.api.routing import operation, sender
 from scorekeeper.web.api.shapes import Export, ImportShape
 from scorekeeper.web.plumbing import attachments
@@ -49,18 +48,18 @@ def export_group_workbook(group_id: str) -> Response:
     statuses=(201, 200),
     query=_IMPORT_OPTIONS,
 )
-def import_file() -> tuple[JsonObject, int]:
+def import_file() -> tuple[ImportShape, int]:
     """Import an export, a score sheet, a workbook or a BG Stats export."""
     options = _options()
     if options.group_id is None:
         host().count_new_group()
     imported = service.import_file(store(), request.get_data(), options, sender())
-    answer = {
-        "id": imported.id,
-        "group": imported.group.id,
-        "matches": [match_json(match) for match in imported.matches],
-        "notes": [explain(note) for note in imported.notes],
-    }
+    answer = ImportShape(
+        id=imported.id,
+        group=imported.group.id,
+        matches=[match_answer(match) for match in imported.matches],
+        notes=[explain(note) for note in imported.notes],
+    )
     return answer, 201 if imported.changed else 200
 
 

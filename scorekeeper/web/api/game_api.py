@@ -1,9 +1,11 @@
-"""What a game may fill in for the API, as `API` in the `api.py` of its folder."""
+"""What a game may add to the API. Every part has a default, so a game needs none of it."""
 
+from collections.abc import Mapping
 from functools import cache
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from scorekeeper import registry
 from scorekeeper.core.match.edits import MatchIntent
@@ -19,6 +21,8 @@ from scorekeeper.engine.table import Counts, Deal, EntryT, Result, ResultT, Roun
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.web.api.routing import Body, validated
 
+Fields = Mapping[str, object]
+
 
 class RoundBody(Body):
     round: int | str | None = Field(None, description="Its number or id. A new round needs it.")
@@ -28,11 +32,28 @@ class EntryBody(RoundBody):
     entry: JsonObject = Field(description="As an export has it, with players by name.")
 
 
+class EntryShape(TypedDict):
+    entry: Json
+
+
+class TotalsShape(TypedDict):
+    totals: dict[str, int]
+
+
+class OwnShapes(NamedTuple):
+    """The shapes that a game's `round_fields`, `match_fields` and `next_fields` return."""
+
+    round: type = EntryShape
+    match: type = TotalsShape
+    next: type | None = None
+
+
 class GameApi(Generic[RulesT, TableT, EntryT, ResultT]):
-    """As it stands, it takes and gives entries in their stored form, with names for ids."""
+    """By default, entries come and go in their stored form, with names in place of ids."""
 
     round_body: type[Body] = EntryBody
     patch_body: type[Body] = EntryBody
+    shapes = OwnShapes()
 
     def __init__(self, game: Game[RulesT, TableT, EntryT, ResultT]) -> None:
         self.game = game
@@ -55,17 +76,18 @@ class GameApi(Generic[RulesT, TableT, EntryT, ResultT]):
     def starting_total(self, player: str, total: int | None) -> Step:
         raise Impossible("start_unwanted", field="starts")
 
-    def round_json(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> JsonObject:
+    def round_fields(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> Fields:
         codec = self.game.entry_codec
-        return {"entry": codec.write(codec.with_ids(played.entry, names.__getitem__))}
+        return EntryShape(entry=codec.write(codec.with_ids(played.entry, names.__getitem__)))
 
-    def match_json(self, play: Match[RulesT, TableT, EntryT, ResultT], names: Names) -> JsonObject:
-        return {"totals": {names[player]: play.scores[player] for player in play.players}}
+    def match_fields(self, play: Match[RulesT, TableT, EntryT, ResultT], names: Names) -> Fields:
+        return TotalsShape(totals={names[player]: play.scores[player] for player in play.players})
 
-    def next_json(self, play: Match[RulesT, TableT, EntryT, ResultT], names: Names) -> JsonObject:
+    def next_fields(self, play: Match[RulesT, TableT, EntryT, ResultT], names: Names) -> Fields:
         return {}
 
-    def totals_json(self, counts: Counts) -> dict[str, int]:
+    def session_totals(self, counts: Counts) -> dict[str, int]:
+        """One player's figures over a session."""
         return {name: counts.get(name, 0) for name in ("matches_won", "rounds", "rounds_won")}
 
 

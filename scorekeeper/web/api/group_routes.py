@@ -5,7 +5,6 @@ from pydantic import Field
 
 from scorekeeper.core.group.seasons import AddSeason, season_named
 from scorekeeper.core.records import MatchSummary, Names
-from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.imports import service
@@ -14,7 +13,13 @@ from scorekeeper.services import groups, history
 from scorekeeper.web.api.answers import link
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.routing import Body, operation, sender
-from scorekeeper.web.api.shapes import GroupShape, LeagueShape
+from scorekeeper.web.api.shapes import (
+    GroupShape,
+    LeagueRowShape,
+    LeagueShape,
+    ListedMatchShape,
+    SessionShape,
+)
 from scorekeeper.web.forms.periods import typed_day
 from scorekeeper.web.plumbing.context import store
 
@@ -47,52 +52,52 @@ class MergeBody(Body):
 
 
 @operation("GET", "/groups/{group_id}", answer=GroupShape)
-def get_group(group_id: str) -> JsonObject:
+def get_group(group_id: str) -> GroupShape:
     """Read a group's players, sessions and session totals."""
     whole = history.whole(store(), group_id)
     names = whole.names
     sessions = [
-        {
-            "started_at": as_time(sitting.session.started_at),
-            "watch_url": link("history.watched_session", watch_id=sitting.session.watch_id),
-            "matches": [_listed(match, names) for match in sitting.matches],
-            "totals": {
-                game.key: {names[p]: api_of(game).totals_json(own) for p, own in tally.items()}
+        SessionShape(
+            started_at=as_time(sitting.session.started_at),
+            watch_url=link("history.watched_session", watch_id=sitting.session.watch_id),
+            matches=[_listed(match, names) for match in sitting.matches],
+            totals={
+                game.key: {names[p]: api_of(game).session_totals(own) for p, own in tally.items()}
                 for game, tally in sitting.totals.items()
             },
-        }
+        )
         for sitting in whole.sittings
     ]
-    return {
-        "id": whole.group.id,
-        "url": link("sharing.group_link", group_id=whole.group.id),
-        "seasons": SEASONS.write(whole.group.seasons),
-        "name": whole.group.name,
-        "players": [names[player] for player in whole.listed],
-        "retired": [
+    return GroupShape(
+        id=whole.group.id,
+        url=link("sharing.group_link", group_id=whole.group.id),
+        seasons=SEASONS.write(whole.group.seasons),
+        name=whole.group.name,
+        players=[names[player] for player in whole.listed],
+        retired=[
             person.name
             for person in whole.group.people
             if person.retired and person.id in whole.listed
         ],
-        "sessions": sessions,
-    }
+        sessions=sessions,
+    )
 
 
-def _listed(match: MatchSummary, names: Names) -> JsonObject:
-    return {
-        "id": match.id,
-        "url": link("scoreboard.scoreboard", match_id=match.id),
-        "watch_url": link("scoreboard.watch", watch_id=match.watch_id),
-        "game": match.game.key,
-        "players": [names[player] for player in match.scores],
-        "over": match.over,
-        "practice": match.practice,
-        "winners": [names[player] for player in match.winners],
-    }
+def _listed(match: MatchSummary, names: Names) -> ListedMatchShape:
+    return ListedMatchShape(
+        id=match.id,
+        url=link("scoreboard.scoreboard", match_id=match.id),
+        watch_url=link("scoreboard.watch", watch_id=match.watch_id),
+        game=match.game.key,
+        players=[names[player] for player in match.scores],
+        over=match.over,
+        practice=match.practice,
+        winners=[names[player] for player in match.winners],
+    )
 
 
 @operation("PATCH", "/groups/{group_id}", body=GroupBody, answer=GroupShape)
-def rename_group(group_id: str, body: GroupBody) -> JsonObject:
+def rename_group(group_id: str, body: GroupBody) -> GroupShape:
     """Name a group."""
     return get_group(groups.rename(store(), group_id, body.name, sender()).id)
 
@@ -105,20 +110,20 @@ def delete_group(group_id: str) -> Response:
 
 
 @operation("POST", "/groups/{group_id}/links", answer=GroupShape)
-def replace_links(group_id: str) -> JsonObject:
+def replace_links(group_id: str) -> GroupShape:
     """Give the group and all of its matches new ids. The old ones, and their streams, end."""
     return get_group(groups.replace_links(store(), group_id, sender()).id)
 
 
 @operation("PATCH", "/groups/{group_id}/players/{player}", body=PlayerBody, answer=GroupShape)
-def change_player(group_id: str, player: str, body: PlayerBody) -> JsonObject:
+def change_player(group_id: str, player: str, body: PlayerBody) -> GroupShape:
     """Rename a player, or retire them from the picker."""
     groups.change_person(store(), group_id, player, sender(), name=body.name, retired=body.retired)
     return get_group(group_id)
 
 
 @operation("POST", "/groups/{group_id}/merges", body=MergeBody, answer=GroupShape)
-def merge_players(group_id: str, body: MergeBody) -> JsonObject:
+def merge_players(group_id: str, body: MergeBody) -> GroupShape:
     """Merge two players who are one person. It is a 409 if they ever met in a round."""
     return get_group(groups.merge(store(), group_id, body.keep, body.merge, sender()).id)
 
@@ -126,7 +131,7 @@ def merge_players(group_id: str, body: MergeBody) -> JsonObject:
 @operation(
     "POST", "/groups/{group_id}/seasons", body=SeasonBody, answer=GroupShape, statuses=(201,)
 )
-def add_season(group_id: str, body: SeasonBody) -> tuple[JsonObject, int]:
+def add_season(group_id: str, body: SeasonBody) -> tuple[GroupShape, int]:
     """Start a season. It runs until the next begins."""
     today = history.whole(store(), group_id).today(store().clock())
     season = AddSeason(body.name, typed_day(body.first_day or "", "from") or today)
@@ -134,7 +139,7 @@ def add_season(group_id: str, body: SeasonBody) -> tuple[JsonObject, int]:
 
 
 @operation("GET", "/groups/{group_id}/league", answer=LeagueShape, query=_LEAGUE_OPTIONS)
-def league(group_id: str) -> JsonObject:
+def league(group_id: str) -> LeagueShape:
     """Read a game's league table, best first."""
     whole, name = history.whole(store(), group_id), request.args.get("season")
     game = game_named(request.args.get("game") or next(iter(GAMES)))
@@ -142,18 +147,18 @@ def league(group_id: str) -> JsonObject:
         history.days_of(whole.group, season_named(whole.group, name)) if name else history.ALL_TIME
     )
     rows = [
-        {
-            "player": whole.names[row.player],
-            "rank": row.rank,
-            "played": row.played,
-            "wins": row.wins,
-        }
+        LeagueRowShape(
+            player=whole.names[row.player],
+            rank=row.rank,
+            played=row.played,
+            wins=row.wins,
+        )
         for row in whole.period(days).tables.get(game, ())
     ]
-    return {"rows": rows}
+    return LeagueShape(rows=rows)
 
 
 @operation("POST", "/groups/{group_id}/absorb", body=AbsorbBody, answer=GroupShape)
-def absorb(group_id: str, body: AbsorbBody) -> JsonObject:
+def absorb(group_id: str, body: AbsorbBody) -> GroupShape:
     """Move another group's sessions here, matching players by name. Its link then opens this."""
     return get_group(service.absorb(store(), group_id, body.group, sender()).id)

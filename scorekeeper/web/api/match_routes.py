@@ -13,10 +13,10 @@ from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.group_codecs import MOST_OFFSET
 from scorekeeper.services import changes, matches, removal
-from scorekeeper.web.api.answers import changed, created, match_json, watched_json
+from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.routing import Body, json_body, operation, sender, validated
-from scorekeeper.web.api.shapes import LogShape, MatchShape, WatchedMatchShape
+from scorekeeper.web.api.shapes import LogLineShape, LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.plumbing import attachments
 from scorekeeper.web.plumbing.context import host, store
@@ -80,7 +80,7 @@ class TableBody(Body):
 
 
 @operation("POST", "/matches", body=NewMatchBody, answer=MatchShape, statuses=(201, 200))
-def start_match(body: NewMatchBody) -> tuple[JsonObject, int]:
+def start_match(body: NewMatchBody) -> tuple[MatchShape, int]:
     """Start a match."""
     if body.group is None:
         host().count_new_group()
@@ -91,9 +91,9 @@ def start_match(body: NewMatchBody) -> tuple[JsonObject, int]:
 
 
 @operation("GET", "/matches/{match_id}", answer=MatchShape)
-def get_match(match_id: str) -> JsonObject:
+def get_match(match_id: str) -> MatchShape:
     """Read a match."""
-    return match_json(matches.get(store(), match_id))
+    return match_answer(matches.get(store(), match_id))
 
 
 @operation("DELETE", "/matches/{match_id}", statuses=(204,))
@@ -104,13 +104,13 @@ def delete_match(match_id: str) -> Response:
 
 
 @operation("POST", "/matches/{match_id}/restore", answer=MatchShape)
-def restore_match(match_id: str) -> JsonObject:
+def restore_match(match_id: str) -> MatchShape:
     """Bring back a deleted match."""
     return get_match(removal.restore(store(), match_id, sender()).id)
 
 
 @operation("PATCH", "/matches/{match_id}", body=TableBody, answer=MatchShape)
-def change_table(match_id: str, body: TableBody) -> JsonObject:
+def change_table(match_id: str, body: TableBody) -> MatchShape:
     """Change who plays, who deals or starts, or the rules; or end or reopen the match."""
     return changed(match_id, body.intent)
 
@@ -122,7 +122,7 @@ def change_table(match_id: str, body: TableBody) -> JsonObject:
     answer=MatchShape,
     statuses=(201, 200),
 )
-def rematch(match_id: str) -> tuple[JsonObject, int]:
+def rematch(match_id: str) -> tuple[MatchShape, int]:
     """Start a match with the same people and rules, or find the one already started."""
     content = json_body() if b"carry_on" in request.get_data() else None  # it once took any body
     carry_on = validated(RematchBody, content).carry_on if isinstance(content, dict) else False
@@ -132,25 +132,25 @@ def rematch(match_id: str) -> tuple[JsonObject, int]:
 @operation(
     "GET", "/matches/{match_id}/log", answer=LogShape, query={"page": "From 1, of 1,000 changes."}
 )
-def read_log(match_id: str) -> JsonObject:
+def read_log(match_id: str) -> LogShape:
     """Read a match's changes, newest first."""
     match = matches.get(store(), match_id)
     found = changes.read_log(store(), match, _LOG_PAGE, (page_number() - 1) * _LOG_PAGE)
     lines = [
-        {
-            "version": change.version,
-            "at": as_time(change.at),
-            "by": who,
-            "kind": change.kind,
-            "round": change.number,
-            "text": text,
-            "before": ", ".join(before) or None,
-            "after": ", ".join(after) or None,
-            "undone": change.undone,
-        }
+        LogLineShape(
+            version=change.version,
+            at=as_time(change.at),
+            by=who,
+            kind=change.kind,
+            round=change.number,
+            text=text,
+            before=", ".join(before) or None,
+            after=", ".join(after) or None,
+            undone=change.undone,
+        )
         for change, who, text, before, after in (log_line(match, change) for change in found)
     ]
-    return {"changes": lines}
+    return LogShape(changes=lines)
 
 
 @operation("GET", "/matches/{match_id}/export.csv", answer="text/csv")
@@ -172,9 +172,9 @@ def match_events(match_id: str) -> Response:
 
 
 @operation("GET", "/watch/{watch_id}", answer=WatchedMatchShape)
-def watch_match(watch_id: str) -> JsonObject:
+def watch_match(watch_id: str) -> WatchedMatchShape:
     """Read a match by the id in its `watch_url`."""
-    return watched_json(matches.get_watched(store(), watch_id))
+    return watched_answer(matches.get_watched(store(), watch_id))
 
 
 @operation("GET", "/watch/{watch_id}/events", answer="text/event-stream")

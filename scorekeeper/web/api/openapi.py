@@ -5,13 +5,20 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
 
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.house_rules import Allowed, Choice, Number, NumberList, Switch, declared
 from scorekeeper.registry import GAMES
+from scorekeeper.web.api.game_api import all_apis
 from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Content, Operation, operation
-from scorekeeper.web.api.shapes import ErrorShape
+from scorekeeper.web.api.shapes import (
+    ErrorShape,
+    MatchShape,
+    NextShape,
+    RoundShape,
+    WatchedMatchShape,
+)
 
 _SCHEMAS = "#/components/schemas/"
 _SUCCESSES = {200: "Done, or done before", 201: "Made", 204: "Done"}
@@ -39,11 +46,14 @@ def _document() -> JsonObject:
     used: list[Content] = [ErrorShape]
     for each in OPERATIONS:
         used += [*each.body, *each.answer]
+    used += [shape for api in all_apis() for shape in api.shapes if shape]
     models = dict.fromkeys(kind for kind in used if not isinstance(kind, str))
-    _, found = models_json_schema(
-        [(m, "validation") for m in models], ref_template=_SCHEMAS + "{model}"
+    _, found = TypeAdapter.json_schemas(
+        [(model, "validation", TypeAdapter(model)) for model in models],
+        ref_template=_SCHEMAS + "{model}",
     )
     schemas = found["$defs"]
+    _describe_games_fields(schemas)
     _describe_house_rules(schemas)
     paths: dict[str, JsonObject] = {}
     for each in OPERATIONS:
@@ -107,6 +117,26 @@ def _operation(each: Operation) -> JsonObject:
     }
     body = {"requestBody": {"required": True, "content": _content(each.body)}} if each.body else {}
     return {**described, **body, "responses": responses}
+
+
+def _describe_games_fields(schemas: JsonObject) -> None:
+    """Lists each game's own fields in the shared shapes, as optional and marked with the game."""
+    for api in all_apis():
+        additions = {
+            RoundShape: api.shapes.round,
+            NextShape: api.shapes.next,
+            MatchShape: api.shapes.match,
+            WatchedMatchShape: api.shapes.match,
+        }
+        for shared, own in additions.items():
+            fields = schemas[own.__name__]["properties"] if own else {}
+            for name, field in fields.items():
+                text = f"{api.game.title}. {field.get('description', '')}".strip()
+                listed = schemas[shared.__name__]["properties"]
+                if name in listed:  # two games use the name
+                    listed[name] = {"anyOf": [listed[name], field | {"description": text}]}
+                else:
+                    listed[name] = field | {"description": text}
 
 
 def _describe_house_rules(schemas: JsonObject) -> None:

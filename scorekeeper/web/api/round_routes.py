@@ -4,7 +4,7 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
 from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services.changes import change_match
@@ -27,7 +27,7 @@ class _Named(RoundBody, extra="ignore"):
 @operation(
     "POST", "/matches/{match_id}/rounds", body=_ROUND_BODIES, answer=MatchShape, statuses=(201, 200)
 )
-def add_round(match_id: str) -> tuple[JsonObject, int]:
+def add_round(match_id: str) -> tuple[MatchShape, int]:
     """Save a round. The same entry for the same round again is 200, and adds nothing."""
     content = json_body()
     named = validated(_Named, content).round
@@ -48,7 +48,7 @@ def _could_be_a_round(named: int | str) -> bool:
 
 
 @operation("PUT", _ONE_ROUND, body=_ROUND_BODIES, answer=MatchShape)
-def correct_round(match_id: str, number: str) -> JsonObject:
+def correct_round(match_id: str, number: str) -> MatchShape:
     """Correct a round."""
     content = json_body()
 
@@ -60,7 +60,7 @@ def correct_round(match_id: str, number: str) -> JsonObject:
 
 
 @operation("PATCH", _ONE_ROUND, body=_PATCH_BODIES, answer=MatchShape)
-def correct_part(match_id: str, number: str) -> JsonObject:
+def correct_part(match_id: str, number: str) -> MatchShape:
     """Correct only what the body names."""
     content = json_body()
 
@@ -83,7 +83,7 @@ def _meant(match: StoredMatch, named: str, content: Json) -> SomeRound:
 
 
 @operation("DELETE", _ONE_ROUND, answer=MatchShape)
-def delete_round(match_id: str, number: str) -> JsonObject:
+def delete_round(match_id: str, number: str) -> MatchShape:
     """Delete a round. Later rounds move up, and keep their ids."""
     return changed(
         match_id, lambda state: DeleteRound(saved_round(state.match.play, number).serial)
@@ -91,12 +91,12 @@ def delete_round(match_id: str, number: str) -> JsonObject:
 
 
 @operation("POST", "/matches/{match_id}/undo", answer=MatchShape)
-def undo(match_id: str) -> JsonObject:
+def undo(match_id: str) -> MatchShape:
     """Take back the latest change; again, the one before."""
     return changed(match_id, lambda _: Undo())
 
 
 @operation("POST", "/matches/{match_id}/redo", answer=MatchShape)
-def redo(match_id: str) -> JsonObject:
+def redo(match_id: str) -> MatchShape:
     """Put back what undo last took. It is a 409 if anything else has changed since."""
     return changed(match_id, lambda _: Redo())

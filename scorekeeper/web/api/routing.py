@@ -22,8 +22,8 @@ blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
 ModelT = TypeVar("ModelT", bound=BaseModel)
 View = Callable[..., Json]
 ViewT = TypeVar("ViewT", bound=View)
-Content = type[BaseModel] | str
-"""A model, or a media type."""
+Content = type | str
+"""A request's model, an answer's shape, or a media type."""
 Hand = Annotated[str | int, Field(description='A string is cards, "" no cards, a number a total.')]
 
 _CONVERTERS = {"player": "name"}

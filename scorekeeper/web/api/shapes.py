@@ -1,77 +1,61 @@
-"""The shapes of the API's answers, for the OpenAPI document. Tests hold the answers to them."""
+"""The shapes of the API's answers. Each answer is built as one, and OpenAPI describes the same.
 
-from typing import Literal
+A game adds fields of its own to a match, a round and `next`: see `game_api.OwnShapes`.
+"""
 
-from pydantic import BaseModel, Field
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Literal, NotRequired, TypeVar, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's
 
 from scorekeeper.engine.codec import JsonObject
 
+ShapeT = TypeVar("ShapeT", bound=Mapping[str, object])
 
-class ErrorDetail(BaseModel):
+
+def about(description: str) -> object:
+    """Describes a field in the OpenAPI document."""
+    return Field(description=description)
+
+
+def extended(shared: ShapeT, own: Mapping[str, object]) -> ShapeT:
+    """A shared shape, with the fields that a game adds to it."""
+    return cast(ShapeT, {**shared, **own})
+
+
+class ErrorDetail(TypedDict):
     code: str
     message: str
-    field: str = ""
-    rule: str = ""
-    depends_on: list[str] = Field([], description="House rules that would make it judgeable.")
+    field: NotRequired[str]
+    rule: NotRequired[str]
+    depends_on: NotRequired[Annotated[list[str], about("House rules that would settle it.")]]
 
 
-class ErrorShape(BaseModel):
+class ErrorShape(TypedDict):
     error: ErrorDetail
 
 
-class RoundShape(BaseModel):
+class RoundShape(TypedDict):
     round: int
-    id: str = Field(description="It never changes, and can stand wherever the number does.")
+    id: Annotated[str, about("It never changes, and can stand wherever the number does.")]
     winners: list[str]
     loser: str
-    points: dict[str, int] = Field({}, description="Cambio")
-    hands: dict[str, str | int] = Field({}, description="Cambio. Empty for points taken as given.")
-    caller: str | None = Field(None, description="Cambio")
-    sat_out: list[str] = Field([], description="Cambio")
-    call: str | None = Field(None, description="Cambio: correct, undercut or wrong")
-    order: list[str] = Field([], description="Combo Buster")
-    bombs: list[JsonObject] = Field([], description="Combo Buster: `player` and `tier`.")
-    leftover: str | None = Field(None, description="Combo Buster")
 
 
-class NextShape(BaseModel):
+class NextShape(TypedDict):
     round: int
-    starter: str | None = Field(description="Null: whoever holds the three of clubs.")
+    starter: Annotated[str | None, about("Null: the cards that are dealt will decide.")]
     dealer: str
-    seats: list[str] = Field([], description="Combo Buster")
-    queue: list[str] = Field([], description="Combo Buster")
 
 
-class StandingShape(BaseModel):
-    player: str
-    rank: int
-    games: int
-    wins: int
-    losses: int
-    turkeys: int
-    dunces: int
-    points: int = Field(0, description="Only with `place_points`.")
-
-
-class PendingShape(BaseModel):
-    hands: dict[str, str | int]
-    caller: str | None
-    missing: list[str]
-
-
-class AdjustmentShape(BaseModel):
-    id: str
-    player: str
-    points: int
-    reason: str
-
-
-class WatchedMatchShape(BaseModel):
+class WatchedMatchShape(TypedDict):
     watch_url: str
     watch_events_url: str
     game: str
     rules: JsonObject
-    players: list[str] = Field(description="Everybody who has played or is here.")
+    players: Annotated[list[str], about("Everybody who has played or is here.")]
     rounds: list[RoundShape]
     next: NextShape | None
     over: bool
@@ -79,11 +63,6 @@ class WatchedMatchShape(BaseModel):
     version: int
     notes: str
     practice: bool
-    adjustments: list[AdjustmentShape] = Field([], description="Cambio")
-    totals: dict[str, int] = Field({}, description="Cambio")
-    seats: list[str] = Field([], description="Cambio: those who are here now, clockwise.")
-    pending: PendingShape | None = Field(None, description="Cambio: the round in play.")
-    standings: list[StandingShape] = Field([], description="Combo Buster")
 
 
 class MatchShape(WatchedMatchShape):
@@ -92,9 +71,9 @@ class MatchShape(WatchedMatchShape):
     url: str
 
 
-class LogLineShape(BaseModel):
+class LogLineShape(TypedDict):
     version: int
-    at: str
+    at: datetime
     by: str
     kind: str
     round: int | None
@@ -104,64 +83,75 @@ class LogLineShape(BaseModel):
     undone: bool
 
 
-class LogShape(BaseModel):
+class LogShape(TypedDict):
     changes: list[LogLineShape]
 
 
-class ListedMatchShape(BaseModel):
+class ListedMatchShape(TypedDict):
     id: str
     url: str
     watch_url: str
     game: str
     players: list[str]
     over: bool
+    practice: bool
     winners: list[str]
 
 
-class SessionShape(BaseModel):
-    started_at: str
+class SessionShape(TypedDict):
+    started_at: datetime
     watch_url: str
     matches: list[ListedMatchShape]
-    totals: dict[str, dict[str, dict[str, int]]] = Field(description="By game, then by player.")
+    totals: Annotated[dict[str, dict[str, dict[str, int]]], about("By game, then by player.")]
 
 
-class GroupShape(BaseModel):
+class GroupShape(TypedDict):
     id: str
     url: str
     name: str | None
     players: list[str]
     retired: list[str]
-    seasons: list[dict[str, str]] = Field(
-        description="Each with its `name`, and the day it is `from`."
-    )
-    sessions: list[SessionShape] = Field(description="Oldest first.")
+    seasons: Annotated[list[dict[str, str]], about("Each with its `name`, and its `from` day.")]
+    sessions: Annotated[list[SessionShape], about("Oldest first.")]
 
 
-class LeagueRowShape(BaseModel):
+class LeagueRowShape(TypedDict):
     player: str
     rank: int
     played: int
     wins: int
 
 
-class LeagueShape(BaseModel):
+class LeagueShape(TypedDict):
     rows: list[LeagueRowShape]
 
 
-class ImportShape(BaseModel):
-    id: str = Field(description="For taking it back.")
+class ImportShape(TypedDict):
+    id: Annotated[str, about("For taking it back.")]
     group: str
     matches: list[MatchShape]
-    notes: list[str] = Field(description="What was left out or assumed.")
+    notes: Annotated[list[str], about("What was left out or assumed.")]
 
 
-class ExportedPlayer(BaseModel):
+class VerdictShape(TypedDict):
+    legal: bool
+    rule: str
+    reason: str
+    depends_on: Annotated[list[str], about("House rules whose other setting would reverse it.")]
+    ruling: Annotated[bool, about("Whether it rests on our reading, where the book is silent.")]
+    then: Annotated[str | None, about("What happens next at the table.")]
+
+
+# An export is written by `formats/export_writer.py`, which a phone runs too. These outline it.
+
+
+class ExportedPlayer(TypedDict):
     id: str
     name: str
     retired: bool
 
 
-class ExportedMatch(BaseModel):
+class ExportedMatch(TypedDict):
     game: str
     version: int
     started_at: str
@@ -171,52 +161,15 @@ class ExportedMatch(BaseModel):
     log: list[JsonObject]
 
 
-class ExportedSession(BaseModel):
+class ExportedSession(TypedDict):
     started_at: str
     origin: Literal["played", "dated", "undated"]
     matches: list[ExportedMatch]
 
 
-class Export(BaseModel):
+class Export(TypedDict):
     format: Literal["scorekeeper"]
     version: int
     name: str | None
     players: list[ExportedPlayer]
     sessions: list[ExportedSession]
-
-
-class VerdictShape(BaseModel):
-    legal: bool
-    rule: str
-    reason: str
-    depends_on: list[str] = Field(description="House rules whose other setting would reverse it.")
-    ruling: bool = Field(description="Whether it rests on our reading, where the book is silent.")
-    then: str | None = Field(description="What happens next at the table.")
-
-
-class SideShape(BaseModel):
-    shape: str
-    tier: int = Field(description="0 is an ordinary play.")
-    name: str
-    top: str
-    wild_as: str | None
-    reading: str
-
-
-class PlayVerdictShape(VerdictShape):
-    play: SideShape | None
-    table: SideShape | None
-    rungs: list[SideShape] = Field(description="With `ladder`: the plays made, lowest first.")
-
-
-class TrickVerdictShape(VerdictShape):
-    at: int | None
-    turn: str | None
-    winner: str | None
-    leader: str | None
-
-
-class CambioVerdictShape(VerdictShape):
-    points: dict[str, int] = {}
-    winners: list[str] = []
-    loser: str = ""

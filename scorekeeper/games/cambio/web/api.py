@@ -10,7 +10,7 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.core.records import Names
-from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.table import Counts, Deal
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NotFound
@@ -29,9 +29,15 @@ from scorekeeper.games.cambio.rules.hands import SAT_OUT, playing
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
 from scorekeeper.games.cambio.web import referee_api  # noqa: F401 (it adds a route)
+from scorekeeper.games.cambio.web.shapes import (
+    AdjustmentShape,
+    CambioMatchShape,
+    CambioRoundShape,
+    PendingShape,
+)
 from scorekeeper.services.changes import change_match
 from scorekeeper.web.api.answers import changed, created
-from scorekeeper.web.api.game_api import GameApi, RoundBody
+from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
 from scorekeeper.web.api.numbering import round_number
 from scorekeeper.web.api.routing import Body, Hand, operation, sender, validated
 from scorekeeper.web.api.shapes import MatchShape
@@ -87,6 +93,7 @@ def _entry(body: CambioRoundBody, names: Names) -> Entry:
 class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
     round_body = CambioRoundBody
     patch_body = CambioPatchBody
+    shapes = OwnShapes(CambioRoundShape, CambioMatchShape)
 
     def entry(self, content: Json, names: Names) -> Entry:
         return _entry(validated(CambioRoundBody, content), names)
@@ -111,33 +118,36 @@ class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
     def starting_total(self, player: str, total: int | None) -> Step:
         return SetStart(player, total)
 
-    def round_json(self, played: CambioRound, names: Names) -> JsonObject:
+    def round_fields(self, played: CambioRound, names: Names) -> CambioRoundShape:
         score = played.result
-        return {
-            "points": {names[player]: points for player, points in score.points.items()},
-            "hands": {names[player]: hand for player, hand in playing(played.entry.hands).items()},
-            "sat_out": [names[player] for player in played.entry.sat_out],
-            "caller": names[score.caller] if score.caller else None,
-            "call": score.call,
-        }
+        return CambioRoundShape(
+            points={names[player]: points for player, points in score.points.items()},
+            hands={names[player]: hand for player, hand in playing(played.entry.hands).items()},
+            sat_out=[names[player] for player in played.entry.sat_out],
+            caller=names[score.caller] if score.caller else None,
+            call=score.call,
+        )
 
-    def match_json(self, play: CambioMatch, names: Names) -> JsonObject:
+    def match_fields(self, play: CambioMatch, names: Names) -> CambioMatchShape:
         so_far = play.partial or Entry()
-        pending = {
-            "hands": {names[player]: hand for player, hand in so_far.hands.items()},
-            "caller": names[so_far.caller] if so_far.caller else None,
-            "missing": [names[player] for player in play.deal.lineup if player not in so_far.hands],
-        }
-        seats = [names[player] for player in play.seats]
+        pending = PendingShape(
+            hands={names[player]: hand for player, hand in so_far.hands.items()},
+            caller=names[so_far.caller] if so_far.caller else None,
+            missing=[names[player] for player in play.deal.lineup if player not in so_far.hands],
+        )
         adjustments = [
-            {"id": a.id, "player": names[a.player], "points": a.points, "reason": a.reason}
+            AdjustmentShape(id=a.id, player=names[a.player], points=a.points, reason=a.reason)
             for a in play.table.adjustments
         ]
-        own = {"seats": seats, "pending": pending, "adjustments": adjustments}
-        return super().match_json(play, names) | own
+        return CambioMatchShape(
+            totals={names[player]: play.scores[player] for player in play.players},
+            seats=[names[player] for player in play.seats],
+            pending=pending,
+            adjustments=adjustments,
+        )
 
-    def totals_json(self, counts: Counts) -> dict[str, int]:
-        return super().totals_json(counts) | {"points": counts.get("points", 0)}
+    def session_totals(self, counts: Counts) -> dict[str, int]:
+        return super().session_totals(counts) | {"points": counts.get("points", 0)}
 
 
 API = CambioApi(GAME)
@@ -146,7 +156,7 @@ API = CambioApi(GAME)
 @operation(
     "PUT", "/matches/{match_id}/rounds/{number}/hands/{player}", body=HandBody, answer=MatchShape
 )
-def send_hand(match_id: str, number: str, player: str, body: HandBody) -> JsonObject:
+def send_hand(match_id: str, number: str, player: str, body: HandBody) -> MatchShape:
     """Send one player's hand for the round in play. The last missing hand completes the round."""
 
     def read(state: MatchState) -> MatchIntent:
@@ -164,7 +174,7 @@ def send_hand(match_id: str, number: str, player: str, body: HandBody) -> JsonOb
     answer=MatchShape,
     statuses=(201, 200),
 )
-def adjust(match_id: str, body: AdjustmentBody) -> tuple[JsonObject, int]:
+def adjust(match_id: str, body: AdjustmentBody) -> tuple[MatchShape, int]:
     """Add points to a Cambio total, or take them off, with a reason."""
 
     def read(state: MatchState) -> MatchIntent:
@@ -175,7 +185,7 @@ def adjust(match_id: str, body: AdjustmentBody) -> tuple[JsonObject, int]:
 
 
 @operation("DELETE", "/matches/{match_id}/adjustments/{adjustment_id}", answer=MatchShape)
-def remove_adjustment(match_id: str, adjustment_id: str) -> JsonObject:
+def remove_adjustment(match_id: str, adjustment_id: str) -> MatchShape:
     """Remove an adjustment."""
 
     def read(state: MatchState) -> MatchIntent:

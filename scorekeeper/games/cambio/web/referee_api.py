@@ -11,9 +11,10 @@ from scorekeeper.engine.verdict import Verdict
 from scorekeeper.games.cambio.referee.disputes import Action, Arrival, Owner, Source, Use
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import judge_round
-from scorekeeper.web.api.answers import verdict_json
+from scorekeeper.games.cambio.web.shapes import CambioVerdictShape
+from scorekeeper.web.api.answers import verdict_answer
 from scorekeeper.web.api.routing import Body, Hand, operation
-from scorekeeper.web.api.shapes import CambioVerdictShape
+from scorekeeper.web.api.shapes import VerdictShape
 
 
 class _Question(Body):
@@ -86,15 +87,20 @@ class CambioQuestion(RootModel[Json]):
 
 
 @operation("POST", "/referee/cambio", body=CambioQuestion, answer=CambioVerdictShape, writes=False)
-def referee_cambio(body: CambioQuestion) -> JsonObject:
+def referee_cambio(body: CambioQuestion) -> VerdictShape:
     """Settle a dispute in Cambio."""
     question = body.root
     if not isinstance(question, RoundQuestion):
-        return verdict_json(question.judge())
+        return verdict_answer(question.judge())
     rules, names = question.house_rules(), clean_names(question.hands, "hands")
     seats = {name: name for name in names}
     caller = None if question.caller is None else find_player(seats, question.caller, "caller")
     verdict = judge_round(dict(zip(names, question.hands.values(), strict=True)), caller, rules)
-    return verdict_json(verdict) | {
-        name: getattr(verdict.score, name) for name in ("points", "winners", "loser")
+    assert verdict.score
+    answer: CambioVerdictShape = {
+        **verdict_answer(verdict),
+        "points": dict(verdict.score.points),
+        "winners": list(verdict.score.winners),
+        "loser": verdict.score.loser,
     }
+    return answer

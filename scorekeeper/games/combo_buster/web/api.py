@@ -1,12 +1,14 @@
 """Combo Buster's games, in the API."""
 
+from typing import cast
+
 from pydantic import Field
 
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.match.rounds import CorrectRound
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import Names
-from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.table import Counts
 from scorekeeper.games.combo_buster.rules.entry import Bomb, Entry, Finish
 from scorekeeper.games.combo_buster.rules.game import (
@@ -19,18 +21,19 @@ from scorekeeper.games.combo_buster.rules.game import (
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.standings import place_points
 from scorekeeper.games.combo_buster.web import referee_api  # noqa: F401 (it adds routes)
-from scorekeeper.web.api.game_api import GameApi, RoundBody
+from scorekeeper.games.combo_buster.web.shapes import (
+    BombShape,
+    ComboMatchShape,
+    ComboNextShape,
+    ComboRoundShape,
+    ComboTotalsShape,
+    StandingShape,
+)
+from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
 from scorekeeper.web.api.routing import Body, validated
 
 _ORDER = "First out to last. The last may be left off."
 _LEFTOVER = "The cards that the loser still held."
-_TOTALS = {
-    "games": "rounds",
-    "wins": "rounds_won",
-    "losses": "rounds_lost",
-    "turkeys": "turkeys",
-    "dunces": "dunces",
-}
 
 
 class BombBody(Body):
@@ -66,6 +69,7 @@ def _by_id(order: list[str], names: Names) -> tuple[str, ...]:
 class ComboBusterApi(GameApi[Rules, ComboTable, Entry, Finish]):
     round_body = ComboBusterRoundBody
     patch_body = ComboBusterPatchBody
+    shapes = OwnShapes(ComboRoundShape, ComboMatchShape, ComboNextShape)
 
     def entry(self, content: Json, names: Names) -> Entry:
         body = validated(ComboBusterRoundBody, content)
@@ -78,36 +82,47 @@ class ComboBusterApi(GameApi[Rules, ComboTable, Entry, Finish]):
         leftover = body.leftover if has_leftover else played.entry.reordered(order).leftover
         return CorrectRound(played.serial, Entry(order, leftover, body.bombs_by_id(names)))
 
-    def round_json(self, played: ComboRound, names: Names) -> JsonObject:
-        order = [names[player] for player in played.result.order]
-        bombs = [
-            {"player": names[player], "tier": tier} for player, tier in played.entry.bombs or ()
-        ]
-        return {"order": order, "leftover": played.entry.leftover, "bombs": bombs}
+    def round_fields(self, played: ComboRound, names: Names) -> ComboRoundShape:
+        bombs = played.entry.bombs or ()
+        return ComboRoundShape(
+            order=[names[player] for player in played.result.order],
+            leftover=played.entry.leftover,
+            bombs=[BombShape(player=names[player], tier=tier) for player, tier in bombs],
+        )
 
-    def match_json(self, play: ComboMatch, names: Names) -> JsonObject:
+    def match_fields(self, play: ComboMatch, names: Names) -> ComboMatchShape:
         rules, standings = play.table.rules, []
         for row in play.outlook.standings:
             counts = play.tally.get(row.player, {})
-            points = {"points": place_points(rules, counts)} if rules.place_points else {}
-            standings.append(
-                {
-                    "player": names[row.player],
-                    "rank": row.rank,
-                    **self.totals_json(counts),
-                    **points,
-                }
-            )
-        return {"standings": standings}
+            standing: StandingShape = {
+                "player": names[row.player],
+                "rank": row.rank,
+                **_totals(counts),
+                "points": place_points(rules, counts),
+            }
+            if not rules.place_points:
+                del standing["points"]
+            standings.append(standing)
+        return ComboMatchShape(standings=standings)
 
-    def next_json(self, play: ComboMatch, names: Names) -> JsonObject:
-        return {
-            "seats": [names[player] for player in play.seats],
-            "queue": [names[player] for player in queue_of(play.table.lineup)],
-        }
+    def next_fields(self, play: ComboMatch, names: Names) -> ComboNextShape:
+        return ComboNextShape(
+            seats=[names[player] for player in play.seats],
+            queue=[names[player] for player in queue_of(play.table.lineup)],
+        )
 
-    def totals_json(self, counts: Counts) -> dict[str, int]:
-        return {name: counts.get(counter, 0) for name, counter in _TOTALS.items()}
+    def session_totals(self, counts: Counts) -> dict[str, int]:
+        return cast(dict[str, int], _totals(counts))
+
+
+def _totals(counts: Counts) -> ComboTotalsShape:
+    return ComboTotalsShape(
+        games=counts.get("rounds", 0),
+        wins=counts.get("rounds_won", 0),
+        losses=counts.get("rounds_lost", 0),
+        turkeys=counts.get("turkeys", 0),
+        dunces=counts.get("dunces", 0),
+    )
 
 
 API = ComboBusterApi(GAME)

@@ -9,9 +9,9 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster.referee.phrases import play_name, play_reading
 from scorekeeper.games.combo_buster.referee.trick import MAX_MOVES
 from scorekeeper.games.combo_buster.rules.plays import Play
-from scorekeeper.web.api.answers import verdict_json
+from scorekeeper.games.combo_buster.web.shapes import PlayVerdictShape, SideShape, TrickVerdictShape
+from scorekeeper.web.api.answers import verdict_answer
 from scorekeeper.web.api.routing import Body, operation
-from scorekeeper.web.api.shapes import PlayVerdictShape, TrickVerdictShape
 
 
 class _Dispute(Body):
@@ -47,23 +47,21 @@ def _rank(typed: str | int | None) -> str | None:
     return None if typed is None else str(typed)
 
 
-def _side(play: Play | None) -> JsonObject | None:
-    if play is None:
-        return None
-    return {
-        "shape": play.shape,
-        "tier": play.tier,
-        "name": play_name(play),
-        "top": play.top_rank,
-        "wild_as": play.wild_as,
-        "reading": play_reading(play),
-    }
+def _side(play: Play) -> SideShape:
+    return SideShape(
+        shape=play.shape,
+        tier=play.tier,
+        name=play_name(play),
+        top=play.top_rank,
+        wild_as=play.wild_as,
+        reading=play_reading(play),
+    )
 
 
 @operation(
     "POST", "/referee/combo-buster", body=PlayQuestion, answer=PlayVerdictShape, writes=False
 )
-def referee_play(body: PlayQuestion) -> JsonObject:
+def referee_play(body: PlayQuestion) -> PlayVerdictShape:
     """Does this beat that? Without `table`, the play is a lead."""
     verdict = combo_buster.judge(
         body.play,
@@ -75,8 +73,12 @@ def referee_play(body: PlayQuestion) -> JsonObject:
         ladder=body.ladder,
         knocked=body.knocked,
     )
-    sides = {"play": _side(verdict.play), "table": _side(verdict.table)}
-    return verdict_json(verdict) | sides | {"rungs": [_side(rung) for rung in verdict.rungs]}
+    return {
+        **verdict_answer(verdict),
+        "play": None if verdict.play is None else _side(verdict.play),
+        "table": None if verdict.table is None else _side(verdict.table),
+        "rungs": [_side(rung) for rung in verdict.rungs],
+    }
 
 
 @operation(
@@ -86,7 +88,7 @@ def referee_play(body: PlayQuestion) -> JsonObject:
     answer=TrickVerdictShape,
     writes=False,
 )
-def referee_trick(body: TrickQuestion) -> JsonObject:
+def referee_trick(body: TrickQuestion) -> TrickVerdictShape:
     """Replay a trick: the first illegal move, whose turn it is, who won and who leads."""
     seats = {name: name for name in clean_names(body.seats, "seats")}
     moves = []
@@ -97,5 +99,10 @@ def referee_trick(body: TrickQuestion) -> JsonObject:
         moves.append(combo_buster.Move(player, move.play, move.out, _rank(move.wild_as), move.lead))
     rules = combo_buster.house_rules(body.preset, body.rules)
     verdict = combo_buster.replay_trick(list(seats), moves, rules=rules, opening=body.opening)
-    standing = {name: getattr(verdict, name) for name in ("at", "turn", "winner", "leader")}
-    return verdict_json(verdict) | standing
+    return {
+        **verdict_answer(verdict),
+        "at": verdict.at,
+        "turn": verdict.turn,
+        "winner": verdict.winner,
+        "leader": verdict.leader,
+    }

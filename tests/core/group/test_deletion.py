@@ -1,0 +1,43 @@
+from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
+from tests.support.decisions import DAY, refused
+
+
+def retired(club):
+    return [person.name for person in club.group.people if person.retired]
+
+
+def test_names_that_only_a_deleted_match_had_are_retired_until_it_is_restored(club, sheet):
+    mistake = club.start("Ann", "Boo")
+    mistake.among_others(DeleteMatch())
+    assert (retired(club), mistake.match.deleted_at) == (["Boo"], club.now)
+    mistake.among_others(RestoreMatch())
+    assert (retired(club), mistake.match.deleted_at) == ([], None)
+
+
+def test_deleting_or_restoring_twice_changes_nothing(sheet):
+    assert sheet.among_others(RestoreMatch()) == []
+    sheet.among_others(DeleteMatch())
+    assert sheet.among_others(DeleteMatch()) == []
+
+
+def test_phones_are_led_past_a_deleted_match(sheet):
+    second = sheet.rematch()
+    third = second.rematch()
+    second.among_others(DeleteMatch())
+    assert sheet.match.successor == third.id
+
+
+def test_a_match_can_be_restored_for_thirty_days(club, sheet):
+    sheet.among_others(DeleteMatch())
+    club.now += 29 * DAY
+    assert sheet.among_others(RestoreMatch())
+    sheet.among_others(DeleteMatch())
+    club.now += 30 * DAY
+    with refused("not_found"):
+        sheet.among_others(RestoreMatch())
+
+
+def test_a_sender_can_decline_to_delete_a_match_that_has_changed(sheet):
+    sheet.add(3, 10, 20)
+    with refused("stale"):
+        sheet.among_others(DeleteMatch(), if_version=1)

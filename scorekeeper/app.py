@@ -5,7 +5,7 @@ from flask_sqlalchemy import SQLAlchemy
 
 from scorekeeper.config import Settings
 from scorekeeper.errors import SetupError, Unavailable
-from scorekeeper.runtime import serving
+from scorekeeper.runtime import runtime_routes
 from scorekeeper.store.database import SqlStore, database_url, engine_options
 from scorekeeper.store.examine import Examination
 from scorekeeper.store.migrate import migrate
@@ -32,7 +32,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     examination = app.extensions["examination"] = Examination(store)
     examination.go_on(_EXAMINED_AT_START)
     hosting.install(app, settings)
-    serving.install(app, settings.offline)
+    runtime_routes.install(app, settings.offline)
     return app
 
 

@@ -208,7 +208,7 @@ def restore(file: Path, replace: bool, database: str | None) -> None:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def site(folder: Path) -> None:
     """Write the app to FOLDER as static files, for any https host. It then needs no server."""
-    from scorekeeper.runtime.site import write_site
+    from scorekeeper.runtime.static_site import write_site
 
     click.echo(f"Wrote {write_site(folder) / 1e6:.1f} MB to {folder}. Serve it over https.")
 

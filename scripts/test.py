@@ -1,4 +1,7 @@
-"""Runs the tests, setting them up first if need be. Arguments go to pytest."""
+"""Runs the tests, setting them up first if need be. Arguments go to pytest.
+
+With --quick it takes about a minute, and needs no browser and no PostgreSQL.
+"""
 
 import os
 import sys

@@ -18,6 +18,31 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# These start other programs, wait out timeouts, or send thousands of made-up requests.
+_SLOW = (
+    "tests/browser/",
+    "tests/device/test_runtime.py",
+    "tests/project/test_install.py",
+    "tests/server/",
+    "tests/store/test_outages.py",
+    "tests/store/test_silence.py",
+    "tests/web/api/test_openapi.py::test_no_request",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="No browser, PostgreSQL or slow tests.")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_slow(test):
+        uses_postgres = "postgres" in test.name or "postgres" in test.fixturenames
+        return uses_postgres or test.nodeid.startswith(_SLOW)
+
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[test for test in items if is_slow(test)])
+        items[:] = [test for test in items if not is_slow(test)]
+
 
 @pytest.fixture(scope="session")
 def postgres():

@@ -25,7 +25,7 @@ from scorekeeper.config import (
 )
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany
-from scorekeeper.runtime.serving import runtime_of
+from scorekeeper.runtime.runtime_routes import runtime_of
 from scorekeeper.server.hub import Hub
 from scorekeeper.web.plumbing.errors import error_body
 from scorekeeper.web.plumbing.streams import FOLLOW_HEADER, event_for

@@ -75,7 +75,7 @@ def test_a_correction_that_says_the_same_changes_nothing(sheet):
 
 def test_deleting_moves_later_rounds_up_and_never_frees_a_serial(sheet):
     sheet.add(3, 10, 20)
-    sheet.add(4, 5, 6)
+    sheet.add(3, 5, 6)
     sheet.send(DeleteRound(1))
     assert sheet.send(DeleteRound(1)) == []
     sheet.add(3, 7, 7)

@@ -57,7 +57,7 @@ class Settings:
 
 
 def _proxies(typed: str) -> str:
-    """In the only forms that uvicorn understands. It takes any other in silence."""
+    """Checks the proxies' addresses and rewrites them for uvicorn, which ignores any other form."""
     parts, found = re.findall(r"[^,;\s]+", typed), []
     if "*" in parts:
         return "*"

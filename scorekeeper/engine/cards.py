@@ -31,7 +31,7 @@ class Card(NamedTuple):
         return len(self.possible_suits) == 1
 
     def covers(self, other: "Card") -> bool:
-        """Whether `other` is surely one of these: a red king covers the king of hearts."""
+        """Whether this card describes `other`. A red king covers the king of hearts."""
         return self.rank == other.rank and self.suit in ("", other.suit, other.colour)
 
     def __str__(self) -> str:
@@ -57,7 +57,7 @@ def find_excess(cards: Sequence[Card], decks: int = 1, jokers: int = 0) -> Exces
         held = decks * (jokers if card.rank == JOKER else len(card.possible_suits))
         if seen > held:
             return Excess(card, seen, held)
-    # Exact cards that are each possible are possible together. Vaguer ones overlap with them.
+    # Vague cards compete with exact ones: two red kings and the king of hearts are one too many.
     ranks = Counter([card.rank for card in cards])
     for vague in counts:
         is_crowded = ranks[vague.rank] > counts[vague] and vague.rank != JOKER

@@ -15,7 +15,7 @@ from scorekeeper.engine.verdict import Impossible, Note, Problem, note
 Json: TypeAlias = Any
 JsonObject: TypeAlias = dict[str, Json]
 PlayerIds = Callable[[str], str]
-"""Gives the id to use for one that was read. It may raise a `Problem`."""
+"""Maps a player's id as it was read to the id to use. It may raise a `Problem`."""
 
 UNSTORABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Damaged(Impossible):
 
 
 def within(step: str | int, problem: Problem) -> Damaged:
-    """The same problem, placed one step further out."""
+    """The same problem, with the name or index of the part around it put first in its path."""
     if isinstance(problem, Damaged):
         return Damaged(problem.detail, (step, *problem.path))
     return Damaged(problem.note, (step,))
@@ -47,7 +47,7 @@ class Codec(ABC, Generic[T]):
 
     @abstractmethod
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
-        """Raises a `Problem`."""
+        """Checks `data`, and gives its value. Raises a `Problem` that says where the fault is."""
 
     def with_ids(self, value: T, ids: PlayerIds) -> T:
         return self.read(self.write(value), ids)
@@ -180,7 +180,7 @@ class Field:
 
 
 class Record(Codec[T]):
-    """An object. Names that it does not know are passed over."""
+    """A JSON object, read by calling `build` with its fields. Unknown names are passed over."""
 
     def __init__(self, build: Callable[..., T], *fields: Field) -> None:
         self.build, self.fields = build, fields
@@ -206,7 +206,7 @@ class Record(Codec[T]):
 
 
 class Tagged(Codec[T]):
-    """One of several kinds of record, told apart by `do`."""
+    """One of several kinds of record. The JSON's `do` field says which."""
 
     def __init__(self, kinds: Mapping[str, Record[Json]]) -> None:
         self._kinds, self._tag = kinds, one_of(*kinds)
@@ -222,7 +222,7 @@ class Tagged(Codec[T]):
 
 
 class SomeFields(Codec[Mapping[str, object]]):
-    """Any of a record's fields, by attribute."""
+    """Some of a record's fields, held as a mapping from attribute to value."""
 
     def __init__(self, fields: Iterable[Field]) -> None:
         self._fields = tuple(fields)

@@ -1,4 +1,4 @@
-"""What is worth bragging about. It is read from a match's counters, never from its rounds."""
+"""Records and league results. Both come from a match's tally, so History reads no rounds."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,14 @@ class Feat(NamedTuple):
     title: str
     player: str
     merit: int
-    """The highest holds the record, and of equals the first."""
+    """The feat with the highest merit holds the record. In a tie, the earlier feat keeps it."""
     detail: Note
     serial: int | None = None
-    """The round that did it. None: the match as a whole."""
+    """The round in which the feat happened, or None for the match as a whole."""
     adds_up: bool = False
-    """The record is for the most over all matches."""
+    """Whether the record is for a player's sum over all matches."""
     is_final: bool = False
-    """It is known only at the end of the match."""
+    """Whether the feat is known only once the match is over."""
 
 
 class Results(NamedTuple):
@@ -26,10 +26,10 @@ class Results(NamedTuple):
     played: int
     wins: int
     form: tuple[bool, ...]
-    """The latest of them, oldest first."""
+    """Whether the player won each of their latest matches or games, oldest first."""
 
 
 def note_best(counts: Counts, name: str, value: int, serial: int) -> None:
-    """Keeps the highest value so far, and the round in which it first came."""
+    """Keeps the highest `value` so far as `name`, and the round that set it as `name_at`."""
     if name not in counts or value > counts[name]:
         counts[name], counts[f"{name}_at"] = value, serial

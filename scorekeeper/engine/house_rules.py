@@ -1,6 +1,6 @@
 """House rules. Each is declared once, as a field of its game's `Rules`.
 
-Its validation, form field, API schema and line on the rules page all come from that.
+A rule's validation, form field, API schema and line on the rules page all come from that field.
 """
 
 import dataclasses
@@ -59,7 +59,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class NumberList:
-    """A fixed count of numbers, or nothing."""
+    """A list of exactly `length` numbers, or None."""
 
     length: int
     each: Number
@@ -128,7 +128,7 @@ def values_of(rules: HouseRules) -> dict[str, object]:
 
 
 def differences(base: HouseRules, rules: HouseRules) -> dict[str, object]:
-    """The values of `rules` that `base` does not have."""
+    """The house rules in which `rules` differs from `base`, with their values in `rules`."""
     return {key: value for key, value in values_of(rules).items() if value != getattr(base, key)}
 
 

@@ -1,4 +1,4 @@
-"""A match as a value. Every change gives a new one."""
+"""A match as a frozen value: every change gives a new match."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
 
     @cached_property
     def ranks(self) -> dict[str, int]:
-        """The places of those who have played and are still in the running."""
+        """Each player's place. Players who have left, or have not played yet, have none."""
         standings = self.outlook.standings
         return {row.player: row.rank for row in standings if row.rank and row.player in self.tally}
 
@@ -74,7 +74,7 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
 
     @cached_property
     def columns(self) -> Lineup:
-        """The same people as they first sat down, so that a new seat moves nobody's column."""
+        """The players in the order that they first sat down, so changing seats moves no column."""
         first = self.rounds[0].lineup if self.rounds else ()
         order = dict.fromkeys((*first, *self.tally, *self.players))
         return tuple(player for player in order if player in self.scores)
@@ -101,7 +101,10 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         return self.game.in_play(self.table)[2]
 
     def deal_at(self, number: int) -> Deal[RulesT]:
-        """The round with this number, from 1: one that is saved, in play, or still to come."""
+        """The deal of round `number`, counted from 1.
+
+        The round may be saved, in play or to come.
+        """
         if number < self.next_number:
             played = self.rounds[number - 1]
             return Deal(played.serial, self._serial_before(number), played.lineup, played.rules)
@@ -114,13 +117,16 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         return self.rounds[number - 2].serial if number > 1 else 0
 
     def number_of(self, serial: int) -> int | None:
-        """Where a saved round now stands, from 1."""
+        """The number of the round with this serial, counted from 1. None if it is not saved."""
         index = bisect_left(self.rounds, serial, key=lambda played: played.serial)
         is_there = index < len(self.rounds) and self.rounds[index].serial == serial
         return index + 1 if is_there else None
 
     def rescored(self, number: int, entry: EntryT) -> Round[RulesT, EntryT, ResultT]:
-        """A saved round with another entry, under its own rules. The same one gives it back."""
+        """Round `number` scored with another entry, under the round's own rules.
+
+        If the entry says what the saved entry says, the saved round itself comes back.
+        """
         old, game = self.rounds[number - 1], self.game
         entry, result = game.score(old.rules, game.seats(old.lineup), game.admit(entry, old.entry))
         return (
@@ -128,7 +134,7 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         )
 
     def scored(self, deal: Deal[RulesT], entry: EntryT) -> Round[RulesT, EntryT, ResultT]:
-        """A new round, scored as it was played, whatever the table has changed since."""
+        """A new round, scored with the deal's players and rules, even if the table has changed."""
         game = self.game
         game.check_lineup(deal.rules, len(deal.lineup))
         entry, result = game.score(deal.rules, game.seats(deal.lineup), game.admit(entry, None))
@@ -140,7 +146,7 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         )
 
     def with_round(self, deal: Deal[RulesT], entry: EntryT, seen: EntryT | None) -> Self:
-        """Saves the round in play. `seen` is as much of `partial` as its sender knew."""
+        """The match with one more round. `seen` is as much of `partial` as the sender knew of."""
         played = self.scored(deal, entry)
         table = replace(
             self.game.close_round(self.table, played.entry, seen),
@@ -154,7 +160,10 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         return replace(self, table=table, rounds=(*self.rounds, played), tally=tally)
 
     def with_correction(self, number: int, played: Round[RulesT, EntryT, ResultT] | None) -> Self:
-        """Replaces round `number`, or with None deletes it. Later rounds are always kept."""
+        """The match with round `number` replaced, or deleted if `played` is None.
+
+        Later rounds are always kept.
+        """
         old, table = self.rounds[number - 1], self.table
         if number == len(self.rounds):
             is_due = self.game.lineup_after(played) if played else old.lineup
@@ -164,7 +173,11 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         return self.of(self.game, table, self.rounds[: number - 1] + middle + self.rounds[number:])
 
     def with_table(self, table: TableT) -> Self:
-        """Changes the table. If that leaves nothing missing, it also saves the round in play."""
+        """The match with a changed table.
+
+        The change may complete the round in play, as when the last player whose hand was missing
+        leaves. That round is then saved too.
+        """
         table, complete = self.game.settle(self, table)
         changed = replace(self, table=table)
         if self.game.must_recount(self.table, table):

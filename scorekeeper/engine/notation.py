@@ -44,7 +44,7 @@ _SEPARATOR = re.compile(r"[,;+&\n、]|\band\b")
 
 
 def read_cards(text: str, field: str | None = None) -> tuple[Card, ...]:
-    """The cards in `text`, in the order written. Raises `Unreadable`, naming the word."""
+    """The cards in `text`, in the order written. `Unreadable` names any word that is no card."""
     if len(text) > MAX_CARDS_TEXT:
         raise Unreadable("cards_too_long", field=field, most=MAX_CARDS_TEXT)
     try:

@@ -6,7 +6,10 @@ from scorekeeper.engine.table import Lineup
 
 
 def clockwise_from(seats: Lineup, player: str | None) -> Lineup:
-    """The seats from `player` round the table, or from the first seat."""
+    """The seats in turn, beginning with `player`.
+
+    If `player` has no seat, they stay as they are.
+    """
     start = seats.index(player) if player in seats else 0
     return seats[start:] + seats[:start]
 
@@ -25,7 +28,11 @@ def swap(lineup: Lineup, first: str, second: str) -> Lineup:
 
 
 def follow_moves(now: Lineup, was_due: Lineup, is_due: Lineup) -> Lineup:
-    """Makes the moves that lead from `was_due` to `is_due`, and keeps the table's own since."""
+    """Applies a round's change of seats to the lineup as it is `now`.
+
+    The change is the difference between `was_due` and `is_due`. Seats that the table has changed by
+    hand stay changed, and if someone who should move has left, nobody moves.
+    """
     moves = {old: new for old, new in zip(was_due, is_due, strict=True) if old != new}
     if not set(moves) <= set(now):
         return now

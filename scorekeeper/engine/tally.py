@@ -72,7 +72,10 @@ def running_tally(
     table: TableT,
     rounds: Iterable[Round[RulesT, EntryT, ResultT]],
 ) -> Iterator[tuple[Round[RulesT, EntryT, ResultT], Tally]]:
-    """Each round with the tally just after it, which the next step overwrites."""
+    """Yields each round with the tally after that round.
+
+    One tally is reused, so copy it to keep it.
+    """
     tally: Tally = {}
     for played in rounds:
         count_round(game, tally, table, played)
@@ -80,7 +83,7 @@ def running_tally(
 
 
 def add_counts(career: Counts, later: Counts) -> None:
-    """Adds a later match to a player's counters, joining the streaks across the two."""
+    """Adds a later match to a player's `career`, in place. A streak runs on from match to match."""
     streak, best = career.get("streak", 0), career.get("best_streak", 0)
     for name, value in later.items():
         career[name] = career.get(name, 0) + value

@@ -1,4 +1,4 @@
-"""A group's whole data, going out as JSON."""
+"""Writes a group's JSON export."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ def write_export(
     matches: Iterable[tuple[StoredMatch, Sequence[Change]]],
 ) -> bytes:
     """Each match comes with its log, oldest line first."""
-    # Each becomes text at once: as objects, a large group would take ten times the memory.
+    # Each match becomes text at once. As objects, a large group would take ten times the memory.
     written: dict[int, list[str]] = {each.number: [] for each in sessions}
     for match, log in matches:
         written[match.session.number].append(_text(_match(match, log)))
@@ -78,5 +78,5 @@ def _add_fields_of_version_1(data: Json, play: SomeMatch) -> None:
 
 
 def _exported(change: Change) -> Change:
-    """What undoes a merge or an import is for this group alone."""
+    """Leaves out the data for undoing a merge or an import, which no other group could use."""
     return replace(change, before=Side()) if change.kind in FINAL else change

@@ -26,7 +26,10 @@ def read_json(text: str) -> Json:
 
 
 def _is_too_dense(text: str) -> bool:
-    """Each `{}` takes twenty times its size in memory. The densest export has one in 27 bytes."""
+    """Whether parsing would take far more memory than any real export does.
+
+    Each `{}` takes twenty times its size in memory. The densest export has one in 27 bytes.
+    """
     containers = text.count("{") + text.count("[")
     return containers > _ALWAYS + len(text) / 24 or text.count(",") > _ALWAYS + len(text) / 7
 

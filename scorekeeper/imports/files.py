@@ -19,12 +19,12 @@ from scorekeeper.imports.readings.reading import Answers
 
 @dataclass(frozen=True)
 class Opened:
-    """A file, with a reading for each of its sheets. None of them has been applied yet."""
+    """A file, with a reading for each of its sheets. The readings have not been applied yet."""
 
     answers: Answers
     sheets: list[Sheet] = field(default_factory=list)
     sheet_names: list[str] = field(default_factory=list)
-    """Also those that were not chosen."""
+    """The names of all of a workbook's sheets, chosen or not."""
     export: Json = None
     notes: list[Note] = field(default_factory=list)
 
@@ -32,7 +32,7 @@ class Opened:
 class Understood(NamedTuple):
     incoming: Incoming
     sessions: list[IncomingSession]
-    """With the players numbered as a new group would."""
+    """The file's sessions, with the ids that a new group would give the players."""
 
 
 def open_file(
@@ -67,7 +67,7 @@ def understand(opened: Opened, today: date) -> Understood:
     built = {tuple(own_ids.values()): checked}
 
     def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
-        """Remembered, so that a plan made beforehand saves time under the write lock."""
+        """Builds the sessions once for each set of ids, which saves time under the lock."""
         given = tuple(ids[own] for own in own_ids.values())
         if given not in built:
             built[given] = found.sessions(dict(zip(own_ids, given, strict=True)))

@@ -1,4 +1,4 @@
-"""What a phone downloads. Each part is named by what it is made from, and is built once."""
+"""What a phone downloads. Each part is named by a hash of its sources, and is built once."""
 
 import ast
 import gzip
@@ -62,7 +62,7 @@ class Part(NamedTuple):
     role: str
     name: str
     content: bytes
-    """Compressed here, since a static host may not do it."""
+    """Already compressed, since a static host may not compress."""
 
     def pieces(self) -> dict[str, bytes]:
         starts = enumerate(range(0, len(self.content), PIECE_BYTES))
@@ -94,7 +94,7 @@ def names() -> dict[str, str]:
 
 
 def build() -> list[Part]:
-    """Raises `SetupError`."""
+    """Builds every part, or reads it from the cache folder. Raises `SetupError`."""
     folder = cache_folder()
     makers: dict[str, Callable[[], bytes]] = {
         "wasm": lambda: pyodide.files(folder)["pyodide.asm.wasm"],
@@ -114,7 +114,7 @@ def build() -> list[Part]:
 
 
 def listing(parts: list[Part]) -> dict[str, list[tuple[str, str]]]:
-    """Each part's pieces, with the digests by which a phone knows a whole one."""
+    """Each part's pieces, with the digests by which a phone checks that a piece arrived whole."""
     return {
         part.role: [
             (name, hashlib.sha256(piece).hexdigest()) for name, piece in part.pieces().items()
@@ -125,7 +125,10 @@ def listing(parts: list[Part]) -> dict[str, list[tuple[str, str]]]:
 
 @cache
 def _own_files() -> Entries:
-    """Read once, so that a server gives out the code that it runs."""
+    """Our own files for the phone.
+
+    They are read once, so a server gives out the code that it runs.
+    """
     code = [(name, text) for name, text in _under(PACKAGE) if name.endswith(".py")]
     found = [each for each in code if not each[0].startswith(_SERVER_ONLY)]
     for folder in ("templates", "static"):
@@ -153,8 +156,8 @@ def _library(standard: bytes) -> Entries:
 
 
 def _lean(name: str, source: bytes) -> bytes:
-    """Without comments and docstrings, which are a third of the download."""
-    # Pyodide reads its own, and odfpy's licence notices are in its comments.
+    """A library's source without comments and docstrings, which are a third of the download."""
+    # Pyodide reads its own docstrings, and odfpy's licence notices are in its comments.
     if not name.endswith(".py") or "pyodide" in name or name.startswith("odf/"):
         return source
     try:
@@ -179,7 +182,7 @@ def licences() -> str:
 
 
 def _zipped(entries: Entries) -> bytes:
-    """Not compressed, so that a phone imports from it quickly."""
+    """An uncompressed zip archive, which a phone can import from quickly."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in entries:

@@ -31,7 +31,7 @@ def files(cache: Path) -> dict[str, bytes]:
 
 
 def _read(folder: Path) -> dict[str, bytes] | None:
-    """None unless every file is there, and is the one that was pinned."""
+    """Pyodide's files from `folder`, or None if any is missing or has the wrong digest."""
     found = {name: (folder / name).read_bytes() for name in _DIGESTS if (folder / name).is_file()}
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in found.items()}
     return found if digests == _DIGESTS else None
@@ -67,7 +67,7 @@ def _download() -> dict[str, bytes]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Another process sees all of the file, or none."""
+    """Writes a file so that another process sees all of it, or none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
         partial.write(content)
@@ -75,7 +75,10 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def as_function_body(found: dict[str, bytes]) -> bytes:
-    """A service worker cannot import a module after it is installed, but can evaluate a script."""
+    """Joins Pyodide's two modules into one script.
+
+    Once installed, a service worker cannot import a module, but it can evaluate a script.
+    """
     loader, module = (found[name].decode() for name in ("pyodide.mjs", "pyodide.asm.mjs"))
     loader = re.sub(r"export\{(\w+) as loadPyodide.*", r"return \1;", loader, flags=re.DOTALL)
     module = module.replace("export default ", "return ").replace(

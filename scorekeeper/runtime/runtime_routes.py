@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 class Runtime:
-    """It is built in the background, and the server runs without it meanwhile."""
+    """The parts that phones download. They are built in the background, while the server runs."""
 
     def __init__(self, is_wanted: bool) -> None:
         self.is_wanted, self.has_failed = is_wanted, False
@@ -60,7 +60,7 @@ def runtime_of(app: Flask) -> Runtime:
 
 @blueprint.get("/service-worker.js")
 def service_worker() -> Response:
-    """At the root, since a worker controls only what lies below its own address."""
+    """Serves the worker from the root, since a worker controls only pages below its own address."""
     policy = {"Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'"}
     return Response(runtime_of(current_app).worker, headers=policy, mimetype="text/javascript")
 

@@ -17,7 +17,11 @@ _WORKER = "service-worker.js"
 
 
 def write_site(folder: Path) -> int:
-    """Gives the bytes written. An earlier site's files stay, for phones half-way through them."""
+    """Writes the site, and returns its size in bytes.
+
+    An earlier site's files stay in the folder, because a phone may be half-way through downloading
+    them.
+    """
     try:
         if folder.exists() and any(folder.glob("[!.]*")) and not (folder / "runtime").is_dir():
             raise SetupError("site_folder_in_use", place=str(folder))

@@ -39,7 +39,7 @@ _LARGE_UPLOADS = 8
 _LARGE_BYTES = 3 * MAX_IMPORT_BYTES
 _FOLLOW = FOLLOW_HEADER.lower().encode()
 _COMMENT = b": still here\n\n"
-# A page's script cannot see a comment, so it asks for this instead.
+# A page's script cannot see a stream's comments, so pages ask for this event as a heartbeat.
 _BEAT = b"event: beat\ndata: \n\n"
 
 
@@ -47,7 +47,7 @@ class Application:
     def __init__(self, flask: Flask, settings: Settings) -> None:
         self._flask = flask
         self._threads = ThreadPoolExecutor(THREADS)
-        # Files take turns, since each may need much memory. Nothing keeps a health check waiting.
+        # Imports and exports take turns, to limit memory. Health checks have their own thread.
         self._importer, self._exporter = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._doctor = ThreadPoolExecutor(2)
         self._templates = flask.jinja_env
@@ -84,7 +84,7 @@ class Application:
         loop = asyncio.get_running_loop()
         threads = self._threads_for(scope["path"], body)
         start, content = await loop.run_in_executor(threads, self._ask_flask, scope, body)
-        if is_large:  # a refusal's traceback holds all that was read, in a cycle
+        if is_large:  # a refusal's traceback keeps the whole body alive, in a reference cycle
             await loop.run_in_executor(threads, gc.collect)
         follow = next((value for name, value in start["headers"] if name == _FOLLOW), None)
         if follow is None or scope["method"] != "GET":
@@ -100,7 +100,10 @@ class Application:
         return self._exporter if path.endswith(("/export.json", "/export.xlsx")) else self._threads
 
     async def _read_body(self, scope: Message, receive: Receive, is_large: bool) -> bytes | None:
-        """The whole body, or None if the sender left. Flask refuses one past its limit."""
+        """Reads the whole body, or returns None if the sender left.
+
+        Flask refuses an oversized body.
+        """
         headers, limit = dict(scope["headers"]), body_limit(scope["path"])
         size, chunked = int(headers.get(b"content-length", 0)), b"transfer-encoding" in headers
         if size > limit:
@@ -124,7 +127,7 @@ class Application:
         return bytes(body)
 
     def _ask_flask(self, scope: Message, body: bytes) -> tuple[Message, bytes]:
-        """Request and answer are both whole, so a thread is handed work only once."""
+        """Calls Flask with a whole request and collects its whole answer, in one go."""
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]], *_: object) -> None:
@@ -143,7 +146,10 @@ class Application:
         first: bytes,
         follow: str,
     ) -> None:
-        """Flask has checked the link and written the first event. The rest come from the hub."""
+        """Sends a stream's events from the hub.
+
+        Flask has checked the link and written the first.
+        """
         watch_id, version = follow.split()
         try:
             stream = self._hub.open(watch_id, int(version), (scope.get("client") or [""])[0])
@@ -181,13 +187,13 @@ class Application:
         await send({"type": "lifespan.shutdown.complete"})
 
     def _warm_up(self) -> None:
-        """Spares the first visitors the compiling, and all of them long garbage collections."""
+        """Compiles the templates and tunes the interpreter, so that requests see no long pauses."""
         for name in self._templates.list_templates():
             self._templates.get_template(name)
         gc.collect()
         gc.freeze()
         gc.set_threshold(20_000)
-        # A save lets go of the interpreter at every query, and waits this long to get it back.
+        # A save releases the GIL at every query, and may wait this long to get it back.
         sys.setswitchinterval(0.0005)
 
     def _stop_waiting(self) -> None:
@@ -197,7 +203,10 @@ class Application:
                 deadline.reschedule(0)
 
     def _stop_waiting_on_signal(self) -> None:
-        """uvicorn waits for open responses before it announces shutdown, so act on the signal."""
+        """Ends open streams when the stop signal comes.
+
+        uvicorn announces shutdown only after open responses have ended, which streams never do.
+        """
         loop = asyncio.get_running_loop()
         if threading.current_thread() is not threading.main_thread():
             return
@@ -212,7 +221,7 @@ class Application:
 
 
 def _large_size(scope: Message) -> int:
-    """The most that a request's body may come to, or 0 unless that is much."""
+    """How large a request's body could be, if it may be a large upload. Otherwise 0."""
     limit = body_limit(scope["path"])
     if limit == MAX_BODY_BYTES:
         return 0

@@ -139,7 +139,7 @@ class Hub:
                 await asyncio.sleep(_RESTING_SECONDS)
 
     async def _notice_other_writers(self) -> None:
-        """SQLite tells nobody of what another process has written."""
+        """Polls for writes by other processes, since SQLite sends no notifications."""
         while True:
             await asyncio.sleep(1)
             if 0 < len(self._streams) <= _FEW_TABLES:

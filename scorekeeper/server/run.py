@@ -32,7 +32,7 @@ _OPEN_FILES = 32_768
 
 
 def build(settings: Settings) -> Application:
-    """What each worker process runs."""
+    """Builds the application that each worker process runs."""
     return Application(create_app(settings), settings)
 
 
@@ -64,7 +64,7 @@ def run(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
-    # Either way the database is opened first, so that its problems come before the address.
+    # The database is opened first, so that no address is printed for a server that cannot start.
     if settings.workers > 1:
         store_of(create_app(settings)).engine.dispose()
     else:
@@ -102,7 +102,10 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _allow_many_streams() -> None:
-    """Each stream is an open file, and the usual limit is 1,024 or less."""
+    """Raises the limit on open files.
+
+    Each stream needs one, and the usual limit is 1,024 or less.
+    """
     if sys.platform != "win32":
         import resource
 
@@ -138,7 +141,7 @@ def _qr_code(text: str) -> str:
     if encoding.startswith("utf") or sys.stdout.isatty():
         code.terminal(drawing, border=2, compact=encoding.startswith("utf"))
         return drawing.getvalue().rstrip("\n")
-    # The other drawing is all colours, and those are not sent down a pipe.
+    # The usual drawing of a QR code relies on colours, which a pipe drops.
     light = "██" if "█".encode(encoding, "ignore") else "##"
     rows = code.matrix_iter(border=2)
     return "\n".join("".join("  " if is_dark else light for is_dark in row) for row in rows)

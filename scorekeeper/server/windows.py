@@ -1,4 +1,4 @@
-"""Windows' selector loop ends the process at 512 sockets, so this one refuses before that."""
+"""Windows' selector loop ends the process at 512 sockets, so this loop refuses sooner."""
 
 import asyncio
 import socket
@@ -7,7 +7,7 @@ from typing import Any
 
 MOST_CONNECTIONS = 480
 MOST_STREAMS = 300
-"""Past this, pages poll, which leaves room for their requests."""
+"""Past this many streams, pages poll instead, which leaves sockets free for their requests."""
 _BUSY = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\nContent-Length: 0\r\n\r\n"
 
 

@@ -11,7 +11,7 @@ from scorekeeper.engine.verdict import Note, Problem, Verdict
 from scorekeeper.wording import common, phrases, sheets
 
 Style = Callable[[Any], str]
-"""Formats one kind of value. The sentence that names a style knows which kind it has."""
+"""Formats one kind of value. A sentence names the style that suits each of its values."""
 
 SENTENCES = {**common.SENTENCES, **sheets.SENTENCES}
 _NAMES: dict[str, str] = {}

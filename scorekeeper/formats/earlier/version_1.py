@@ -2,7 +2,7 @@
 
 The first knew rounds by position, and their rules by an `era`: an index into `past_rules`. The
 second gives each round a `serial` and its own `rules`, each log line an `id`, and each undo a
-`target`. This works on JSON alone, so it holds whatever becomes of the classes.
+`target`. This module works on JSON alone, so later changes to the classes cannot break it.
 """
 
 from typing import NamedTuple
@@ -71,7 +71,7 @@ def upgrade(game: str, table: Json, rounds: list[Json], log: list[Json]) -> Upgr
         return copy
 
     def placed(index: int) -> _Identity:
-        """A round that is no longer there, and stood just before the one now at `index`."""
+        """A new identity, for a deleted round that stood just before the round now at `index`."""
         identity = _Identity()
         ever.insert(ever.index(present[index]) if index < len(present) else len(ever), identity)
         return identity
@@ -104,7 +104,7 @@ def upgrade(game: str, table: Json, rounds: list[Json], log: list[Json]) -> Upgr
 
 
 def _with_targets(log: list[Json]) -> list[Json]:
-    """Copies of the lines. An undo took back the latest change that still stood."""
+    """Copies the log's lines, giving each undo its target: the latest change that still stood."""
     lines, standing = [], []
     for line in log:
         target = None

@@ -17,7 +17,7 @@ _ORDINAL_WORDS = ("first", "second", "third", "fourth")
 
 
 def _normal(text: str) -> str:
-    if len(text) > _LONGEST:  # normalising takes time by the square
+    if len(text) > _LONGEST:  # normalising takes quadratic time
         return ""
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES).strip()
     if plain.startswith("(") and plain.endswith(")"):
@@ -40,19 +40,19 @@ def looks_like_score(text: str) -> bool:
 
 
 def place_in(text: str) -> int | None:
-    """The 2 of `2nd`."""
+    """The place in an ordinal: 2 for `2nd`. None for any other text."""
     if found := _ORDINAL.fullmatch(text):
         return int(found[1])
     return _ORDINAL_WORDS.index(text.lower()) + 1 if text.lower() in _ORDINAL_WORDS else None
 
 
 def is_dash(text: str) -> bool:
-    """A mark for “nothing here”, or a rule drawn under the names."""
+    """Whether a cell is a mark for “nothing here”, or a line drawn under the names."""
     return bool(text) and not text[0].isalnum() and not text.translate(_DASHES).strip("-:=_ ")
 
 
 def read_number(text: str, is_large: bool = False) -> int:
-    """`1,100` has a thousands separator only where the caller expects a number that `is_large`."""
+    """Reads a whole number. `1,100` is 1100 only if the caller says that the number `is_large`."""
     if _PLAIN.fullmatch(text):
         return int(text)
     plain = _normal(text)

@@ -67,7 +67,10 @@ class Written(NamedTuple):
 
 
 def date_order(texts: Iterable[str]) -> str | None:
-    """Which comes first, if any of a column's dates gives it away."""
+    """`day_first` or `month_first`, if a date such as 25/12 gives the order away.
+
+    Otherwise None.
+    """
     for text in texts:
         found = _NUMERIC.search(text[:_LONGEST]) or _NUMERIC_NO_YEAR.fullmatch(text)
         if found and len(found[1]) <= 2 and max(int(found[1]), int(found[3])) > 12:
@@ -126,7 +129,7 @@ def _is_small_hours(text: str) -> bool:
 
 
 def evenings(written: Mapping[int, Written], today: date) -> dict[int, date]:
-    """The evening that each row belongs to. One that runs past midnight stays one."""
+    """The date of the evening that each row belongs to. An evening may run past midnight."""
     days, before = _with_years(written, today), None
     for row, day in days.items():
         if written[row].is_small_hours and before == day - timedelta(days=1):
@@ -136,7 +139,11 @@ def evenings(written: Mapping[int, Written], today: date) -> dict[int, date]:
 
 
 def _with_years(written: Mapping[int, Written], today: date) -> dict[int, date]:
-    """A date with no year follows its neighbour. If none has one, the last is recent."""
+    """Gives each date a year.
+
+    A date without one takes it from its neighbour. If no date has a year, the last date is taken to
+    be within the past year.
+    """
     steps = [(a.day, b.day) for a, b in pairwise(written.values()) if a.day != b.day]
     forward = sum(_next(b, a) - a < timedelta(days=183) for a, b in steps)
     rows = list(written)[::-1] if 2 * forward < len(steps) else list(written)
@@ -155,7 +162,7 @@ def _with_years(written: Mapping[int, Written], today: date) -> dict[int, date]:
 
 
 def _next(day: date, earliest: date) -> date:
-    """That day of the year, on or after `earliest`."""
+    """The first date on or after `earliest` that has the month and day of `day`."""
     year = earliest.year + ((day.month, day.day) < (earliest.month, earliest.day))
     year = min(max(year, _YEARS[0]), _YEARS[-1])
     return date(year, day.month, min(day.day, monthrange(year, day.month)[1]))

@@ -7,7 +7,7 @@ from scorekeeper.formats.sheets.cells import is_dash, looks_like_score, read_num
 from scorekeeper.formats.sheets.dates import looks_like_date
 
 LITERAL_MARK = "'"
-"""Says that a heading is only a name. It also keeps a spreadsheet from seeing a formula."""
+"""Put before a heading, it marks a plain name, which is neither a label nor a formula."""
 START, RESET, LEFT, JOINED, TOTAL = "Start", "Reset", "Left", "Joined", "Total"
 ADJUSTMENT = "Adjustment"
 
@@ -30,7 +30,7 @@ _ROLE_WORDS = {
     ),
 }
 CERTAIN_WORDS = _words("round rounds rnd # session sessions date id")
-"""Nobody is called this. Other words give a column its role only if its values agree."""
+"""Words that are nobody's name. Other words give a column a role only if its values agree."""
 ALSO_NAMES = _words("r rd no nr ronda")
 MATCH_WORDS = _words("game match")
 PLACE_WORDS = _words("place places rank position")
@@ -69,7 +69,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_missing(cell: str) -> bool:
-    """`NaN` is no score, but Nan is somebody."""
+    """Whether a cell says that its score is missing. `NaN` does, but `Nan` is a name."""
     return cell.casefold() in MISSING_WORDS and not (cell.isalpha() and cell.istitle())
 
 
@@ -89,7 +89,7 @@ def name_in(heading: str) -> str:
 
 
 def plain(label: str) -> str:
-    """The same for `1`, `01` and `1.0`, and in any case."""
+    """A key for comparing labels: `1`, `01` and `1.0` are equal, and case is ignored."""
     try:
         return str(read_number(label)) if label else ""
     except Problem:
@@ -101,7 +101,7 @@ def without_time(text: str) -> str:
 
 
 def role_of(heading: str) -> str | None:
-    """A key of `_ROLE_WORDS`, or None for what may be a name."""
+    """The role that a heading names, as a key of `_ROLE_WORDS`. None if it may be a player."""
     words = words_of(heading)
     core = [word for word in words if word not in _FILLER] or words[-1:]
     if not core or heading.startswith(LITERAL_MARK):
@@ -114,7 +114,10 @@ def role_of(heading: str) -> str | None:
 
 
 def kind_of_row(label: str) -> str | None:
-    """One of the labels above, `figure` for a row of statistics, or None for a round."""
+    """What a row's label makes the row: a kind such as `TOTAL`, or `figure` for statistics.
+
+    Returns None for an ordinary round.
+    """
     words = words_of(label)
     if words[:1] == [ADJUSTMENT.casefold()]:
         return ADJUSTMENT
@@ -129,12 +132,16 @@ def says_only_total(text: str) -> bool:
 
 
 def adjustment(reason: str) -> str:
-    """Where a spreadsheet splits at semicolons, a reason must not begin a cell."""
+    """The label for an adjustment's row.
+
+    Semicolons become commas. Some spreadsheets split cells at semicolons, and could then run the
+    rest as a formula.
+    """
     return f"{ADJUSTMENT}: {reason.replace(';', ',')}" if reason else ADJUSTMENT
 
 
 def round_number_in(label: str) -> str:
-    """The `3` of `Round 3` or `3.`"""
+    """The number in a label such as `Round 3` or `3.`, as text. Other labels are unchanged."""
     found = None if label.isdigit() else _ROUND_LABEL.fullmatch(label[:100])
     return found[2] if found else label
 

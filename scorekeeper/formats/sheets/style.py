@@ -13,16 +13,16 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets import labels
 
 SheetRow = tuple[str | int, Mapping[str, object]]
-"""A label or a round's number, and each player's cell."""
+"""A row's label or round number, and each player's cell."""
 AdjustmentRow = tuple[int, str, int, str]
-"""The rounds above it, its player, its points and its reason."""
+"""An adjustment: how many rounds come before it, the player, the points and the reason."""
 
 
 class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
     corner = ""
-    """The first heading. Left empty it names the game, so that the sheet reads back as that."""
+    """The first heading. If empty, the game's name is used, so an import knows the game."""
     holds_places = False
-    """Then a blank is for someone who waited, and numbers are never running totals."""
+    """Whether cells hold places. If so, a blank means a wait, and nothing is a running total."""
 
     def __init__(self, game: Game[RulesT, TableT, EntryT, ResultT]) -> None:
         self.game = game
@@ -35,7 +35,7 @@ class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
     def comings_and_goings(
         self, play: Match[RulesT, TableT, EntryT, ResultT]
     ) -> Iterator[SheetRow]:
-        """How the table differs from what the last row says, since that decides who can win."""
+        """Rows for who left or joined after the last round, since that decides who can win."""
         if not play.rounds:
             return
         seen = set(play.tally) if self.holds_places else set(play.rounds[-1].lineup)
@@ -45,11 +45,11 @@ class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
                 yield label, dict.fromkeys(players, "x")
 
     def entry(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> EntryT:
-        """The entry for a row, and for what came off the totals after it."""
+        """The entry for a row's `marks`. `drops` is what came off the totals after that round."""
         raise Impossible("sheet_not_for_game", game=self.game.title)
 
     def rules(self, count: int) -> RulesT:
-        """For that many players. No limit may apply."""
+        """The rules for an imported match of `count` players. They must set no limit."""
         return self.game.standard
 
     def table(self, rules: RulesT, lineup: Lineup, starts: Mapping[str, int]) -> TableT:

@@ -1,4 +1,4 @@
-"""Matches as CSV and as workbooks, which Excel opens rightly and the reader takes back."""
+"""Writes matches as CSV and as workbooks. Excel opens them, and they can be imported again."""
 
 import csv
 import io
@@ -50,7 +50,7 @@ def _heading(name: str) -> str:
 
 
 def _csv_heading(name: str) -> str:
-    """Where Excel splits at semicolons, each of those begins a cell too."""
+    """A name that cannot become a formula, even where Excel starts a new cell at a semicolon."""
     is_formula = unicodedata.normalize("NFKC", name).startswith(_FORMULA_STARTS)
     return labels.literal(name) if is_formula or ";" in name else _heading(name)
 
@@ -62,7 +62,7 @@ def match_workbook(match: StoredMatch) -> bytes:
 
 
 def group_workbook(names: Names, matches: Iterable[Dated]) -> bytes:
-    """A sheet for each game."""
+    """A workbook with a sheet for each game."""
     by_game: dict[SomeGame, list[Dated]] = {}
     for each in matches:
         by_game.setdefault(each.match.play.game, []).append(each)

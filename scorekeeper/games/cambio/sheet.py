@@ -66,7 +66,7 @@ def _adjustment_rows(play: CambioMatch, number: int) -> Iterator[SheetRow]:
 
 
 def _resets(play: CambioMatch) -> list[dict[str, int]]:
-    """For each round, how each total moved between it and that player's next."""
+    """For each round, how far each player's total was reset before that player's next round."""
     resets: list[dict[str, int]] = []
     latest: dict[str, tuple[dict[str, int], int]] = {}
     for played, tally in running_tally(play.game, play.table, play.rounds):

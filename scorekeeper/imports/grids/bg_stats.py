@@ -63,7 +63,7 @@ def _names(items: list[Json]) -> dict[str, str]:
 
 
 def _lines(game: SomeGame, play: Json, number: int, names: dict[str, str]) -> list[list[str]]:
-    """No lines, if it is not a play that can be scored."""
+    """The grid's lines for one play, or none if the play cannot be scored."""
     style, day = style_of(game), str(play.get("playDate"))
     try:
         scores = play["playerScores"]
@@ -91,7 +91,7 @@ def _places(scores: list[Json]) -> list[list[int]]:
 
 
 def _rounds(scores: list[Json]) -> list[list[int]]:
-    """Sums of one length are the rounds. Otherwise only their totals are known."""
+    """Reads sums such as `4+0+13` as rounds. If their lengths differ, only the totals count."""
     terms = [_terms(each["score"]) for each in scores]
     if len({len(each) for each in terms}) > 1:
         return [list(map(sum, terms))]

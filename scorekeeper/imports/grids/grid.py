@@ -13,7 +13,7 @@ MAX_CELLS = 1_000_000
 
 class Row(NamedTuple):
     number: int
-    """As a spreadsheet shows it."""
+    """The row's number in a spreadsheet, from 1."""
     cells: list[str]
 
     def cell(self, column: int | None) -> str:
@@ -27,13 +27,13 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     rows: list[Row]
-    """Only those that hold anything."""
+    """Empty rows are left out."""
     name: str = ""
-    """That of its sheet, in a workbook."""
+    """The sheet's name, if the grid came from a workbook."""
     pads_dashes: bool = False
-    """As Excel's accounting format does, for zero."""
+    """Whether dashes are padded with spaces, which is how Excel's accounting format shows zero."""
     sources: list[int] = field(default_factory=list)
-    """Once it is turned, the row of the file that each column was."""
+    """In a turned grid, the file's row that each column came from."""
 
     def column_name(self, column: int, heading: str = "") -> str:
         place = str(self.sources[column]) if self.sources else letters(column)
@@ -41,13 +41,13 @@ class Grid:
         return f"{place} ({heading})" if heading.isprintable() and heading else place
 
     def line(self, number: int) -> Note:
-        """One of its rows, as the file has it."""
+        """Names a row for a message. In a turned grid, that is a column of the file."""
         if self.sources:
             return note("sheet_column", column=letters(number - 1))
         return note("sheet_row", row=number)
 
     def strip(self, column: int, heading: str) -> Note:
-        """One of its columns, as the file has it."""
+        """Names a column for a message. In a turned grid, that is a row of the file."""
         name = self.column_name(column, heading)
         return note("sheet_row", row=name) if self.sources else note("sheet_column", column=name)
 

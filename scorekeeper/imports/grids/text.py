@@ -71,7 +71,10 @@ def split_rows(text: str) -> Grid:
 
 
 def _fallback(sample: list[str]) -> str:
-    """With no rows of numbers to go by: spaces if those give some, or else the commonest mark."""
+    """The separator to use when no mark splits the lines into numbers.
+
+    That is a space if spaces do, and otherwise the commonest mark.
+    """
     commonest = max(_SEPARATORS, key="".join(sample).count)
     is_in_every_line = all(commonest in line for line in sample)
     return " " if _numbers_found(sample, " ") and not is_in_every_line else commonest
@@ -102,5 +105,5 @@ def _split(lines: list[str], separator: str) -> Grid:
         raise Impossible("sheet_broken", row=number + 1) from error
     is_unclosed = sum(line.count('"') for line in lines) % 2
     if is_unclosed and rows and "\n" in rows[-1].cells[-1]:
-        raise Impossible("sheet_broken", row=rows[-1].number)  # it swallowed the rows below
+        raise Impossible("sheet_broken", row=rows[-1].number)  # an open quote ate the rest
     return Grid(rows, pads_dashes=pads_dashes)

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks, as grids. Their libraries are loaded only when one comes."""
+"""Reads Excel and OpenDocument workbooks as grids. Their libraries are imported on first use."""
 
 import io
 import warnings
@@ -46,7 +46,10 @@ def _too_large() -> Impossible:
 
 
 def _checked_copy(archive: zipfile.ZipFile) -> io.BytesIO:
-    """The libraries get only what has been measured. A cell with a value is two elements."""
+    """A copy of the archive, made only of parts whose size has been checked.
+
+    Cells are estimated by counting XML elements: a cell with a value has two.
+    """
     parts = archive.infolist()
     measured = [part for part in parts if not part.filename.lower().endswith(_PICTURES)]
     if sum(part.file_size for part in measured) > MAX_UNPACKED_BYTES:
@@ -133,7 +136,10 @@ def _ods(file: io.BytesIO) -> Iterator[tuple[str, Iterator[Row]]]:
 
 
 def _ods_rows(rows: Iterable[Any]) -> Iterator[Row]:
-    """Equal cells and equal rows are stored once, with a count. Blank ones may be millions."""
+    """Expands ODS rows, which store a repeated cell or row once, with a count.
+
+    A blank may be repeated millions of times.
+    """
     from odf.namespaces import TABLENS
 
     number = 1

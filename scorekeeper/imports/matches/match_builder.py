@@ -20,9 +20,9 @@ def present_in(match: SheetMatch) -> list[int]:
 def settle_blanks(
     style: SomeStyle, table: Table, matches: list[SheetMatch], blanks: str | None
 ) -> list[Note]:
-    """A gap may be a forgotten score. Unasked, it is an absence only where the sheet says so.
+    """Checks the blanks. A blank may be a forgotten score, so the user is asked what it means.
 
-    A dash says so, as do a total that agrees, and two or more blanks at either end of a match.
+    A dash, a total that agrees, or two or more blanks at either end of a match show an absence.
     """
     if style.holds_places:
         return []

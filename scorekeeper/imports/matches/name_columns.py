@@ -1,4 +1,4 @@
-"""Where names stand in the cells, gives each a column, and puts a round's scores in one row."""
+"""Reshapes a sheet that has names in its cells: a column for each name, a row for each round."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -19,9 +19,9 @@ _LABELS = (Role.SESSION, Role.DATE, Role.MATCH, Role.ROUND)
 class _Score(NamedTuple):
     row: Row
     labels: dict[int, str]
-    """By column, with blanks filled from above."""
+    """The row's labels, by column. A blank takes the label above."""
     place: Hashable
-    """The same for scores that may belong to one round."""
+    """Scores that may belong to one round have the same `place`."""
     player: int
     text: str
 
@@ -94,7 +94,7 @@ def _scores(table: Table) -> Iterator[_Score]:
 
 
 def _named_in(table: Table, row: Row) -> Iterator[tuple[int, str, int]]:
-    """The column of each name in a row, its score, and what sets its round apart."""
+    """For each name in a row: its column, its score, and a number that tells rounds apart."""
     for order, column in enumerate(table.columns[Role.PLACE], start=1):
         if row.cell(column):
             yield column, str(place_in(table.block.columns[column].heading) or order), row.number

@@ -20,7 +20,7 @@ class SheetRound:
     row: Row
     number: int | None
     marks: dict[int, int]
-    """By column."""
+    """Each player's number, by column."""
     drops: dict[int, int] = field(default_factory=dict)
 
 
@@ -33,20 +33,20 @@ class SheetMatch:
     starts: dict[int, int] = field(default_factory=dict)
     left: set[int] = field(default_factory=set)
     joined: set[int] = field(default_factory=set)
-    """With `left`, who came and went after the last round."""
+    """`joined` and `left` are the columns of those who came and went after the last round."""
     adjustments: list[tuple[int, int, int, str]] = field(default_factory=list)
-    """The rounds above each, its column, its points and its reason."""
+    """Each has the number of rounds before it, the column, the points and the reason."""
     rows_by_number: dict[int, int] = field(default_factory=dict)
     sums: Counter[int] = field(default_factory=Counter)
     confirmed: bool = False
-    """Whether a total row agrees with it."""
+    """Whether a total row agrees with this match."""
 
 
 class RowReader:
     def __init__(self, table: Table, reading: Reading, today: date) -> None:
         self.table, self._reading = table, reading
         self.scores = reading.scores
-        """A total row may settle it."""
+        """Points or running totals. If that is not known yet, a total row may settle it."""
         self.matches: list[SheetMatch] = []
         self.notes: list[Note] = []
         self._open: dict[tuple[str, str], SheetMatch] = {}
@@ -113,7 +113,7 @@ class RowReader:
             self._add_round(row, self._marks(row) | self._zeros(row))
 
     def _kind_of(self, row: Row) -> str | None:
-        """A row's label is in a column of numbering or dates, or else among its notes."""
+        """The row's kind, such as `TOTAL`, from a label in its numbering, its date or its notes."""
         if self._is_numbered(row):  # a row of totals may add up its round numbers too
             said = (labels.kind_of_row(row.cell(column)) for column in self._labels)
             return labels.TOTAL if labels.TOTAL in said else None
@@ -158,7 +158,7 @@ class RowReader:
         return {column: 0 for column in self.table.players if is_dash(row.cell(column))}
 
     def _label(self, row: Row, role: Role, above: str) -> str:
-        """A blank continues the one above, as under a merged cell."""
+        """The row's label for `role`. A blank continues the label `above`, as in a merged cell."""
         columns = self.table.columns[role]
         if not columns:
             return ""
@@ -237,7 +237,10 @@ class RowReader:
         self._add(self._current, marks)
 
     def _is_unlabelled_total(self, row: Row) -> bool:
-        """A row with no round number, under rows that all have one, if it is last or adds up."""
+        """Whether a row with no label is a total.
+
+        The rounds above must all be numbered, and the row must be the last or equal their sums.
+        """
         match, is_last = self._current, row is self.table.body[-1]
         if match is None or not match.rounds:
             return False
@@ -255,7 +258,7 @@ class RowReader:
         return False
 
     def _check_total(self, row: Row, marks: dict[int, int]) -> None:
-        """It may be the total of the match above it, of its session, or of the whole sheet."""
+        """Checks a total row against the match above, that match's session, or the whole sheet."""
         match = self._current or SheetMatch("", "")
         latest = Counter(self._latest)
         sums = [match.sums, self._session_sums.get(match.session, match.sums), self._sums]

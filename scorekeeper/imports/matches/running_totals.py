@@ -7,7 +7,7 @@ from itertools import pairwise
 from scorekeeper.imports.matches.rows import SheetMatch, SheetRound
 
 Pair = tuple[int, int]
-"""One player's number in a round, and in their next."""
+"""One player's number in a round, and in that player's next round."""
 _USUAL_POINTS = 10
 _MOST_BONUS = 5
 _FALL = -7.0
@@ -15,7 +15,7 @@ _ENOUGH_IF_ALL_RISE, _ENOUGH = 3, 7
 
 
 def might_be_running(matches: list[SheetMatch]) -> bool:
-    """Two rounds that rise prove nothing."""
+    """Whether the numbers look enough like running totals to ask. Two rising rounds are too few."""
     rounds = [played for match in matches for played in match.rounds]
     if max(len(match.rounds) for match in matches) > 2:
         within = _within(matches)
@@ -28,7 +28,7 @@ def might_be_running(matches: list[SheetMatch]) -> bool:
 
 
 def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
-    """Where nothing numbers the rounds, only the totals' fall shows that a new match began."""
+    """Splits matches where every total falls. Without round numbers, that marks a new match."""
     pieces = []
     for match in matches:
         if _is_likely(_backwards(_within([match])), _ENOUGH):
@@ -77,14 +77,17 @@ def _is_likely(pairs: list[Pair], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE)
 
 
 def _log_odds(points: int) -> float:
-    """Roughly, of that many points in one round."""
+    """Roughly how likely that many points are in one round, as a logarithm."""
     if points >= 0:
         return -points / _USUAL_POINTS
     return -1 if points >= -_MOST_BONUS else _FALL
 
 
 def to_points(matches: list[SheetMatch]) -> bool:
-    """Says whether the totals ran on from each match into the next."""
+    """Turns running totals into points, in place.
+
+    Returns whether the totals ran on from each match into the next.
+    """
     within = _within(matches)
     is_unnumbered = all(played.number is None for m in matches for played in m.rounds)
     if is_unnumbered and not _is_likely(within) and _is_likely(_backwards(within), _ENOUGH):

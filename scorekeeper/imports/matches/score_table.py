@@ -27,7 +27,10 @@ class Table:
         return self.columns[role][0] if self.columns[role] else None
 
     def in_cell(self, row: int, column: int, cause: Note, field: str | None = None) -> Problem:
-        """With a `field`, it is a question, which that field answers."""
+        """A problem that names a cell.
+
+        With `field`, it is a question that the user answers there.
+        """
         if column >= len(self.block.columns):  # its scores were gathered from many rows
             return self.in_row(row, cause, field)
         place = self.grid.place(row, column, self.block.columns[column].heading)

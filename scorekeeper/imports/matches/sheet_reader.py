@@ -30,7 +30,7 @@ _NO_SCORES = ("sheet_empty", "sheet_no_header", "sheet_no_rounds", "sheet_few_pl
 
 class Sheet(NamedTuple):
     grid: Grid
-    """Turned, if its reading is."""
+    """Already turned, if the reading says that the players are rows."""
     reading: Reading
 
     def rows_of(self, block: Block) -> list[Row]:
@@ -153,7 +153,7 @@ def _table(sheet: Sheet, block: Block) -> Table:
 
 
 def _is_summary(table: Table) -> bool:
-    """A number for each name, and nothing to say when they played."""
+    """Whether a table is only a summary: one number for each name, with no rounds or dates."""
     when = any(table.columns[role] for role in (Role.DATE, Role.SESSION, Role.MATCH, Role.ROUND))
     return bool(table.columns[Role.NAME]) and len(table.body) == 1 and not when
 

@@ -40,7 +40,7 @@ def players_are_rows(grid: Grid) -> bool:
 
 
 def turned(grid: Grid) -> Grid:
-    """Rows for columns, with the names first and any total last."""
+    """Swaps a grid's rows and columns, putting the names first and any total last."""
     rows = _untitled(grid.rows)
     if len(rows) > MAX_COLUMNS:
         raise too_large()
@@ -100,7 +100,7 @@ def spans(grid: Grid, names_row: int | None, last_row: int | None) -> list[Span]
 
 
 def _first_header(rows: list[Row]) -> tuple[list[Row], Row, int]:
-    """The title, the names, and the index of the row after them."""
+    """Finds the title's rows, the row of names, and the index of the row after the names."""
     worded: list[int] = []
     for index, row in enumerate(rows[:_ROWS_SEARCHED]):
         if _has_places(row) and any(map(_holds_names, rows[index + 1 : index + 2])):
@@ -150,7 +150,10 @@ def _holds_names(row: Row) -> bool:
 
 
 def _begins_a_block(row: Row, current: Span, below: list[Row]) -> bool:
-    """New names, with scores both above and below them. Words alone may be a row of mistakes."""
+    """Whether a row holds the names for a new block.
+
+    It needs scores both above and below. Otherwise a row of words may just be mistyped scores.
+    """
     if not (current.body and below and _is_worded(row)) or _has_places(current.header):
         return False
     if row.cells == current.header.cells:
@@ -175,7 +178,7 @@ def _has_role(row: Row) -> bool:
 
 
 def _is_subheading(row: Row) -> bool:
-    """`Score, Total, Score, Total` under the names, or a row of units."""
+    """Whether a row only qualifies the names above, like `Score, Total, Score, Total`."""
     return sum(set(labels.words_of(cell)) <= _GENERIC_WORDS for cell in row.filled) > 1
 
 

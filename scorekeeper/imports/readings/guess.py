@@ -1,4 +1,4 @@
-"""Guesses a grid's reading, within what someone has already said of it."""
+"""Guesses a grid's reading. Whatever the user has answered overrules the guess."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -81,7 +81,7 @@ def _notes(grid: Grid, span: Span, strips: list[Strip]) -> Iterator[Note]:
 
 
 def _game(grid: Grid, span: Span, players: list[Strip]) -> str:
-    """The first game, unless the sheet names another, or holds places."""
+    """The first game in the registry, unless the sheet names another or holds places."""
     names = {strip.heading for strip in players}
     headings = (cell for cell in span.header.cells if cell not in names)
     title = " ".join([grid.name, *headings, *(cell for row in span.title for cell in row.cells)])
@@ -92,7 +92,11 @@ def _game(grid: Grid, span: Span, players: list[Strip]) -> str:
 
 
 def _dash_is_zero(grid: Grid, players: list[Strip]) -> bool:
-    """An accounting format never shows 0. And of two players, neither can sit out."""
+    """Whether a dash means zero, rather than that a player sat out.
+
+    It does in an accounting format, which never shows 0. It also does between two players, since
+    neither can sit out.
+    """
     cells = {cell for strip in players for cell in strip.cells}
     if not any(map(is_dash, cells)):
         return False

@@ -24,9 +24,9 @@ class Role(StrEnum):
     SESSION = "session"
     DATE = "date"
     NAME = "name"
-    """Whose score the row holds, in a sheet with a row for each score."""
+    """In a sheet with a row for each score, the column that says whose score it is."""
     SCORE = "score"
-    """With several such columns, each is a round."""
+    """The score that goes with a `NAME`. If there are several such columns, each is a round."""
     PLACE = "place"
     """The names of those who finished in one place."""
     NOTES = "notes"
@@ -36,18 +36,18 @@ class Role(StrEnum):
 
 class Column(NamedTuple):
     key: str
-    """The same for a column of the same heading in every block and sheet."""
+    """Identifies the column in answers. Columns with the same heading share it, in every sheet."""
     heading: str
     role: Role
     name: str = ""
-    """A player's, where the heading is not to be used."""
+    """The player's name, where that is not the heading."""
 
 
 class Block(NamedTuple):
     """Rows that stand under one row of names. They are numbered as a spreadsheet shows them."""
 
     names_row: int
-    """0 if there is none."""
+    """0 if the block has no row of names."""
     first_row: int
     last_row: int
     columns: tuple[Column, ...]
@@ -57,16 +57,16 @@ class Block(NamedTuple):
 class Reading:
     game: str
     turned: bool
-    """The players are rows. Blocks then describe the grid with rows and columns swapped."""
+    """Whether the players are rows. `blocks` then describes the grid with its axes swapped."""
     blocks: tuple[Block, ...]
     dashes: str
     scores: str | None
     blanks: str | None
     dates: str | None
-    """With the two above, None leaves it to the cells, and asks where those do not settle it."""
+    """Here and above, None lets the cells decide. If the cells cannot, the user is asked."""
     notes: tuple[Note, ...] = ()
     is_headed_totals: bool = False
-    """Then they may be running totals, or each row may be a match's final ones."""
+    """Whether scores are headed as totals. They may be running totals, or a match to a row."""
     doubtful: tuple[str, ...] = ()
     """Headings that are taken for players, though their numbers do not look like scores."""
 
@@ -88,7 +88,7 @@ class Answers:
     last_row: int | None = None
     roles: Mapping[str, Role] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
-    """With `roles`, by a column's key."""
+    """Like `roles`, this is keyed by `Column.key`."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():

@@ -30,14 +30,14 @@ _DATE_LIKE = re.compile("[0-9]{4}|[0-9][-./][0-9]+[-./]")
 
 @dataclass
 class Strip:
-    """One column, and what has been made of it so far."""
+    """One column's cells, and the role guessed for it so far."""
 
     index: int
     heading: str
     cells: list[str]
     role: Role = Role.PLAYER
     why: str = "text"
-    """Why it is left out, if it is."""
+    """If the column is left out, the reason."""
 
     @cached_property
     def values(self) -> list[str]:
@@ -126,7 +126,7 @@ def _holds_dates(strip: Strip, kind: str | None) -> bool:
 
 
 def _numbering_role(strip: Strip, kind: str | None, is_first: bool) -> Role | None:
-    """What the heading says, where the values agree."""
+    """The role that the heading names, such as round or session, if the column's values agree."""
     numbers = strip.numbers
     is_certain = bool(strip.words & labels.CERTAIN_WORDS)
     is_in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
@@ -169,13 +169,13 @@ def _numbers_its_rows(strip: Strip, is_first: bool) -> bool:
 
 
 def _counts_on(numbers: list[int]) -> bool:
-    """Whether these number something: mostly they stay, step by one, or begin again."""
+    """Whether the numbers look like numbering: most repeat, move by one, or begin again at 1."""
     steps = [abs(after - before) <= 1 or after == 1 for before, after in pairwise(numbers)]
     return min(numbers, default=0) >= 0 and sum(steps) >= 0.7 * len(steps)
 
 
 def _leave_out_side_tables(strips: list[Strip]) -> None:
-    """Beyond an empty column, a table that speaks of the same people is not more players."""
+    """Leaves out a table that stands beyond an empty column and names the same players."""
     runs = groupby(strips, key=lambda strip: bool(strip.heading or strip.values))
     panels = [list(panel) for is_filled, panel in runs if is_filled]
 
@@ -195,7 +195,10 @@ def _leave_out_side_tables(strips: list[Strip]) -> None:
 
 
 def _find_names_and_scores(strips: list[Strip]) -> bool:
-    """Whether it has a row for each score."""
+    """Marks the columns of names and scores, if the block has a row for each score.
+
+    Returns whether it has.
+    """
     inside = _having(strips, Role.PLAYER, Role.NOTES)
     names = [each for each in inside if labels.is_name_heading(each.heading) and each.values]
     numeric = [each for each in inside if each.has_scores and each not in names]
@@ -229,7 +232,10 @@ def _leave_out_totals(strips: list[Strip]) -> None:
 
 
 def _runs_beside(strip: Strip, earlier: list[Strip]) -> bool:
-    """With no name of its own, it is a total if it steps by the scores of the column it repeats."""
+    """Whether a column is the running total of an earlier column.
+
+    Its heading must be empty or repeat that column's, and it must rise by that column's scores.
+    """
     repeated = name_key(re.sub(r"[ ._]?[0-9]$", "", strip.heading))
     alike = (other for other in earlier if repeated in ("", name_key(other.heading)))
     return not strip.is_literal and any(_steps_by(strip, other) for other in list(alike)[-8:])
@@ -245,7 +251,7 @@ def _steps_by(running: Strip, scores: Strip) -> bool:
 
 
 def _settle_numbering(strips: list[Strip]) -> None:
-    """A sheet may number its sessions, its matches and its rounds, under words that overlap."""
+    """Decides which columns number sessions, matches and rounds. `Game` could head any of them."""
     dates = _having(strips, Role.DATE)
     for strip in dates[1:]:
         strip.leave_out("text")
@@ -272,7 +278,7 @@ def _settle_numbering(strips: list[Strip]) -> None:
 
 
 def doubtful(strips: list[Strip]) -> list[Strip]:
-    """Those taken for players whose numbers are years, or never change, beside real scores."""
+    """The players' columns to ask about: beside real scores, they hold years or never change."""
     players = [strip for strip in _having(strips, Role.PLAYER) if strip.numbers]
 
     def is_odd(strip: Strip) -> bool:

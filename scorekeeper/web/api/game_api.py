@@ -65,7 +65,7 @@ class GameApi(Generic[RulesT, TableT, EntryT, ResultT]):
     def deal(
         self, play: Match[RulesT, TableT, EntryT, ResultT], number: int, entry: EntryT
     ) -> Deal[RulesT]:
-        """The deal that a program means by a round's number."""
+        """The deal that a program means when it sends `entry` for round `number`."""
         return play.deal_at(number)
 
     def correction(

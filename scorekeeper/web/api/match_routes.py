@@ -124,7 +124,9 @@ def change_table(match_id: str, body: TableBody) -> MatchShape:
 )
 def rematch(match_id: str) -> tuple[MatchShape, int]:
     """Start a match with the same people and rules, or find the one already started."""
-    content = json_body() if b"carry_on" in request.get_data() else None  # it once took any body
+    content = (
+        json_body() if b"carry_on" in request.get_data() else None
+    )  # any other body is ignored
     carry_on = validated(RematchBody, content).carry_on if isinstance(content, dict) else False
     return created(matches.rematch(store(), match_id, sender(), carry_on))
 

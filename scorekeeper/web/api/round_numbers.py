@@ -11,7 +11,10 @@ _ID = re.compile("r([1-9][0-9]{0,9})")
 
 
 def round_number(play: SomeMatch, named: int | str) -> int:
-    """A number may be that of a round to come. An id is always that of a saved one."""
+    """The number of the round that is `named`.
+
+    A number may name a round still to come, but an id must name a saved round.
+    """
     text, number = str(named), None
     if _NUMBER.fullmatch(text):
         number = int(text)

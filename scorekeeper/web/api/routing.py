@@ -67,7 +67,11 @@ def operation(
     writes: bool = True,
     query: Mapping[str, str] | None = None,
 ) -> Callable[[ViewT], ViewT]:
-    """A single model as `body` is read for the view."""
+    """Registers a view as an operation of the API.
+
+    If `body` is one model, the view gets the checked request as its `body` argument. If it is a
+    list, the view reads the request itself. The view's docstring is the operation's summary.
+    """
 
     def register(view: ViewT) -> ViewT:
         @wraps(view)

@@ -18,7 +18,7 @@ Arrival = Literal["drawn", "replaced", "burned"]
 Owner = Literal["own", "other"]
 
 CALLER = "(caller)"
-"""Stands for the player in a dispute that names nobody. `wording` has a name for it."""
+"""The player's id in a dispute that names nobody. Cambio's sentences give it a name."""
 
 _DECIDING_RULES = ("play", "burn_others", "swap_between_others", "burned_powers")
 _SHARED_POWERS = {

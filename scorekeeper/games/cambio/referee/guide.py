@@ -18,7 +18,7 @@ class Worth(NamedTuple):
 
 
 def worths(rules: Rules) -> list[Worth]:
-    """Neighbours that do the same share a row."""
+    """The crib's rows of cards. Neighbouring ranks that do the same share a row."""
     rows: list[Worth] = []
     for key, value in rules.values.items():
         if key == "JK" and not rules.jokers:
@@ -34,7 +34,7 @@ def worths(rules: Rules) -> list[Worth]:
 
 
 def burns(rules: Rules) -> list[tuple[str, str, bool]]:
-    """The top discard, the card thrown on it, and whether that is a burn."""
+    """Examples, each with the top discard, the card thrown on it, and whether that is a burn."""
     return [(top, card, judge_burn(top, card, rules=rules).legal) for top, card in _BURNS]
 
 

@@ -22,7 +22,10 @@ class Entry:
     drops: dict[str, int] = field(default_factory=dict)
     """What a score sheet says came off each total after this round (C12)."""
     restarts: dict[str, int] = field(default_factory=dict)
-    """The total on which someone came back under another name, since merged with their own."""
+    """The total on which a player came back under another name.
+
+    A merge of the two names sets it.
+    """
 
     @property
     def sat_out(self) -> Lineup:
@@ -72,7 +75,7 @@ def same_entry(first: Entry, second: Entry) -> bool:
 
 
 def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
-    """Each player's hand is a part of its own, and so is the caller."""
+    """Merges two corrections of the entry `was`. Each hand, and the caller, merges separately."""
     hands = dict(theirs.hands)
     for player, hand in mine.hands.items():
         if player not in was.hands or _in_order(hand) != _in_order(was.hands[player]):
@@ -103,7 +106,7 @@ def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:
 
 
 def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool | None) -> bool:
-    """A total and the cards that make it are the same hand."""
+    """Whether `entry` already has this hand. A total counts as the same hand as its cards."""
     if player not in entry.hands:
         return False
     if SAT_OUT in (hand, entry.hands[player]):

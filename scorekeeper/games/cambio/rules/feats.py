@@ -8,7 +8,7 @@ from scorekeeper.engine.verdict import note
 from scorekeeper.games.cambio.rules.cambio_table import CambioRound
 
 _SHORTEST_MATCH = 3
-"""In rounds. A shorter one would have the lowest total without being the best."""
+"""In rounds. A shorter match would have the lowest total just by being short."""
 
 
 def count(tally: Tally, played: CambioRound) -> None:

@@ -29,7 +29,10 @@ def playing(entered: Mapping[str, str | int]) -> dict[str, str | int]:
 
 
 def value_key(card: Card) -> str:
-    """The card's key in `values`. Only where both kings are worth the same may it lack a colour."""
+    """The card's key in `Rules.values`.
+
+    A king may lack a colour only if both are worth the same.
+    """
     return (card.colour or "B") + "K" if card.rank == "K" else card.rank
 
 
@@ -60,7 +63,7 @@ def read_hand(rules: Rules, player: str, entered: str | int) -> Hand:
 
 
 def read_hands(rules: Rules, entered: Mapping[str, str | int]) -> dict[str, Hand]:
-    """Some or all hands of a round. Raises a `Problem` that names the players concerned."""
+    """Reads some or all of a round's hands. A `Problem` names the players whose hands clash."""
     hands = {player: read_hand(rules, player, hand) for player, hand in entered.items()}
     shown = {player: hand.cards for player, hand in hands.items() if hand.cards}
     given = {player: hand.value for player, hand in hands.items() if hand.cards is None}

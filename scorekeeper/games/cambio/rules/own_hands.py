@@ -1,4 +1,4 @@
-"""A round whose hands come in one by one. It belongs to those who were dealt in."""
+"""A round whose hands come in one by one. The round belongs to the players who were dealt in."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from scorekeeper.games.cambio.rules.scoring import find_caller
 def gather(
     table: CambioTable, deal: Deal[Rules], player: str, hand: str | int, called: bool | None
 ) -> CambioTable:
-    """The table with one more hand. The first fixes who is in the round, and its rules."""
+    """The table with one more hand. The first hand fixes the round's players and rules."""
     lineup, rules = deal.lineup, deal.rules
     if table.partial:
         lineup, rules = table.round_lineup, table.round_rules
@@ -28,7 +28,7 @@ def gather(
     check_player_count(rules, len(lineup))
     so_far = table.partial or Entry()
     caller = _caller_after(so_far.caller, player, called)
-    # The newest hand goes last, so that a clash is laid at its door.
+    # The newest hand goes last, so that it gets the blame for any clash.
     others = {other: held for other, held in so_far.hands.items() if other != player}
     hands = standard_hands(rules, {**others, player: hand})
     partial = Entry({each: hands[each] for each in lineup if each in hands}, caller)
@@ -45,7 +45,7 @@ def _caller_after(caller: str | None, player: str, called: bool | None) -> str |
 
 
 def unseen(so_far: Entry, seen: Entry | None, player: str) -> bool:
-    """Whether a hand has come in, or changed, that whoever had `seen` does not know of."""
+    """Whether `player`'s hand or call is news to a sender who had `seen` only that much."""
     seen = seen or Entry()
     claim_is_new = so_far.caller == player and seen.caller != player
     return player in so_far.hands and (
@@ -73,7 +73,10 @@ def with_unseen(entry: Entry, part: Entry, seen: Entry | None) -> Entry:
 
 
 def settle(old: CambioTable, table: CambioTable) -> tuple[CambioTable, Entry | None]:
-    """Stops waiting for anybody who has left. Also gives the entry, once it is complete."""
+    """Stops waiting for the hands of players who have left.
+
+    Returns the table, and the round's entry if no hand is missing any more.
+    """
     so_far = table.partial
     if so_far is None:
         return table, None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 Stock = tuple[tuple[int, int], ...]
-"""Each card value, rising, with how many such cards there are."""
+"""The cards left: pairs of a value and how many cards have it, lowest value first."""
 
 # The search for hands that fit together is exponential under odd house values. Past this many
 # steps the totals are accepted, so a possible round is never refused.
@@ -12,14 +12,14 @@ _SEARCH_STEPS = 2000
 
 
 def span(stock: Stock) -> tuple[int, int]:
-    """The sums of all cards below zero, and of all above."""
+    """The sum of all negative cards, and the sum of all positive cards."""
     sums = [value * count for value, count in stock]
     return sum(part for part in sums if part < 0), sum(part for part in sums if part > 0)
 
 
 @lru_cache(maxsize=512)
 def _sums(stock: Stock) -> tuple[int, int]:
-    """The lowest sum, and a bit for each sum upward from it that one card or more can make."""
+    """The sums that one card or more can make, as `(low, bits)`. Bit n stands for `low + n`."""
     low = span(stock)[0]
     no_cards, sums = 1 << -low, 0
     for value, count in stock:

@@ -18,7 +18,7 @@ class Line:
 
     hand: int
     counted: int
-    """The hand, or 0 for a winner where the house rules say so."""
+    """The hand's value, or 0 for a winner where the house rules say so."""
     added: int
     rule: str
 

@@ -40,7 +40,7 @@ class Situation:
     ladder: bool = False
     knocked: bool = False
     seen: Sequence[Card] = ()
-    """Cards known to be elsewhere, which narrows down the suits left out."""
+    """Cards known to be elsewhere. They narrow down the suits that the question leaves out."""
 
 
 def judge(
@@ -80,7 +80,7 @@ def judge(
 def reversing(
     keys: Sequence[str], reverses: Callable[[Rules], bool], rules: Rules
 ) -> tuple[str, ...]:
-    """Those of these house rules whose other setting gives the opposite verdict, or none."""
+    """The house rules in `keys` whose other setting gives the opposite verdict, or no verdict."""
     found = []
     for key in keys:
         try:
@@ -161,7 +161,10 @@ def judge_cards(
 def _climb(
     cards: Sequence[Card], declared: str | None, table: Play, situation: Situation, rules: Rules
 ) -> PlayVerdict | None:
-    """Several rungs laid together. They can be put in order, so each need only beat the table."""
+    """Judges several rungs of a ladder that were laid together.
+
+    The rungs can be put in order, so each need only beat the table.
+    """
     situation = replace(situation, seen=[*situation.seen, *cards])
     refused, doubt = None, None
     for rungs in splits(cards, table.kind, declared):

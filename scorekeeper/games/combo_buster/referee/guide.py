@@ -1,4 +1,4 @@
-"""The examples in How to play and the crib. A test holds each to the engine."""
+"""The examples in How to play and the crib. A test checks each with the referee."""
 
 from typing import NamedTuple
 

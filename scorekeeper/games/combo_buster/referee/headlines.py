@@ -26,7 +26,7 @@ def headline(verdict: PlayVerdict | TrickVerdict) -> Note:
 
 
 def _named(play: Play, other: Play) -> str:
-    """With no more detail than tells it from the other."""
+    """Names `play`, with just enough detail to tell it from `other`."""
     if play.kind.length > 1 and play.kind != other.kind:
         return kind_name(play.kind)
     if play.kind.size == 1 and not play.wild_on_top:

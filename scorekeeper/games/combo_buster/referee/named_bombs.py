@@ -57,7 +57,7 @@ def as_play(bomb: NamedBomb, field: str) -> Play:
 
 
 def as_laid(bomb: NamedBomb) -> Play:
-    """The bomb with cards, of no known suit. It holds the wild only if it cannot do without."""
+    """The bomb as a play with cards, whose suits are unknown. It holds the wild only if it must."""
     play, kind = as_play(bomb, "table"), bomb.kind
     ranks = RANK_ORDER[play.height - kind.length + 1 : play.height + 1]
     cards = [Card(rank) for rank in ranks for _ in range(kind.width)]

@@ -33,7 +33,7 @@ def _in_a_ring(counts: dict[int, int], wilds: int) -> bool:
 
 
 def _wraps_past_ace(counts: dict[int, int], wilds: int) -> bool:
-    """King, ace, three: a run, if the order went round and skipped the twos."""
+    """Whether ranks like king, ace, three would be a run if the order wrapped, skipping twos."""
     has_both_ends = 0 in counts and ACE in counts and TWO not in counts and len(counts) + wilds >= 3
     return has_both_ends and _in_a_ring({**counts, TWO: counts[0]}, wilds)
 

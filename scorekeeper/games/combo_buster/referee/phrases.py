@@ -65,5 +65,5 @@ def combo_card(card: Card) -> str:
 
 
 def is_plural(play: Play) -> bool:
-    """“Four nines beat”, but “a pair of nines beats”."""
+    """Whether a play takes a plural verb: “four nines beat”, but “a pair of nines beats”."""
     return play.kind.width > 2 or (play.kind.width == 2 and play.kind.length > 1)

@@ -26,7 +26,7 @@ class Move:
     """Whether these were the player's last cards."""
     wild_as: str | None = None
     lead: bool = False
-    """Whether it begins the next trick."""
+    """Whether this move begins the next trick."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class _Trick:
 
     @property
     def turn(self) -> str | None:
-        """Who must answer. Nobody, before the lead and once the trick is won."""
+        """The player who must answer. None before the lead, and once the trick is won."""
         able = [p for p in self.holders if p != self.owner and p not in self.knocked]
         if self.top is None or len(self.holders) == 1:
             return None
@@ -114,7 +114,10 @@ class _Trick:
         return self._standing()
 
     def _begin_next_trick(self, move: Move) -> Verdict | None:
-        """Once the winner is out of cards there is no ladder, so a play can only be a lead."""
+        """Starts the next trick, if `move` is its lead.
+
+        A winner who is out of cards has no ladder, so any play after that is a lead.
+        """
         if self.top is None or len(self.holders) == 1:
             return None
         if self.turn:
@@ -133,7 +136,7 @@ class _Trick:
         return None
 
     def _is_passed(self, player: str, turn: str) -> bool:
-        """Whether play reaches a seat on its way to whoever must answer."""
+        """Whether `player` sits between the last mover and `turn`, or is `turn`."""
         order = clockwise_from(self.seats, left_of(self.seats, self.mover))
         return order.index(player) <= order.index(turn)
 

@@ -16,7 +16,7 @@ _EXACT_CARDS = frozenset(Card(rank, suit) for rank in RANK_ORDER for suit in SUI
 
 
 def possible_suits(card: Card) -> str:
-    """A three with no suit is an ordinary three, never the wild."""
+    """The suits that a card could have. A three with no suit is never taken for the wild."""
     suits = card.possible_suits
     return suits.replace("S", "") if card.rank == "3" and card != WILD else suits
 

@@ -28,7 +28,7 @@ class Entry:
     leftover: str | None = None
     """The cards that the loser still held."""
     bombs: tuple[Bomb, ...] | None = None
-    """Those worth remembering. In a correction, None keeps the ones that are saved."""
+    """The bombs that the table noted. In a correction, None keeps the saved bombs."""
 
     def reordered(self, order: tuple[str, ...]) -> "Entry":
         """A saved entry with another order. The leftover cards do not pass to a new loser."""
@@ -84,7 +84,10 @@ def same_entry(first: Entry, second: Entry) -> bool:
 
 
 def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
-    """The order and the leftover cards are separate parts, while the loser is the same."""
+    """Merges two corrections of the entry `was`.
+
+    The order and the leftover cards merge separately, as long as both name the same loser.
+    """
     if mine.order[-1:] != theirs.order[-1:]:
         is_unchanged = (mine.order, mine.leftover) == (was.order, was.leftover)
         return theirs if is_unchanged else replace(mine, bombs=theirs.bombs)

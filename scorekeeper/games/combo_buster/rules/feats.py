@@ -30,7 +30,7 @@ def count(tally: Tally, played: Round[Rules, Entry, Finish]) -> None:
 
 
 def results(over: bool, ranks: Mapping[str, int], tally: Tally) -> dict[str, Results]:
-    """Every game counts, whether or not its match is finished."""
+    """Each player's results for the league. Every game counts, even in an unfinished match."""
     found = {}
     for player, counts in tally.items():
         latest = f"{counts['recent']:0{_RECENT}b}"[-counts["rounds"] :]

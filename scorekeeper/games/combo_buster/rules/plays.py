@@ -77,7 +77,7 @@ class Play(NamedTuple):
 
     @property
     def top_card(self) -> Card:
-        """The card that counts, with no suit unless that is sure."""
+        """The card that decides a tie of ranks. It has a suit only if the suit is certain."""
         if self.wild_on_top:
             return WILD
         cards = self.top_cards

@@ -43,7 +43,7 @@ _SEPARATOR = re.compile(r"[,;+&\n]|\b(?:and|with|plus)\b")
 
 
 def read_play_text(text: str, field: str | None = None) -> tuple[Card, ...]:
-    """Whatever `read_cards` reads, and these sayings too. Raises `Unreadable`."""
+    """Reads a play, written as cards or as a saying such as `four nines`. Raises `Unreadable`."""
     if len(text) > MAX_CARDS_TEXT:
         return read_cards(text, field)  # which refuses it
     try:

@@ -38,7 +38,7 @@ def _score(rules: Rules, counts: Counts) -> int:
 
 
 def _merit(rules: Rules, counts: Counts) -> tuple[float, ...]:
-    """Lower is better."""
+    """The key that players are ranked by. Lower is better."""
     has_not_played = not counts
     average_place = counts.get("place_sum", 0) / counts.get("rounds", 1)
     return has_not_played, -place_points(rules, counts), -counts.get("rounds_won", 0), average_place

@@ -187,6 +187,15 @@ def test_the_import_page_shows_what_it_understood_before_it_saves(api, visitor):
     assert len(api.group(match)["sessions"]) == 2
 
 
+def test_the_previews_choice_of_encoding_mends_a_wrong_guess(visitor):
+    preview = visitor.post("/import", files={"file": ("old.csv", "Иван;Bo\n4;7".encode("cp1251"))})
+    assert "was read as “Windows, Western”" in text_of(preview)
+    assert "Иван" not in text_of(preview)
+    mended = visitor.submit(preview, encoding="cp1251")
+    assert "Иван" in text_of(mended)
+    assert "was read as" not in text_of(mended)
+
+
 def test_a_refused_paste_is_kept(visitor):
     page = visitor.post("/import", 422, pasted="Ann,Bo\n1,2\n3,oops")
     assert "Row 3, column B (Bo)" in text_of(page)

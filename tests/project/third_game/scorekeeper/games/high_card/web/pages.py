@@ -1,4 +1,4 @@
-from scorekeeper.games.high_card.rules.game import GAME
+from scorekeeper.games.high_card.rules import GAME
 
 from scorekeeper.web.forms.fields import ListField, PlainForm
 from scorekeeper.web.game_pages import GamePages

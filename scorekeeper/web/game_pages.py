@@ -1,19 +1,21 @@
-"""What a game fills in for the pages.
+"""Everything that the shared pages ask of a game.
 
-Its templates are in `templates/<key>/`. Only `fields.html` is needed: `templates/game/` has plain
-versions of the others.
+A game must give a `GamePages` with the six members under "Required", as `PAGES` in its
+`web/pages.py`, and the template `templates/KEY/fields.html`. Every other member has a default.
+
+No other template is found by its name. To replace a part of a page, a game overrides the method
+that returns the part's view, and that view names its own template.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.match.table_changes import Step
-from scorekeeper.core.records import Names, Side
-from scorekeeper.engine.codec import JsonObject
+from scorekeeper.core.records import Names, Side, StoredMatch
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.match import Match
@@ -30,100 +32,115 @@ from scorekeeper.engine.table import (
 )
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.views.charts import Chart
+from scorekeeper.web.views.figures import Figure
+from scorekeeper.web.views.match import game_parts
+from scorekeeper.web.views.navigation import Link
+from scorekeeper.web.views.rules.rule_book import BookReader, PlainChapter, PlainGuide
+from scorekeeper.web.views.script_data import Preview
+from scorekeeper.web.views.tags import short_name
+from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import counted
 
 EntryT_co = TypeVar("EntryT_co", covariant=True)
 
 
 class EntryForm(Protocol[EntryT_co]):
-    def entry(self) -> EntryT_co: ...
-
-
-class Figure(NamedTuple):
-    label: str
-    value: str
-    detail: str = ""
-    """The counts behind a rate."""
+    def entry(self) -> EntryT_co:
+        """What was typed. Raises a `Problem` if the form is not valid."""
 
 
 class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
+    # Required
+
     game: Game[RulesT, TableT, EntryT, ResultT]
     tagline: str
     emblem: str
-    """The cards that stand for the game on the home page."""
+    """The cards that stand for the game on the home page, such as "AS 2C KH"."""
 
     @abstractmethod
-    def sent_form(self) -> EntryForm[EntryT]: ...
+    def sent_form(self) -> EntryForm[EntryT]:
+        """The entry form as this request sent it."""
 
     @abstractmethod
-    def filled_form(self, seats: Lineup, entry: EntryT | None) -> EntryForm[EntryT]: ...
+    def filled_form(self, seats: Lineup, entry: EntryT | None) -> EntryForm[EntryT]:
+        """The entry form for these players, holding `entry` if there is one."""
 
     @abstractmethod
-    def describe_entry(self, entry: EntryT, names: Names) -> str: ...
+    def describe_entry(self, entry: EntryT, names: Names) -> str:
+        """An entry in one line, for the log."""
 
-    # The rest has plain defaults.
+    # Entering a round
 
     blueprint: Blueprint | None = None
-    """Routes of its own."""
+    """The game's own routes."""
     scripts: tuple[str, ...] = ()
-    """The scoreboard's script, and then what it imports, so that all load at once."""
-    seating_hint = ""
-    join_label = "Join the match"
-    has_referee = False
+    """The scoreboard's script, and then the modules that it imports, so that all load at once."""
+
+    def entry_fields(self, form: EntryForm[EntryT], seats: Lineup, names: Names) -> View:
+        """The fields of the plain entry form. By default, `templates/KEY/fields.html`."""
+        return game_parts.EntryFields(self.game.key, form, seats, names)
+
+    def entry_pad(self, match: StoredMatch) -> View:
+        """What stands under the scoreboard. By default, a button that opens the plain form."""
+        return game_parts.EntryButton(match)
+
+    def script_data(
+        self, play: Match[RulesT, TableT, EntryT, ResultT], shown: range
+    ) -> Mapping[str, object]:
+        """A TypedDict for the game's script. `shown` has the numbers of the rounds on the page."""
+        return {}
+
+    def preview(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> Preview:
+        return {"message": self.describe_entry(played.entry, names)}
 
     def entry_lines(self, entry: EntryT, names: Names) -> list[str]:
-        """The same in parts, to be compared with a rival's."""
+        """An entry in parts, so that two entries can be compared part by part."""
         return [self.describe_entry(entry, names)]
 
-    def template(self, name: str) -> list[str]:
-        return [f"{self.game.key}/{name}.html", f"game/{name}.html"]
+    def as_correction(self, sent: EntryT, was: EntryT | None) -> EntryT:
+        """The entry to save, when a form that began from the entry `was` comes back as `sent`."""
+        return sent
+
+    # The scoreboard
+
+    happenings_come_first = False
+    """Whether the happenings stand above the standings."""
 
     def goal(self, rules: RulesT) -> str:
+        """What ends the match, in a few words."""
         return "no limit"
 
-    def summary(self, rules: RulesT) -> str:
-        return self.goal(rules)
+    def standings(self, match: StoredMatch, editable: bool) -> View:
+        return game_parts.standings(match)
 
-    def playing_on(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, int]:
-        """Limits to suggest for a match that has reached its own."""
-        return {}
+    def starter(self, match: StoredMatch) -> View:
+        """Says who plays first in the next round."""
+        starter = match.play.outlook.starter
+        return game_parts.Starter(short_name(starter, match.names) if starter else None)
 
     def announcements(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
         """What the table is told about the latest round."""
         winners, word = play.rounds[-1].result.winners, self.game.round_word
         return [note("round_won", winners=winners, word=word, number=len(play.rounds))]
 
-    def script_data(self, play: Match[RulesT, TableT, EntryT, ResultT], shown: range) -> JsonObject:
-        """What the game's script needs, given the numbers of the rounds on the page."""
-        return {}
-
-    def preview(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> JsonObject:
-        return {"message": self.describe_entry(played.entry, names)}
-
-    def player_steps(
-        self, play: Match[RulesT, TableT, EntryT, ResultT], action: str, player: str
-    ) -> list[Step]:
-        """What the game's own fields on the players' page ask for."""
-        return []
-
-    def logged_entry(self, side: Side) -> object | None:
-        """What had been entered, on one side of a change."""
-        return side.round.entry if side.round else None
-
-    def table_notes(self, before: Side, after: Side) -> Iterator[Note]:
-        """What a change did to the game's own part of the table."""
-        return iter(())
-
-    def table_target(self, before: Side, after: Side) -> Note | None:
-        """What Undo calls such a change."""
-        return None
-
-    def as_correction(self, sent: EntryT, was: EntryT | None) -> EntryT:
-        """What a form means, given the saved entry that it began from."""
-        return sent
+    def happenings(self, match: StoredMatch, editable: bool, news: View) -> View:
+        """The `news`, which holds the announcements and Undo, with whatever the game adds."""
+        return news
 
     def has_sheet(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> bool:
         return bool(play.rounds)
+
+    def sheet_cell(self, played: Round[RulesT, EntryT, ResultT], player: str) -> View | None:
+        """A cell of the score sheet, or None for an empty one. The view must be hashable."""
+        return game_parts.Mark(str(played.result.marks.get(player, "–")))
+
+    def sheet_remarks(self, match: StoredMatch, number: int, editable: bool) -> list[View]:
+        """Rows to stand above a round on the score sheet. Number 0 is before the first round."""
+        return []
+
+    def links(self, match: StoredMatch) -> list[Link]:
+        """The game's own pages, listed at the foot of the scoreboard."""
+        return []
 
     def deciders(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
         """What decided a match that has a winner."""
@@ -134,6 +151,55 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def chart(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Chart | None:
         return None
 
+    # Players and house rules
+
+    seating_hint = ""
+    join_label = "Join the match"
+
+    def seating(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, Lineup]:
+        """The lists on the players' page, by title."""
+        return {"Seats, clockwise": play.table.lineup}
+
+    def seat_form(
+        self, play: Match[RulesT, TableT, EntryT, ResultT], player: str, refused: str | None
+    ) -> View | None:
+        """The game's own form for one player. `refused` is the action just refused, if any."""
+        return None
+
+    def newcomer_fields(self, was_refused: bool) -> View | None:
+        """The game's own fields for someone who joins."""
+        return None
+
+    def player_steps(
+        self, play: Match[RulesT, TableT, EntryT, ResultT], action: str, player: str
+    ) -> list[Step]:
+        """The changes that a sent `seat_form` or `newcomer_fields` asks for."""
+        return []
+
+    def summary(self, rules: RulesT) -> str:
+        """The house rules in one line."""
+        return self.goal(rules)
+
+    def playing_on(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, int]:
+        """Higher limits to suggest for a match that is over, by house rule."""
+        return {}
+
+    # The log
+
+    def logged_entry(self, side: Side) -> object | None:
+        """What had been entered, before or after a change."""
+        return side.round.entry if side.round else None
+
+    def table_notes(self, before: Side, after: Side) -> Iterator[Note]:
+        """What a change did to the game's own part of the table."""
+        return iter(())
+
+    def table_target(self, before: Side, after: Side) -> Note | None:
+        """What the Undo button calls a change to the game's own part of the table."""
+        return None
+
+    # History
+
     def session_figures(self, counts: Counts) -> list[Figure]:
         won, word = counts.get("rounds_won", 0), self.game.round_word.capitalize()
         return [
@@ -142,40 +208,48 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         ]
 
     def career_figures(self, counts: Counts) -> list[Figure]:
-        """The first three go in the group's table."""
         return self.session_figures(counts)
 
+    def career_panel(self, counts: Counts, player: str) -> View | None:
+        """A panel of the game's own on a player's page."""
+        return None
+
     def merit(self, counts: Counts) -> tuple[float, ...]:
-        """Sorts a session's players, best first."""
+        """A key that sorts a session's players, best first."""
         return -counts.get("matches_won", 0), -counts.get("rounds_won", 0)
 
     def highlights(self, totals: Tally) -> list[tuple[str, Note]]:
-        """A session's moments, each with its title."""
+        """A session's best moments, each with a title."""
         return []
 
+    # The guides and the referee
+
+    has_referee = False
+
+    def lesson(self, rules: RulesT, query: str) -> View:
+        """How to play. A link to another guide ends in `query`, which keeps the table's rules."""
+        return PlainGuide(self.tagline)
+
+    def crib(self, rules: RulesT) -> View:
+        return PlainGuide(self.tagline)
+
+    def chapter(self, rules: RulesT, reader: BookReader) -> View:
+        """The game's part of the rule book."""
+        return PlainChapter(reader, f"{self.game.key}-about", self.tagline)
+
     def referee_page(self) -> ResponseReturnValue | None:
+        """Answers a request for the referee. A game that overrides this sets `has_referee`."""
         return None
 
 
 SomePages = GamePages[HouseRules, SomeTable, object, Result]
 
 
-def raised_limits(rules: HouseRules, further: Mapping[str, int]) -> dict[str, int]:
-    """Those of the suggested limits that the table has, and that are higher than its own."""
+def raised_limits(rules: HouseRules, suggested: Mapping[str, int]) -> dict[str, int]:
+    """Keeps a suggested limit only if the table plays with that limit, and has it set lower."""
     raised = {}
-    for key, suggested in further.items():
+    for key, higher in suggested.items():
         own = getattr(rules, key)
-        if own is not None and suggested > own:
-            raised[key] = suggested
+        if own is not None and higher > own:
+            raised[key] = higher
     return raised
-
-
-def share_of(label: str, count: int, whole: int) -> Figure:
-    """A count, with its rate beside it."""
-    rate = f" · {count / whole:.0%}" if whole else ""
-    return Figure(label, str(count), f"of {whole}{rate}")
-
-
-def average(label: str, total: int, count: int, noun: str) -> Figure:
-    value = f"{total / count:.1f}".replace("-", "−") if count else "–"
-    return Figure(label, value, f"in {counted(count, noun)}")

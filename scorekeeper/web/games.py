@@ -1,4 +1,4 @@
-"""Each game's pages, from the `pages.py` of its folder."""
+"""Each game's pages, from `web/pages.py` in the game's folder."""
 
 from functools import cache
 

@@ -47,13 +47,13 @@ _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 
 class Site(Flask):
     def log_exception(self, exc_info: _Failure) -> None:
-        """Logs the route's pattern. Flask would log the path, which holds an id."""
+        """Logs the route's pattern. Flask would log the path, which holds a secret id."""
         rule, method = request.url_rule, request.method
         self.logger.error("Exception on %s [%s]", rule, method, exc_info=exc_info)
 
 
 def create_site() -> Flask:
-    """It still needs a `store` and a `host` among its extensions."""
+    """The caller must add a `store` and a `host` to the app's extensions."""
     app = Site("scorekeeper", static_folder=None, template_folder=RESOURCES / "templates")
     app.url_map.merge_slashes = False
     for module in _PAGES:

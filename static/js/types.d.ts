@@ -33,8 +33,10 @@ export interface Book {
 
 export interface Board {
   version: number;
+  mark: string;
   over: boolean;
   successor: string | null;
+  followsAtOnce: boolean;
   round: number;
   word: string;
   seats: string[];
@@ -45,6 +47,27 @@ export interface Board {
   books: Book[];
   bookOf: Record<string, number>;
   moves: number[][];
+}
+
+export interface Preview {
+  message?: string;
+  lines?: Record<string, string>;
+}
+
+export interface RulesSummary {
+  summary?: string;
+  pointless?: string[];
+}
+
+export interface PictureSection {
+  heading: string;
+  rows: [rank: string, name: string, figure: string, remark: string, colour: string][];
+}
+
+export interface Picture {
+  title: string;
+  subtitle: string;
+  sections: PictureSection[];
 }
 
 /** Anything that is meant for one round. */

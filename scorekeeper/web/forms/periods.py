@@ -8,7 +8,7 @@ from scorekeeper.core.group.seasons import season_named, season_on
 from scorekeeper.core.records import Season
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services.history import ALL_TIME, Days, History, days_of
-from scorekeeper.web.forms.fields import PlainForm, TextField
+from scorekeeper.web.forms.fields import PlainForm, ReadableBy, Refused, TextField
 
 CHOICES = {"all": "All time", "month": "30 days", "year": "This year"}
 
@@ -25,13 +25,25 @@ class PeriodForm(PlainForm):
     first = TextField()
     last = TextField()
 
+    def validate_first(self, field: TextField) -> None:
+        if self.period.data == "dates":
+            IS_A_DAY(self, field)
+
+    def validate_last(self, field: TextField) -> None:
+        if self.period.data == "dates" and not self.first.errors:
+            IS_A_DAY(self, field)
+            first, last = typed_day(self.first.data), typed_day(field.data)
+            if first and last and last < first:
+                raise Refused(Impossible("period_backwards", field="last"))
+
     @property
     def query(self) -> str:
-        """This period, for the links that keep it."""
+        """The chosen period as a query string, for links that keep the period."""
         return urlencode({field.name: field.data for field in self if field.data})
 
     def span(self, whole: History, now: float) -> Span:
-        """With nothing chosen, the season that is running."""
+        """The chosen period. If none was chosen, the season that is running, or else all time."""
+        self.check()
         today, group = whole.today(now), whole.group
         if self.period.data == "dates":
             return self._dates()
@@ -45,8 +57,6 @@ class PeriodForm(PlainForm):
 
     def _dates(self) -> Span:
         first, last = typed_day(self.first.data), typed_day(self.last.data)
-        if first and last and last < first:
-            raise Impossible("period_backwards", field="last")
         ends = (f"{day.day} {day:%b %Y}" if day else "…" for day in (first, last))
         return Span(" to ".join(ends), (first, last + timedelta(days=1) if last else None))
 
@@ -61,3 +71,6 @@ def typed_day(typed: str, field: str | None = None) -> date | None:
     if not 1970 < day.year < 9999:
         raise Impossible("bad_date", field=field, text=typed)
     return day
+
+
+IS_A_DAY = ReadableBy(typed_day)

@@ -35,7 +35,7 @@ class RulesForm(PlainForm):
     standard: HouseRules
 
     def values(self) -> dict[str, object]:
-        """What was typed. What is no number stays text, for the engine to refuse."""
+        """The typed values. Text that is not a number is passed on, for the engine to refuse."""
         return {
             key: self._value(key, rule.allowed) for key, rule in declared(self.standard).items()
         }
@@ -93,7 +93,7 @@ def field_values(rules: HouseRules) -> dict[str, str | bool]:
 
 
 def setting_text(rules: HouseRules, key: str) -> str:
-    """A house rule's value, for people."""
+    """A house rule's value in words, such as "Yes" or "None"."""
     value, allowed = getattr(rules, key), declared(rules)[key].allowed
     if isinstance(allowed, Choice):
         return allowed.labels[value]
@@ -107,7 +107,7 @@ def setting_text(rules: HouseRules, key: str) -> str:
 
 
 def changed_setting(old: HouseRules, new: HouseRules, key: str) -> tuple[str, str]:
-    """A house rule before and after. Of a table of numbers, only those that changed."""
+    """A house rule before and after. For a table of numbers, only the changed ones."""
     was, now = getattr(old, key), getattr(new, key)
     if not isinstance(now, Mapping):
         return setting_text(old, key), setting_text(new, key)
@@ -120,7 +120,7 @@ def _parts_text(numbers: Mapping[str, int], parts: Iterable[str]) -> str:
 
 
 def rules_query(game: Game[RulesT, TableT, EntryT, ResultT], rules: RulesT) -> dict[str, str]:
-    """Names a table's rules in an address that can be sent on, since it holds no id."""
+    """A table's rules as query arguments. They hold no id, so the address is safe to share."""
     preset, changes = nearest_preset(game.presets, rules)
     query = {"game": game.key, "preset": preset}
     return {**query, "rules": json.dumps(changes, separators=(",", ":"))} if changes else query

@@ -90,7 +90,7 @@ def redo(match_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/intents")
 def send_intent(match_id: str) -> ResponseReturnValue:
-    """Takes one of the choices that came with a refusal."""
+    """Carries out one of the choices that were offered when a change was refused."""
     return write(match_id, lambda state: json_field("intent", intent_codec(state.match.play.game)))
 
 
@@ -112,5 +112,5 @@ def preview(match_id: str) -> ResponseReturnValue:
             number = play.number_of(deal.serial)
             played = play.rescored(number, entry) if number else play.scored(deal, entry)
     except Problem as problem:
-        return jsonify(error_body(problem))  # an unfinished entry is no failed request
+        return jsonify(error_body(problem))  # status 200: an unfinished entry is normal here
     return jsonify(pages_of(match).preview(played, match.names))

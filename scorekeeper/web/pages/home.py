@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from flask import Blueprint, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, Response, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.errors import NotFound
@@ -12,7 +12,10 @@ from scorekeeper.services import groups, matches
 from scorekeeper.services.history import watched_session
 from scorekeeper.services.storage import Store
 from scorekeeper.web.plumbing.context import host, known_groups, last_match_id, store
+from scorekeeper.web.plumbing.errors import show
+from scorekeeper.web.views.group.home_page import home_page
 from scorekeeper.web.views.navigation import history_url, scoreboard_url
+from scorekeeper.web.views.notices import NoHistoryPage
 
 blueprint = Blueprint("home", __name__)
 _OWN_PAGE = re.compile(r"/([mgws])/([A-Za-z0-9_-]+)(?:/now|/history)?")
@@ -25,15 +28,12 @@ _FINDERS: dict[str, Callable[[Store, str], object]] = {
 
 
 @blueprint.get("/")
-def home() -> str:
-    overviews = groups.overviews(store(), known_groups())
-    going = (each for each in overviews if each.now_playing and not each.now_playing.over)
-    current = next(going, None)
-    return render_template("home.html", overviews=overviews, current=current)
+def home() -> Response:
+    return show(home_page(groups.overviews(store(), known_groups())))
 
 
 def _way_back() -> str | None:
-    """Where this tab came from, if that is still there."""
+    """The page that this tab came from, if its match, group or session still exists."""
     back = request.args.get("back", "")
     found = _OWN_PAGE.fullmatch(back.removeprefix(request.script_root))
     if found is None:
@@ -41,7 +41,7 @@ def _way_back() -> str | None:
     try:
         _FINDERS[found[1]](store(), found[2])
     except NotFound:
-        # A phone has no copy of what it only watches.
+        # A phone keeps no copy of a watched match, so "not found" proves nothing there.
         return back if found[1] in "ws" and host().is_phone else None
     return back
 
@@ -62,12 +62,12 @@ def history() -> ResponseReturnValue:
         return redirect(back)
     for overview in groups.overviews(store(), known_groups()):
         return redirect(history_url(overview.group.id))
-    return render_template("history/none.html")
+    return show(NoHistoryPage())
 
 
 @blueprint.get("/csrf-token")
 def csrf_token() -> ResponseReturnValue:
-    """For entries that waited on the phone for longer than its cookie."""
+    """A fresh token, for entries that waited on the phone until the cookie expired."""
     return jsonify(token=host().csrf_token())
 
 

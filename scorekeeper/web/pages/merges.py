@@ -1,23 +1,19 @@
-"""Two names that are one person, and two groups that are one. Each is shown before it is done."""
+"""Merging two names, and joining two groups. Each page first shows what would change."""
 
-import re
-
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.group.merges import likely_pairs
-from scorekeeper.core.names import name_key
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.imports import service
 from scorekeeper.services import groups, history, matches
 from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.forms.group_forms import OtherGroupForm
 from scorekeeper.web.plumbing.context import forget, host, known_groups, store
-from scorekeeper.web.plumbing.errors import REFUSALS, status_of
-from scorekeeper.web.views.navigation import group_nav
+from scorekeeper.web.plumbing.errors import REFUSALS, show
+from scorekeeper.web.views.group.settings_pages import join_groups_page, merge_page
 
 blueprint = Blueprint("joining", __name__, url_prefix="/g/<group_id>")
-_LINK = re.compile(r"(?:/([gm])/|^)([A-Za-z0-9_-]{22})\b")
 
 
 @blueprint.get("/merge")
@@ -29,24 +25,21 @@ def merge(group_id: str) -> ResponseReturnValue:
             changed = groups.preview_merge(store(), group_id, kept, gone)
         except REFUSALS as refusal:
             problem = refusal
-    people = [person for person in whole.group.people if person.id in whole.listed]
-    pairs = likely_pairs(people, whole.matches)
-    context = {"people": people, "pairs": pairs, "kept": kept, "gone": gone, "changed": changed}
-    return _page("merge", whole, problem, **context)
+    return show(merge_page(whole, kept, gone, changed, problem))
 
 
 @blueprint.route("/absorb", methods=["GET", "POST"])
 def absorb(group_id: str) -> ResponseReturnValue:
-    """A link is a permission, so it is posted, for the preview too."""
-    whole, other = history.whole(store(), group_id), None
+    """The other group's link is a secret, so even the preview is posted."""
+    whole, form, other = history.whole(store(), group_id), OtherGroupForm(request.form), None
     problem: Problem | None = None
     host().need_server(NeedsServer("server_for_joining"))
     if request.method == "POST":
         try:
-            other = history.whole(store(), _group_in(request.form.get("link", "")))
+            other = history.whole(store(), _other_group_id(form))
             if other.group.id == whole.group.id:
                 raise Impossible("absorb_self")
-            if "join" in request.form:
+            if form.join.data:
                 service.absorb(store(), group_id, other.group.id, sender())
                 forget(other.group.id)
                 return redirect(
@@ -56,32 +49,10 @@ def absorb(group_id: str) -> ResponseReturnValue:
             problem = Impossible("absorb_unknown")
         except REFUSALS as refusal:
             problem, other = refusal, None
-    own = {name_key(name) for name in whole.names.values()}
-    theirs = list(other.names.values()) if other else []
-    known = groups.overviews(store(), known_groups())
-    return _page(
-        "absorb",
-        whole,
-        problem,
-        other=other,
-        same=[name for name in theirs if name_key(name) in own],
-        new=[name for name in theirs if name_key(name) not in own],
-        known=[each.group for each in known if each.group.id != whole.group.id],
-    )
+    known = [each.group for each in groups.overviews(store(), known_groups())]
+    return show(join_groups_page(whole.group, other, known, form.link.data, problem))
 
 
-def _group_in(typed: str) -> str:
-    found = _LINK.search(typed.strip()[:500])
-    if found is None:
-        raise NotFound("not_found")
-    return matches.get(store(), found[2]).group.id if found[1] == "m" else found[2]
-
-
-def _page(
-    name: str, whole: history.History, problem: Problem | None, **context: object
-) -> ResponseReturnValue:
-    group = whole.group
-    page = render_template(
-        f"group/{name}.html", nav=group_nav(group.id), group=group, problem=problem, **context
-    )
-    return page, status_of(problem)
+def _other_group_id(form: OtherGroupForm) -> str:
+    named, is_match = form.target()
+    return matches.get(store(), named).group.id if is_match else named

@@ -1,4 +1,4 @@
-"""The referee page. It needs no match: the address holds the whole dispute."""
+"""The referee page. The page needs no match: its address holds the whole dispute."""
 
 from urllib.parse import urlencode
 

@@ -1,12 +1,14 @@
-"""Static files and the manifest."""
+"""Static files, the app's manifest, and the page that stands in when there is no connection."""
 
 import json
 from pathlib import PurePosixPath
 
-from flask import Blueprint, Response, abort, render_template, url_for
+from flask import Blueprint, Response, abort, url_for
 
 from scorekeeper.web.plumbing.assets import TYPES, assets, compressed, static_url
 from scorekeeper.web.plumbing.context import accepts_gzip
+from scorekeeper.web.plumbing.errors import show
+from scorekeeper.web.views.notices import OfflinePage
 
 blueprint = Blueprint("files", __name__)
 
@@ -52,5 +54,5 @@ def favicon() -> Response:
 
 
 @blueprint.get("/offline")
-def offline() -> str:
-    return render_template("offline.html")
+def offline() -> Response:
+    return show(OfflinePage())

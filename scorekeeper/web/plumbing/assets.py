@@ -1,4 +1,4 @@
-"""The static files, as they are served: small, under an address that changes with them."""
+"""The static files, trimmed for serving. Their addresses change whenever their contents do."""
 
 import gzip
 import hashlib
@@ -19,7 +19,7 @@ TYPES = {
     ".svg": "image/svg+xml",
 }
 _INLINED = ("css/1-base.css", "css/2-parts.css", "css/3-scoreboard.css", "css/4-dock.css")
-"""All that the scoreboard needs. It carries them, to spare a slow phone a round trip."""
+"""The styles that the scoreboard needs. They are inline, to spare a slow phone a round trip."""
 _SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};,])\s*", re.DOTALL)
 _SPARE_SCRIPT = re.compile(rb"/\*\*(?s:.*?)\*/ ?|^ *//.*\n|^ +", re.MULTILINE)
 
@@ -36,10 +36,10 @@ class Assets:
 def assets() -> Assets:
     root = RESOURCES / "static"
     paths = [path for path in sorted(root.rglob("*")) if path.suffix in TYPES]
-    paths = [path for path in paths if path.parent.name != "worker"]  # served as one script
+    paths = [path for path in paths if path.parent.name != "worker"]  # those become sw.js
     files = {path.relative_to(root).as_posix(): trimmed(path) for path in paths}
     inlined = b"".join(files[name] for name in _INLINED).decode()
-    # One stylesheet costs one round trip. Its parts are joined in the order of their names.
+    # One stylesheet costs one round trip. The parts are joined in name order.
     parts = [files.pop(name) for name in list(files) if name.endswith(".css")]
     files[STYLESHEET] = b"".join(parts)
     digest = hashlib.sha256(repr(files).encode())

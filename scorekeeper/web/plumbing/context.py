@@ -27,12 +27,13 @@ def accepts_gzip() -> bool:
 def known_groups() -> dict[str, str | None]:
     """The groups that this browser has opened, latest first, each with the phone's owner.
 
-    The owner is a player's id, "" for a phone that scores for the table, or None if not asked.
+    The owner is a player's id, "" for a phone that scores for the table, or None if unknown.
     """
     return dict(session.get("groups", ()))
 
 
 def remember(group_id: str, *, owner: str | None = None, match_id: str | None = None) -> None:
+    """Puts a group first among this browser's groups. With no `owner`, the known one is kept."""
     known = known_groups()
     latest = [group_id, known.pop(group_id, None) if owner is None else owner]
     others = ([other, known[other]] for other in known if other != group_id)

@@ -1,6 +1,6 @@
-"""Turns every failure into one JSON shape, or a friendly page."""
+"""Gives each problem its status, and answers a failure with JSON or with a friendly page."""
 
-from flask import Flask, Response, jsonify, make_response, render_template, request, url_for
+from flask import Flask, Response, jsonify, request, url_for
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
@@ -9,11 +9,12 @@ from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem,
 from scorekeeper.errors import Corrupt, Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
 from scorekeeper.services import groups
 from scorekeeper.web.plumbing.context import host, store, wants_json
+from scorekeeper.web.views.notices import DeletedPage, error_page
 from scorekeeper.web.views.view import Page
 from scorekeeper.wording import explain
 
 REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
-"""Problems that a form shows beside what was typed. Any other gets the error page."""
+"""Problems that a form shows beside what was typed. Any other problem gets the error page."""
 
 _STATUSES = {
     Malformed: 400,
@@ -79,25 +80,24 @@ def answer(problem: Problem, status: int) -> Response:
     if wants_json():
         response = jsonify(error_body(problem))
     elif isinstance(problem, Deleted):
-        response = make_response(_deleted_page(problem))
+        response = show(_deleted_page(problem))
     else:
-        page = render_template(
-            "error.html", status=status, problem=problem, resend=_resend(problem)
-        )
-        response = make_response(page)
+        response = show(error_page(problem, status, _resend(problem)))
     response.status_code = status
     if status in (429, 503):
         response.headers["Retry-After"] = "60" if status == 429 else "5"
     return response
 
 
-def _deleted_page(problem: Deleted) -> str:
-    """Someone who only watches is led on by a link that only watches."""
+def _deleted_page(problem: Deleted) -> DeletedPage:
+    """A watcher is led to the group's present match by that match's watch link."""
     match_id = (request.view_args or {}).get("match_id")
     playing = groups.overview(store(), problem.group_id).now_playing
     endpoint = "scoreboard.big_screen" if request.path.endswith("/big") else "scoreboard.watch"
     onward = url_for(endpoint, watch_id=playing.watch_id) if playing else None
-    return render_template("deleted.html", problem=problem, match_id=match_id, onward=onward)
+    return DeletedPage(
+        problem=problem, group_id=problem.group_id, match_id=match_id, watch_url=onward
+    )
 
 
 def _resend(problem: Problem) -> list[tuple[str, str]] | None:

@@ -1,8 +1,6 @@
-"""What templates may call."""
+"""The functions and filters that every template may use. They format, and decide nothing."""
 
-import operator
 import secrets
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import segno
@@ -10,21 +8,16 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
-from scorekeeper.core.group.archive import IncomingSession
-from scorekeeper.core.records import Origin, Session
 from scorekeeper.engine import read_cards
-from scorekeeper.engine.house_rules import declared
-from scorekeeper.services.history import local_time
-from scorekeeper.web.forms.basis import basis_text
-from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.plumbing.assets import STYLESHEET, assets, static_url
 from scorekeeper.web.plumbing.context import host
 from scorekeeper.web.plumbing.templates import Unindented
-from scorekeeper.web.views.labels import group_title, session_day
-from scorekeeper.web.views.navigation import Nav
-from scorekeeper.web.views.pictures import picture
-from scorekeeper.web.views.tags import colour, short_name, shortened, tag
+from scorekeeper.web.views.labels import group_title, named, session_day
+from scorekeeper.web.views.match.match_pages import stage
+from scorekeeper.web.views.match.rivals import side_by_side
+from scorekeeper.web.views.navigation import Nav, is_renewable
+from scorekeeper.web.views.tags import colour, short_name, tag
 from scorekeeper.wording import explain, phrases
 
 _TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
@@ -33,7 +26,6 @@ _TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
 def install(app: Flask) -> None:
     environment = app.jinja_env
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.add_extension("jinja2.ext.do")
     environment.add_extension(Unindented)
     environment.undefined = StrictUndefined
     environment.globals.update(
@@ -42,19 +34,17 @@ def install(app: Flask) -> None:
         stylesheet=STYLESHEET,
         scoreboard_style=assets().scoreboard_style,
         thumb_script=assets().thumb_script,
-        picture=picture,
+        is_renewable=is_renewable,
+        side_by_side=side_by_side,
         games=all_pages(),
         csrf_token=lambda: host().csrf_token(),
         host=host,
-        basis_text=basis_text,
         nav=Nav(),
-        setting_text=setting_text,
         new_key=lambda: secrets.token_urlsafe(16),
-        declared=declared,
+        game_titles=[pages.game.title for pages in all_pages().values()],
         group_title=group_title,
         session_day=session_day,
     )
-    environment.tests["containing"] = operator.contains
     environment.filters.update(
         explain=explain,
         number=phrases.number,
@@ -68,16 +58,11 @@ def install(app: Flask) -> None:
         colour=colour,
         tag=tag,
         short_name=short_name,
-        shortened=shortened,
+        stage=stage,
         named=named,
         moment=moment,
-        began=began,
         qr_code=qr_code,
     )
-
-
-def named(players: Iterable[str], names: dict[str, str]) -> str:
-    return phrases.listed(names[player] for player in players)
 
 
 def moment(milliseconds: int, style: str = "date") -> Markup:
@@ -86,13 +71,6 @@ def moment(milliseconds: int, style: str = "date") -> Markup:
     text = time.strftime(_TIME_FORMATS.get(style, "%a %d %b %Y"))
     tag = Markup('<time datetime="{}" data-style="{}">{}</time>')
     return tag.format(time.isoformat(), style, text)
-
-
-def began(session: Session | IncomingSession, with_time: bool = False) -> str:
-    """By the table's own clock, wherever it is read."""
-    offset = 0 if session.origin is Origin.DATED else session.offset
-    time = local_time(session.started_at or 0, offset)
-    return f"{time:%a} {time.day} {time:%b %Y}" + (f", {time:%H:%M}" if with_time else "")
 
 
 def qr_code(text: str) -> Markup:

@@ -12,9 +12,9 @@ from scorekeeper.errors import TooLarge
 from scorekeeper.web.plumbing.assets import assets
 
 _MOST_FIELDS, _MOST_ESCAPES = 1000, 700_000
-"""Each becomes an object of its own while a form is read."""
+"""Parsing a form makes an object for each field and each %-escape, so both are limited."""
 _HEADERS = [
-    ("Referrer-Policy", "no-referrer"),  # a path holds an id, and an id is a permission
+    ("Referrer-Policy", "no-referrer"),  # whoever knows a page's address may use the page
     ("X-Content-Type-Options", "nosniff"),
 ]
 _PAGE_HEADERS = [
@@ -46,7 +46,7 @@ def _add_headers(response: Response) -> Response:
     headers = response.headers
     headers.extend(_HEADERS)
     if request.endpoint == "files.static_file" and response.status_code == HTTPStatus.OK:
-        # A page's headers would add half as much again to a small script.
+        # A page's full headers would make a small script half as large again.
         headers["Content-Security-Policy"] = "default-src 'none'"
     else:
         headers.extend(_PAGE_HEADERS)

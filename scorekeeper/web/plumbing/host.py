@@ -1,4 +1,4 @@
-"""What differs between the places where the pages run."""
+"""What differs between the places where the pages run: a server, a phone, or a static site."""
 
 from flask import request
 from markupsafe import Markup
@@ -8,12 +8,12 @@ from scorekeeper.errors import NeedsServer
 
 
 class Host:
-    """As it stands, a place with one user and no server."""
+    """The defaults suit a place with one user and no server."""
 
     is_phone = False
     has_server = False
     groups_remembered = 12
-    """As many as fit in a cookie."""
+    """As many groups as fit in a cookie."""
 
     def origin(self) -> str:
         return f"{request.scheme}://{request.host}"
@@ -23,34 +23,34 @@ class Host:
         return None
 
     def shareable_origins(self) -> list[str]:
-        """That one first, and then any others that might."""
+        """Every origin that might work from another device, the likeliest first."""
         origin = self.shareable_origin()
         return [origin] if origin else []
 
     def events_url(self, match: StoredMatch, editable: bool) -> str | None:
-        """Where a page hears of changes."""
+        """The event stream that tells an open scoreboard of changes."""
         stream = f"matches/{match.id}" if editable else f"watch/{match.watch_id}"
-        return f"{request.script_root}/api/v1/{stream}/events"  # a phone has no API to ask
+        return f"{request.script_root}/api/v1/{stream}/events"  # not url_for: a phone has no API
 
     def csrf_token(self) -> str:
         return ""
 
     def count_new_group(self) -> None:
-        """Raises `TooMany` past the limit."""
+        """Raises `TooMany` if this address has started too many groups."""
 
     def may_try_another_link(self) -> bool:
         return True
 
     def need_server(self, problem: NeedsServer) -> None:
-        """Raises it, unless this is the server."""
+        """Raises `problem` on a phone. Does nothing on the server."""
 
     def forget(self, group_id: str) -> None:
-        """Drops whatever is kept here only for this browser."""
+        """Drops this browser's own copy of a group, if it keeps one."""
 
     def board_mark(self, match: StoredMatch) -> str:
-        """Changes whenever the scoreboard does."""
+        """A value that changes whenever the scoreboard does."""
         return str(match.version)
 
     def notices(self, match: StoredMatch) -> Markup:
-        """What the scoreboard must say about changes that have not gone in."""
+        """HTML for the scoreboard about this phone's changes that the server has not taken."""
         return Markup()

@@ -68,7 +68,7 @@ class ServerHost(Host):
             raise TooMany("too_many_groups")
 
     def may_try_another_link(self) -> bool:
-        """Counts a wrong link. Right ones always work, so nobody can lock their neighbours out."""
+        """Counts a wrong link. Right links always work, so nobody can lock a neighbour out."""
         return self._within(self._settings.limits.wrong_links, "links")
 
     def _within(self, rates: str, name: str) -> bool:
@@ -85,7 +85,7 @@ def install(app: Flask, settings: Settings) -> None:
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # the longest that browsers allow
         WTF_CSRF_TIME_LIMIT=None,  # an evening outlasts the default hour
-        WTF_CSRF_SSL_STRICT=False,  # it would demand the referrer that pages never send
+        WTF_CSRF_SSL_STRICT=False,  # strict checking demands a referrer, which pages never send
     )
     app.session_interface = _Cookies()
     app.extensions["host"] = ServerHost(settings)
@@ -94,7 +94,7 @@ def install(app: Flask, settings: Settings) -> None:
     app.register_blueprint(sync_route.blueprint)
     protection = CSRFProtect(app)
     protection.exempt(routing.blueprint)  # the API takes no cookies
-    protection.exempt(sync_route.blueprint)  # it takes only JSON
+    protection.exempt(sync_route.blueprint)  # sync takes only JSON, which no form can send
     app.register_error_handler(CSRFError, lambda _: errors.answer(Problem("csrf"), 400))
     app.after_request(_finish)
 

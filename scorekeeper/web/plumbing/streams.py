@@ -1,15 +1,15 @@
-"""Opens an event stream. Flask checks the link and writes the first event; the server goes on."""
+"""Opens an event stream. Flask writes the first event, and `server.asgi` sends the later ones."""
 
 from flask import Response
 
 from scorekeeper.core.records import StoredMatch
 
 FOLLOW_HEADER = "Scorekeeper-Follow"
-"""Tells `server.asgi` what to follow. Under a plain WSGI server, browsers reconnect instead."""
+"""Tells `server.asgi` which match to follow. Under plain WSGI, browsers reconnect instead."""
 
 
 def event_for(version: int) -> str:
-    """An event holds no id, so the table and its watchers get the same."""
+    """An event holds no id, so the table and its watchers get the same text."""
     return f'id: {version}\ndata: {{"version": {version}}}\n\n'
 
 

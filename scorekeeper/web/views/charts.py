@@ -4,24 +4,57 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scorekeeper.core.records import Names
+from scorekeeper.web.views.tags import colour, tag
+from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import number
 
-# The plot, inside the 340 by 190 drawing of `history/parts.html`.
+# The plot, inside the 340 by 190 drawing of `chart.html`.
 LEFT, RIGHT, TOP, BOTTOM = 36, 312, 14, 164
 _MARGIN = 328
 _MOST_POINTS = 150
+_MOST_DOTS = 30
+_DASHES = 4
 _LABEL_GAP = 17
+_TEXT_DROP = 4
+"""From the middle of a line of text down to its baseline."""
+
+
+Point = tuple[float, float]
+
+
+class Level(NamedTuple):
+    """A horizontal line, with the baseline of its label."""
+
+    y: float
+    label: str
+    label_y: float
 
 
 class Line(NamedTuple):
-    player: str
+    classes: str
     path: str
-    dots: list[tuple[float, float]]
-    label: tuple[float, float]
+    dots: list[Point]
+    label: Point
+    letters: str
+    letters_y: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawing(View):
+    template = "chart.html"
+    title: str
+    word: str
+    grid: list[Level]
+    limit: Level | None
+    columns: list[tuple[float, int]]
+    lines: list[Line]
 
 
 @dataclass(frozen=True)
 class Chart:
+    """What a game wants plotted."""
+
     title: str
     series: dict[str, dict[int, int]]
     """Each player's value after each round that they played."""
@@ -44,8 +77,32 @@ class Chart:
         values = self.series[player].values()
         return ", ".join(self.levels[v] if self.levels else number(v) for v in values)
 
-    def layout(self) -> "Layout":
-        return Layout(self)
+
+def drawing(chart: Chart, names: Names, round_word: str) -> Drawing:
+    scale, every = _Scale(chart), _round_step(chart.rounds / 6 or 1)
+    series = {player: own for player, own in chart.series.items() if own}
+    last = chart.rounds
+    margin = _spread({player: scale.y(own[last]) for player, own in series.items() if last in own})
+    lines = []
+    for index, (player, own) in enumerate(series.items()):
+        path, points = _path(scale, own)
+        # Someone who stopped early is labelled where their line ends.
+        x, y = (_MARGIN, margin[player]) if player in margin else points[-1]
+        dots = points if scale.last <= _MOST_DOTS else points[-1:]
+        classes = f"{colour(player)} dash{index % _DASHES}"
+        lines.append(Line(classes, path, dots, (x, y), tag(player, names).letters, y + _TEXT_DROP))
+    limit = None
+    if chart.limit is not None:
+        limit = Level(scale.y(chart.limit), str(chart.limit), scale.y(chart.limit) - _TEXT_DROP)
+    ticks = [(scale.y(value), label) for value, label in chart.ticks().items()]
+    return Drawing(
+        title=chart.title,
+        word=round_word,
+        grid=[Level(y, label, y + _TEXT_DROP) for y, label in ticks],
+        limit=limit,
+        columns=[(scale.x(count), count) for count in range(every, last + 1, every)],
+        lines=lines,
+    )
 
 
 def _round_step(least: float) -> int:
@@ -53,40 +110,31 @@ def _round_step(least: float) -> int:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
 
 
-class Layout:
+class _Scale:
+    """Turns a round's number and a value into a place in the drawing."""
+
     def __init__(self, chart: Chart) -> None:
         (self._low, self._high), self._top_down = chart.span(), bool(chart.levels)
         self._first = min((min(own) for own in chart.series.values() if own), default=0)
-        self._last = max(chart.rounds, self._first + 1)
-        self.grid = [(self._y(value), label) for value, label in chart.ticks().items()]
-        self.limit_y = None if chart.limit is None else self._y(chart.limit)
-        every = _round_step(chart.rounds / 6 or 1)
-        self.columns = [(self._x(n), n) for n in range(every, chart.rounds + 1, every)]
-        drawn = {player: own for player, own in chart.series.items() if own}
-        ends = {p: self._y(own[chart.rounds]) for p, own in drawn.items() if chart.rounds in own}
-        margin = _spread(ends)
-        self.lines = [self._line(player, own, margin.get(player)) for player, own in drawn.items()]
+        self.last = max(chart.rounds, self._first + 1)
 
-    def _x(self, count: int) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (count - self._first) / (self._last - self._first), 1)
+    def x(self, count: int) -> float:
+        return round(LEFT + (RIGHT - LEFT) * (count - self._first) / (self.last - self._first), 1)
 
-    def _y(self, value: int) -> float:
+    def y(self, value: int) -> float:
         share = (value - self._low) / (self._high - self._low)
         return round(TOP + (BOTTOM - TOP) * (share if self._top_down else 1 - share), 1)
 
-    def _line(self, player: str, values: dict[int, int], margin_y: float | None) -> Line:
-        numbers = sorted(values)
-        stride = math.ceil(len(numbers) / _MOST_POINTS)
-        kept = numbers[::-stride][::-1]
-        points = [(self._x(n), self._y(values[n])) for n in kept]
-        # The pen lifts over rounds that the player sat out.
-        pens = [
-            "L" if i and (stride > 1 or n == kept[i - 1] + 1) else "M" for i, n in enumerate(kept)
-        ]
-        path = "".join(f"{pen}{x} {y}" for pen, (x, y) in zip(pens, points, strict=True))
-        # Someone who stopped early is labelled where their line ends.
-        label = points[-1] if margin_y is None else (_MARGIN, margin_y)
-        return Line(player, path, points if self._last <= 30 else points[-1:], label)
+
+def _path(scale: _Scale, values: dict[int, int]) -> tuple[str, list[Point]]:
+    """One player's line as an SVG path, and its points. A long match is thinned out."""
+    numbers = sorted(values)
+    stride = math.ceil(len(numbers) / _MOST_POINTS)
+    kept = numbers[::-stride][::-1]
+    points = [(scale.x(n), scale.y(values[n])) for n in kept]
+    # The pen lifts over rounds that the player sat out.
+    pens = ["L" if i and (stride > 1 or n == kept[i - 1] + 1) else "M" for i, n in enumerate(kept)]
+    return "".join(f"{pen}{x} {y}" for pen, (x, y) in zip(pens, points, strict=True)), points
 
 
 def _spread(wanted: dict[str, float]) -> dict[str, float]:

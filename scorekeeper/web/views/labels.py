@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from scorekeeper.core.group.archive import IncomingSession
-from scorekeeper.core.records import Group, Names, Origin, Session
+from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
 from scorekeeper.services.history import local_time
 from scorekeeper.wording.phrases import listed
 
@@ -27,6 +27,12 @@ def session_day(session: Session | IncomingSession, with_time: bool = False) -> 
     time = local_time(session.started_at or 0, offset)
     day = f"{time:%a} {time.day} {time:%b %Y}"
     return f"{day}, {time:%H:%M}" if with_time and session.origin is Origin.PLAYED else day
+
+
+def winners_of(matches: Iterable[MatchSummary]) -> list[str]:
+    """Everybody who won one of these matches, once each. Practice does not count."""
+    winners = (player for match in matches if not match.practice for player in match.winners)
+    return list(dict.fromkeys(winners))
 
 
 def named(players: Iterable[str], names: Names) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
+from flask import url_for
+
 from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.engine.house_rules import HouseRules, declared, differences
 from scorekeeper.engine.table import Lineup
@@ -45,13 +47,15 @@ class LogLine(NamedTuple):
 class Reversal(NamedTuple):
     """An Undo or Redo button."""
 
-    change: str
-    target: str
+    label: str
+    url: str
+    """Names the change to act on, so that a late tap acts on no other."""
 
 
 class Recent(NamedTuple):
     headline: str | None = None
     is_self_evident: bool = True
+    """Whether the scoreboard shows the latest change well enough without its headline."""
     undo: Reversal | None = None
     redo: Reversal | None = None
 
@@ -74,9 +78,13 @@ def recent(match: StoredMatch) -> Recent:
         return Recent()
     undo = redo = None
     if undoable:
-        undo = Reversal(undoable.id, explain(_target(match, undoable), match.names))
+        target = explain(_target(match, undoable), match.names)
+        url = url_for("entries.undo", match_id=match.id, change=undoable.id)
+        undo = Reversal(f"Undo {target}", url)
     if redoable:
-        redo = Reversal(redoable.id, explain(_target(match, _original(redoable)), match.names))
+        target = explain(_target(match, _original(redoable)), match.names)
+        url = url_for("entries.redo", match_id=match.id, undo=redoable.id)
+        redo = Reversal(f"Redo {target}", url)
     return Recent(headline(match, last), last.kind in _SELF_EVIDENT, undo, redo)
 
 
@@ -109,7 +117,7 @@ def _about_round(code: str, match: StoredMatch, change: Change) -> Note:
 
 
 def _original(reversal: Change) -> Change | None:
-    """The change that an undo or a redo acted on, so far as its own line tells."""
+    """Rebuilds the change that an undo or a redo acted on, from the reversal's own line."""
     if reversal.target is None:
         return None
     original = replace(reversal, kind=reversal.target.kind)
@@ -119,6 +127,7 @@ def _original(reversal: Change) -> Change | None:
 
 
 def _target(match: StoredMatch, change: Change | None) -> Note:
+    """What follows the word "Undo" or "Redo" for this change, such as "round 4"."""
     if change is None:
         return note("target_unknown")
     if change.kind in _TARGETS:

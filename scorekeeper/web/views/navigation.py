@@ -1,19 +1,52 @@
-"""Where the bar at the bottom leads."""
+"""Links between pages, and where the bar at the bottom leads."""
 
 from typing import NamedTuple
 
-from flask import url_for
+from flask import request, url_for
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.web.views.rules_in_use import match_query
 
 
+class Link(NamedTuple):
+    label: str
+    url: str
+    is_current: bool = False
+
+
+class Pager(NamedTuple):
+    """The addresses of the pages beside this one, where there are any."""
+
+    newer: str | None
+    older: str | None
+
+
 class Nav(NamedTuple):
+    """The bar's addresses. Where one is None, it leads to wherever this browser was last."""
+
     scores: str | None = None
     history: str | None = None
-    """With `scores`, None leads to wherever this browser was last."""
     query: str = ""
-    """Tells the referee and the rules page about the table."""
+    """Tells the referee and the rules pages about the table's rules and names."""
+
+    @property
+    def tabs(self) -> dict[str, Link]:
+        return {
+            "scores": Link("Scores", self.scores or url_for("home.scores")),
+            "referee": Link("Referee", url_for("referee.referee") + self.query),
+            "history": Link("History", self.history or url_for("home.history")),
+            "rules": Link("Rules", url_for("rules.guide", page="learn") + self.query),
+        }
+
+
+def pager(page: int, has_more: bool, query: str = "") -> Pager:
+    newer = f"?{query}&page={page - 1}" if page > 1 else None
+    return Pager(newer, f"?{query}&page={page + 1}" if has_more else None)
+
+
+def is_renewable() -> bool:
+    """Whether the phone may reload this page by itself when a sync brings news."""
+    return request.method == "GET" and bool(request.view_args or request.path == "/")
 
 
 def scoreboard_url(match_id: str) -> str:

@@ -1,27 +1,35 @@
-"""What goes into a picture to share. The phone draws it, with its own fonts, and it has no link."""
+"""What goes into a picture to share. The phone draws the picture, which holds no link."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from scorekeeper.core.records import Names
+from scorekeeper.web.views.script_data import Picture, PictureSection
 from scorekeeper.web.views.tags import colour
 
 _MOST_ROWS = 12
-PictureRow = tuple[str, object, object, str]
-"""A player, their rank, their figure, and a remark."""
+
+
+class PictureRow(NamedTuple):
+    player: str
+    rank: int | None
+    figure: str
+    remark: str = ""
 
 
 def picture(
-    title: str, subtitle: str, names: Names, sections: Iterable[tuple[str, Iterable[PictureRow]]]
+    title: str, subtitle: str, names: Names, sections: Mapping[str, Sequence[PictureRow]]
 ) -> str:
+    """The JSON for a "Share a picture" button. `sections` gives the rows under each heading."""
     drawn = [
-        {
-            "heading": heading,
-            "rows": [
-                [str(rank or ""), names[player], str(figure), remark, colour(player)]
-                for player, rank, figure, remark in list(rows)[:_MOST_ROWS]
+        PictureSection(
+            heading=heading,
+            rows=[
+                (str(rank or ""), names[player], figure, remark, colour(player))
+                for player, rank, figure, remark in rows[:_MOST_ROWS]
             ],
-        }
-        for heading, rows in sections
+        )
+        for heading, rows in sections.items()
     ]
-    return json.dumps({"title": title, "subtitle": subtitle, "sections": drawn})
+    return json.dumps(Picture(title=title, subtitle=subtitle, sections=drawn))

@@ -22,9 +22,9 @@ class TableInUse(NamedTuple, Generic[RulesT]):
     rules: RulesT
     seats: list[str]
     match: StoredMatch | None
-    """The match that this phone is at, if the page is about it."""
+    """The match that this phone is at, if the page follows that match's rules."""
     query: str
-    """Carries all this to another page. A rule that is only being tried stays behind."""
+    """Carries the rules and seats to another page, without any rule that is only being tried."""
 
     @property
     def is_trying(self) -> bool:
@@ -32,7 +32,7 @@ class TableInUse(NamedTuple, Generic[RulesT]):
 
 
 def table_mark(match: StoredMatch) -> str:
-    """Names a match in an address that may be sent on. It grants nothing."""
+    """Names a match in an address that may be shared. The mark gives no access to the match."""
     return match.reference[:_MARK_LENGTH]
 
 
@@ -50,7 +50,7 @@ def last_match() -> StoredMatch | None:
 
 
 def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[RulesT]:
-    """This phone's match as it is now, unless the address brings rules from somewhere else."""
+    """The rules of this phone's match, unless the address brings another table's rules."""
     asked = request.args
     has_rules = asked.get("game", game.key) == game.key and bool(
         asked.get("preset") or asked.get("rules")

@@ -10,7 +10,7 @@ from scorekeeper.core.records import Names
 
 COLOURS = 12
 _ALWAYS_SEEN = 7
-"""Characters of a name that fit in the narrowest place."""
+"""How many characters of a name fit in the narrowest place."""
 
 
 class Tag(NamedTuple):
@@ -19,7 +19,7 @@ class Tag(NamedTuple):
 
 
 def colour(player: str) -> str:
-    """A class in the stylesheet. It follows the id, so it survives a rename or a new seat."""
+    """The player's CSS class. The id decides it, so a rename or a new seat keeps the colour."""
     return f"c{(int(player[1:]) - 1) % COLOURS}"
 
 
@@ -62,7 +62,7 @@ def _seen(name: str) -> str:
 
 
 def _told_apart(rivals: list[str], taken: set[str]) -> dict[str, str]:
-    """A page cuts a long name at its end, so what differs is brought to the front."""
+    """Shortens names that begin alike. Pages cut off a name's end, so the difference goes first."""
     abbreviated = {name: _abbreviated(name) for name in rivals}
     seen = Counter(_seen(short) for short in abbreviated.values())
     others = taken - {_seen(rivals[0])}
@@ -99,7 +99,7 @@ def _letters(text: str) -> str:
 
 
 def _pairs(name: str, short: str) -> Iterator[str]:
-    """Avatars for someone who shares an initial, best first."""
+    """Two-letter avatars for someone who shares an initial, best first."""
     words = [_letters(word) for word in name.split()]
     first, initial = words[0], words[0][0].upper()
     if len(words) > 1:

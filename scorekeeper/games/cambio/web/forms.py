@@ -1,20 +1,50 @@
-"""The form for a round of Cambio, or for one hand of it. The pad sends the same fields."""
+"""Cambio's forms: the hands of a round, a starting total and an adjustment."""
 
 from itertools import zip_longest
+from typing import NamedTuple
 
+from scorekeeper.core.match.edits import MatchIntent, MatchState
+from scorekeeper.core.match.table_changes import ChangeTable
 from scorekeeper.engine.table import MAX_POINTS, Lineup
-from scorekeeper.engine.verdict import Impossible, Unreadable
+from scorekeeper.engine.verdict import Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed
+from scorekeeper.games.cambio.commands import RemoveAdjustment, adjusting
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch
 from scorekeeper.games.cambio.rules.entry import Entry
+from scorekeeper.games.cambio.rules.game import average_total
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
-from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, whole_number
+from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextField, whole_number
 
 NO_CARDS = "none"
 _NO_CARDS_WORDS = (NO_CARDS, "no cards", "empty", "out")
 _SAT_OUT_WORDS = (SAT_OUT, "–", "—", "sat out", "sits out")
 
 
+class HandRow(NamedTuple):
+    player: str
+    cards: str
+    total: str
+
+    def fault(self) -> Problem | None:
+        """Why the row gives no hand. The engine judges whether the cards are possible."""
+        player, field = self.player, f"hands.{self.player}"
+        cards, total = self.cards.strip(), self.total.strip()
+        if cards and total:
+            return Impossible("hand_twice", field=field, player=player)
+        if not (cards or total):
+            return Impossible("hand_blank", field=field, player=player)
+        if total and whole_number(total) is None:
+            return Unreadable("total_unreadable", field=field, player=player, text=total)
+        return None
+
+    def hand(self) -> str | int:
+        total = whole_number(self.total) if self.total else None
+        return hand_from_words(self.cards.strip()) if total is None else total
+
+
 class HandsForm(PlainForm):
+    """A whole round, or one hand of a round. The pad sends the same fields."""
+
     player = ListField()
     cards = ListField()
     total = ListField()
@@ -34,45 +64,73 @@ class HandsForm(PlainForm):
             given="yes" if entry.points else "",
         )
 
-    def rows(self) -> list[tuple[str, str, str]]:
+    def rows(self) -> list[HandRow]:
         rows = zip_longest(self.player.data, self.cards.data, self.total.data, fillvalue="")
-        return [row for row in rows if row[0]]
+        return [HandRow(player, cards, total) for player, cards, total in rows if player]
+
+    def validate_cards(self, field: ListField) -> None:
+        for row in self.rows():
+            if fault := row.fault():
+                raise Refused(fault)
 
     def entry(self) -> Entry:
-        hands = {player: _hand(player, cards, total) for player, cards, total in self.rows()}
+        self.check()
+        hands = {row.player: row.hand() for row in self.rows()}
         points = {player: hand for player, hand in hands.items() if isinstance(hand, int)}
         return Entry(points=points) if self.given.data else Entry(hands, self.caller.data or None)
 
     def only_hand(self) -> tuple[str, str | int]:
-        """The player, and their hand."""
+        """The player and the hand, from a form that holds only one."""
         if len(rows := self.rows()) != 1:
             raise Malformed("bad_request")
-        return rows[0][0], _hand(*rows[0])
+        self.check()
+        return rows[0].player, rows[0].hand()
 
 
 def hand_from_words(cards: str) -> str:
-    """On a page a blank is a missing hand, so having no cards takes a word."""
+    """On a page a blank is a missing hand, so "none" stands for a hand with no cards."""
     if cards.strip().casefold() in _SAT_OUT_WORDS:
         return SAT_OUT
     return "" if cards.strip().casefold() in _NO_CARDS_WORDS else cards
 
 
-def _hand(player: str, cards: str, total: str) -> str | int:
-    field, cards, total = f"hands.{player}", cards.strip(), total.strip()
-    if cards and total:
-        raise Impossible("hand_twice", field=field, player=player)
-    if not (cards or total):
-        raise Impossible("hand_blank", field=field, player=player)
-    if cards:
-        return hand_from_words(cards)
-    number = whole_number(total)
-    if number is None:
-        raise Unreadable("total_unreadable", field=field, player=player, text=total)
-    return number
+class StartForm(PlainForm):
+    start = TextField()
+    other_start = TextField()
+    """A number that was typed. It overrules the chip that was tapped."""
+
+    @property
+    def typed(self) -> str:
+        return self.other_start.data.strip() or self.start.data.strip()
+
+    def validate_start(self, field: TextField) -> None:
+        if self.typed not in ("", "average") and whole_number(self.typed) is None:
+            raise Refused(Impossible("start_out_of_range", field="start", most=MAX_POINTS))
+
+    def total(self, play: CambioMatch) -> int | None:
+        """Returns None when the player should start on the highest total."""
+        self.check()
+        return average_total(play) if self.typed == "average" else whole_number(self.typed)
 
 
-def starting_total(typed: str) -> int | None:
-    total = whole_number(typed)
-    if total is None and typed.strip():
-        raise Impossible("start_out_of_range", field="start", most=MAX_POINTS)
-    return total
+class AdjustmentForm(PlainForm):
+    player = TextField()
+    points = TextField()
+    other = TextField()
+    """A number that was typed. It overrules the chip that was tapped."""
+    reason = TextField()
+    remove = TextField()
+
+    @property
+    def amount(self) -> int | None:
+        return whole_number(self.other.data.strip() or self.points.data)
+
+    def validate_points(self, field: TextField) -> None:
+        if self.amount is None and not self.remove.data:
+            raise Refused(Unreadable("adjustment_unreadable", field="points"))
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        self.check()
+        if self.remove.data:
+            return ChangeTable((RemoveAdjustment(self.remove.data),))
+        return adjusting(state.match, self.player.data, self.amount or 0, self.reason.data)

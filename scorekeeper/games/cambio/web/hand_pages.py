@@ -37,7 +37,7 @@ def send_hand(match_id: str) -> ResponseReturnValue:
         began, form = basis.of_new_round(state), HandsForm.sent()
         seen = began.was if isinstance(began.was, Entry) else None
         player, hand = form.only_hand()
-        # An empty box withdraws only a claim that the sender had seen.
+        # An unticked "Called" box withdraws a call only if the sender had seen that call.
         called = True if form.caller.data == player else None
         if not called and seen and seen.caller == player:
             called = False

@@ -3,34 +3,33 @@
 from collections.abc import Iterator
 from typing import cast
 
-from flask import request
-
 from scorekeeper.core.match.table_changes import Step
-from scorekeeper.core.records import Names, Side
-from scorekeeper.engine.codec import JsonObject
-from scorekeeper.engine.table import Counts, Tally
+from scorekeeper.core.records import Names, Side, StoredMatch
+from scorekeeper.engine.table import Counts, Lineup, Tally
 from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.cambio import sentences as words
 from scorekeeper.games.cambio.commands import SetStart
-from scorekeeper.games.cambio.referee import guide
 from scorekeeper.games.cambio.rules.cambio_table import (
     Adjustment,
     CambioMatch,
     CambioRound,
     CambioTable,
-    adjustments_after,
 )
 from scorekeeper.games.cambio.rules.entry import Entry
-from scorekeeper.games.cambio.rules.game import GAME, average_total, calls_made
-from scorekeeper.games.cambio.rules.hands import deck_counts, lowest_total
+from scorekeeper.games.cambio.rules.game import GAME, calls_made
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score, call_note
-from scorekeeper.games.cambio.web import hand_pages
+from scorekeeper.games.cambio.web import board_parts, form_parts, guide_parts, hand_pages
 from scorekeeper.games.cambio.web import referee_page as referee
-from scorekeeper.games.cambio.web.forms import HandsForm, starting_total
-from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
+from scorekeeper.games.cambio.web.forms import HandsForm, StartForm
+from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
+from scorekeeper.web.views.figures import Figure, average, share_of
+from scorekeeper.web.views.navigation import Link
+from scorekeeper.web.views.rules.rule_book import BookReader
+from scorekeeper.web.views.script_data import Preview
+from scorekeeper.web.views.view import View
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import number, signed
 
@@ -53,14 +52,15 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "waiting",
     )
     has_referee = True
-    guide = guide
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
-    arithmetic = staticmethod(words.arithmetic)
-    hand_text = staticmethod(words.hand_text)
-    calls_made = staticmethod(calls_made)
-    adjustments_after = staticmethod(adjustments_after)
+    standings = staticmethod(board_parts.totals)
+    sheet_remarks = staticmethod(board_parts.adjustment_remarks)
+    script_data = staticmethod(board_parts.pad_state)
+    lesson = staticmethod(guide_parts.lesson)
+    crib = staticmethod(guide_parts.crib)
+    career_panel = staticmethod(guide_parts.calls_panel)
     sent_form = staticmethod(HandsForm.sent)
     filled_form = staticmethod(HandsForm.filled)
     referee_page = staticmethod(referee.page)
@@ -90,25 +90,43 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         headline = [call_note(score)] if score.caller else super().announcements(play)
         return [*headline, *drops]
 
-    def script_data(self, play: CambioMatch, shown: range) -> JsonObject:
-        """The pad's keys for each of the rounds that it may open, each set of keys given once."""
-        books: list[Rules] = []
-        book_of = {}
-        for each in (play.next_number, play.next_number + 1, *shown):
-            rules = play.deal_at(each).rules
-            if rules not in books:
-                books.append(rules)
-            book_of[each] = books.index(rules)
-        return {"books": [_book(rules) for rules in books], "bookOf": book_of}
+    def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
+        hands = cast(HandsForm, form)
+        rows = [row for row in hands.rows() if row.player in names]
+        return form_parts.HandFields(hands, rows, names)
+
+    def entry_pad(self, match: StoredMatch) -> View:
+        return board_parts.Pad(match, form_parts.NewcomerFields())
+
+    def happenings(self, match: StoredMatch, editable: bool, news: View) -> View:
+        return board_parts.arrivals(match, editable, news) or news
+
+    def sheet_cell(self, played: CambioRound, player: str) -> View | None:
+        if player not in played.lineup:
+            return None
+        score = played.result
+        call = score.call if player == score.caller else None
+        return board_parts.PointsCell(score.points.get(player), call, player in score.winners)
+
+    def links(self, match: StoredMatch) -> list[Link]:
+        return [Link("Penalty", board_parts.adjustments_url(match))]
+
+    def seat_form(self, play: CambioMatch, player: str, refused: str | None) -> View:
+        return form_parts.starting_total(play, player, was_refused=refused == "start")
+
+    def newcomer_fields(self, was_refused: bool) -> View:
+        form = StartForm.sent() if was_refused else StartForm()
+        return form_parts.NewcomerFields(form.start.data, form.other_start.data)
+
+    def chapter(self, rules: Rules, reader: BookReader) -> View:
+        return guide_parts.CambioChapter(reader, rules)
 
     def has_sheet(self, play: CambioMatch) -> bool:
         return bool(play.rounds or play.table.adjustments)
 
     def deciders(self, play: CambioMatch) -> list[Note]:
-        totals, limit = (
-            {player: play.scores[player] for player in play.ranks},
-            play.table.rules.limit,
-        )
+        totals = {player: play.scores[player] for player in play.ranks}
+        limit = play.table.rules.limit
         past = [player for player, total in totals.items() if limit is not None and total >= limit]
         notes = [note("decided_by_limit", players=past, limit=limit)] if past else []
         best, *rest = sorted(set(totals.values()))
@@ -119,8 +137,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         return notes
 
     def player_steps(self, play: CambioMatch, action: str, player: str) -> list[Step]:
-        typed = request.form.get("other_start", "").strip() or request.form.get("start", "")
-        total = average_total(play) if typed == "average" else starting_total(typed)
+        total = StartForm.sent().total(play)
         if action == "start" or (action == "join" and total is not None):
             return [SetStart(player, total)]
         return []
@@ -148,7 +165,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
             return note("target_adjusted", player=each.player, points=each.points)
         return None
 
-    def preview(self, played: CambioRound, names: Names) -> JsonObject:
+    def preview(self, played: CambioRound, names: Names) -> Preview:
         score = played.result
         lines = {player: words.arithmetic(line) for player, line in score.lines.items()}
         won = note("round_preview", call=call_note(score), winners=score.winners)
@@ -163,7 +180,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
                     series[player][count - 1] = tally[player]["start"]
                 series[player][count] = tally[player]["total"]
         for player, totals in series.items():
-            if len(play.rounds) in totals:  # with any adjustments since
+            if len(play.rounds) in totals:  # the last point includes any later adjustments
                 totals[len(play.rounds)] = play.scores[player]
         return Chart("Running totals", series, len(play.rounds), play.table.rules.limit)
 
@@ -209,12 +226,3 @@ PAGES = CambioPages()
 
 def _adjustments(side: Side) -> set[Adjustment]:
     return set(cast(tuple[Adjustment, ...], side.table.get("adjustments", ())))
-
-
-def _book(rules: Rules) -> JsonObject:
-    return {
-        "values": rules.values,
-        "deck": deck_counts(rules),
-        "lowest": lowest_total(rules),
-        "asksCaller": rules.caller_matters,
-    }

@@ -1,93 +1,108 @@
 """Cambio's side of the referee page."""
 
-from itertools import zip_longest
+from dataclasses import dataclass
 
 from flask import request
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField
 
-from scorekeeper.core.names import clean_names
-from scorekeeper.engine import cambio
-from scorekeeper.engine.verdict import Verdict
+from scorekeeper.engine import Card, read_cards
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import Rules
-from scorekeeper.games.cambio.rules.scoring import judge_round
-from scorekeeper.games.cambio.web.forms import hand_from_words
+from scorekeeper.games.cambio.rules.scoring import RoundVerdict
+from scorekeeper.games.cambio.sentences import arithmetic
+from scorekeeper.games.cambio.web.dispute_form import CambioDispute
 from scorekeeper.web.forms import disputes
-from scorekeeper.web.forms.fields import ListField, TextField, whole_number
+from scorekeeper.web.plumbing.errors import show
+from scorekeeper.web.views.navigation import Link, Nav
+from scorekeeper.web.views.rules import hearings
+from scorekeeper.web.views.rules_in_use import TableInUse
+from scorekeeper.web.views.view import View
+from scorekeeper.wording.phrases import listed
 
-QUESTIONS = {"burn": "Burn", "power": "Power", "call": "Call", "draw": "Draw", "round": "Who won?"}
-
-
-class CambioDispute(disputes.DisputeForm):
-    question = TextField(default="burn")
-    top = TextField()
-    card = TextField()
-    owner = TextField(default="own")
-    already_burned = BooleanField()
-    just_replaced = BooleanField()
-    owner_called = BooleanField()
-    action = TextField()
-    how = TextField(default="drawn")
-    target_called = BooleanField()
-    source = TextField()
-    then = TextField(default="replace")
-    when = TextField()
-    already_called = BooleanField()
-    hand = ListField()
-    caller = TextField()
-
-    def rows(self, count: int = 0) -> list[tuple[str, str]]:
-        rows = list(zip_longest(self.seat.data[:16], self.hand.data[:16], fillvalue=""))
-        return rows + [("", "")] * (count - len(rows))
-
-    def judge(self, rules: Rules) -> Verdict | None:
-        facts, question = self.data, self.question.data
-
-        def given(*names: str) -> dict[str, bool]:
-            return {name: facts[name] for name in names}
-
-        if question == "burn" and facts["top"] and facts["card"]:
-            flags = given("already_burned", "just_replaced", "owner_called")
-            return cambio.judge_burn(
-                facts["top"], facts["card"], owner=facts["owner"], rules=rules, **flags
-            )
-        if question == "power" and facts["card"] and facts["action"]:
-            flags = given("target_called")
-            return cambio.judge_power(
-                facts["card"], facts["action"], how=facts["how"], rules=rules, **flags
-            )
-        if question == "draw" and facts["source"]:
-            return cambio.judge_draw(facts["source"], facts["then"], rules=rules)
-        if question == "call" and facts["when"]:
-            return cambio.judge_call(
-                own_turn=facts["when"] != "out_of_turn",
-                drew=facts["when"] == "after",
-                already_called=facts["already_called"],
-                hand=next((_hand(typed) for typed in facts["hand"] if typed.strip()), None),
-                rules=rules,
-            )
-        return self._judge_round(rules) if question == "round" else None
-
-    def _judge_round(self, rules: Rules) -> Verdict | None:
-        typed = {str(seat): row for seat, row in enumerate(self.rows(), start=1) if row[1].strip()}
-        if len(typed) < 2:
-            return None
-        names = clean_names(name.strip() or f"Player {seat}" for seat, (name, _) in typed.items())
-        hands = {name: _hand(hand) for name, (_, hand) in zip(names, typed.values(), strict=True)}
-        return judge_round(hands, dict(zip(typed, names, strict=True)).get(self.caller.data), rules)
+_QUESTIONS = {
+    "burn": ("Burn", "Was that a burn?"),
+    "power": ("Power", "Can that card do that?"),
+    "call": ("Call", "Does the call stand?"),
+    "draw": ("Draw", "Was that draw allowed?"),
+    "round": ("Who won?", "Who won this round?"),
+}
+"""Each question's tab, and the question in full."""
+_UP_TO_QUEEN = "A 2 3 4 5 6 7 8 9 10 J Q"
+_FEWEST_HAND_ROWS = 4
 
 
-def _hand(typed: str) -> str | int:
-    total = whole_number(typed)
-    return hand_from_words(typed) if total is None else total
+@dataclass(frozen=True)
+class Workings(View):
+    """How each hand of a disputed round scores."""
+
+    template = "cambio/workings.html"
+    lines: list[tuple[str, str, str]]
+    """A name, its arithmetic, and the rule behind it."""
+    rules_url: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CambioReferee(hearings.RefereePage):
+    template = "cambio/referee.html"
+    form: CambioDispute
+    question: str
+    tabs: list[Link]
+    burn_cards: tuple[Card, ...]
+    power_cards: tuple[Card, ...]
+    hand_rows: list[tuple[str, str]]
+    presets: dict[str, bool]
+    """Whether each preset is the one in use."""
 
 
 def page() -> ResponseReturnValue:
-    game, form = GAME, CambioDispute(request.args)
-    table = disputes.take_table(game, form)
-    rules = table.rules
-    if form.question.data not in QUESTIONS:
+    form = CambioDispute(request.args)
+    table = disputes.take_table(GAME, form)
+    if form.question.data not in _QUESTIONS:
         form.question.data = "burn"
-    context = {"hearing": disputes.hear(form.judge, rules), "questions": QUESTIONS}
-    return disputes.flipped(game, form, rules) or disputes.render(game, form, table, context)
+    if redirection := disputes.flipped(GAME, form, table.rules):
+        return redirection
+    verdict = _verdict(form, table)
+    if "verdict_only" in request.args:
+        return verdict.__html__()
+    return show(_referee(form, table, verdict))
+
+
+def _verdict(form: CambioDispute, table: TableInUse[Rules]) -> View:
+    hearing = hearings.hear(form.judge, table.rules)
+    verdict, workings = hearing.verdict, None
+    if isinstance(verdict, RoundVerdict):
+        headline = f"{listed(verdict.score.winners)} won"
+        lines = [(name, arithmetic(line), line.rule) for name, line in verdict.score.lines.items()]
+        workings = Workings(lines, hearings.rule_book_url(table))
+    elif verdict:
+        headline = "Allowed" if verdict.legal else "Not allowed"
+    elif hearing.problem:
+        headline = "One moment"
+    else:
+        _, question = _QUESTIONS[form.question.data]
+        return hearings.Prompt(question, "Say what happened, and the verdict appears here.")
+    return hearings.verdict_panel(hearing, headline, workings, form, table)
+
+
+def _referee(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> CambioReferee:
+    court, question = hearings.court(GAME.key, table), form.question.data
+    carried = ["question"] if question == "round" else ["question", "seat"]
+    hands_typed = sum(1 for _, hand in form.rows() if hand)
+    return CambioReferee(
+        nav=Nav(query=table.query),
+        court=court,
+        hidden_fields=hearings.hidden_fields(form, *carried),
+        verdict=verdict,
+        form=form,
+        question=question,
+        tabs=[
+            Link(tab, f"{court.fresh_url}&question={key}", key == question)
+            for key, (tab, _) in _QUESTIONS.items()
+        ],
+        burn_cards=read_cards(
+            f"{_UP_TO_QUEEN} K JK" if table.rules.jokers else f"{_UP_TO_QUEEN} K"
+        ),
+        power_cards=read_cards(f"{_UP_TO_QUEEN} RK BK"),
+        hand_rows=form.rows(max(_FEWEST_HAND_ROWS, hands_typed + 1)),
+        presets={name: name == form.preset.data and not form.rules.data for name in GAME.presets},
+    )

@@ -1,26 +1,28 @@
 """What the shared pages ask of Combo Buster."""
 
+from typing import cast
+
 from flask import request
 
 from scorekeeper.core.match.table_changes import Step
-from scorekeeper.core.records import Names
-from scorekeeper.engine.codec import JsonObject
-from scorekeeper.engine.table import Counts, Tally
+from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.engine.table import Counts, Lineup, Round, Tally
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.combo_buster import sentences as words
 from scorekeeper.games.combo_buster.commands import SkipTurn
-from scorekeeper.games.combo_buster.referee import guide, phrases
-from scorekeeper.games.combo_buster.rules.deck import WILD
+from scorekeeper.games.combo_buster.referee import phrases
 from scorekeeper.games.combo_buster.rules.entry import Entry, Finish
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboTable, queue_of
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
-from scorekeeper.games.combo_buster.rules.plays import BOMBS
-from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
-from scorekeeper.games.combo_buster.web import bomb_pages
+from scorekeeper.games.combo_buster.web import board_parts, bomb_pages, guide_parts
 from scorekeeper.games.combo_buster.web import referee_page as referee
 from scorekeeper.games.combo_buster.web.forms import OrderForm
-from scorekeeper.web.game_pages import Figure, GamePages, average, raised_limits, share_of
+from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
+from scorekeeper.web.views.figures import Figure, average, share_of
+from scorekeeper.web.views.rules.rule_book import BookReader
+from scorekeeper.web.views.tags import short_name
+from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import ordinal
 
 _AWARDS = (("Turkey", "turkeys", "earned_turkeys"), ("Dunce", "dunces", "earned_dunces"))
@@ -35,16 +37,16 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     seating_hint = f"The first {SEATS} sit, and the rest queue."
     join_label = "Join the queue"
     has_referee = True
-    bombs = BOMBS
-    guide = guide
-    wild = WILD
-    tier_names = phrases.TIER_NAMES
-    warn_at = IN_A_ROW - 1
+    happenings_come_first = True
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
-    kind_name = staticmethod(phrases.kind_name)
-    queue_of = staticmethod(queue_of)
+    standings = staticmethod(board_parts.standings)
+    happenings = staticmethod(board_parts.happenings)
+    sheet_remarks = staticmethod(board_parts.remarks)
+    script_data = staticmethod(board_parts.seats_state)
+    lesson = staticmethod(guide_parts.lesson)
+    crib = staticmethod(guide_parts.crib)
     sent_form = staticmethod(OrderForm.sent)
     filled_form = staticmethod(OrderForm.filled)
     referee_page = staticmethod(referee.page)
@@ -81,14 +83,36 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
             notes.append(note("seat_changes", leaving=leaving, newcomers=newcomers))
         return notes
 
-    def script_data(self, play: ComboMatch, shown: range) -> JsonObject:
-        """For each seat that may lose, the place that everybody comes from for the next game."""
-        lineup = play.table.lineup
-        after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
-        return {"moves": [[lineup.index(player) for player in after] for after in after_losses]}
+    def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
+        sent = cast(OrderForm, form)
+        chosen = [*sent.order.data, *[""] * len(seats)][: len(seats)]
+        players = {player: names[player] for player in seats}
+        return board_parts.OrderFields(players, chosen, sent.leftover.data)
+
+    def entry_pad(self, match: StoredMatch) -> View:
+        return board_parts.SeatsPad(match)
+
+    def starter(self, match: StoredMatch) -> View:
+        leader = match.play.outlook.starter
+        return board_parts.Leader(short_name(leader, match.names) if leader else None)
+
+    def sheet_cell(self, played: Round[Rules, Entry, Finish], player: str) -> View | None:
+        place = played.result.marks.get(player)
+        return board_parts.PlaceCell(place, ordinal(place)[-2:]) if place else None
+
+    def seating(self, play: ComboMatch) -> dict[str, Lineup]:
+        queue = queue_of(play.table.lineup)
+        return {"Seats, clockwise": play.seats} | ({"The queue": queue} if queue else {})
+
+    def seat_form(self, play: ComboMatch, player: str, refused: str | None) -> View | None:
+        queue = queue_of(play.table.lineup)
+        return board_parts.SkipButton(player) if queue and player != queue[-1] else None
+
+    def chapter(self, rules: Rules, reader: BookReader) -> View:
+        return guide_parts.ComboChapter(reader)
 
     def as_correction(self, sent: Entry, was: Entry | None) -> Entry:
-        """Tapping the seats sends no leftover cards, and the plain form may still hold the old."""
+        """Unless other leftover cards were typed, a correction changes only the order."""
         has_new_cards = "leftover" in request.form and (
             was is None or sent.leftover != was.leftover
         )

@@ -1,190 +1,188 @@
 """Combo Buster's side of the referee page."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from flask import redirect, request, session
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField
+from wtforms import Field
 
-from scorekeeper.core.names import clean_names
-from scorekeeper.engine import Card, Problem, Verdict, combo_buster, read_cards
-from scorekeeper.engine.cards import write_cards
-from scorekeeper.errors import Malformed
-from scorekeeper.games.combo_buster.referee import answers, headlines, named_bombs, phrases
+from scorekeeper.engine import Card, Problem
+from scorekeeper.engine.cards import SUITS, write_cards
+from scorekeeper.games.combo_buster.referee import named_bombs, phrases
+from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
+from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME
-from scorekeeper.games.combo_buster.rules.house_rules import Rules
-from scorekeeper.games.combo_buster.rules.plays import BOMBS, Play
+from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
+from scorekeeper.games.combo_buster.rules.plays import Kind
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.web.dispute_form import KINDS, ComboDispute
+from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdict_view
 from scorekeeper.web.forms import disputes
-from scorekeeper.web.forms.fields import ListField, TextField
 from scorekeeper.web.plumbing.context import keep_in_session
-from scorekeeper.wording.phrases import SUIT_WORDS
+from scorekeeper.web.plumbing.errors import show
+from scorekeeper.web.views.navigation import Nav
+from scorekeeper.web.views.rules import hearings
+from scorekeeper.web.views.rules_in_use import TableInUse
+from scorekeeper.web.views.view import View
+from scorekeeper.wording.phrases import capital
 
-MODES = {"bombs": "Bombs", "cards": "Cards", "type": "Type", "trick": "Whole trick"}
-KINDS = {f"{kind.shape}-{kind.size}": kind for kind in BOMBS}
-_SEAT_NAMES = ("North", "East", "South", "West")
-_SEAT_NUMBERS = ("0", "1", "2", "3")
+_MODES = {"bombs": "Bombs", "cards": "Cards", "type": "Type", "trick": "Whole trick"}
+_RANKS_IN_FIRST_BLOCK = 7
 
 
-class ComboDispute(disputes.DisputeForm):
-    mode = TextField()
-    table = TextField()
-    play = TextField()
-    side = TextField(default="table")
-    wild_as = TextField()
-    table_wild_as = TextField()
-    opening = BooleanField()
-    ladder = BooleanField()
-    knocked = BooleanField()
-    table_kind = TextField()
-    table_rank = TextField()
-    table_suit = TextField()
-    play_kind = TextField()
-    play_rank = TextField()
-    play_suit = TextField()
-    laying = TextField()
-    """The cards picked for a trick's next move."""
-    move = ListField()
-    """Each is `seat:cards:out:wild_as:lead`, with no cards for a knock."""
+class Side(NamedTuple):
+    """The play on the table, or the play laid on it."""
 
-    def cards(self, side: str) -> tuple[Card, ...]:
-        with suppress(Problem):
-            return read_play_text(self[side].data)
-        return ()
+    name: str
+    label: str
+    text: Field
+    cards: tuple[Card, ...]
+    kind: Field
+    rank: Field
 
-    def seats(self) -> dict[str, str]:
-        """Names by seat number. A seat that has moved keeps its moves, with or without a name."""
-        typed = dict(zip(_SEAT_NUMBERS, self.seat.data, strict=False))
-        has_moved = {text.partition(":")[0] for text in self.move.data}
-        is_unnamed = not any(name.strip() for name in typed.values())
-        return {
-            seat: typed.get(seat, "").strip() or compass
-            for seat, compass in zip(_SEAT_NUMBERS, _SEAT_NAMES, strict=True)
-            if is_unnamed or typed.get(seat, "").strip() or seat in has_moved
-        }
 
-    def moves(self) -> list[combo_buster.Move]:
-        seats, moves = self.seats(), []
-        for text in self.move.data:
-            seat, cards, out, wild_as, lead, *_ = *text.split(":"), "", "", "", ""
-            player = seats.get(seat, "?")
-            moves.append(
-                combo_buster.Move(player, cards or None, bool(out), wild_as or None, bool(lead))
-            )
-        return moves
+class BombKind(NamedTuple):
+    key: str
+    label: str
+    top_ranks: str
 
-    def bomb(self, side: str) -> named_bombs.NamedBomb | None:
-        kind, rank = KINDS.get(self[f"{side}_kind"].data), self[f"{side}_rank"].data
-        if kind is None or rank not in RANK_ORDER:
-            return None
-        return named_bombs.NamedBomb(kind, rank, self[f"{side}_suit"].data or None)
 
-    def judge(self, rules: Rules) -> Verdict | None:
-        if self.mode.data == "trick":
-            seats = list(self.seats().values())
-            clean_names(seats)
-            return combo_buster.replay_trick(
-                seats, self.moves(), rules=rules, opening=self.opening.data
-            )
-        if self.mode.data == "bombs":
-            played, lying = self.bomb("play"), self.bomb("table")
-            return named_bombs.judge_named(played, lying) if played and lying else None
-        if not self.play.data.strip():
-            self.lying(rules)  # the table's side alone may be no play
-            return None
-        options = {name: self[name].data for name in ("opening", "ladder", "knocked")}
-        options |= {name: self[name].data or None for name in ("wild_as", "table_wild_as")}
-        return combo_buster.judge(self.play.data, self.table.data, rules=rules, **options)
+class MoveRow(NamedTuple):
+    player: str
+    cards: tuple[Card, ...]
+    is_out: bool
+    is_illegal: bool
 
-    def lying(self, rules: Rules) -> Play | None:
-        """What is on the table, if anything has been entered."""
-        if self.mode.data == "bombs":
-            bomb = self.bomb("table")
-            return named_bombs.as_laid(bomb) if bomb else None
-        if self.mode.data == "trick" or not self.table.data.strip():
-            return None
-        return answers.table_play(self.table.data, rules, self.table_wild_as.data)
 
-    def act(self, pressed: Mapping[str, str]) -> bool:
-        """Does what a button asks, for a page with no script. Says whether one was pressed."""
-        if "pick" in pressed:
-            self._pick(read_cards(pressed["pick"]))
-        elif "switch" in pressed:
-            self.mode.data = pressed["switch"]
-        elif "erase" in pressed:
-            self._set(self._active_side(), self.cards(self._active_side())[:-1])
-        elif pressed.get("lay") == "back":
-            self.move.data = self.move.data[:-1]
-        elif "lay" in pressed:
-            self._lay(pressed["lay"], pressed.get("who", "0"))
-        else:
-            return False
-        return True
+class Trick(NamedTuple):
+    moves: list[MoveRow]
+    seat_names: list[str]
+    seats: dict[str, str]
+    due: str
+    """The name of whoever moves next."""
+    is_stopped: bool
+    """Set when the last move was illegal, and must be taken back."""
+    is_won: bool
+    may_climb: bool
 
-    def _active_side(self) -> str:
-        if self.mode.data == "trick":
-            return "laying"
-        return "play" if self.side.data == "play" else "table"
 
-    def _set(self, side: str, cards: Sequence[Card]) -> None:
-        """What the wild was declared to be goes with the cards that it was among."""
-        if tuple(cards) != self.cards(side):
-            self[side].data = write_cards(cards)
-            self["table_wild_as" if side == "table" else "wild_as"].data = ""
-
-    def _pick(self, picked: tuple[Card, ...]) -> None:
-        active = self._active_side()
-        for side in ("laying",) if active == "laying" else ("table", "play"):
-            held = self.cards(side)
-            added = [card for card in picked if side == active and card not in held]
-            self._set(side, [*(card for card in held if card not in picked), *added])
-
-    def _lay(self, what: str, seat: str) -> None:
-        if seat not in _SEAT_NUMBERS:
-            raise Malformed("bad_request")
-        cards = "" if what == "knock" else write_cards(self.cards("laying"))
-        if cards or what == "knock":
-            out, lead = ("x" if word in what else "" for word in ("out", "lead"))
-            parts = [seat, cards, out, self.wild_as.data if cards else "", lead]
-            self.move.data = [*self.move.data, ":".join(parts).rstrip(":")]
-            self.laying.data = self.wild_as.data = ""
+@dataclass(frozen=True, kw_only=True)
+class ComboReferee(hearings.RefereePage):
+    template = "combo_buster/referee.html"
+    form: ComboDispute
+    mode: str
+    modes: dict[str, str]
+    sides: list[Side]
+    trick: Trick | None
+    picker: list[dict[Card, str]]
+    """All 52 cards in two blocks, each card with the side that holds it, or ""."""
+    bomb_kinds: list[BombKind]
+    are_options_open: bool
+    allows_triples: bool
+    ranks: tuple[str, ...] = tuple(RANK_ORDER)
+    wild_ranks: tuple[str, ...] = tuple(RANK_ORDER[:-1])
+    wild: Card = WILD
 
 
 def page() -> ResponseReturnValue:
-    game, form = GAME, ComboDispute(request.args)
-    table = disputes.take_table(game, form)
-    rules = table.rules
-    if form.mode.data not in MODES:
+    form = ComboDispute(request.args)
+    table = disputes.take_table(GAME, form)
+    if form.mode.data not in _MODES:
         has_cards = form.table.data or form.play.data
         form.mode.data = "cards" if has_cards else session.get("referee") or "bombs"
     if form.act(request.args):
         return redirect(form.address())
     if "mode" in request.args:
         keep_in_session("referee", form.mode.data)
-    if form.mode.data == "cards":  # the picker's script reads only cards
+    if form.mode.data == "cards":  # the picker's script reads only cards, not words
         for side in ("table", "play"):
             form[side].data = write_cards(form.cards(side))
-    hearing = disputes.hear(form.judge, rules)
-    context: dict[str, object] = {
-        "hearing": hearing,
-        "headline": headlines.headline,
-        "modes": MODES,
-        "kinds": KINDS,
-        "ranks": RANK_ORDER,
-        "wild": WILD,
-        "bombs": named_bombs,
-        "phrases": phrases,
-        "suit_words": SUIT_WORDS,
-        "lying": None,
-        "answers": [],
-        "moves": [],
-    }
-    with suppress(Problem):  # the hearing has the problem
-        context["lying"] = lying = form.lying(rules)
-        if lying and hearing == disputes.Hearing():
-            context["answers"] = answers.answers_to(lying, rules)
-    with suppress(Problem):
-        context["moves"] = [(move, read_play_text(move.play or "")) for move in form.moves()]
-    return disputes.flipped(game, form, rules) or disputes.render(game, form, table, context)
+    if redirection := disputes.flipped(GAME, form, table.rules):
+        return redirection
+    hearing = hearings.hear(form.judge, table.rules)
+    verdict = verdict_view(form, hearing, table)
+    if "verdict_only" in request.args:
+        return verdict.__html__()
+    return show(_referee(form, table, hearing, verdict))
+
+
+def _referee(
+    form: ComboDispute, table: TableInUse[Rules], hearing: ComboHearing, verdict: View
+) -> ComboReferee:
+    mode = form.mode.data
+    options = (form.opening, form.ladder, form.knocked, form.wild_as, form.table_wild_as)
+    return ComboReferee(
+        nav=Nav(query=table.query),
+        court=hearings.court(GAME.key, table),
+        hidden_fields=hearings.hidden_fields(form, *_carried(mode)),
+        verdict=verdict,
+        form=form,
+        mode=mode,
+        modes=_MODES,
+        sides=[_side(form, "table", "On the table"), _side(form, "play", "Played")],
+        trick=_trick(form, hearing) if mode == "trick" else None,
+        picker=_picker(form),
+        bomb_kinds=[_bomb_kind(key, kind) for key, kind in KINDS.items()],
+        are_options_open=any(field.data for field in options),
+        allows_triples=table.rules.triples,
+    )
+
+
+def _carried(mode: str) -> list[str]:
+    """The fields that this mode does not show. They go along hidden, so that nothing is lost."""
+    names = ["mode"]
+    if mode != "trick":
+        names += ["seat"]
+    if mode != "type":
+        names += ["table", "play"]
+    names += ["laying", "move"]
+    if mode != "bombs":
+        names += ["table_kind", "table_rank", "play_kind", "play_rank"]
+    return names
+
+
+def _side(form: ComboDispute, name: str, label: str) -> Side:
+    cards = form.cards(name) if form.mode.data == "cards" else ()
+    return Side(name, label, form[name], cards, form[f"{name}_kind"], form[f"{name}_rank"])
+
+
+def _bomb_kind(key: str, kind: Kind) -> BombKind:
+    name = "Dragon" if kind.tier == DRAGON else phrases.kind_name(kind).removeprefix("a ")
+    return BombKind(key, capital(name), " ".join(named_bombs.top_ranks(kind)))
+
+
+def _picker(form: ComboDispute) -> list[dict[Card, str]]:
+    sides = ("laying",) if form.mode.data == "trick" else ("play", "table")
+    holders = {card: side for side in sides for card in form.cards(side)}
+    blocks = []
+    for ranks in (RANK_ORDER[:_RANKS_IN_FIRST_BLOCK], RANK_ORDER[_RANKS_IN_FIRST_BLOCK:]):
+        cards = [Card(rank, suit) for rank in ranks for suit in SUITS]
+        blocks.append({card: holders.get(card, "") for card in cards})
+    return blocks
+
+
+def _trick(form: ComboDispute, hearing: ComboHearing) -> Trick:
+    verdict = hearing.verdict if isinstance(hearing.verdict, TrickVerdict) else None
+    seats, leader = form.seats(), verdict.leader if verdict else None
+    due = (verdict.turn or leader) if verdict else None
+    return Trick(
+        moves=_move_rows(form, verdict.at if verdict else None),
+        seat_names=[*form.seat.data, *[""] * SEATS][:SEATS],
+        seats=seats,
+        due=due or next(iter(seats.values())),
+        is_stopped=verdict is not None and not verdict.legal,
+        is_won=leader is not None,
+        may_climb=verdict is not None and leader == verdict.winner,
+    )
+
+
+def _move_rows(form: ComboDispute, illegal_at: int | None) -> list[MoveRow]:
+    try:
+        return [
+            MoveRow(move.player, read_play_text(move.play or ""), move.out, index == illegal_at)
+            for index, move in enumerate(form.moves())
+        ]
+    except Problem:  # the verdict says what could not be read
+        return []

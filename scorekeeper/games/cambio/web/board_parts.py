@@ -1,0 +1,172 @@
+"""Cambio's parts of the scoreboard."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from flask import url_for
+
+from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.games.cambio.commands import as_cambio
+from scorekeeper.games.cambio.rules.cambio_table import Adjustment, CambioMatch, adjustments_after
+from scorekeeper.games.cambio.rules.hands import deck_counts, lowest_total
+from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.sentences import hand_text
+from scorekeeper.games.cambio.web.form_parts import NewcomerFields
+from scorekeeper.games.cambio.web.forms import NO_CARDS
+from scorekeeper.web.forms.basis import basis_text
+from scorekeeper.web.views.view import View
+
+
+def adjustments_url(match: StoredMatch) -> str:
+    return url_for("cambio.adjustments.adjustments", match_id=match.id)
+
+
+class Total(NamedTuple):
+    player: str
+    rank: int | None
+    score: int
+    percent: int
+    """How near the total is to the limit, or with no limit to the highest total."""
+    last_round: int | None
+    has_left: bool
+
+
+@dataclass(frozen=True)
+class Totals(View):
+    template = "cambio/standings.html"
+    rows: list[Total]
+    names: Names
+    adjustments_url: str | None
+
+
+def totals(match: StoredMatch, editable: bool) -> Totals:
+    play = as_cambio(match.play)
+    last_round = play.rounds[-1].result.points if play.rounds else {}
+    scale = play.table.rules.limit or max(1, *play.scores.values())
+    rows = [
+        Total(
+            player=row.player,
+            rank=row.rank if play.rounds else None,
+            score=row.score,
+            percent=min(max(100 * row.score // scale, 0), 100),
+            last_round=last_round.get(row.player),
+            has_left=row.player not in play.seats,
+        )
+        for row in play.outlook.standings
+    ]
+    return Totals(rows, match.names, adjustments_url(match) if editable else None)
+
+
+class Arrival(NamedTuple):
+    player: str
+    hand: str | None
+    """None until the player's hand comes in."""
+    has_called: bool
+    url: str
+    """The player's hand form, or once every hand is in, where to post that the player called."""
+
+
+@dataclass(frozen=True)
+class Arrivals(View):
+    """A round whose hands are coming in from several phones."""
+
+    template = "cambio/arrivals.html"
+    names: Names
+    editable: bool
+    missing: list[str]
+    arrivals: list[Arrival]
+    news: View
+
+
+def arrivals(match: StoredMatch, editable: bool, news: View) -> Arrivals | None:
+    play = as_cambio(match.play)
+    so_far, number = play.table.partial, play.next_number
+    if so_far is None or play.over:
+        return None
+    missing = [player for player in play.deal.lineup if player not in so_far.hands]
+
+    def arrival(player: str) -> Arrival:
+        hand = so_far.hands.get(player)
+        if missing:
+            url = url_for("cambio.hand_form", match_id=match.id, player=player)
+        else:
+            url = url_for(
+                "cambio.send_hand",
+                match_id=match.id,
+                round=number,
+                basis=basis_text(match, number),
+                player=player,
+                caller=player,
+                total=hand if isinstance(hand, int) else None,
+                cards=(hand or NO_CARDS) if isinstance(hand, str) else None,
+            )
+        text = None if hand is None else hand_text(hand)
+        return Arrival(player, text, player == so_far.caller, url)
+
+    return Arrivals(match.names, editable, missing, list(map(arrival, play.deal.lineup)), news)
+
+
+@dataclass(frozen=True)
+class PointsCell(View):
+    template = "cambio/cell.html"
+    points: int | None
+    """None for someone who sat out."""
+    call: str | None
+    has_won: bool
+
+
+@dataclass(frozen=True)
+class AdjustmentRemark(View):
+    template = "cambio/remark.html"
+    adjustment: Adjustment
+    names: Names
+    url: str | None
+
+
+def adjustment_remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
+    return [
+        AdjustmentRemark(each, match.names, adjustments_url(match) if editable else None)
+        for each in reversed(adjustments_after(as_cambio(match.play), number))
+    ]
+
+
+@dataclass(frozen=True)
+class Pad(View):
+    template = "cambio/entry.html"
+    match: StoredMatch
+    newcomer_fields: NewcomerFields
+
+
+class Book(TypedDict):
+    """What the pad must know of one set of house rules."""
+
+    values: dict[str, int]
+    deck: dict[str, int]
+    lowest: int
+    asksCaller: bool
+
+
+class PadState(TypedDict):
+    books: list[Book]
+    bookOf: dict[int, int]
+    """For each round that the pad may open, the index of its book."""
+
+
+def pad_state(play: CambioMatch, shown: range) -> PadState:
+    rule_sets: list[Rules] = []
+    book_of = {}
+    for number in (play.next_number, play.next_number + 1, *shown):
+        rules = play.deal_at(number).rules
+        if rules not in rule_sets:
+            rule_sets.append(rules)
+        book_of[number] = rule_sets.index(rules)
+    return PadState(books=[_book(rules) for rules in rule_sets], bookOf=book_of)
+
+
+def _book(rules: Rules) -> Book:
+    return Book(
+        values=dict(rules.values),
+        deck=dict(deck_counts(rules)),
+        lowest=lowest_total(rules),
+        asksCaller=rules.caller_matters,
+    )

@@ -1,0 +1,194 @@
+"""Combo Buster's parts of the scoreboard and of the players' page."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict, cast
+
+from flask import url_for
+
+from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.games.combo_buster.referee.phrases import TIER_NAMES
+from scorekeeper.games.combo_buster.rules.entry import DRAGON
+from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch
+from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
+from scorekeeper.web.views.tags import short_name
+from scorekeeper.web.views.view import View
+
+_TIER_LABELS = {1: "Plain", 2: "Super", 3: "Duper", 4: "Uber", 5: "Dragon"}
+
+
+class Standing(NamedTuple):
+    player: str
+    rank: int | None
+    score: int
+    unit: str
+    has_left: bool
+    games: int
+    losses: int
+    turkeys: int
+    dunces: int
+    nears_turkey: bool
+    nears_dunce: bool
+
+
+@dataclass(frozen=True)
+class Standings(View):
+    template = "combo_buster/standings.html"
+    rows: list[Standing]
+    names: Names
+
+
+def standings(match: StoredMatch, editable: bool) -> Standings:
+    play, rows = cast(ComboMatch, match.play), []
+    for row in play.outlook.standings:
+        counts = play.tally.get(row.player, {})
+        wins = "win" if row.score == 1 else "wins"
+        standing = Standing(
+            player=row.player,
+            rank=row.rank if counts else None,
+            score=row.score,
+            unit="pts" if play.table.rules.place_points else wins,
+            has_left=row.player not in play.table.lineup,
+            games=counts.get("rounds", 0),
+            losses=counts.get("rounds_lost", 0),
+            turkeys=counts.get("turkeys", 0),
+            dunces=counts.get("dunces", 0),
+            nears_turkey=not play.over and counts.get("win_run") == IN_A_ROW - 1,
+            nears_dunce=not play.over and counts.get("loss_run") == IN_A_ROW - 1,
+        )
+        rows.append(standing)
+    return Standings(rows, match.names)
+
+
+@dataclass(frozen=True)
+class Leader(View):
+    template = "combo_buster/starter.html"
+    name: str | None
+    """None when whoever holds the three of clubs leads."""
+
+
+class BombButton(NamedTuple):
+    player: str
+    tier: int
+    description: str
+    url: str
+    is_pressed: bool = False
+
+
+class RecordedBomb(NamedTuple):
+    name: str
+    tiers: dict[str, BombButton]
+    removal: BombButton
+
+
+@dataclass(frozen=True, kw_only=True)
+class Happenings(View):
+    """The latest game's awards, and the buttons that put its bombs on record."""
+
+    template = "combo_buster/happenings.html"
+    names: Names
+    turkeys: list[str]
+    dunces: list[str]
+    dragons: list[str]
+    news: View
+    new_bombs: list[BombButton]
+    recorded: list[RecordedBomb]
+
+
+def happenings(match: StoredMatch, editable: bool, news: View) -> View:
+    play, names = cast(ComboMatch, match.play), match.names
+    if not play.rounds:
+        return news
+    last = play.rounds[-1]
+    order, bombs = last.result.order, dict(last.entry.bombs or ())
+
+    def button(player: str, tier: int, description: str) -> BombButton:
+        url = url_for(
+            "combo_buster.set_bomb", match_id=match.id, serial=last.serial, player=player, tier=tier
+        )
+        return BombButton(player, tier, description, url, bombs.get(player) == tier)
+
+    def recorded(player: str) -> RecordedBomb:
+        name = names[player]
+        tiers = {
+            label: button(player, tier, f"{name}’s {TIER_NAMES[tier]}")
+            for tier, label in _TIER_LABELS.items()
+        }
+        return RecordedBomb(name, tiers, button(player, 0, f"No bomb by {name}"))
+
+    without_bomb = [player for player in order if player not in bombs] if editable else []
+    return Happenings(
+        names=names,
+        turkeys=[names[player] for player in order if play.tally[player]["last_turkeys"]],
+        dunces=[names[player] for player in order if play.tally[player]["last_dunces"]],
+        dragons=[names[player] for player, tier in bombs.items() if tier == DRAGON],
+        news=news,
+        new_bombs=[button(player, 1, f"A bomb by {names[player]}") for player in without_bomb],
+        recorded=[recorded(player) for player in bombs] if editable else [],
+    )
+
+
+@dataclass(frozen=True)
+class PlaceCell(View):
+    template = "combo_buster/cell.html"
+    place: int
+    suffix: str
+
+
+@dataclass(frozen=True)
+class Remark(View):
+    """A row between games: a bomb, the loser's cards, or a link that asks for those cards."""
+
+    template = "combo_buster/remark.html"
+    name: str
+    bomb: str | None = None
+    leftover: str | None = None
+    url: str | None = None
+
+
+def remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
+    if not number:
+        return []
+    play, names = cast(ComboMatch, match.play), match.names
+    entry, loser = play.rounds[number - 1].entry, play.rounds[number - 1].result.loser
+    found: list[View] = [
+        Remark(short_name(player, names), bomb=TIER_NAMES[tier])
+        for player, tier in entry.bombs or ()
+    ]
+    if entry.leftover:
+        found.append(Remark(short_name(loser, names), leftover=entry.leftover))
+    elif editable and number == len(play.rounds):
+        url = url_for("entries.old_round", match_id=match.id, number=number, _anchor="leftover")
+        found.append(Remark(short_name(loser, names), url=url))
+    return found
+
+
+@dataclass(frozen=True)
+class SeatsPad(View):
+    template = "combo_buster/entry.html"
+    match: StoredMatch
+
+
+class SeatsState(TypedDict):
+    moves: list[list[int]]
+    """For each seat that may lose, the next game's lineup, as places in the present lineup."""
+
+
+def seats_state(play: ComboMatch, shown: range) -> SeatsState:
+    lineup = play.table.lineup
+    after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
+    return SeatsState(moves=[[lineup.index(player) for player in after] for after in after_losses])
+
+
+@dataclass(frozen=True)
+class OrderFields(View):
+    template = "combo_buster/fields.html"
+    players: dict[str, str]
+    chosen: list[str]
+    """The player in each place, or "" where none has been chosen."""
+    leftover: str
+
+
+@dataclass(frozen=True)
+class SkipButton(View):
+    template = "combo_buster/skip.html"
+    player: str

@@ -1,0 +1,108 @@
+"""The forms that change a match's players and its house rules."""
+
+from flask import request
+from wtforms import BooleanField
+
+from scorekeeper.core.group.people import enrol
+from scorekeeper.core.match import table_changes
+from scorekeeper.core.match.edits import MatchIntent, MatchState
+from scorekeeper.core.match.table_changes import ChangeTable, Step
+from scorekeeper.core.names import clean_name
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import Malformed
+from scorekeeper.web.forms.basis import as_seen
+from scorekeeper.web.forms.fields import PlainForm, ReadableBy, TextField, json_field
+from scorekeeper.web.forms.rule_fields import rules_form
+from scorekeeper.web.games import pages_of
+
+_IS_A_NAME = ReadableBy(clean_name)
+
+
+class PlayerForm(PlainForm):
+    """Every form of the players' page. `action` says which button was pressed."""
+
+    action = TextField()
+    player = TextField()
+    other = TextField()
+    name = TextField()
+    after = TextField()
+
+    def validate_name(self, field: TextField) -> None:
+        if self.action.data in ("rename", "join"):
+            _IS_A_NAME(self, field)
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        self.check()
+        match, action = state.match, self.action.data
+        if action == "rename":
+            return table_changes.RenameInMatch(self.player.data, clean_name(self.name.data))
+        if action == "join":
+            return self._join(match)
+        player = table_changes.here(match.play.table, self.player.data)
+        shared: dict[str, Step] = {
+            "leave": table_changes.Leave(player),
+            "swap": table_changes.Swap(player, self.other.data),
+            "dealer": table_changes.GiveDeal(player),
+            "starter": table_changes.GiveStart(player),
+        }
+        if action in shared:
+            return ChangeTable((shared[action],))
+        if steps := pages_of(match).player_steps(match.play, action, player):
+            return ChangeTable(tuple(steps))
+        raise Malformed("bad_request")
+
+    def _join(self, match: StoredMatch) -> ChangeTable:
+        name = clean_name(self.name.data)
+        _, (player,) = enrol(match.group, [name])
+        if player in match.play.table.lineup:
+            raise Impossible("already_here", field="name", player=player)
+        steps = (
+            table_changes.Join(player, self.after.data or None),
+            *pages_of(match).player_steps(match.play, "join", player),
+        )
+        return ChangeTable(steps, (name,))
+
+
+class JoinForm(PlainForm):
+    """Says whose phone this is: a `player` at the table, a new `name`, or nobody's."""
+
+    player = TextField()
+    name = TextField()
+
+    @property
+    def is_newcomer(self) -> bool:
+        return bool(self.name.raw_data)
+
+    def validate_name(self, field: TextField) -> None:
+        if self.is_newcomer:
+            _IS_A_NAME(self, field)
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        """Seats the newcomer."""
+        name = clean_name(self.name.data)
+        _, (player,) = enrol(state.match.group, [name])
+        return ChangeTable((table_changes.Join(player),), (name,))
+
+
+class HouseRulesForm(PlainForm):
+    """The house rules page. The fields for the rules themselves depend on the game."""
+
+    notes = TextField()
+    notes_were = TextField()
+    play_on = BooleanField(false_values=())
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        """Changes only what was changed in the form, so that two phones' changes both hold."""
+        if "was" in request.form:
+            was = json_field("was", codecs(state.match.play.game).rules)
+        else:
+            was = as_seen(state, "version").table.rules
+        steps: list[Step] = [table_changes.ChangeRules(rules_form(was, request.form).values(), was)]
+        if self.notes.raw_data:
+            seen = self.notes_were.data if self.notes_were.raw_data else None
+            steps.append(table_changes.SetNotes(self.notes.data, seen))
+        if self.play_on.data:
+            steps.append(table_changes.End(False))
+        return ChangeTable(tuple(steps))

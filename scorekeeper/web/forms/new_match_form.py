@@ -1,0 +1,44 @@
+"""The form that starts a match."""
+
+import re
+
+from flask import request
+from wtforms import BooleanField
+
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.house_rules import resolve, values_of
+from scorekeeper.services.matches import NewMatch
+from scorekeeper.web.forms.fields import ListField, PlainForm, TextField
+from scorekeeper.web.forms.rule_fields import rules_form
+
+_LIST_SEPARATOR = re.compile(r"[\n\r\t,;]")
+
+
+class NewMatchForm(PlainForm):
+    """The core judges the names and the rules, as it does for the API."""
+
+    name = ListField()
+    more = TextField()
+    preset = TextField()
+    shown_preset = TextField()
+    """The preset whose values the rule fields held. Only a script refills them for a new one."""
+    new_session = BooleanField()
+
+    def new_match(self, game: SomeGame, group_id: str | None) -> NewMatch:
+        preset, changes = self.preset.data or None, self.rule_changes(game)
+        return NewMatch(game.key, self.players(), preset, changes, group_id, self.new_session.data)
+
+    def players(self) -> list[str]:
+        """If only one name field is filled, that field may hold a whole list: "Ann, Bo, Cy"."""
+        typed = [name for name in self.name.data if name.strip()]
+        listed = _LIST_SEPARATOR.split(typed.pop()) if len(typed) == 1 else []
+        extra = _LIST_SEPARATOR.split(self.more.data)
+        return [name for name in (*typed, *listed, *extra) if name.strip()]
+
+    def rule_changes(self, game: SomeGame) -> dict[str, object]:
+        """The values that overrule the chosen preset."""
+        shown = resolve(game.presets, self.shown_preset.data or None, None)
+        typed = rules_form(shown, request.values).values()
+        if self.preset.data == self.shown_preset.data:
+            return typed
+        return {key: value for key, value in typed.items() if value != values_of(shown)[key]}

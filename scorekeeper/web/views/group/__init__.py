@@ -1,0 +1,1 @@
+"""Home, starting a match, and a group's history and settings."""

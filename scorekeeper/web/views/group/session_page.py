@@ -1,0 +1,136 @@
+"""The recap of one session: its totals in each game, and its matches."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flask import url_for
+
+from scorekeeper.core.records import MatchSummary, Names, Session, StoredMatch
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.table import Tally
+from scorekeeper.services import history, matches
+from scorekeeper.services.history import History, Sitting
+from scorekeeper.web.games import pages_named, pages_of
+from scorekeeper.web.plumbing.context import host, store
+from scorekeeper.web.views.charts import Drawing, drawing
+from scorekeeper.web.views.figures import Figure
+from scorekeeper.web.views.group.settings_pages import GroupPage
+from scorekeeper.web.views.labels import named, session_day, winners_of
+from scorekeeper.web.views.navigation import Pager, group_nav, pager, scoreboard_url, watching_nav
+from scorekeeper.web.views.pictures import PictureRow, picture
+from scorekeeper.wording import explain
+from scorekeeper.wording.phrases import capital
+
+_MATCHES_PER_PAGE = 10
+
+
+class GameTotals(NamedTuple):
+    game: SomeGame
+    tally: Tally
+    labels: list[str]
+    figures: dict[str, list[Figure]]
+    """By player, best first."""
+    highlights: list[tuple[str, str]]
+
+
+class MatchCard(NamedTuple):
+    match: StoredMatch
+    url: str
+    chart: Drawing | None
+    chart_as_text: dict[str, str]
+    """Each player's line of the chart, by name, for those who cannot see it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionPage(GroupPage):
+    template = "history/session.html"
+    editable: bool
+    session: Session
+    totals: list[GameTotals]
+    watch_link: str
+    picture: str
+    recap_text: str
+    cards: list[MatchCard]
+    pager: Pager
+
+
+def session_page(one: History, editable: bool, page: int) -> SessionPage:
+    """`one` is a history that holds only this session."""
+    (sitting,), group = one.sittings, one.group
+    session, end = sitting.session, page * _MATCHES_PER_PAGE
+    listed = [each for each in sitting.matches if each.rounds or each.is_going]
+    shown = listed[::-1][end - _MATCHES_PER_PAGE : end]
+    by_game = history.by_game(sitting.played or listed)
+    totals = [_totals(game, played, group.names) for game, played in by_game.items()]
+    origin = host().shareable_origin() or host().origin()
+    watching = watching_nav(sitting.matches[-1].watch_id, session.watch_id)
+    return SessionPage(
+        nav=group_nav(group.id) if editable else watching,
+        group=group,
+        editable=editable,
+        session=session,
+        totals=totals,
+        watch_link=origin + url_for("history.watched_session", watch_id=session.watch_id),
+        picture=_picture(one, sitting, totals),
+        recap_text=_recap_text(one, sitting, totals),
+        cards=[_card(matches.get(store(), each.id), editable) for each in shown],
+        pager=pager(page, has_more=len(listed) > end),
+    )
+
+
+def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTotals:
+    pages = pages_named(game.key)
+    tally = dict(sorted(history.add_up(played).items(), key=lambda item: pages.merit(item[1])))
+    return GameTotals(
+        game=game,
+        tally=tally,
+        labels=[figure.label for figure in pages.session_figures({})],
+        figures={player: pages.session_figures(counts) for player, counts in tally.items()},
+        highlights=[(title, explain(note, names)) for title, note in pages.highlights(tally)],
+    )
+
+
+def _card(match: StoredMatch, editable: bool) -> MatchCard:
+    play, names = match.play, match.names
+    if editable:
+        url = scoreboard_url(match.id)
+    else:  # page 1 stays on this match, where the live board might follow the table to the next
+        page = 1 if match.successor else None
+        url = url_for("scoreboard.watch", watch_id=match.watch_id, page=page)
+    chart = pages_of(match).chart(play) if play.rounds else None
+    if chart is None:
+        return MatchCard(match, url, None, {})
+    as_text = {names[player]: chart.as_text(player) for player in chart.series}
+    return MatchCard(match, url, drawing(chart, names, play.game.round_word), as_text)
+
+
+def _picture(one: History, sitting: Sitting, totals: list[GameTotals]) -> str:
+    sections = {}
+    for each in totals:
+        game = each.game
+        winners = winners_of(match for match in sitting.played if match.game is game)
+        won_by = f", won by {named(winners, one.names)}" if winners else ""
+        sections[f"{game.title}{won_by}. {capital(game.round_word)}s won:"] = [
+            PictureRow(player, None, str(own.get("rounds_won", 0)), f"of {own.get('rounds', 0)}")
+            for player, own in each.tally.items()
+        ]
+    title = one.group.name or "Cards night"
+    return picture(title, session_day(sitting.session), one.names, sections)
+
+
+def _recap_text(one: History, sitting: Sitting, totals: list[GameTotals]) -> str:
+    """The recap as plain text, to paste into a chat."""
+    lines = [f"{one.group.name or 'Scorekeeper'}, {session_day(sitting.session)}"]
+    for number, match in enumerate(sitting.played, start=1):
+        practice = " (practice)" if match.practice else ""
+        outcome = f"{named(match.winners, one.names)} won" if match.winners else "not finished"
+        lines.append(f"Match {number}, {match.game.title}{practice}: {outcome}")
+    for each in totals:
+        lines += ["", each.game.title]
+        for player, figures in each.figures.items():
+            parts = (
+                f"{label.lower()} {value} {detail}".strip() for label, value, detail in figures
+            )
+            lines.append(f"{one.names[player]}: {', '.join(parts)}")
+        lines += [f"{title}: {text}" for title, text in each.highlights]
+    return "\n".join(lines) + "\n"

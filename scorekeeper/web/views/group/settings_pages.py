@@ -1,0 +1,146 @@
+"""A group's settings, and the pages that merge two names or join two groups."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from scorekeeper.core.group.merges import likely_pairs
+from scorekeeper.core.names import name_key
+from scorekeeper.core.records import Group, Person
+from scorekeeper.engine.verdict import Note, Problem, note
+from scorekeeper.services.history import History
+from scorekeeper.web.forms.group_forms import SettingsForm
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.navigation import Link, group_nav
+from scorekeeper.web.views.view import Page
+
+_MOST_PAIRS = 8
+_CONFIRMATIONS = {
+    "name": note("done_name"),
+    "rename": note("done_rename"),
+    "retire": note("done_retire"),
+    "return": note("done_return"),
+    "merge": note("done_merge"),
+    "links": note("done_links"),
+    "unmerge": note("done_unmerge"),
+    "season": note("done_season"),
+    "unseason": note("done_unseason"),
+    "take_back": note("done_take_back"),
+    "absorb": note("done_absorb"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupPage(Page):
+    group: Group
+
+
+class PersonRow(NamedTuple):
+    person: Person
+    is_open: bool
+    """Set when a new name for this person was refused."""
+    typed_name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsPage(GroupPage):
+    template = "group/settings.html"
+    confirmation: Note | None
+    group_name: str
+    people: list[PersonRow]
+    seasons: dict[str, str]
+    """Each season's first day, by name, latest first."""
+    season_name: str
+    season_day: str
+    typed_confirm: str
+
+
+def settings_page(
+    whole: History, form: SettingsForm, problem: Problem | None, done: str
+) -> SettingsPage:
+    """`done` names the action that has just succeeded. A refused form keeps what was typed."""
+    group, action, typed_name = whole.group, form.action.data, form.name.data
+
+    def row(person: Person) -> PersonRow:
+        is_open = action == "rename" and form.player.data == person.name
+        return PersonRow(person, is_open, typed_name if is_open else person.name)
+
+    return SettingsPage(
+        nav=group_nav(group.id),
+        problem=problem,
+        group=group,
+        confirmation=None if problem else _CONFIRMATIONS.get(done),
+        group_name=typed_name if action == "name" else group.name or "",
+        people=[row(person) for person in _listed_people(whole)],
+        seasons={name: f"{day.day} {day:%b %Y}" for name, day in reversed(group.seasons)},
+        season_name=typed_name if action == "season" else "",
+        season_day=form.day.data if action == "season" else str(whole.today(store().clock())),
+        typed_confirm=form.confirm.data,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergePage(GroupPage):
+    template = "group/merge.html"
+    people: dict[str, str]
+    kept: str
+    gone: str
+    matches_changed: int | None
+    """None until two names have been chosen that can be merged."""
+    other_way_url: str
+    suggestions: list[Link]
+
+
+def merge_page(
+    whole: History, kept: str, gone: str, matches_changed: int | None, problem: Problem | None
+) -> MergePage:
+    people = _listed_people(whole)
+    return MergePage(
+        nav=group_nav(whole.group.id),
+        problem=problem,
+        group=whole.group,
+        people={person.name: person.name for person in people},
+        kept=kept,
+        gone=gone,
+        matches_changed=matches_changed,
+        other_way_url=_merge_url(gone, kept),
+        suggestions=[
+            Link(f"{first.name} and {second.name}", _merge_url(first.name, second.name))
+            for first, second in likely_pairs(people, whole.matches)[:_MOST_PAIRS]
+        ],
+    )
+
+
+def _merge_url(kept: str, gone: str) -> str:
+    return "?" + urlencode({"player": kept, "other": gone})
+
+
+def _listed_people(whole: History) -> list[Person]:
+    return [person for person in whole.group.people if person.id in whole.listed]
+
+
+@dataclass(frozen=True, kw_only=True)
+class JoinGroupsPage(GroupPage):
+    template = "group/absorb.html"
+    other: History | None
+    same_names: list[str]
+    new_names: list[str]
+    known: list[Group]
+    typed_link: str
+
+
+def join_groups_page(
+    group: Group, other: History | None, known: list[Group], link: str, problem: Problem | None
+) -> JoinGroupsPage:
+    own = {name_key(name) for name in group.names.values()}
+    theirs = list(other.names.values()) if other else []
+    return JoinGroupsPage(
+        nav=group_nav(group.id),
+        problem=problem,
+        group=group,
+        other=other,
+        same_names=[name for name in theirs if name_key(name) in own],
+        new_names=[name for name in theirs if name_key(name) not in own],
+        known=[each for each in known if each.id != group.id],
+        typed_link=link,
+    )

@@ -1,0 +1,1 @@
+"""The scoreboard, and the other pages of one match."""

@@ -1,0 +1,239 @@
+"""The part of the scoreboard that changes. It is the same for every phone at the table."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from flask import url_for
+from markupsafe import Markup
+
+from scorekeeper.core.records import Names, StoredMatch, summary_of
+from scorekeeper.engine.feats import Feat
+from scorekeeper.engine.match import SomeMatch
+from scorekeeper.services import history, matches
+from scorekeeper.web.forms.basis import basis_json
+from scorekeeper.web.games import pages_of
+from scorekeeper.web.plumbing.context import host, store
+from scorekeeper.web.views.charts import Drawing, drawing
+from scorekeeper.web.views.labels import session_day
+from scorekeeper.web.views.log_lines import Recent, recent
+from scorekeeper.web.views.match.match_pages import stage
+from scorekeeper.web.views.match.score_sheet import ScoreSheet, score_sheet
+from scorekeeper.web.views.navigation import Link, scoreboard_url
+from scorekeeper.web.views.pictures import PictureRow, picture
+from scorekeeper.web.views.script_data import BoardState, EntryState
+from scorekeeper.web.views.tags import colour, shortened, tag
+from scorekeeper.web.views.view import View
+from scorekeeper.wording import explain
+from scorekeeper.wording.phrases import counted, number
+
+RECENT_ROUNDS = 12
+ROUNDS_PER_PAGE = 250
+_BIG_SCREEN_ROUNDS = 3
+_PODIUM_STEPS = 3
+
+
+class Audience(StrEnum):
+    TABLE = "table"
+    WATCHERS = "watchers"
+    BIG_SCREEN = "big_screen"
+
+    def address(self, match: StoredMatch) -> str:
+        if self is Audience.TABLE:
+            return scoreboard_url(match.id)
+        endpoint = "scoreboard.big_screen" if self is Audience.BIG_SCREEN else "scoreboard.watch"
+        return url_for(endpoint, watch_id=match.watch_id)
+
+
+@dataclass(frozen=True)
+class Turn(View):
+    """Who deals and who starts."""
+
+    template = "match/turn.html"
+    dealer: str
+    starter: View
+    successor_url: str | None
+
+
+class PodiumStep(NamedTuple):
+    player: str
+    rank: int
+    score: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finale(View):
+    template = "match/finale.html"
+    names: Names
+    winners: tuple[str, ...]
+    podium: list[PodiumStep]
+    chart: Drawing | None
+    deciders: list[str]
+    successor_url: str | None
+    rematch_url: str | None
+
+
+@dataclass(frozen=True)
+class News(View):
+    """What the latest round brought, with Undo and Redo."""
+
+    template = "match/news.html"
+    names: Names
+    new_records: list[Feat]
+    announcements: list[str]
+    recent: Recent
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board(View):
+    template = "match/board.html"
+    match: StoredMatch
+    editable: bool
+    is_big: bool
+    state: str
+    """JSON for the scripts: a `BoardState`, and for the table an `EntryState` and the game's."""
+    stage: str
+    notices: Markup
+    banner: Turn | Finale
+    standings: View
+    happenings: View
+    happenings_come_first: bool
+    sheet: ScoreSheet | None
+    earlier_url: str | None
+    session_url: str
+    settings: list[Link]
+    game_links: list[Link]
+    picture: str | None
+
+
+def board(match: StoredMatch, audience: Audience, page: int) -> Board:
+    """Page 0 is the live board, with the latest few rounds. Pages from 1 hold all the rounds."""
+    play, pages = match.play, pages_of(match)
+    editable, is_big = audience is Audience.TABLE, audience is Audience.BIG_SCREEN
+    numbers = _round_numbers(play, page)[: _BIG_SCREEN_ROUNDS if is_big else None]
+    has_sheet = pages.has_sheet(play) and not (is_big and play.over)
+    has_earlier = bool(numbers) and numbers[-1] > 1 and not is_big
+    return Board(
+        match=match,
+        editable=editable,
+        is_big=is_big,
+        state=_state(match, audience, page, numbers),
+        stage=stage(match),
+        notices=host().notices(match) if editable else Markup(),
+        banner=_banner(match, audience),
+        standings=pages.standings(match, editable),
+        happenings=pages.happenings(match, editable, _news(match, editable, page)),
+        happenings_come_first=pages.happenings_come_first,
+        sheet=score_sheet(match, numbers, editable) if has_sheet else None,
+        earlier_url=f"{audience.address(match)}?page={page + 1}" if has_earlier else None,
+        session_url=_session_url(match, editable),
+        settings=_settings(match) if editable else [],
+        game_links=pages.links(match) if editable else [],
+        picture=_picture(match) if editable and play.winners else None,
+    )
+
+
+def page_of_round(play: SomeMatch, number: int) -> int:
+    return (len(play.rounds) - number) // ROUNDS_PER_PAGE + 1
+
+
+def _round_numbers(play: SomeMatch, page: int) -> range:
+    newest = len(play.rounds) - ROUNDS_PER_PAGE * max(page - 1, 0)
+    count = ROUNDS_PER_PAGE if page else RECENT_ROUNDS
+    return range(newest, max(newest - count, 0), -1)
+
+
+def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
+    play, names, pages = match.play, match.names, pages_of(match)
+    successor_url = None
+    if match.successor:
+        successor_url = f"{audience.address(matches.get(store(), match.successor))}?follow"
+    if not play.over:
+        return Turn(tag(play.outlook.dealer, names).name, pages.starter(match), successor_url)
+    chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
+    steps = [PodiumStep(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
+    rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")
+    return Finale(
+        names=names,
+        winners=play.winners,
+        podium=steps[:_PODIUM_STEPS],
+        chart=drawing(chart, names, play.game.round_word) if chart else None,
+        deciders=[explain(note, names) for note in pages.deciders(play)] if play.winners else [],
+        successor_url=successor_url,
+        rematch_url=rematch_url if audience is Audience.TABLE else None,
+    )
+
+
+def _news(match: StoredMatch, editable: bool, page: int) -> News:
+    notes = pages_of(match).announcements(match.play) if match.play.rounds else []
+    return News(
+        match.names,
+        [] if page else _new_records(match),
+        [explain(note, shortened(match.names)) for note in notes],
+        recent(match) if editable else Recent(),
+    )
+
+
+def _new_records(match: StoredMatch) -> list[Feat]:
+    play = match.play
+    if not play.rounds or play.table.practice or match.successor:
+        return []
+    before = history.whole(store(), match.group.id, but=match.id).period().records.get(play.game)
+    return before.broken_by(summary_of(match), play.rounds[-1].serial) if before else []
+
+
+def _session_url(match: StoredMatch, editable: bool) -> str:
+    if editable:
+        return url_for("history.session", group_id=match.group.id, number=match.session.number)
+    return url_for("history.watched_session", watch_id=match.session.watch_id)
+
+
+def _settings(match: StoredMatch) -> list[Link]:
+    new_match = url_for("new_match.in_group", group_id=match.group.id, game=match.play.game.key)
+    return [
+        Link("Players", url_for("table.players", match_id=match.id)),
+        Link("House rules", url_for("table.rules", match_id=match.id)),
+        Link("Log", url_for("table.log", match_id=match.id)),
+        Link("Whose phone?", url_for("sharing.join", match_id=match.id)),
+        Link("Other players" if match.play.over else "New match", new_match),
+    ]
+
+
+def _picture(match: StoredMatch) -> str:
+    play, game = match.play, match.play.game
+    heading = f"{game.title}, {counted(len(play.rounds), game.round_word)}"
+    rows = [PictureRow(row.player, row.rank, number(row.score)) for row in play.outlook.standings]
+    title = match.group.name or game.title
+    return picture(title, session_day(match.session), match.names, {heading: rows})
+
+
+def _state(match: StoredMatch, audience: Audience, page: int, shown: range) -> str:
+    play = match.play
+    # Whoever opens the watch link of a match that was left unfinished wants the one being played.
+    follows = audience is Audience.BIG_SCREEN or (audience is Audience.WATCHERS and not play.over)
+    live = BoardState(
+        version=match.version,
+        mark=host().board_mark(match),
+        over=play.over,
+        successor=f"{audience.address(match)}?follow" if match.successor else None,
+        followsAtOnce=follows and not page,
+    )
+    state: dict[str, object] = {**live}
+    if audience is Audience.TABLE:
+        state |= {**_entry_state(match, shown), **pages_of(match).script_data(play, shown)}
+    return json.dumps(state, separators=(",", ":"))
+
+
+def _entry_state(match: StoredMatch, shown: range) -> EntryState:
+    play, names = match.play, match.names
+    people = sorted({*play.players, *play.table.lineup, *play.deal.lineup})
+    return EntryState(
+        round=play.next_number,
+        word=play.game.round_word,
+        seats=play.seats,
+        inPlay=basis_json(match, play.next_number),
+        later=basis_json(match, play.next_number + 1),
+        saved={each: basis_json(match, each) for each in shown},
+        people={player: (names[player], colour(player), *tag(player, names)) for player in people},
+    )

@@ -24,6 +24,7 @@ from scorekeeper.web.pages import (
     static_files,
 )
 from scorekeeper.web.plumbing import errors, filters, guards
+from scorekeeper.web.plumbing.templates import Templates
 
 _PAGES = (
     downloads,
@@ -46,6 +47,8 @@ _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 
 
 class Site(Flask):
+    jinja_environment = Templates
+
     def log_exception(self, exc_info: _Failure) -> None:
         """Logs the route's pattern. Flask would log the path, which holds a secret id."""
         rule, method = request.url_rule, request.method

@@ -11,8 +11,8 @@ const folded = (name) => name.trim().toLowerCase();
 function tidy() {
   if (inputs().at(-1).value.trim()) {
     const row = list.lastElementChild.cloneNode(true);
-    row.firstChild.value = "";
-    row.firstChild.setAttribute("aria-label", `Player ${list.children.length + 1}`);
+    row.firstElementChild.value = "";
+    row.firstElementChild.setAttribute("aria-label", `Player ${list.children.length + 1}`);
     list.append(row);
   }
   const named = inputs().map((input) => folded(input.value));

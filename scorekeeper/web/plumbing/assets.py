@@ -4,10 +4,10 @@ import gzip
 import hashlib
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from flask import url_for
+from flask import request, url_for
 
 from scorekeeper.config import RESOURCES
 
@@ -61,4 +61,10 @@ def compressed(name: str) -> bytes:
 
 
 def static_url(name: str) -> str:
+    return _static_url(request.script_root, name)
+
+
+@lru_cache(maxsize=256)
+def _static_url(script_root: str, name: str) -> str:
+    """A page names a dozen files, and `url_for` is slow. The root is here as part of the key."""
     return url_for("files.static_file", release=assets().release, name=name)

@@ -1,7 +1,10 @@
 """How templates are loaded."""
 
 import re
+from collections.abc import MutableMapping
+from typing import Any
 
+from flask.templating import Environment
 from jinja2.ext import Extension
 
 _INDENTATION = re.compile(r"^ +", re.MULTILINE)
@@ -15,3 +18,12 @@ class Unindented(Extension):
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return _INDENTATION.sub("", source)
+
+
+class Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict. Jinja's own is a ChainMap, which is slow to copy for each view drawn.
+
+        So a template does not see a global that is added after the template was loaded.
+        """
+        return {**self.globals, **(d or {})}

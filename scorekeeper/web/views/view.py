@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from flask import current_app
+from markupsafe import Markup
 
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.web.views.navigation import Nav
@@ -19,6 +21,12 @@ class View(ABC):
 
     def __html__(self) -> str:
         return current_app.jinja_env.get_template(self.template).render(vars(self))
+
+
+@lru_cache(maxsize=1000)
+def drawn_once(view: View) -> Markup:
+    """Remembers the HTML of a small view whose template depends on nothing but its fields."""
+    return Markup(view.__html__().strip())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,7 +63,7 @@ function showStep(
   for (const side of SIDES) {
     const [kind, rank] = [chosen(`${side}_kind`), chosen(`${side}_rank`)];
     byId(`${side}-shown`).textContent = kind
-      ? `${kind.nextSibling.textContent}${rank ? `, to ${rank.value}` : ""}`
+      ? `${kind.nextElementSibling.textContent}${rank ? `, to ${rank.value}` : ""}`
       : "";
     for (const option of fields[`${side}_rank`])
       option.disabled = !kind?.dataset.ranks.split(" ").includes(option.value);

@@ -1,6 +1,5 @@
 """What a server adds to the pages: the API, cookies, headers, CSRF and limits per address."""
 
-import gzip
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -25,6 +24,7 @@ from scorekeeper.web.api import (  # noqa: F401
     routing,
 )
 from scorekeeper.web.plumbing import errors
+from scorekeeper.web.plumbing.compression import gzipped
 from scorekeeper.web.plumbing.context import accepts_gzip
 from scorekeeper.web.plumbing.host import Host
 
@@ -109,6 +109,6 @@ def _finish(response: Response) -> Response:
     ):
         headers["Vary"] = "Accept-Encoding"
         if accepts_gzip():
-            response.set_data(gzip.compress(body, compresslevel=2, mtime=0))
+            response.set_data(gzipped(body))
             headers["Content-Encoding"] = "gzip"
     return response

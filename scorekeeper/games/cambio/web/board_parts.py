@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from flask import url_for
+from markupsafe import Markup
 
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.games.cambio.commands import as_cambio
@@ -14,7 +15,7 @@ from scorekeeper.games.cambio.sentences import hand_text
 from scorekeeper.games.cambio.web.form_parts import NewcomerFields
 from scorekeeper.games.cambio.web.forms import NO_CARDS
 from scorekeeper.web.forms.basis import basis_text
-from scorekeeper.web.views.view import View
+from scorekeeper.web.views.view import View, drawn_once
 
 
 def adjustments_url(match: StoredMatch) -> str:
@@ -132,9 +133,23 @@ def adjustment_remarks(match: StoredMatch, number: int, editable: bool) -> list[
 
 @dataclass(frozen=True)
 class Pad(View):
+    template = "cambio/pad.html"
+    preview_url: str
+    newcomer_fields: NewcomerFields
+
+
+@dataclass(frozen=True)
+class Launcher(View):
+    """The buttons that open the pad, and the pad itself, which stays the same all match."""
+
     template = "cambio/entry.html"
     match: StoredMatch
-    newcomer_fields: NewcomerFields
+    pad: Markup
+
+
+def launcher(match: StoredMatch) -> Launcher:
+    pad = Pad(url_for("entries.preview", match_id=match.id), NewcomerFields())
+    return Launcher(match, drawn_once(pad))
 
 
 class Book(TypedDict):

@@ -55,6 +55,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
+    entry_pad = staticmethod(board_parts.launcher)
     standings = staticmethod(board_parts.totals)
     sheet_remarks = staticmethod(board_parts.adjustment_remarks)
     script_data = staticmethod(board_parts.pad_state)
@@ -94,9 +95,6 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         hands = cast(HandsForm, form)
         rows = [row for row in hands.rows() if row.player in names]
         return form_parts.HandFields(hands, rows, names)
-
-    def entry_pad(self, match: StoredMatch) -> View:
-        return board_parts.Pad(match, form_parts.NewcomerFields())
 
     def happenings(self, match: StoredMatch, editable: bool, news: View) -> View:
         return board_parts.arrivals(match, editable, news) or news

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flask import url_for
 from markupsafe import Markup
 
-from scorekeeper.core.records import Names, StoredMatch, summary_of
+from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.services import history, matches
+from scorekeeper.services import matches
 from scorekeeper.web.forms.basis import basis_json
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import host, store
@@ -19,6 +19,7 @@ from scorekeeper.web.views.charts import Drawing, drawing
 from scorekeeper.web.views.labels import session_day
 from scorekeeper.web.views.log_lines import Recent, recent
 from scorekeeper.web.views.match.match_pages import stage
+from scorekeeper.web.views.match.new_records import new_records
 from scorekeeper.web.views.match.score_sheet import ScoreSheet, score_sheet
 from scorekeeper.web.views.navigation import Link, scoreboard_url
 from scorekeeper.web.views.pictures import PictureRow, picture
@@ -169,18 +170,10 @@ def _news(match: StoredMatch, editable: bool, page: int) -> News:
     notes = pages_of(match).announcements(match.play) if match.play.rounds else []
     return News(
         match.names,
-        [] if page else _new_records(match),
+        [] if page else new_records(match),
         [explain(note, shortened(match.names)) for note in notes],
         recent(match) if editable else Recent(),
     )
-
-
-def _new_records(match: StoredMatch) -> list[Feat]:
-    play = match.play
-    if not play.rounds or play.table.practice or match.successor:
-        return []
-    before = history.whole(store(), match.group.id, but=match.id).period().records.get(play.game)
-    return before.broken_by(summary_of(match), play.rounds[-1].serial) if before else []
 
 
 def _session_url(match: StoredMatch, editable: bool) -> str:

@@ -13,7 +13,7 @@ from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import SetupError
-from scorekeeper.games.combo_buster.referee.phrases import play_reading
+from scorekeeper.games.combo_buster.referee.play_names import play_reading
 from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, listed, number

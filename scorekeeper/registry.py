@@ -1,8 +1,6 @@
 """The games, and what each one gives. Shared code reaches a game's folder only through here."""
 
-from importlib import import_module
 from pkgutil import resolve_name
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from scorekeeper.engine.game import SomeGame
@@ -48,10 +46,6 @@ _DECLARED = (
 
 def load(part: str) -> Any:
     return resolve_name(f"scorekeeper.games.{part}")
-
-
-def module_of(key: str, name: str) -> ModuleType:
-    return import_module(f"scorekeeper.games.{key}.{name}")
 
 
 PARTS: dict[str, Parts] = {load(parts.rules).key: parts for parts in _DECLARED}

@@ -1,4 +1,4 @@
-"""Each game's pages, from `web/pages.py` in the game's folder."""
+"""Each game's pages, from where the registry says they are."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from scorekeeper.web.game_pages import SomePages
 
 @cache
 def all_pages() -> dict[str, SomePages]:
-    return {key: registry.module_of(key, "web.pages").PAGES for key in registry.GAMES}
+    return {key: registry.load(parts.pages) for key, parts in registry.PARTS.items()}
 
 
 def pages_named(key: str) -> SomePages:

@@ -16,7 +16,7 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
     shutil.copytree(ROOT / "tests" / "project" / "third_game", tmp_path, dirs_exist_ok=True)
     registry = tmp_path / "scorekeeper" / "registry.py"
     opening = "_DECLARED = ("
-    line = 'Parts(rules="high_card.rules:GAME", pages="high_card.web.pages:PAGES"),'
+    line = 'Parts(rules="high_card.rules:GAME", pages="high_card.pages:PAGES"),'
     registry.write_text(registry.read_text("utf-8").replace(opening, opening + line), "utf-8")
     server = serve(cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
     api = Api.at(server.url)

@@ -1,17 +1,17 @@
 """Sentences about Combo Buster."""
 
-from scorekeeper.games.combo_buster.referee import phrases
+from scorekeeper.games.combo_buster.referee import play_names
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.wording.phrases import counted, number, with_article
 from scorekeeper.wording.sentences import Style
 
 STYLES: dict[str, Style] = {
-    "combo_card": phrases.combo_card,
-    "kind": phrases.kind_name,
-    "play": phrases.play_phrase,
-    "plays": lambda plays: ", then ".join(map(phrases.play_phrase, plays)),
-    "tier": lambda play: with_article(phrases.TIER_NAMES[play.tier]),
-    "tiers": lambda play: phrases.TIER_NAMES[play.tier] + "s",
+    "combo_card": play_names.combo_card,
+    "kind": play_names.kind_name,
+    "play": play_names.play_phrase,
+    "plays": lambda plays: ", then ".join(map(play_names.play_phrase, plays)),
+    "tier": lambda play: with_article(play_names.TIER_NAMES[play.tier]),
+    "tiers": lambda play: play_names.TIER_NAMES[play.tier] + "s",
 }
 
 SENTENCES = {

@@ -2,7 +2,7 @@
 
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
-from scorekeeper.games.combo_buster.referee.phrases import is_plural, kind_name, play_phrase
+from scorekeeper.games.combo_buster.referee.play_names import is_plural, kind_name, play_phrase
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.plays import Play
 from scorekeeper.wording.phrases import a_card, capital

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict, cast
 from flask import url_for
 
 from scorekeeper.core.records import Names, StoredMatch
-from scorekeeper.games.combo_buster.referee.phrases import TIER_NAMES
+from scorekeeper.games.combo_buster.referee.play_names import TIER_NAMES
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch
 from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW

@@ -9,7 +9,7 @@ from scorekeeper.core.names import clean_names
 from scorekeeper.engine import Card, Problem, combo_buster, read_cards
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.errors import Malformed
-from scorekeeper.games.combo_buster.referee import answers, named_bombs
+from scorekeeper.games.combo_buster.referee import counter_plays, named_bombs
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER
@@ -102,7 +102,7 @@ class ComboDispute(disputes.DisputeForm):
             return named_bombs.as_laid(bomb) if bomb else None
         if self.mode.data == "trick" or not self.table.data.strip():
             return None
-        return answers.table_play(self.table.data, rules, self.table_wild_as.data)
+        return counter_plays.table_play(self.table.data, rules, self.table_wild_as.data)
 
     def act(self, pressed: Mapping[str, str]) -> bool:
         """Does what a button asks, on a page with no script. Returns whether one was pressed."""

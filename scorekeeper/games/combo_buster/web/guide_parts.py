@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.engine.cards import Card
-from scorekeeper.games.combo_buster.referee import guide, phrases
+from scorekeeper.games.combo_buster.referee import guide, play_names
 from scorekeeper.games.combo_buster.rules.deck import WILD
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.plays import BOMBS
@@ -23,8 +23,8 @@ class Tier(NamedTuple):
 _TIERS = tuple(
     Tier(
         tier,
-        phrases.TIER_NAMES[tier],
-        ", ".join(phrases.kind_name(kind) for kind in BOMBS if kind.tier == tier),
+        play_names.TIER_NAMES[tier],
+        ", ".join(play_names.kind_name(kind) for kind in BOMBS if kind.tier == tier),
         example,
     )
     for tier, example in guide.BOMB_BY_TIER.items()

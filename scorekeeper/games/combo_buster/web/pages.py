@@ -10,7 +10,7 @@ from scorekeeper.engine.table import Counts, Lineup, Round, Tally
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.combo_buster import sentences as words
 from scorekeeper.games.combo_buster.commands import SkipTurn
-from scorekeeper.games.combo_buster.referee import phrases
+from scorekeeper.games.combo_buster.referee import play_names
 from scorekeeper.games.combo_buster.rules.entry import Entry, Finish
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboTable, queue_of
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
@@ -70,7 +70,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         lines += [f"left with {entry.leftover}"] if entry.leftover else []
         bombs = entry.bombs or ()
         return lines + [
-            f"{names.get(p, p)}’s {phrases.TIER_NAMES.get(tier, 'bomb')}" for p, tier in bombs
+            f"{names.get(p, p)}’s {play_names.TIER_NAMES.get(tier, 'bomb')}" for p, tier in bombs
         ]
 
     def announcements(self, play: ComboMatch) -> list[Note]:

@@ -6,7 +6,7 @@ from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.engine import combo_buster
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.games.combo_buster.referee.phrases import play_name, play_reading
+from scorekeeper.games.combo_buster.referee.play_names import play_name, play_reading
 from scorekeeper.games.combo_buster.referee.trick import MAX_MOVES
 from scorekeeper.games.combo_buster.rules.plays import Play
 from scorekeeper.games.combo_buster.web.shapes import PlayVerdictShape, SideShape, TrickVerdictShape

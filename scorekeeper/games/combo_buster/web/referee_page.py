@@ -9,7 +9,7 @@ from wtforms import Field
 
 from scorekeeper.engine import Card, Problem
 from scorekeeper.engine.cards import SUITS, write_cards
-from scorekeeper.games.combo_buster.referee import named_bombs, phrases
+from scorekeeper.games.combo_buster.referee import named_bombs, play_names
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
@@ -149,7 +149,7 @@ def _side(form: ComboDispute, name: str, label: str) -> Side:
 
 
 def _bomb_kind(key: str, kind: Kind) -> BombKind:
-    name = "Dragon" if kind.tier == DRAGON else phrases.kind_name(kind).removeprefix("a ")
+    name = "Dragon" if kind.tier == DRAGON else play_names.kind_name(kind).removeprefix("a ")
     return BombKind(key, capital(name), " ".join(named_bombs.top_ranks(kind)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.engine import Card, Problem
-from scorekeeper.games.combo_buster.referee import answers, headlines, named_bombs, phrases
+from scorekeeper.games.combo_buster.referee import counter_plays, headlines, named_bombs, play_names
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import WILD
@@ -77,9 +77,9 @@ def verdict_view(form: ComboDispute, hearing: ComboHearing, table: TableInUse[Ru
 
 
 def _lowest_answers(lying: Play, rules: Rules) -> LowestAnswers:
-    plays = answers.answers_to(lying, rules)
-    described = [(play.cards, capital(phrases.play_phrase(play))) for play in plays]
-    return LowestAnswers(phrases.play_reading(lying), described)
+    plays = counter_plays.answers_to(lying, rules)
+    described = [(play.cards, capital(play_names.play_phrase(play))) for play in plays]
+    return LowestAnswers(play_names.play_reading(lying), described)
 
 
 def _readings(verdict: PlayVerdict) -> dict[str, str]:
@@ -88,7 +88,7 @@ def _readings(verdict: PlayVerdict) -> dict[str, str]:
         "On the table": verdict.table,
         "Played": verdict.play if len(verdict.rungs) < 2 else None,
     }
-    return {label: phrases.play_reading(play) for label, play in sides.items() if play}
+    return {label: play_names.play_reading(play) for label, play in sides.items() if play}
 
 
 def _suit_questions(form: ComboDispute) -> list[SuitQuestion]:

@@ -6,15 +6,15 @@ import pytest
 from scorekeeper.engine import Ambiguous, Card, Impossible
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.combo_buster import house_rules, judge, lowest_answers
-from scorekeeper.games.combo_buster.referee.answers import answers_to
 from scorekeeper.games.combo_buster.referee.beats import compare
+from scorekeeper.games.combo_buster.referee.counter_plays import answers_to
 from scorekeeper.games.combo_buster.referee.named_bombs import (
     NamedBomb,
     as_laid,
     judge_named,
     top_ranks,
 )
-from scorekeeper.games.combo_buster.referee.phrases import play_reading
+from scorekeeper.games.combo_buster.referee.play_names import play_reading
 from scorekeeper.games.combo_buster.rules.deck import HEIGHT
 from scorekeeper.games.combo_buster.rules.plays import BOMBS
 from scorekeeper.wording import explain

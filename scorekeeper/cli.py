@@ -117,7 +117,9 @@ def referee(play: str, table: str | None, triples: bool, **situation: Any) -> No
 @click.option(
     "--sheet", "sheets", metavar="NAME", multiple=True, help="Of a workbook. Default: all."
 )
-@click.option("--differences", metavar="CHOICE", help="keep, replace or add a match that differs.")
+@click.option(
+    "--differences", metavar="CHOICE", help="keep, replace, add or combine a match that differs."
+)
 @_database
 @_port
 @_public_url

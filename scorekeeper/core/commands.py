@@ -3,11 +3,13 @@
 import base64
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
+from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, Group, Session, StoredMatch
+from scorekeeper.core.source import Source, Subject
 
 StateT = TypeVar("StateT")
 
@@ -36,7 +38,7 @@ class AddMatch:
 
 @dataclass(frozen=True)
 class SaveMatch:
-    """`match` differs from what is stored in its table, and at most the round of `change`."""
+    """`match` differs from what is stored in its table, and in the rounds of `change`."""
 
     match: StoredMatch
     change: Change
@@ -74,6 +76,19 @@ class LeadHere:
     other: str
 
 
+@dataclass(frozen=True)
+class SetLinks:
+    """Gives a group this id, and new ids to all that it holds. The old links end."""
+
+    group_id: str
+    new_id: str
+
+
+@dataclass(frozen=True)
+class RemoveGroup:
+    group_id: str
+
+
 Effect = (
     SaveGroup
     | AddSession
@@ -83,6 +98,8 @@ Effect = (
     | SetSuccessor
     | SetDeleted
     | LeadHere
+    | SetLinks
+    | RemoveGroup
 )
 
 
@@ -102,9 +119,19 @@ class Stamp:
 
 
 class Intent(ABC, Generic[StateT]):
+    """What a sender wants. `load` reads the state that `decide` needs, and nothing else reads."""
+
+    @abstractmethod
+    def load(self, source: Source, subject: Subject, at: int) -> StateT:
+        """`at` is when the command was entered."""
+
+    def with_names(self, name_now: Callable[[str], str]) -> Self:
+        """The same intent, calling each person by the name that the group has for them now."""
+        return self
+
     @abstractmethod
     def decide(self, state: StateT, stamp: Stamp, now: int) -> list[Effect]:
-        """No effects: it is so already."""
+        """Returns no effects when everything already looks like this."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +140,10 @@ class Command(Generic[StateT]):
     intent: Intent[StateT]
 
 
-def decide(state: StateT, command: Command[StateT], now: int) -> list[Effect]:
-    return command.intent.decide(state, command.stamp, now)
+def decide(source: Source, subject: Subject, command: Command[StateT]) -> list[Effect]:
+    state = command.intent.load(source, subject, command.stamp.at)
+    with naming(subject.group.names if subject.group else {}):
+        return command.intent.decide(state, command.stamp, source.now)
 
 
 def derived_id(seed: str, *purpose: str | int) -> str:

@@ -1,6 +1,6 @@
 """What is stored, as frozen values. Times are milliseconds since 1970."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -20,6 +20,12 @@ class Person(NamedTuple):
     id: str
     name: str
     retired: bool = False
+    former: tuple[str, ...] = ()
+    """Earlier names, oldest first. A phone that has not heard of a rename still uses one."""
+
+    @property
+    def every_name(self) -> tuple[str, ...]:
+        return (*self.former, self.name)
 
 
 class Season(NamedTuple):
@@ -64,6 +70,8 @@ class Group:
     """The one that can be undone."""
     imports: tuple[ImportRecord, ...] = ()
     """Those that can be taken back, oldest first."""
+    name_changes: int = 0
+    """How often its matches have all been given a new version, to show a new name."""
 
     @cached_property
     def names(self) -> Names:
@@ -187,6 +195,7 @@ class Kind(StrEnum):
     TABLE = "table"
     RENAME = "rename"
     MERGE = "merge"
+    SETTLE = "settle"
     UNDO = "undo"
     REDO = "redo"
 
@@ -202,7 +211,9 @@ class Side:
     player: str | None = None
     """Whose hand it is."""
     rounds: tuple[SomeRound, ...] = ()
-    """All of them, before a merge or an import that could not otherwise be undone."""
+    """For a merge or an import, every round. For a settling, those from `Change.number` on."""
+    left_out: tuple[SomeRound, ...] = ()
+    """The rounds of either copy that a settling did not keep."""
 
 
 class Target(NamedTuple):
@@ -230,6 +241,15 @@ class Change:
     undone: bool = False
     target: Target | None = None
 
+    @property
+    def replaces_rounds(self) -> bool:
+        """Whether this is a settling, or the undo or redo of one."""
+        return (self.target.kind if self.target else self.kind) is Kind.SETTLE
+
 
 DEVICES = ("phone", "api", "import")
 """Senders who are no player. A `phone` is one whose owner is unknown."""
+
+
+Logged = tuple[StoredMatch, Sequence[Change]]
+"""A match and its log, oldest line first."""

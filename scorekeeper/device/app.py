@@ -3,13 +3,15 @@
 import io
 import json
 import secrets
+import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, redirect, request
+from flask.typing import ResponseReturnValue
 
-from scorekeeper.device import conflicts
+from scorekeeper.device import waiting_pages
 from scorekeeper.device.host import PhoneHost
 from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.records import Records
@@ -32,10 +34,17 @@ class Answer(NamedTuple):
     """To be stored before the answer is shown. None drops a record."""
 
 
+class CaughtUp(NamedTuple):
+    changes: dict[str, str | None]
+    has_news: bool
+    """False when the server has only confirmed what the pages showed already."""
+
+
 class Device:
     def __init__(self) -> None:
         self.app = _create_app()
         self.store: PhoneStore | None = None
+        self.clock: Callable[[], float] = time.time
 
     def load(self, keys: Iterable[str], read: Callable[[str], str], has_server: bool) -> None:
         """Called at the start, and whenever the records have changed in any other way."""
@@ -43,8 +52,15 @@ class Device:
         if self.store and self.store.has_server == has_server:
             self.store.reload(records)
         else:
-            self.store = PhoneStore(records, has_server)
+            self.store = PhoneStore(records, has_server, self.clock)
         self.app.extensions.update(store=self.store, host=PhoneHost(self.store))
+
+    def catch_up(self, keys: Iterable[str], read: Callable[[str], str]) -> CaughtUp:
+        """Takes in what a sync has stored. That may settle a fork, and so give more to send."""
+        before = self.store.outline() if self.store else None
+        self.load(keys, read, has_server=True)
+        assert self.store
+        return CaughtUp(self.store.records.take_changes(), self.store.outline() != before)
 
     def answer(
         self, method: str, root: str, url: str, headers: Mapping[str, str], body: bytes
@@ -79,8 +95,9 @@ def _environ(
 def _create_app() -> Flask:
     app = create_site()
     app.session_interface = RecordSessions()
-    app.register_blueprint(conflicts.blueprint)
+    app.register_blueprint(waiting_pages.blueprint)
     app.before_request(_check_token)
+    app.before_request(_follow_a_moved_match)
     app.register_error_handler(NeedsServer, _needs_server)
     app.register_error_handler(NotFound, _not_found)
     return app
@@ -93,6 +110,16 @@ def _check_token() -> Response | None:
     tokens = (request.form.get("csrf_token", ""), host().csrf_token())
     sent, own = (json.dumps(token.partition(".")[0]) for token in tokens)
     return None if secrets.compare_digest(sent, own) else errors.answer(Problem("csrf"), 400)
+
+
+def _follow_a_moved_match() -> ResponseReturnValue | None:
+    """A match that two phones both began goes on under one of its two links."""
+    store: PhoneStore = current_app.extensions["store"]
+    old = (request.view_args or {}).get("match_id")
+    if old is None or old in store.contents.matches:
+        return None
+    new = store.records.get("moved", {}).get(old)
+    return redirect(request.url.replace(old, new), 307) if new and new != old else None
 
 
 def _needs_server(problem: NeedsServer) -> Response:

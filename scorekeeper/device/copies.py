@@ -1,20 +1,27 @@
 """The phone's copies of groups. A match is read only when a page needs it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
-from scorekeeper.core.records import Change, Group, MatchSummary, Names, StoredMatch
+from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch
 from scorekeeper.device.memory import Contents, Kept, MemoryTransaction
 from scorekeeper.device.records import Records
+from scorekeeper.engine.codec import Json
 from scorekeeper.formats import replica
+from scorekeeper.formats.replica import GroupRecord
 from scorekeeper.sync import replicas
 
-_KINDS = ("group", "match", "summary")
+_KINDS = ("group", "match", "summary", "earlier", "base")
+
+
+def mark_in(key: str) -> str:
+    return key.rpartition("/")[2]
 
 
 class _Unread(Kept):
     def __init__(self, copies: "Copies", key: str, group: Group) -> None:
         self._copies, self._key, self._group = copies, key, group
-        self.group_id, self.mark = group.id, key.rpartition("/")[2]
+        self.group_id, self.mark = group.id, mark_in(key)
 
     @cached_property
     def match(self) -> StoredMatch:
@@ -34,41 +41,55 @@ class Copies:
     def __init__(self, records: Records) -> None:
         self.records = records
         self._read: dict[str, Kept] = {}
-        """By key. A match that changes gets another."""
+        self._heads: dict[str, GroupRecord] = {}
+        """Both are by key. A record that changes gets another."""
+
+    def heads(self) -> dict[str, GroupRecord]:
+        """Each group's own record, by its id."""
+        self._heads = {
+            key: self._heads.get(key) or replica.GROUP.read(self.records.get(key))
+            for key in self.records.under("group")
+        }
+        return {head.group.id: head for head in self._heads.values()}
+
+    def match_keys(self, *group_id: str) -> dict[tuple[str, str], str]:
+        """The key of each match's record, by its group and its id."""
+        parts = (key.split("/") for key in self.records.under("match", *group_id))
+        return {(each[1], each[2]): "/".join(each) for each in parts}
 
     def contents(self) -> Contents:
         contents, before, self._read = Contents(), self._read, {}
-        keys = {tuple(key.split("/")[1:3]): key for key in self.records.under("match")}
-        for head in self.records.under("group"):
-            group, sessions, match_ids = replica.GROUP.read(self.records.get(head))
+        keys = self.match_keys()
+        for group, sessions, match_ids, purged in self.heads().values():
             contents.groups[group.id], contents.sessions[group.id] = group, sessions
+            contents.ended |= dict.fromkeys(purged, group.id)
             for match_id in match_ids:
-                key = keys[group.id, match_id]
-                kept = before.get(key) or _Unread(self, key, group)
-                contents.matches[match_id] = self._read[key] = kept
+                if key := keys.get((group.id, match_id)):
+                    kept = before.get(key) or _Unread(self, key, group)
+                    contents.matches[match_id] = self._read[key] = kept
+                else:
+                    contents.unfinished |= {group.id}
         return contents
 
     def write(self, transaction: MemoryTransaction, group_id: str) -> None:
         """With no server, the copy is the original."""
         if group_id not in transaction.contents.groups:
-            return self.drop(group_id)
-        marks = {key: key.rpartition("/")[2] for key in self._keys(group_id)}
-        update = replicas.update(transaction, group_id, set(marks.values()))
-        for key, text in update.records.items():
+            self.drop(group_id)
+            return
+        old = self.keys(group_id)
+        records = replicas.update(transaction, group_id, set(map(mark_in, old))).records
+        replaced = {key.rpartition("/")[0] for key in records}
+        self.records.drop(*(key for key in old if key.rpartition("/")[0] in replaced))
+        for key, text in records.items():
             self.records.put_text(key, text)
-        return self.records.drop(*(key for key, mark in marks.items() if mark in update.outdated))
 
     def drop(self, group_id: str) -> None:
-        self.records.drop(*self._keys(group_id), f"gone/{group_id}")
+        self.records.drop(*self.keys(group_id), f"gone/{group_id}", f"unknown/{group_id}")
 
-    def names(self, group_id: str) -> Names:
-        (head,) = self.records.under("group", group_id)
-        return replica.GROUP.read(self.records.get(head)).group.names
+    def whole_matches(self, group_id: str) -> Iterable[Json]:
+        """Every record of a match of this group, the server's latest or one that was set aside."""
+        keys = self.records.under("match", group_id) + self.records.under("earlier", group_id)
+        return map(self.records.get, keys)
 
-    def references(self, group_id: str) -> dict[str, str]:
-        """The id of each match, by the reference that outlasts it."""
-        matches = map(self.records.get, self.records.under("match", group_id))
-        return {match["reference"]: match["id"] for match in matches}
-
-    def _keys(self, group_id: str) -> list[str]:
+    def keys(self, group_id: str) -> list[str]:
         return [key for kind in _KINDS for key in self.records.under(kind, group_id)]

@@ -5,8 +5,8 @@ import secrets
 from markupsafe import Markup
 
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.device import conflicts
 from scorekeeper.device.phone_store import PhoneStore
+from scorekeeper.device.waiting_views import board_notices
 from scorekeeper.errors import NeedsServer
 from scorekeeper.formats.replica import mark
 from scorekeeper.web.plumbing.host import Host
@@ -45,10 +45,10 @@ class PhoneHost(Host):
         """A version is not enough: the server's fifth change may not be this phone's fifth."""
         store, play = self._store, match.play
         latest = [line.id for line in store.contents.matches[match.id].log[-1:]]
-        stuck = [(each.sent.id, each.fate) for each in store.stuck], store.records.under("gone")
+        notices = board_notices(store, match).lines
         return mark(
-            match.version, latest, match.successor, match.names, play.table, play.scores, stuck
+            match.version, latest, match.successor, match.names, play.table, play.scores, notices
         )
 
     def notices(self, match: StoredMatch) -> Markup:
-        return conflicts.notices(self._store, match)
+        return Markup(board_notices(self._store, match))

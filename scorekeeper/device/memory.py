@@ -13,6 +13,7 @@ from scorekeeper.core.records import (
     Change,
     Group,
     Kind,
+    Logged,
     MatchSummary,
     Session,
     StoredMatch,
@@ -21,7 +22,14 @@ from scorekeeper.core.records import (
 )
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.services.sender import new_seed
-from scorekeeper.services.storage import Receipt, Store, Transaction, expiry, match_mark
+from scorekeeper.services.storage import (
+    Receipt,
+    Store,
+    Transaction,
+    expiry,
+    link_digest,
+    match_mark,
+)
 
 
 class Kept(ABC):
@@ -44,10 +52,10 @@ class Kept(ABC):
         return summary_of(self.match)
 
 
-class _Whole(Kept):
+class Whole(Kept):
     def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
         self.group_id, self._match, self._log = match.group.id, match, log
-        self.mark = match_mark(match.id, match.version, match.changed_at)
+        self.mark = match_mark(match.id, match.version, match.changed_at, match.group.name_changes)
 
     @cached_property
     def match(self) -> StoredMatch:
@@ -58,27 +66,6 @@ class _Whole(Kept):
         return self._log
 
 
-class _Renamed(Kept):
-    """A new version for a new name, without reading a match that nobody may look at."""
-
-    def __init__(self, before: Kept, now: int) -> None:
-        self.group_id, self._before, self._now = before.group_id, before, now
-        self.mark = match_mark(before.mark, 1, now)
-
-    @cached_property
-    def match(self) -> StoredMatch:
-        old = self._before.match
-        return replace(old, version=old.version + 1, changed_at=self._now)
-
-    @cached_property
-    def log(self) -> Sequence[Change]:
-        return self._before.log
-
-    @cached_property
-    def summary(self) -> MatchSummary:
-        return self._before.summary
-
-
 @dataclass
 class Contents:
     groups: dict[str, Group] = field(default_factory=dict)
@@ -86,9 +73,20 @@ class Contents:
     matches: dict[str, Kept] = field(default_factory=dict)
     receipts: dict[str, tuple[Receipt, int]] = field(default_factory=dict)
     """Each with the time at which it expires."""
+    ended: dict[str, str | None] = field(default_factory=dict)
+    """The digest of each link that has ended. That of a deleted match has its group's id."""
+    unfinished: frozenset[str] = frozenset()
+    """Groups whose older matches have not arrived from the server yet."""
 
     def copy(self) -> "Contents":
-        return Contents({**self.groups}, {**self.sessions}, {**self.matches}, {**self.receipts})
+        return Contents(
+            {**self.groups},
+            {**self.sessions},
+            {**self.matches},
+            {**self.receipts},
+            {**self.ended},
+            self.unfinished,
+        )
 
     def groups_changed_since(self, old: "Contents") -> set[str]:
         groups = self.groups.keys() | old.groups.keys()
@@ -162,6 +160,7 @@ class MemoryTransaction(Transaction):
         for match_id, kept in list(contents.matches.items()):
             if (kept.summary.deleted_at or deleted_before) < deleted_before:
                 del contents.matches[match_id]
+                contents.ended[link_digest(match_id)] = kept.group_id
                 in_use = {each.session for each in self.summaries(kept.group_id)}
                 sessions = contents.sessions[kept.group_id]
                 contents.sessions[kept.group_id] = tuple(s for s in sessions if s.number in in_use)
@@ -171,7 +170,27 @@ class MemoryTransaction(Transaction):
         if match_id not in self.contents.matches:
             raise NotFound("not_found")
         kept = self.contents.matches[match_id]
-        return replace(kept.match, group=self.group(kept.group_id))
+        match, group = kept.match, self.group(kept.group_id)
+        renames_since = group.name_changes - match.group.name_changes
+        return replace(match, group=group, version=match.version + renames_since)
+
+    def every_match(self, group_id: str) -> Iterator[Logged | None]:
+        if group_id in self.contents.unfinished:
+            raise NeedsServer("history_on_its_way")
+        return super().every_match(group_id)
+
+    def has_ended(self, link_id: str) -> bool:
+        return link_digest(link_id) in self.contents.ended
+
+    def is_taken(self, link_id: str) -> bool:
+        contents = self.contents
+        in_use = {*contents.groups, *contents.matches}
+        in_use.update(kept.summary.watch_id for kept in contents.matches.values())
+        in_use.update(each.watch_id for held in contents.sessions.values() for each in held)
+        return link_id in in_use or self.has_ended(link_id)
+
+    def purged(self, group_id: str) -> list[str]:
+        return sorted(each for each, owner in self.contents.ended.items() if owner == group_id)
 
     def watched_match(self, watch_id: str) -> StoredMatch:
         for match_id, kept in self.contents.matches.items():
@@ -206,54 +225,60 @@ class MemoryTransaction(Transaction):
         contents = self.contents
         match effect:
             case commands.SaveGroup(group, changes_names):
-                contents.groups[group.id] = group
-                for match_id in self._match_ids(group.id) if changes_names else ():
-                    contents.matches[match_id] = _Renamed(contents.matches[match_id], self.now)
+                so_far = contents.groups.get(group.id, group).name_changes
+                contents.groups[group.id] = replace(group, name_changes=so_far + changes_names)
             case commands.AddSession(group_id, session):
                 contents.sessions[group_id] = (*contents.sessions.get(group_id, ()), session)
             case commands.AddMatch(match, log) | commands.RewriteMatch(match, log):
-                contents.matches[match.id] = _Whole(match, log)
+                self._keep(match, log)
             case commands.SaveMatch(match, change):
-                contents.matches[match.id] = _Whole(
-                    match, _after(contents.matches[match.id].log, change)
-                )
+                self._keep(match, _after(contents.matches[match.id].log, change))
             case commands.SetSuccessor(match_id, successor):
                 self._touch(replace(self.match(match_id), successor=successor))
             case commands.SetDeleted(match_id, at):
                 self._touch(replace(self.match(match_id), deleted_at=at))
             case commands.LeadHere():
                 raise NeedsServer("server_for_joining")
+            case commands.SetLinks(group_id, new_id):
+                self._replace_links(group_id, new_id)
+            case commands.RemoveGroup(group_id):
+                self._remove_group(group_id)
             case _:
                 assert_never(effect)
 
+    def _keep(self, match: StoredMatch, log: Sequence[Change]) -> None:
+        self.contents.matches[match.id] = Whole(
+            replace(match, group=self.group(match.group.id)), log
+        )
+
     def _touch(self, match: StoredMatch) -> None:
         newer = replace(match, version=match.version + 1, changed_at=self.now)
-        self.contents.matches[match.id] = _Whole(newer, self.contents.matches[match.id].log)
+        self.contents.matches[match.id] = Whole(newer, self.contents.matches[match.id].log)
 
-    def replace_links(self, group_id: str) -> str:
-        group = replace(self.group(group_id), id=new_seed())
+    def _replace_links(self, group_id: str, new_id: str) -> None:
+        group = replace(self.group(group_id), id=new_id)
         sessions = {s.number: s._replace(watch_id=new_seed()) for s in self.sessions(group_id)}
-        old = [self.contents.matches[match_id] for match_id in self._match_ids(group_id)]
-        ids = {kept.match.id: new_seed() for kept in old}
-        self.delete_group(group_id)
+        old = [(self.match(each), self.contents.matches[each].log) for each in self.marks(group_id)]
+        ids = {match.id: new_seed() for match, _ in old}
+        self._remove_group(group_id)
         self.contents.groups[group.id] = group
         self.contents.sessions[group.id] = tuple(sessions.values())
-        for kept in old:
-            match = replace(
-                kept.match,
-                id=ids[kept.match.id],
+        for match, log in old:
+            renewed = replace(
+                match,
+                id=ids[match.id],
                 watch_id=new_seed(),
                 group=group,
-                session=sessions[kept.match.session.number],
-                successor=ids.get(kept.match.successor or ""),
+                session=sessions[match.session.number],
+                successor=ids.get(match.successor or ""),
             )
-            self.contents.matches[match.id] = _Whole(match, kept.log)
-        return group.id
+            self._keep(renewed, log)
 
-    def delete_group(self, group_id: str) -> None:
+    def _remove_group(self, group_id: str) -> None:
         for match_id in self._match_ids(group_id):
             del self.contents.matches[match_id]
         del self.contents.groups[group_id]
+        self.contents.ended[link_digest(group_id)] = None
         self.contents.sessions.pop(group_id, None)
         self._keep_receipts(lambda receipt, _: receipt.group_id != group_id)
 

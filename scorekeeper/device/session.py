@@ -14,7 +14,7 @@ class RecordSessions(SessionInterface):
         owners, groups = own.get("owners", {}), store.contents.groups
         for group_id, name in own.get("unconfirmed", {}).items():
             for person in groups[group_id].people if group_id in groups else ():
-                if name_key(person.name) == name_key(name):
+                if name_key(name) in map(name_key, person.every_name):
                     owners[group_id] = person.id
         for group_id, owner in cookie.get("groups", {}).items():
             if group_id in groups and owners.get(group_id) is None:
@@ -27,7 +27,10 @@ class RecordSessions(SessionInterface):
         store: PhoneStore = app.extensions["store"]
         owners, unconfirmed = dict(session["groups"]), {}
         for group_id, owner in owners.items():
-            group, confirmed = store.contents.groups.get(group_id), store.confirmed.get(group_id)
+            group, confirmed = (
+                store.contents.groups.get(group_id),
+                store.standing.confirmed.groups.get(group_id),
+            )
             is_confirmed = confirmed is not None and owner in confirmed.names
             if store.has_server and group and owner in group.names and not is_confirmed:
                 # The server may give someone whom this phone added another id.

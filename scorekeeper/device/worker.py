@@ -63,6 +63,11 @@ def load(keys: str, read: Callable[[str], str], has_server: bool) -> None:
     _device.load(json.loads(keys), read, has_server)
 
 
+def catch_up(keys: str, read: Callable[[str], str]) -> str:
+    changes, has_news = _device.catch_up(json.loads(keys), read)
+    return json.dumps({"changes": changes, "hasNews": has_news})
+
+
 def answer(asked: str, body: Buffer) -> str:
     """The body of the answer follows, from `last_body`."""
     global _body

@@ -8,6 +8,7 @@ from scorekeeper.engine.codec import Codec, Field
 from scorekeeper.engine.feats import Feat, Results
 from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.table import (
+    Adjustment,
     EntryT,
     Lineup,
     MatchSoFar,
@@ -129,6 +130,26 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     ) -> tuple[TableT, EntryT | None]:
         """A changed table, tidied; and the entry for the round in play, if that completes it."""
         return table, None
+
+    def detail(self, entry: EntryT) -> int:
+        """How much an entry says. Of two with the same points, the one that says more is kept."""
+        return 0
+
+    def starts(self, table: TableT) -> Mapping[str, int]:
+        """The starting totals that the table typed."""
+        return {}
+
+    def adjustments(self, table: TableT) -> tuple[Adjustment, ...]:
+        return ()
+
+    def with_extras(
+        self, table: TableT, starts: Mapping[str, int], adjustments: Sequence[Adjustment]
+    ) -> TableT:
+        return table
+
+    def with_in_play(self, table: TableT, dealt_at: TableT, part: EntryT | None) -> TableT:
+        """`table` with this much entered of the round in play, which was dealt as at `dealt_at`."""
+        return table
 
     def with_sheet(
         self,

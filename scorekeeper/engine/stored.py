@@ -38,6 +38,7 @@ TOTAL = whole_number(-(10**15), 10**15)
 """Many rounds add up to more than one can hold."""
 SERIAL = whole_number(1, MAX_COUNT)
 SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
+ENTERED_AT = Field("entered_at", Maybe(whole_number(0, 10**14)), optional=True)
 
 
 class AllRules(Codec[RulesT]):
@@ -99,6 +100,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("result", game.result_codec),
         Field("dealer", Maybe(PLAYER)),
         Field("starter", Maybe(PLAYER)),
+        ENTERED_AT,
     )
     deal: Record[SomeDeal] = Record(
         Deal,

@@ -4,7 +4,7 @@ A player is any string. Stored matches use ids, and the referee uses names.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from scorekeeper.engine.house_rules import HouseRules, RulesT
@@ -76,10 +76,25 @@ class Round(Generic[RulesT, EntryT, ResultT]):
     result: ResultT
     dealer: str | None = None
     starter: str | None = None
+    entered_at: int | None = field(default=None, compare=False)
+    """Puts in order two rounds that each stand on only one copy of a match."""
 
     @property
     def id(self) -> str:
         return round_id(self.serial)
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points that the table added to a total, or took off (C23)."""
+
+    id: str
+    player: str
+    points: int
+    reason: str
+    after: int
+    """The last serial that had been saved. It counts from then."""
+    entered_at: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scorekeeper import registry
+from scorekeeper.core.comparison.settling import Settle
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
@@ -23,7 +24,7 @@ from scorekeeper.engine.codec import (
     Tagged,
 )
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.stored import SERIAL, codecs
+from scorekeeper.engine.stored import SERIAL, SERIAL_OR_ZERO, codecs
 from scorekeeper.formats.log_codecs import NAME
 
 _PLAYER = Field("player", PLAYER)
@@ -39,6 +40,10 @@ class GameCommands(NamedTuple):
 
 @cache
 def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
+    return Tagged(match_intents(game))
+
+
+def match_intents(game: SomeGame) -> dict[str, Record[Json]]:
     entry = Field("entry", game.entry_codec)
     some_entry = Maybe(game.entry_codec)
     was = Field("was", some_entry)
@@ -58,10 +63,18 @@ def intent_codec(game: SomeGame) -> Codec[MatchIntent]:
             Field("newcomers", Several(NAME)),
         ),
         "rename": Record(table_changes.RenameInMatch, _PLAYER, Field("name", NAME)),
+        "settle": Record(
+            Settle,
+            Field("compared_at", TEXT),
+            Field("table", codecs(game).table),
+            Field("unchanged", SERIAL_OR_ZERO),
+            Field("rounds", Several(codecs(game).round)),
+            Field("left_out", Several(codecs(game).round)),
+        ),
         "undo": Record(Undo, Field("change", Maybe(TEXT))),
         "redo": Record(Redo, Field("undo", Maybe(TEXT))),
     }
-    return Tagged(shared | _own(game).intents)
+    return shared | _own(game).intents
 
 
 def _step_codec(game: SomeGame) -> Codec[table_changes.Step]:

@@ -42,4 +42,5 @@ def side_codec(game: SomeGame) -> Codec[Side]:
         Field("name", ByPlayer(NAME), optional=True),
         Field("player", PLAYER, optional=True),
         Field("rounds", Several(stored.round), optional=True),
+        Field("left_out", Several(stored.round), optional=True),
     )

@@ -2,10 +2,19 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorekeeper.core.records import Change, Group, MatchSummary, Origin, Session, StoredMatch
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    MatchSummary,
+    Origin,
+    Person,
+    Session,
+    StoredMatch,
+)
 from scorekeeper.engine.codec import (
     FLAG,
     OBJECT,
@@ -15,15 +24,18 @@ from scorekeeper.engine.codec import (
     JsonObject,
     Maybe,
     MemberOf,
+    PlayerIds,
     Record,
     Several,
+    same_ids,
 )
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import SERIAL_OR_ZERO
 from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON
 from scorekeeper.formats.group_codecs import IMPORTS, MERGE, OFFSET, SEASONS
-from scorekeeper.formats.match_layout import lay_out, log_codec, read_play, stamps_codec
+from scorekeeper.formats.match_layout import lay_out, log_codec, play_codec, stamps_codec
 
-VERSION = 1
+_PLAYER_IN_JSON = re.compile(r'"(p\d+)"')
 
 
 class GroupRecord(NamedTuple):
@@ -31,20 +43,24 @@ class GroupRecord(NamedTuple):
     sessions: tuple[Session, ...]
     match_ids: tuple[str, ...]
     """In the order in which they were added."""
+    purged: tuple[str, ...] = ()
+    """The digests of its matches that were deleted, and are now gone for good."""
 
 
 _ID = Field("id", TEXT)
 _WATCH_ID = Field("watch_id", TEXT)
 _STARTED_AT = Field("started_at", MILLISECONDS)
-_GROUP = Record(
+_PERSON = Record(Person, *PERSON.fields, Field("former", Several(TEXT), optional=True))
+GROUP_ALONE = Record(
     Group,
     _ID,
     Field("name", TEXT, optional=True),
-    Field("people", Several(PERSON)),
+    Field("people", Several(_PERSON)),
     Field("last_player", SERIAL_OR_ZERO),
     Field("seasons", SEASONS),
     Field("last_merge", Maybe(MERGE)),
     Field("imports", IMPORTS),
+    Field("name_changes", SERIAL_OR_ZERO, optional=True),
 )
 _SESSION = Record(
     Session,
@@ -56,9 +72,10 @@ _SESSION = Record(
 )
 GROUP = Record(
     GroupRecord,
-    Field("group", _GROUP),
+    Field("group", GROUP_ALONE),
     Field("sessions", Several(_SESSION)),
     Field("matches", Several(TEXT), attribute="match_ids"),
+    Field("purged", Several(TEXT), optional=True),
 )
 _PLACE_IN_GROUP: Record[JsonObject] = Record(
     dict,
@@ -100,15 +117,31 @@ def mark(*content: object) -> str:
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
 
 
-def write_match(match: StoredMatch, log: Sequence[Change]) -> Json:
+def write_match(match: StoredMatch, log: Sequence[Change]) -> JsonObject:
     """The log is oldest first."""
     return _PLACE_IN_GROUP.write_attributes(match) | lay_out(match, log, MILLISECONDS)
 
 
-def read_match(data: Json, group: Group) -> StoredMatch:
+def match_text(match: StoredMatch, log: Sequence[Change]) -> str:
+    """A match's record. It names its own people, so it can outlast its group's record."""
+    text = as_text(write_match(match, log))
+    mentioned = set(_PLAYER_IN_JSON.findall(text))
+    people = {each.id: each.every_name for each in match.group.people if each.id in mentioned}
+    about_group = as_text({"people": people, "name_changes": match.group.name_changes})
+    return f"{text[:-1]},{about_group[1:]}"
+
+
+def read_match(data: Json, group: Group, ids: PlayerIds = same_ids) -> StoredMatch:
+    parts = play_codec(GAME.read(OBJECT.read(data).get("game"))).read(data, ids)
+    return with_play(data, group, parts.added_up())
+
+
+def with_play(data: Json, group: Group, play: SomeMatch) -> StoredMatch:
+    """The match of a record whose rounds have been read already."""
     fields = _PLACE_IN_GROUP.read(data) | stamps_codec(MILLISECONDS).read(data)
-    return StoredMatch(group=group, play=read_play(data), **fields)
+    fields["version"] += group.name_changes - data.get("name_changes", 0)
+    return StoredMatch(group=group, play=play, **fields)
 
 
-def read_log(data: Json) -> list[Change]:
-    return list(log_codec(GAME.read(data["game"])).read(data["log"]))
+def read_log(data: Json, ids: PlayerIds = same_ids) -> list[Change]:
+    return list(log_codec(GAME.read(data["game"])).read(data.get("log"), ids))

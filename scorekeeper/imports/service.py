@@ -5,19 +5,24 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
-from scorekeeper.core.commands import AddMatch, Command, RewriteMatch, SaveGroup, derived_id
-from scorekeeper.core.group.archive import Incoming, Logged
-from scorekeeper.core.group.merges import WholeGroup
-from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.commands import (
+    RewriteMatch,
+    SaveMatch,
+    derived_id,
+)
+from scorekeeper.core.group.archive import Incoming, load_archive
+from scorekeeper.core.records import Group, Logged, StoredMatch
+from scorekeeper.core.source import Subject
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.imports import files
 from scorekeeper.imports.plan.additions import Import, Plan
-from scorekeeper.imports.plan.group_join import Absorb, TwoGroups
+from scorekeeper.imports.plan.combination import notes_on
+from scorekeeper.imports.plan.group_join import Absorb
 from scorekeeper.imports.plan.reversal import TakeBack
 from scorekeeper.imports.readings.reading import Answers
-from scorekeeper.services import groups, states
 from scorekeeper.services.sender import Sender, new_seed
-from scorekeeper.services.storage import Receipt, Store, Transaction
+from scorekeeper.services.storage import Store
+from scorekeeper.services.writing import Write, execute
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,8 @@ def plan(
     store: Store, incoming: Incoming, options: Options, loaded: dict[str, Logged] | None = None
 ) -> Plan:
     with store.reading() as transaction:
-        state = states.archive(transaction, options.group_id, loaded)
+        group = Subject.find(transaction, options.group_id, None).group
+        state = load_archive(transaction, group, loaded)
         return Import("", incoming, options.differences).plan(state)
 
 
@@ -84,24 +90,26 @@ def import_understood(
     import_id = derived_id(key, "import") if key else new_seed()
     # Whatever is slow is read and built before the write begins, so that no other table waits.
     loaded: dict[str, Logged] = {}
-    known = len(plan(store, incoming, options, loaded).having("keep"))
-    with store.writing() as transaction:
-        receipt = transaction.receipt(key) if key else None
-        if receipt and receipt.group_id:
-            made = [transaction.match(match_id) for match_id in receipt.match_ids]
-            group = transaction.group(receipt.group_id)
-            return Imported(group, made, incoming.notes, False, import_id)
-        state = states.archive(transaction, options.group_id, loaded)
-        stamp = replace(sender.stamp(transaction.now, None), id=import_id)
-        command = Command(stamp, Import(new_seed(), incoming, options.differences))
-        effects = transaction.carry_out(state, command, state.group)
-        (group,) = (effect.group for effect in effects if isinstance(effect, SaveGroup))
-        made = [effect.match for effect in effects if isinstance(effect, AddMatch | RewriteMatch)]
-        if key:
-            transaction.add_receipt(key, Receipt(group.id, [match.id for match in made]))
+    planned = plan(store, incoming, options, loaded)
+    known = len(planned.having("keep"))
+    write = Write(
+        sender=sender,
+        read=lambda *_: Import(new_seed(), incoming, options.differences, loaded),
+        key=key,
+        group_id=options.group_id,
+        lists_matches=True,
+        command_id=import_id,
+    )
+    group, _, made, effects = execute(store, write)
+    assert group
+    if not effects:
+        return Imported(group, list(made), incoming.notes, False, import_id)
     updated = sum(isinstance(effect, RewriteMatch) for effect in effects)
     notes = [*incoming.notes, *([note("import_known", count=known)] if known else [])]
     notes += [note("import_updated", count=updated)] if updated else []
+    if combined := sum(isinstance(effect, SaveMatch) for effect in effects):
+        notes.append(note("import_combined", count=combined))
+        notes += [each for both in planned.combinations.values() for each in notes_on(both)]
     return Imported(group, [m for m in made if m.deleted_at is None], notes, id=import_id)
 
 
@@ -112,28 +120,18 @@ def has_been_saved(store: Store, data: bytes, options: Options, sender: Sender) 
 
 
 def take_back(store: Store, group_id: str, import_id: str, sender: Sender) -> None:
-    key = sender.receipt_key("take back", group_id, import_id)
-    with store.writing() as transaction:
-        if key and transaction.receipt(key):
-            return
-        state = states.archive(transaction, group_id)
-        command = Command(sender.stamp(transaction.now, state.group), TakeBack(import_id))
-        transaction.carry_out(state, command, state.group)
-        if key:
-            transaction.add_receipt(key, Receipt(group_id))
+    key, intent = sender.receipt_key("take back", group_id, import_id), TakeBack(import_id)
+    execute(store, Write(sender=sender, read=lambda *_: intent, key=key, group_id=group_id))
 
 
 def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
-    def join(transaction: Transaction) -> str:
-        # In one order, so that two writers never deadlock.
-        for each in sorted((group_id, other_id)):
-            transaction.group(each)
-        own, other = (states.archive(transaction, each) for each in (group_id, other_id))
-        moving = transaction.group(other_id)
-        state = TwoGroups(own, WholeGroup(moving, states.every_match(transaction, moving)), other)
-        transaction.carry_out(
-            state, Command(sender.stamp(transaction.now, own.group), Absorb()), own.group
-        )
-        return group_id
-
-    return groups.once(store, sender.receipt_key("absorb", group_id), join)
+    write = Write(
+        sender=sender,
+        read=lambda *_: Absorb(other_id),
+        key=sender.receipt_key("absorb", group_id),
+        group_id=group_id,
+        also_locks=[other_id],
+    )
+    group = execute(store, write).group
+    assert group
+    return group

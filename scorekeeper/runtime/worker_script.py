@@ -4,8 +4,8 @@ import json
 import re
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.formats import replica
 from scorekeeper.runtime import parts
+from scorekeeper.sync.vocabulary import format_number
 from scorekeeper.web.plumbing.assets import assets, trimmed
 
 _MODULES = (
@@ -30,7 +30,7 @@ def worker_script(has_server: bool, has_runtime: bool) -> bytes:
         "release": known.release,
         "files": [f"static/{known.release}/{name}" for name in known.files],
         "parts": parts.names() if has_runtime else None,
-        "format": replica.VERSION,
+        "format": format_number(),
         "hasServer": has_server,
     }
     folder = RESOURCES / "static" / "js" / "worker"

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorekeeper.core.group.archive import Logged
-from scorekeeper.core.records import Origin
+from scorekeeper.core.records import Logged, Origin
 from scorekeeper.formats.export_writer import write_export
 from scorekeeper.formats.sheets.writer import Dated, group_workbook
 from scorekeeper.services.history import day_of

@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from scorekeeper.core.commands import AddMatch, Command, Effect, derived_id
-from scorekeeper.core.group.new_matches import Rematch, StartMatch
+from scorekeeper.core.commands import Stamp
+from scorekeeper.core.group.new_matches import Rematch, StartMatch, rematch_of
 from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.source import Source, Subject, last_successor, present
 from scorekeeper.engine.house_rules import resolve
 from scorekeeper.registry import game_named
-from scorekeeper.services import states
 from scorekeeper.services.changes import Saved
 from scorekeeper.services.sender import Sender, new_seed
-from scorekeeper.services.storage import Receipt, Store, Transaction
+from scorekeeper.services.storage import Store
+from scorekeeper.services.writing import Write, Written, execute
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,18 @@ class NewMatch:
 
 def get(store: Store, match_id: str) -> StoredMatch:
     with store.reading() as transaction:
-        return states.present(transaction.match(match_id))
+        return present(transaction.match(match_id))
 
 
 def get_watched(store: Store, watch_id: str) -> StoredMatch:
     with store.reading() as transaction:
-        return states.present(transaction.watched_match(watch_id))
+        return present(transaction.watched_match(watch_id))
 
 
 def newest(store: Store, match: StoredMatch) -> StoredMatch:
     """Where the people of a match are now, however many they have played since."""
     with store.reading() as transaction:
-        return states.newest(transaction, match)
+        return last_successor(transaction, match)
 
 
 def _start_key(new: NewMatch, sender: Sender) -> str | None:
@@ -53,42 +54,31 @@ def is_repeat(store: Store, new: NewMatch, sender: Sender) -> bool:
 
 
 def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
-    key = _start_key(new, sender)
-    with store.writing() as transaction:
-        if key and (receipt := transaction.receipt(key)):
-            return Saved(states.present(transaction.match(receipt.match_ids[0])), False)
-        state = states.evening(transaction, new.group_id, transaction.now)
+    def read(*_: object) -> StartMatch:
         game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
-        intent = StartMatch(new_seed(), game, tuple(new.players), rules, new.new_session)
-        command = Command(sender.stamp(transaction.now, state.group), intent)
-        return _started(transaction, transaction.carry_out(state, command, state.group), key)
+        return StartMatch(new_seed(), game, tuple(new.players), rules, new.new_session)
+
+    key = _start_key(new, sender)
+    write = Write(sender=sender, read=read, key=key, group_id=new.group_id, lists_matches=True)
+    written = execute(store, write)
+    return Saved(present(_started(written)), bool(written.effects))
 
 
 def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False) -> Saved:
+    """Two phones that ask for a rematch get one match."""
+
+    def read(source: Source, subject: Subject, _: Stamp) -> Rematch | None:
+        return rematch_of(source, present(subject.needed_match()), carry_on)
+
     key = sender.receipt_key("rematch", match_id)
-    with store.writing() as transaction:
-        receipt = transaction.receipt(key) if key else None
-        old = states.present(transaction.match(match_id))
-        if receipt:
-            return Saved(states.present(transaction.match(receipt.match_ids[0])), False)
-        state = states.rematch_state(transaction, old)
-        intent = Rematch(_rematch_seed(transaction, state.newest), carry_on)
-        command = Command(sender.stamp(transaction.now, old.group), intent)
-        effects = transaction.carry_out(state, command, old)
-        return _started(transaction, effects, key) if effects else Saved(state.newest, False)
+    write = Write(sender=sender, read=read, key=key, match_id=match_id, lists_matches=True)
+    written = execute(store, write)
+    assert written.match
+    started = _started(written) if written.made else newest(store, present(written.match))
+    return Saved(present(started), bool(written.effects))
 
 
-def _rematch_seed(transaction: Transaction, latest: StoredMatch) -> str:
-    """Made from a link that they share, so phones that are apart start the same rematch."""
-    seed = derived_id(latest.id, "rematch")
-    while states.found(transaction.match, derived_id(seed, "match")):
-        seed = derived_id(seed, "rematch")
-    return seed
-
-
-def _started(transaction: Transaction, effects: Sequence[Effect], key: str | None) -> Saved:
-    (match,) = (effect.match for effect in effects if isinstance(effect, AddMatch))
-    if key:
-        transaction.add_receipt(key, Receipt(match.group.id, [match.id]))
-    return Saved(match, True)
+def _started(written: Written) -> StoredMatch:
+    """Starting a match may also end older ones, which are listed after it."""
+    return written.made[0]

@@ -1,11 +1,12 @@
 """Deleting matches, restoring them, and forgetting them for good."""
 
-from scorekeeper.core.commands import Command
+from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.deletion import KEPT_MILLISECONDS, DeleteMatch, RestoreMatch
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.services import states
+from scorekeeper.core.source import Source, Subject, present
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.storage import Receipt, Store
+from scorekeeper.services.storage import Store
+from scorekeeper.services.writing import Write, execute
 
 
 def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:
@@ -19,19 +20,15 @@ def restore(store: Store, match_id: str, sender: Sender) -> StoredMatch:
 def _change(
     store: Store, match_id: str, sender: Sender, intent: DeleteMatch | RestoreMatch
 ) -> StoredMatch:
-    key = sender.receipt_key(type(intent).__name__, match_id)
-    with store.writing() as transaction:
-        is_repeat = bool(key and transaction.receipt(key))
-        match = transaction.match(match_id)
-        if is_repeat:
-            return match
+    def read(_: Source, subject: Subject, __: Stamp) -> DeleteMatch | RestoreMatch:
         if isinstance(intent, DeleteMatch):
-            states.present(match)
-        command = Command(sender.stamp(transaction.now, match.group), intent)
-        transaction.carry_out(states.among_others(transaction, match), command, match)
-        if key:
-            transaction.add_receipt(key, Receipt(match.group.id))
-        return transaction.match(match_id)
+            present(subject.needed_match())
+        return intent
+
+    key = sender.receipt_key(type(intent).__name__, match_id)
+    match = execute(store, Write(sender=sender, read=read, key=key, match_id=match_id)).match
+    assert match
+    return match
 
 
 def purge(store: Store) -> None:

@@ -1,13 +1,13 @@
 """What a store must do. `tests/store/test_interface.py` holds every store to it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Effect, StateT, decide
-from scorekeeper.core.group.archive import Logged
-from scorekeeper.core.records import Change, Group, MatchSummary, Session, StoredMatch
+from scorekeeper.core.commands import Command, Effect, StateT, derived_id
+from scorekeeper.core.records import Group, Session, StoredMatch
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.formats.replica import mark
 
 _DAY = 24 * 60 * 60 * 1000
@@ -20,9 +20,17 @@ class Receipt(NamedTuple):
     match_ids: Sequence[str] = ()
 
 
-def match_mark(match_id: str, version: int, changed_at: int) -> str:
-    """The time tells apart two histories with one version number, as after a restore."""
-    return mark(match_id, version, changed_at)
+def match_mark(match_id: str, version: int, changed_at: int, name_changes: int) -> str:
+    """Changes whenever a match does, but not when it only gets a version for a new name.
+
+    The time tells apart two histories with one version number, as after a restore.
+    """
+    return mark(match_id, version - name_changes, changed_at)
+
+
+def link_digest(link_id: str) -> str:
+    """How a link that has ended is remembered. The link cannot be worked out from this."""
+    return derived_id(link_id, "ended")
 
 
 def expiry(receipt: Receipt, now: int) -> int:
@@ -30,58 +38,25 @@ def expiry(receipt: Receipt, now: int) -> int:
     return now + (90 * _DAY if receipt.group_id else _DAY)
 
 
-class Transaction(ABC):
+class Transaction(Source):
     """One moment of a store. An id that leads nowhere raises `NotFound`.
 
     In a transaction that writes, reading a group or a match makes the group's other writers wait.
     """
-
-    now: int
-
-    @abstractmethod
-    def group(self, group_id: str) -> Group:
-        """For the id of a group that was absorbed, the one that absorbed it."""
 
     @abstractmethod
     def group_ids(self) -> list[str]:
         """Oldest first."""
 
     @abstractmethod
-    def sessions(self, group_id: str) -> list[Session]:
-        """As `in_order` gives them."""
-
-    @abstractmethod
     def watched_session(self, watch_id: str) -> tuple[Group, Session]: ...
-
-    @abstractmethod
-    def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
-        """The matches of a group, or of one session, in the order in which they were added.
-
-        Here and below, those that are deleted are included.
-        """
-
-    @abstractmethod
-    def marks(self, group_id: str) -> dict[str, str]:
-        """The `match_mark` of each of a group's matches, by id, in the same order."""
 
     @abstractmethod
     def fingerprint(self, group_id: str, but: str | None = None) -> object:
         """Changes whenever the group does, or any match of it but that one. It is quick."""
 
     @abstractmethod
-    def match(self, match_id: str) -> StoredMatch: ...
-
-    @abstractmethod
     def watched_match(self, watch_id: str) -> StoredMatch: ...
-
-    @abstractmethod
-    def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
-        """Newest first."""
-
-    def every_match(self, group_id: str) -> Iterator[Logged | None]:
-        """In the order in which they were added. None stands for one that is damaged."""
-        for match in map(self.match, self.marks(group_id)):
-            yield match, self.log(match)[::-1]
 
     @abstractmethod
     def has_seen(self, match: StoredMatch, command_id: str, receipt_key: str) -> bool:
@@ -98,24 +73,19 @@ class Transaction(ABC):
     @abstractmethod
     def save(self, effects: Sequence[Effect]) -> None: ...
 
-    def carry_out(
-        self, state: StateT, command: Command[StateT], subject: StoredMatch | Group | None
-    ) -> list[Effect]:
-        return self.put_through(command, decide(state, command, self.now), subject)
-
     def put_through(
-        self, command: Command[StateT], effects: list[Effect], subject: StoredMatch | Group | None
-    ) -> list[Effect]:
-        """Saves what was decided. A phone also keeps the command, addressed to `subject`."""
+        self, command: Command[StateT], effects: list[Effect], subject: Subject
+    ) -> None:
+        """Saves what was decided. A phone also keeps the command, to send it later."""
         self.save(effects)
-        return effects
 
     @abstractmethod
-    def replace_links(self, group_id: str) -> str:
-        """Gives a group and all that it holds new ids, and returns the group's."""
+    def has_ended(self, link_id: str) -> bool:
+        """Whether a group or a match had this id, and was deleted or given new links."""
 
     @abstractmethod
-    def delete_group(self, group_id: str) -> None: ...
+    def purged(self, group_id: str) -> list[str]:
+        """The `link_digest` of each match that the group deleted, and that is now gone for good."""
 
     @abstractmethod
     def purge(self, deleted_before: int) -> None:

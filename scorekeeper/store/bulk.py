@@ -6,8 +6,7 @@ from itertools import groupby
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from scorekeeper.core.commands import RewriteMatch
-from scorekeeper.core.group.archive import Logged
-from scorekeeper.core.records import Group, Session
+from scorekeeper.core.records import Group, Logged, Session
 from scorekeeper.errors import Corrupt
 from scorekeeper.store import group_rows, log_rows, match_rows
 from scorekeeper.store.damage import stored_match

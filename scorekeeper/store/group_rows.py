@@ -15,6 +15,7 @@ from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import match_mark
+from scorekeeper.store import link_rows
 from scorekeeper.store.models import aliases, groups, matches, players, receipts, sessions
 from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
 
@@ -24,7 +25,7 @@ _ALIAS = (
     select(groups.c.token).join_from(aliases, groups).where(aliases.c.token == bindparam("token"))
 )
 _PEOPLE = (
-    select(players.c.number, players.c.name, players.c.retired)
+    select(players.c.number, players.c.name, players.c.retired, players.c.former)
     .where(players.c.group_id == bindparam("key"))
     .order_by(players.c.number)
 )
@@ -61,8 +62,11 @@ _SUMMARIES = (
 
 def load(work: Work, group_id: str) -> Group:
     row = _row(work, group_id)
-    people = (Person(f"p{n}", name, retired) for n, name, retired in work.run(_PEOPLE, key=row.id))
     try:
+        people = tuple(
+            Person(f"p{number}", name, retired, tuple(from_json(former)))
+            for number, name, retired, former in work.run(_PEOPLE, key=row.id).all()
+        )
         seasons, imports = (
             SEASONS.read(from_json(row.seasons)),
             IMPORTS.read(from_json(row.imports)),
@@ -71,7 +75,14 @@ def load(work: Work, group_id: str) -> Group:
     except (ValueError, TypeError, Impossible) as error:
         raise Corrupt("database_damaged") from error
     return Group(
-        row.token, row.name, tuple(people), row.last_player_number, seasons, merge, imports
+        row.token,
+        row.name,
+        people,
+        row.last_player_number,
+        seasons,
+        merge,
+        imports,
+        row.name_changes,
     )
 
 
@@ -112,7 +123,9 @@ def save(work: Work, group: Group) -> None:
         stored = set(load(work, group.id).people)
     except NotFound:
         stored = set()
-        made = insert(groups).values(token=group.id, created_at=work.now, revision=0, **values)
+        made = insert(groups).values(
+            token=group.id, created_at=work.now, revision=0, name_changes=0, **values
+        )
         work.keys[group.id] = work.run(made.returning(groups.c.id)).scalar_one()
     else:
         own = update(groups).filter_by(id=work.keys[group.id])
@@ -127,6 +140,7 @@ def save(work: Work, group: Group) -> None:
             "name": person.name,
             "name_key": name_key(person.name),
             "retired": person.retired,
+            "former": dump(person.former),
         }
         for person in group.people
         if person not in stored
@@ -139,7 +153,11 @@ def _number(person: Person) -> int:
 
 
 def remove(work: Work, group_id: str) -> None:
-    key = key_of(work, group_id)
+    link_rows.end_group(work, key_of(work, group_id))
+    _remove(work, key_of(work, group_id))
+
+
+def _remove(work: Work, key: int) -> None:
     _end_links(work, key)
     work.run(delete(groups).filter_by(id=key))
 
@@ -147,13 +165,14 @@ def remove(work: Work, group_id: str) -> None:
 def lead_here(work: Work, group_id: str, other_id: str) -> None:
     key, other = key_of(work, group_id), key_of(work, other_id)
     work.run(update(aliases).filter_by(group_id=other).values(group_id=key))
-    remove(work, other_id)
+    _remove(work, other)
     work.loaded.clear()
     work.run(insert(aliases), token=other_id, group_id=key)
 
 
-def replace_tokens(work: Work, group_id: str) -> str:
-    key, token = key_of(work, group_id), new_seed()
+def replace_tokens(work: Work, group_id: str, token: str) -> None:
+    key = key_of(work, group_id)
+    link_rows.end_group(work, key)
     _end_links(work, key)
     for table, columns in ((matches, ("token", "watch_token")), (sessions, ("watch_token",))):
         rows = work.run(select(table.c.id).filter_by(group_id=key)).scalars().all()
@@ -165,7 +184,6 @@ def replace_tokens(work: Work, group_id: str) -> str:
     work.run(delete(receipts).filter_by(group_id=key))
     work.run(delete(aliases).filter_by(group_id=key))
     work.run(update(groups).filter_by(id=key).values(token=token))
-    return token
 
 
 def _end_links(work: Work, key: int) -> None:
@@ -258,7 +276,11 @@ def _summary(
 
 
 def marks(work: Work, group_id: str) -> dict[str, str]:
-    return {row.token: match_mark(*row) for row in work.run(_MARKS, key=key_of(work, group_id))}
+    group = _row(work, group_id)
+    return {
+        match_id: match_mark(match_id, version, changed_at, group.name_changes)
+        for match_id, version, changed_at in work.run(_MARKS, key=group.id).all()
+    }
 
 
 def fingerprint(work: Work, group_id: str, but: str | None) -> object:

@@ -11,7 +11,7 @@ from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.errors import Corrupt
 from scorekeeper.formats.match_layout import read_play
-from scorekeeper.store import group_rows
+from scorekeeper.store import group_rows, link_rows
 from scorekeeper.store.cache import Cached
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
@@ -118,7 +118,11 @@ def add(work: Work, match: StoredMatch) -> None:
 
 def save(work: Work, match: StoredMatch, change: Change) -> None:
     _update(work, match)
-    if change.number:
+    if change.replaces_rounds:
+        first, own = change.number or 1, delete(rounds).filter_by(match_id=key_of(work, match.id))
+        work.run(own.where(rounds.c.number >= first))
+        _insert_rounds(work, match, range(first, match.play.next_number))
+    elif change.number:
         _save_round(work, match, change, change.number)
 
 
@@ -131,16 +135,24 @@ def _update(work: Work, match: StoredMatch) -> None:
 
 def set_successor(work: Work, match_id: str, successor: str | None) -> None:
     successor_key = key_of(work, successor) if successor else None
-    _touch(work, matches.c.id == key_of(work, match_id), successor_id=successor_key)
+    _touch(
+        work,
+        matches.c.id == key_of(work, match_id),
+        successor_id=successor_key,
+        changed_at=work.now,
+    )
 
 
 def set_deleted(work: Work, match_id: str, at: int | None) -> None:
-    _touch(work, matches.c.id == key_of(work, match_id), deleted_at=at)
+    _touch(work, matches.c.id == key_of(work, match_id), deleted_at=at, changed_at=work.now)
 
 
 def purge(work: Work, deleted_before: int) -> None:
     gone = delete(matches).where(matches.c.deleted_at < deleted_before)
-    for key in set(work.run(gone.returning(matches.c.group_id)).scalars()):
+    rows = work.run(gone.returning(matches.c.group_id, matches.c.token)).all()
+    for key, match_id in rows:
+        link_rows.end(work, [match_id], key)
+    for key in {row.group_id for row in rows}:
         # They name matches by row, and SQLite may give a row's number to another group's match.
         work.run(delete(receipts).where(receipts.c.group_id == key, receipts.c.made != ""))
         in_use = select(matches.c.session_id).filter_by(group_id=key)
@@ -155,14 +167,17 @@ def refresh_summaries(work: Work) -> None:
 
 
 def touch_group(work: Work, group_id: str) -> None:
-    _touch(work, matches.c.group_id == group_rows.key_of(work, group_id))
+    """Gives each match a new version, and leaves its mark, so that no phone fetches it again."""
+    key = group_rows.key_of(work, group_id)
+    work.run(update(groups).filter_by(id=key).values(name_changes=groups.c.name_changes + 1))
+    _touch(work, matches.c.group_id == key)
 
 
 def _touch(work: Work, which: ColumnElement[bool], **values: object) -> None:
     statement = (
         update(matches)
         .where(which)
-        .values(version=matches.c.version + 1, changed_at=work.now, **values)
+        .values(version=matches.c.version + 1, **values)
         .returning(matches.c.watch_token, matches.c.version)
     )
     work.news += [News(*row) for row in work.run(statement)]

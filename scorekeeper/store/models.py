@@ -48,6 +48,7 @@ class Group(Base):
     seasons: Mapped[str]
     last_merge: Mapped[str | None]
     imports: Mapped[str]
+    name_changes: Mapped[int]
 
 
 class Alias(Base):
@@ -56,6 +57,16 @@ class Alias(Base):
     __tablename__ = "aliases"
     token: Mapped[str] = mapped_column(primary_key=True)
     group_id: Mapped[int] = _owner("groups")
+
+
+class EndedLink(Base):
+    """A link that was replaced or deleted. A phone drops its copy only when it is told of one."""
+
+    __tablename__ = "ended_links"
+    __table_args__ = (Index(None, "group_id"),)
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    group_id: Mapped[int | None] = mapped_column(ForeignKey("groups.id", ondelete="SET NULL"))
+    """Set for a deleted match of a group that goes on."""
 
 
 class Player(Base):
@@ -67,6 +78,7 @@ class Player(Base):
     name: Mapped[str]
     name_key: Mapped[str]
     retired: Mapped[bool]
+    former: Mapped[str]
 
 
 class Session(Base):
@@ -158,3 +170,6 @@ settings, groups, aliases, players, sessions, matches, rounds, changes, receipts
     cast(Table, model.__table__)
     for model in (Setting, Group, Alias, Player, Session, Match, Round, Change, Receipt)
 )
+
+
+ended_links = cast(Table, EndedLink.__table__)

@@ -9,16 +9,17 @@ from scorekeeper.core.commands import (
     AddSession,
     Effect,
     LeadHere,
+    RemoveGroup,
     RewriteMatch,
     SaveGroup,
     SaveMatch,
     SetDeleted,
+    SetLinks,
     SetSuccessor,
 )
-from scorekeeper.core.group.archive import Logged
-from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Session, StoredMatch
+from scorekeeper.core.records import Change, Group, Kind, Logged, MatchSummary, Session, StoredMatch
 from scorekeeper.services.storage import Receipt, Transaction
-from scorekeeper.store import bulk, group_rows, log_rows, match_rows
+from scorekeeper.store import bulk, group_rows, link_rows, log_rows, match_rows
 from scorekeeper.store.work import Work
 
 
@@ -72,11 +73,14 @@ class SqlTransaction(Transaction):
     def add_receipt(self, key: str, receipt: Receipt) -> None:
         log_rows.add_receipt(self.work, key, receipt)
 
-    def replace_links(self, group_id: str) -> str:
-        return group_rows.replace_tokens(self.work, group_id)
+    def has_ended(self, link_id: str) -> bool:
+        return link_rows.has_ended(self.work, link_id)
 
-    def delete_group(self, group_id: str) -> None:
-        group_rows.remove(self.work, group_id)
+    def is_taken(self, link_id: str) -> bool:
+        return link_rows.is_taken(self.work, link_id)
+
+    def purged(self, group_id: str) -> list[str]:
+        return link_rows.purged(self.work, group_rows.key_of(self.work, group_id))
 
     def save(self, effects: Sequence[Effect]) -> None:
         for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):
@@ -112,5 +116,9 @@ class SqlTransaction(Transaction):
                 match_rows.set_deleted(work, match_id, at)
             case LeadHere(group_id, other):
                 group_rows.lead_here(work, group_id, other)
+            case SetLinks(group_id, new_id):
+                group_rows.replace_tokens(work, group_id, new_id)
+            case RemoveGroup(group_id):
+                group_rows.remove(work, group_id)
             case _:
                 assert_never(effect)

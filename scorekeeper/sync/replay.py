@@ -1,241 +1,178 @@
-"""Carries out a phone's waiting commands, in order and each once.
+"""Carries out a phone's waiting commands, in order and each once: the quick path.
 
 A phone does this to its copy, to show them. The server does it again, and has the last word.
+A strand of commands goes in whole. If one of them is refused, none does, and the phone compares.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from scorekeeper.core.commands import Command, Stamp, derived_id
-from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
-from scorekeeper.core.group.merges import MergePlayers, Unmerge, WholeGroup
-from scorekeeper.core.group.new_matches import Rematch, RematchState, StartMatch
-from scorekeeper.core.match.choices import must_wait
-from scorekeeper.core.match.edits import MatchIntent
-from scorekeeper.core.match.rounds import AddRound
-from scorekeeper.core.names import name_key, naming
-from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.engine.codec import PlayerIds
-from scorekeeper.engine.verdict import Problem
-from scorekeeper.errors import Malformed, NotFound, TooMany, Unavailable
+from scorekeeper.core.commands import Effect, SaveGroup, SaveMatch, decide
+from scorekeeper.core.group.people import person_in
+from scorekeeper.core.names import name_key
+from scorekeeper.core.records import Change, Group
+from scorekeeper.core.source import Subject, found
+from scorekeeper.engine.verdict import Conflict, Problem
+from scorekeeper.errors import Malformed, TooMany, Unavailable
 from scorekeeper.formats.replica import mark
-from scorekeeper.imports.plan.additions import Import
-from scorekeeper.imports.plan.reversal import TakeBack
-from scorekeeper.services import states
 from scorekeeper.services.storage import Receipt, Store, Transaction
-from scorekeeper.sync.sent_commands import VERSION, Sent, SomeIntent, read_intent
-from scorekeeper.sync.shifts import Shift, shifted
+from scorekeeper.sync import quick_path
+from scorekeeper.sync.arrival import People, arrived, later_names
+from scorekeeper.sync.sent_commands import VERSION, Base, Sent
+
+_START_A_GROUP = ("start", "import", "add_group")
 
 
-class Fate(Enum):
-    DONE = auto()
-    """Now, or before; or it was refused, and its sender had taken it back anyway."""
-    REFUSED = auto()
-    """It stays until its sender chooses."""
-    HELD = auto()
-    """It depends on one that was refused."""
-    LATER = auto()
-    """It is too early, or its group is not to be found."""
-
-
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
-    sent: Sent
-    """As it should be sent from now on."""
-    fate: Fate
-    intent: SomeIntent | None = None
-    problem: Problem | None = None
-    behind: str | None = None
-    """The refused command that holds it."""
-    was_there: bool = False
-    """It is a round that another phone had entered alike."""
+    done: list[Sent] = field(default_factory=list)
+    """They went in, now or before."""
+    refused: dict[str, Problem] = field(default_factory=dict)
+    """Why a strand did not go in, by its name. A strand in neither place must simply wait."""
 
-    @property
-    def is_void(self) -> bool:
-        return bool(self.problem or self.behind or self.was_there)
+
+class _NotYet(Exception):
+    """The command's group is not to be found here, or may not be started just now."""
 
 
 class Replay:
     def __init__(
         self,
-        store: Store,
-        refused: Mapping[str, Problem],
+        queue: Sequence[Sent],
+        bases: Mapping[str, Base],
+        done_before: Collection[str] = (),
         clock_error: int = 0,
         on_new_group: Callable[[], None] = lambda: None,
     ) -> None:
-        """What was `refused` before is not tried again: that would surprise its sender."""
-        self._store, self._refused = store, refused
+        """`bases` is by match. `done_before` is the phone's own commands since those bases."""
+        self._queue, self._bases = queue, bases
+        self._own_ids = {*done_before, *(sent.id for sent in queue)}
+        self._own_matches = {*bases, *(each for sent in queue for each in sent.matches)}
+        self._later_names = later_names(queue)
         self._clock_error, self._on_new_group = clock_error, on_new_group
-        self._outcomes: dict[str, Outcome] = {}
-        self._stuck: list[Outcome] = []
-        self.shifts: list[Shift] = []
+        self._unseen: dict[str, list[Change]] = {}
 
-    def run(self, queue: Sequence[Sent], most: int | None = None) -> list[Outcome]:
-        """Stops once `most` are done."""
-        undone_by, done = _standing_undos(queue), 0
-        taken_back = set(undone_by.values())
-        for sent in queue:
-            outcome = self._outcome(sent)
-            if outcome.fate in (Fate.REFUSED, Fate.HELD) and sent.id in taken_back:
-                outcome = replace(outcome, fate=Fate.DONE)
-            self._outcomes[sent.id] = outcome
-            if outcome.fate is Fate.REFUSED:
-                self._stuck.append(outcome)
-            undone = self._outcomes.get(undone_by.get(sent.id, ""))
-            if outcome.is_void and undone and isinstance(undone.intent, AddRound):
-                self.shifts.append(Shift(sent, undone.intent.deal.serial + 1, -1))
-            done += outcome.fate is Fate.DONE
-            if most and done >= most and not self._bears_on_the_rest(queue):
-                break
-        return list(self._outcomes.values())
+    def run(self, store: Store, refused: Mapping[str, Problem] | None = None) -> Outcome:
+        """Strands that are `refused` already are not tried."""
+        outcome = Outcome(refused=dict(refused or {}))
+        waiting = {sent.strand for sent in self._queue if sent.version > VERSION}
+        for batch in _batches(self._queue):
+            while commands := _without(batch, {*waiting, *outcome.refused}):
+                self._unseen, sent = {}, commands[0]
+                try:
+                    with store.writing() as transaction:
+                        for sent in commands:
+                            self._carry_out(transaction, sent)
+                except Unavailable:
+                    raise
+                except (_NotYet, TooMany):
+                    waiting.add(sent.strand)
+                except Problem as problem:
+                    outcome.refused[sent.strand] = problem
+                else:
+                    outcome.done += commands
+                    break
+        return outcome
 
-    def _bears_on_the_rest(self, queue: Sequence[Sent]) -> bool:
-        rest = queue[len(self._outcomes) :]
-        return bool(self.shifts) or any(sent.reverses in self._outcomes for sent in rest)
-
-    def _outcome(self, sent: Sent) -> Outcome:
-        target = self._outcomes.get(sent.reverses or "")
-        if sent.version > VERSION or (target and target.fate is Fate.LATER):
-            return Outcome(sent, Fate.LATER)
-        if target and target.is_void:
-            # What never went in needs no undoing, nor its undo any redoing.
-            return replace(target, sent=sent, fate=Fate.DONE, intent=None)
-        intent = group = None
-        try:
-            with self._store.writing() as transaction:
-                receipt = transaction.receipt(mark("command", sent.id, sent.group))
-                group = states.found(transaction.group, sent.group)
-                if group and group.id != sent.group:  # absorbed: the phone must address it anew
-                    return Outcome(sent, Fate.LATER)
-                match = transaction.match(sent.match) if sent.match else None
-                if match and transaction.has_seen(match, sent.id, ""):
-                    return Outcome(sent, Fate.DONE)
-                if receipt and sent.intent.get("do") != "add_round":
-                    return Outcome(sent, Fate.DONE)
-                sent = shifted(sent, match.play.game, self.shifts) if match else sent
-                ids = _player_ids(sent, group)
-                intent = read_intent(sent.intent, match.play.game if match else None, ids)
-                if receipt:
-                    return self._already_there(sent, intent, match)
-                if behind := self._holder(sent, intent):
-                    return Outcome(sent, Fate.HELD, intent, behind=behind)
-                has_changed = self._carry_out(transaction, sent, intent, group, match)
-                if sent.id in self._refused:
-                    raise self._refused[sent.id]  # after trying, which may give a newer reason
-        except Unavailable:
-            raise
-        except Problem as problem:
-            is_early = isinstance(intent, MatchIntent) and must_wait(intent, problem)
-            is_lost = group is None and isinstance(problem, NotFound | TooMany)
-            return Outcome(
-                sent, Fate.LATER if is_early or is_lost else Fate.REFUSED, intent, problem
-            )
-        if has_changed:
-            return Outcome(sent, Fate.DONE, intent)
-        return self._already_there(sent, intent, match)
-
-    def _already_there(self, sent: Sent, intent: SomeIntent, match: StoredMatch | None) -> Outcome:
-        if not (match and isinstance(intent, AddRound)):
-            return Outcome(sent, Fate.DONE, intent)
-        if serial := intent.saved_elsewhere(match.play):
-            self.shifts.append(Shift(sent, intent.deal.serial, serial - intent.deal.serial))
-        return Outcome(sent, Fate.DONE, intent, was_there=True)
-
-    def _holder(self, sent: Sent, intent: SomeIntent) -> str | None:
-        for stuck in self._stuck:
-            if stuck.sent.match != sent.match or stuck.sent.id in sent.despite:
-                continue
-            serial = stuck.intent.new_serial() if isinstance(stuck.intent, MatchIntent) else None
-            if serial and isinstance(intent, MatchIntent) and intent.builds_on(serial):
-                return stuck.sent.id
-        return None
-
-    def _carry_out(
-        self,
-        transaction: Transaction,
-        sent: Sent,
-        intent: SomeIntent,
-        group: Group | None,
-        match: StoredMatch | None,
-    ) -> bool:
-        started = (
-            derived_id(intent.seed, "match") if isinstance(intent, StartMatch | Rematch) else ""
-        )
-        if started and _exists(transaction, started):
-            return False  # two phones that are apart give their rematch the same seed
-        if group is None:
-            seed = intent.seed if isinstance(intent, StartMatch | Import) else None
-            if seed is None or sent.group != derived_id(seed, "group"):
-                raise NotFound("not_found")
-            self._on_new_group()
-        if match and match.group.id != sent.group:
-            raise Malformed("bad_request")
-        actor = _player_ids(sent, group)(sent.actor)
+    def _carry_out(self, transaction: Transaction, sent: Sent) -> None:
+        receipt_key = mark("command", sent.id, sent.group)
+        has_receipt = transaction.receipt(receipt_key) is not None
+        subject = _subject(transaction, sent)
+        if has_receipt or _has_its_line(transaction, sent, subject):
+            return
+        if sent.rename and subject.group and self._was_renamed_further(sent, subject.group):
+            return
         at = min(max(sent.at - self._clock_error, 1), transaction.now)
-        stamp = Stamp(
-            sent.id, actor if group and actor in group.names else "phone", at, offset=sent.offset
-        )
-        with naming(group.names if group else {}):
-            state = _state(transaction, intent, group, match, at)
-            effects = transaction.carry_out(state, Command(stamp, intent), match or group)
-        if not (effects and isinstance(intent, MatchIntent)):  # it has no line in a log
-            transaction.add_receipt(mark("command", sent.id, sent.group), Receipt(sent.group))
-        return bool(effects)
+        unseen = self._unseen_changes(transaction, subject, at)
+        subject, command = arrived(transaction, sent, subject, self._later_names, at)
+        try:
+            effects = decide(transaction, subject, command)
+        except Conflict as problem:
+            if problem.code != "import_all_known":
+                raise
+            effects = []
+        if subject.group is None:
+            self._check_new_group(sent, effects)
+        if sent.kind == "start":  # like a rematch, it rests on how the matches before it ended
+            unseen = [line for lines in self._unseen.values() for line in lines]
+        quick_path.check_untouched(sent, effects, unseen)
+        if subject.group and sent.begins:
+            base = self._bases.get(sent.begins)
+            quick_path.check_no_rival(transaction, sent, effects, base, self._own_matches)
+        elif subject.match and subject.match.successor not in self._own_matches:
+            base = self._bases.get(subject.match.id)
+            quick_path.check_not_left_behind(transaction, subject.match, effects, base, at)
+        transaction.save(effects)
+        if not any(
+            isinstance(effect, SaveMatch) and effect.change.id == sent.id for effect in effects
+        ):
+            transaction.add_receipt(receipt_key, Receipt(sent.group))
+
+    def _unseen_changes(self, transaction: Transaction, subject: Subject, at: int) -> list[Change]:
+        match = subject.match
+        if match and match.id not in self._unseen:
+            base = self._bases.get(match.id)
+            lines = quick_path.unseen_changes(transaction, match, base, self._own_ids, at)
+            self._unseen[match.id] = lines
+        return self._unseen[match.id] if match else []
+
+    def _check_new_group(self, sent: Sent, effects: Sequence[Effect]) -> None:
+        """Only a phone that puts a lost group back may say what its link is."""
+        made = next((each.group.id for each in effects if isinstance(each, SaveGroup)), None)
+        if made != sent.group:
+            raise _NotYet
+        self._on_new_group()
+
+    def _was_renamed_further(self, sent: Sent, group: Group) -> bool:
+        """Raises a `Conflict` if someone else has given the person a different name meanwhile."""
+        assert sent.rename
+        player, name = sent.rename
+        if player not in sent.people:
+            return False
+        people = People(sent, group, self._later_names)
+        same = people.id_of(player)
+        person = person_in(people.group, same)
+        if name_key(person.name) in map(name_key, (*sent.people[player], name)):
+            return False
+        if name_key(name) in map(name_key, person.former):
+            return True
+        raise Conflict("name_changed", was=sent.people[player][-1], theirs=person.name, mine=name)
 
 
-def _state(
-    transaction: Transaction,
-    intent: SomeIntent,
-    group: Group | None,
-    match: StoredMatch | None,
-    at: int,
-) -> object:
-    group_id = group.id if group else None
-    if isinstance(intent, MatchIntent) and match:
-        return states.match_state(transaction, match)
-    if isinstance(intent, Rematch | DeleteMatch | RestoreMatch):
-        if match is None:
-            raise Malformed("bad_request")
-        if not isinstance(intent, Rematch):
-            return states.among_others(transaction, match)
-        # Rounds may have been played in it, so it starts whatever else has been started since.
-        return RematchState(states.evening(transaction, group_id, at), match, match)
-    if isinstance(intent, StartMatch):
-        return states.evening(transaction, group_id, at)
-    if isinstance(intent, Import | TakeBack):
-        return states.archive(transaction, group_id)
-    if isinstance(intent, MergePlayers | Unmerge) and group:
-        return WholeGroup(group, states.every_match(transaction, group))
-    return group
+def _subject(transaction: Transaction, sent: Sent) -> Subject:
+    group = found(transaction.group, sent.group)
+    if group is None and (sent.kind not in _START_A_GROUP or transaction.is_taken(sent.group)):
+        raise _NotYet
+    if group and group.id != sent.group:  # absorbed, so the phone must address it anew
+        raise _NotYet
+    match = transaction.match(sent.match) if sent.match else None
+    if match and match.group.id != sent.group:
+        raise Malformed("bad_request")
+    return Subject(group, match)
 
 
-def _exists(transaction: Transaction, match_id: str) -> bool:
-    return states.found(transaction.match, match_id) is not None
+def _has_its_line(transaction: Transaction, sent: Sent, subject: Subject) -> bool:
+    begun = found(transaction.match, sent.begins) if sent.begins else None
+    for match in (subject.match, begun):
+        if match and transaction.has_seen(match, sent.id, ""):
+            return True
+    if begun or (sent.begins and transaction.has_ended(sent.begins)):
+        raise Conflict("match_begun_elsewhere")  # two phones that are apart begin the same rematch
+    return False
 
 
-def _player_ids(sent: Sent, group: Group | None) -> PlayerIds:
-    """Someone whom the phone added is known by name, or else is the next to be numbered.
-
-    Someone who has been merged since is whoever they became.
-    """
-    known = {name_key(person.name): person.id for person in (group.people if group else ())}
-    last = group.last_player if group else 0
-    ids = group.last_merge.successors if group and group.last_merge else {}
-    for player, name in sent.people.items():
-        if name_key(name) not in known:
-            last += 1
-            known[name_key(name)] = f"p{last}"
-        ids[player] = known[name_key(name)]
-    return lambda player: ids.get(player, player)
+def _batches(queue: Sequence[Sent]) -> Iterator[list[Sent]]:
+    """The shortest runs of each group's commands that cut no strand in two."""
+    for group_id in dict.fromkeys(sent.group for sent in queue):
+        commands = [sent for sent in queue if sent.group == group_id]
+        last_of = {sent.strand: index for index, sent in enumerate(commands)}
+        first = end = 0
+        for index, sent in enumerate(commands):
+            end = max(end, last_of[sent.strand])
+            if index == end:
+                yield commands[first : index + 1]
+                first = index + 1
 
 
-def _standing_undos(queue: Sequence[Sent]) -> dict[str, str]:
-    """What each undo takes back, unless it is redone."""
-    undone_by: dict[str, str] = {}
-    for sent in queue:
-        if sent.reverses and sent.is_undo:
-            undone_by[sent.id] = sent.reverses
-        elif sent.reverses:
-            undone_by.pop(sent.reverses, None)
-    return undone_by
+def _without(commands: Sequence[Sent], strands: Collection[str]) -> list[Sent]:
+    return [sent for sent in commands if sent.strand not in strands]

@@ -12,26 +12,41 @@ from scorekeeper.services.storage import Transaction
 
 class Update(NamedTuple):
     records: dict[str, str]
-    outdated: set[str]
-    """The marks of records to drop."""
+    is_whole: bool
+    """False when older matches are left for the next call."""
 
 
-def update(transaction: Transaction, group_id: str, have: Collection[str]) -> Update:
-    """`have` is the marks of the records that the phone holds for this group."""
-    group, marks = transaction.group(group_id), transaction.marks(group_id)
-    records = {}
-    for match_id, own in list(marks.items()):
-        if own not in have:
-            try:
-                match, place = transaction.match(match_id), f"{group_id}/{match_id}/{own}"
-                log = transaction.log(match)[::-1]
-            except Corrupt:  # the phone still gets the others
-                del marks[match_id]
-                continue
-            records[f"match/{place}"] = as_text(replica.write_match(match, log))
-            records[f"summary/{place}"] = as_text(replica.SUMMARY.write(summary_of(match)))
-    head = GroupRecord(group, tuple(transaction.sessions(group_id)), tuple(marks))
+def update(
+    transaction: Transaction,
+    group_id: str,
+    have: Collection[str],
+    room: float = float("inf"),
+    urgent: Collection[str] = (),
+) -> Update:
+    """The records whose marks are not in `have`, newest match first, in about `room` characters.
+
+    The group's own record and the `urgent` matches come however little room there is.
+    """
+    marks = transaction.marks(group_id)
+    lacking = [match_id for match_id in reversed(marks) if marks[match_id] not in have]
+    records, is_whole = {}, True
+    for match_id in sorted(lacking, key=lambda each: each not in urgent):
+        if room <= 0 and match_id not in urgent:
+            is_whole = False
+            break
+        try:
+            match = transaction.match(match_id)
+            text = replica.match_text(match, transaction.log(match)[::-1])
+        except Corrupt:  # the phone still gets the others, and keeps its own copy of this one
+            del marks[match_id]
+            continue
+        place = f"{group_id}/{match_id}/{marks[match_id]}"
+        records[f"match/{place}"] = text
+        records[f"summary/{place}"] = as_text(replica.SUMMARY.write(summary_of(match)))
+        room -= len(text)
+    sessions, purged = transaction.sessions(group_id), transaction.purged(group_id)
+    head = GroupRecord(transaction.group(group_id), tuple(sessions), tuple(marks), tuple(purged))
     text = as_text(replica.GROUP.write(head))
     if mark(text) not in have:
         records[f"group/{group_id}/{mark(text)}"] = text
-    return Update(records, set(have) - {mark(text), *marks.values()})
+    return Update(records, is_whole)

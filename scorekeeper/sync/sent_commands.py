@@ -1,19 +1,12 @@
 """A command as a phone keeps and sends it. Every later release reads each version of this."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from scorekeeper.core.commands import Intent
-from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
-from scorekeeper.core.group.merges import MergePlayers, Unmerge
-from scorekeeper.core.group.new_matches import Rematch, StartMatch
-from scorekeeper.core.group.people import ChangePerson, NameGroup
-from scorekeeper.core.group.seasons import AddSeason, RemoveSeason
-from scorekeeper.core.match.edits import MatchIntent
+from scorekeeper.core.commands import derived_id
 from scorekeeper.engine.codec import (
-    FLAG,
     OBJECT,
-    PLAYER,
     TEXT,
     ByPlayer,
     Codec,
@@ -21,24 +14,17 @@ from scorekeeper.engine.codec import (
     Json,
     JsonObject,
     Maybe,
-    Plain,
     PlayerIds,
     Record,
     Several,
-    Tagged,
+    same_ids,
 )
-from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.stored import codecs
-from scorekeeper.engine.verdict import note
-from scorekeeper.formats.export_format import COMMAND_ID, COUNT, GAME, MILLISECONDS
-from scorekeeper.formats.group_codecs import DAY, OFFSET
-from scorekeeper.formats.intents import intent_codec
-from scorekeeper.imports.matches.export_reader import parsed, read_document
-from scorekeeper.imports.plan.additions import Import
-from scorekeeper.imports.plan.reversal import TakeBack
+from scorekeeper.engine.stored import SERIAL_OR_ZERO
+from scorekeeper.formats.earlier import commands_1
+from scorekeeper.formats.export_format import COMMAND_ID, COUNT, MILLISECONDS, PLAYER_ID
+from scorekeeper.formats.group_codecs import OFFSET
 
-VERSION = 1
-SomeIntent = Intent[Json]
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -52,25 +38,57 @@ class Sent:
     group: str
     match: str | None
     intent: JsonObject
-    people: dict[str, str]
-    """The names of those whose ids the phone made up. A server may number them otherwise."""
-    despite: tuple[str, ...] = ()
-    """Commands whose fate its sender had been shown. They neither hold it back nor move it."""
+    people: dict[str, tuple[str, ...]]
+    """Every name that the phone has had for those whom it mentions, and for those whom it added."""
+    confirmed: int = 0
+    """The highest player number that came from the server."""
+    strand: str = ""
+    """Commands with the same strand go in together, or not at all."""
     version: int = VERSION
     offset: int | None = None
 
     @property
-    def reverses(self) -> str | None:
-        """The command that an undo takes back, or the undo that a redo puts back."""
-        target = self.intent.get("change" if self.is_undo else "undo")
-        return target if isinstance(target, str) else None
+    def kind(self) -> str:
+        return str(self.intent.get("do"))
 
     @property
-    def is_undo(self) -> bool:
-        return self.intent.get("do") == "undo"
+    def begins(self) -> str | None:
+        """The id of the match that it adds."""
+        if self.kind in ("start", "rematch"):
+            return derived_id(str(self.intent.get("seed")), "match")
+        whole = self.intent.get("match")
+        return (
+            str(whole.get("id")) if self.kind == "add_whole" and isinstance(whole, dict) else None
+        )
+
+    @property
+    def matches(self) -> list[str]:
+        """The matches that it changes or adds."""
+        return [each for each in (self.match, self.begins) if each]
+
+    @property
+    def rename(self) -> tuple[str, str] | None:
+        """The player whom it renames, and the new name."""
+        player, name = self.intent.get("player"), self.intent.get("name")
+        is_rename = self.kind in ("rename", "change_person") and isinstance(name, str)
+        return (str(player), str(name)) if is_rename else None
 
 
-SENT = Record(
+class Base(NamedTuple):
+    """The server's copy of a match, as it was when the phone began to change it."""
+
+    mark: str | None
+    """That of the record. None, like `line`, for a match that the server did not have."""
+    line: str | None
+    """The id of the newest line of its log."""
+    newest_match: str | None
+    """The last match that the group had then. The phone had not seen any after it."""
+
+
+BASE = Record(
+    Base, Field("mark", Maybe(TEXT)), Field("line", Maybe(TEXT)), Field("newest_match", Maybe(TEXT))
+)
+_SENT = Record(
     Sent,
     Field("version", COUNT),
     Field("id", COMMAND_ID),
@@ -80,86 +98,39 @@ SENT = Record(
     Field("group", COMMAND_ID),
     Field("match", Maybe(COMMAND_ID)),
     Field("intent", OBJECT),
-    Field("people", ByPlayer(TEXT)),
+    Field("people", ByPlayer(Several(TEXT))),
+    Field("confirmed", SERIAL_OR_ZERO, optional=True),
+    Field("strand", COMMAND_ID, optional=True),
     Field("offset", Maybe(OFFSET)),
-    Field("despite", Several(COMMAND_ID), optional=True),
 )
 
 
-def _is_seed(data: Json) -> bool:
-    """Links are made from it, so it must be too long to guess."""
-    return isinstance(data, str) and bool(re.fullmatch("[A-Za-z0-9_-]{22,64}", data))
+class _AnyVersion(Codec[Sent]):
+    def write(self, value: Sent) -> Json:
+        return _SENT.write(replace(value, version=max(value.version, VERSION)))
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> Sent:
+        is_first_version = OBJECT.read(data).get("version") == 1
+        return _SENT.read(commands_1.upgrade(data) if is_first_version else data, PLAYER_ID.read)
 
 
-_SEED = Field("seed", Plain(_is_seed, note("wants_id")))
-_NAME = Field("name", Maybe(TEXT))
-_TO_A_GROUP: dict[str, Record[Json]] = {
-    "rematch": Record(
-        Rematch, _SEED, Field("carry_on", FLAG, attribute="carries_on", optional=True)
-    ),
-    "name_group": Record(NameGroup, _NAME),
-    "change_person": Record(
-        ChangePerson,
-        Field("player", PLAYER),
-        _NAME,
-        Field("retired", Maybe(FLAG)),
-    ),
-    "delete_match": Record(DeleteMatch),
-    "restore_match": Record(RestoreMatch),
-    "add_season": Record(AddSeason, Field("name", TEXT), Field("from", DAY, attribute="first_day")),
-    "remove_season": Record(RemoveSeason, Field("name", TEXT)),
-    "take_back": Record(TakeBack, Field("import", TEXT, attribute="import_id")),
-    "unmerge": Record(Unmerge, Field("merge", TEXT)),
-    "merge": Record(MergePlayers, Field("kept", PLAYER), Field("gone", PLAYER)),
-}
+SENT = _AnyVersion()
 
 
-def _start(game: SomeGame) -> Codec[SomeIntent]:
-    fields = (
-        _SEED,
-        Field("game", GAME),
-        Field("players", Several(TEXT)),
-        Field("rules", codecs(game).rules),
-        Field("new_session", FLAG),
-        Field("known", Several(Maybe(PLAYER)), optional=True),
-    )
-    return Tagged({"start": Record(StartMatch, *fields)})
+def strand_for(sent: Sent, earlier: Sequence[Sent]) -> str:
+    """A match's commands share a strand with each other, and with the matches begun after them."""
+    before = None
+    if sent.match:
+        before = next((each for each in reversed(earlier) if sent.match in each.matches), None)
+    if sent.begins and before is None:
+        in_group = (each for each in reversed(earlier) if each.group == sent.group)
+        before = next((each for each in in_group if each.matches), None)
+    return before.strand if before else sent.id
 
 
-def _import(seed: str, export: str, differences: str | None) -> Import:
-    return Import(seed, read_document(parsed(export)), differences)
-
-
-_IMPORT = Record(
-    _import,
-    _SEED,
-    Field("export", TEXT),
-    Field("differences", Maybe(TEXT)),
-)
-
-
-def write_import(intent: Import, export: bytes) -> JsonObject:
-    """Whatever the file was, what the phone added or changed travels as an export."""
-    answers = {"seed": intent.seed, "differences": intent.differences}
-    return {"do": "import", **answers, "export": export.decode()}
-
-
-def write_intent(intent: SomeIntent, game: SomeGame | None) -> JsonObject:
-    """`game` is that of the match which it is for, if any."""
-    codec: Codec[Json] = Tagged(_TO_A_GROUP)
-    if isinstance(intent, StartMatch):
-        codec = _start(intent.game)
-    elif isinstance(intent, MatchIntent) and game:
-        codec = intent_codec(game)
-    return OBJECT.read(codec.write(intent))
-
-
-def read_intent(data: JsonObject, game: SomeGame | None, ids: PlayerIds) -> SomeIntent:
-    kind = TEXT.read(data.get("do"))
-    if kind == "start":
-        return _start(GAME.read(data.get("game"))).read(data, ids)
-    if kind == "import":
-        return _IMPORT.read(data)
-    if game and kind not in _TO_A_GROUP:
-        return intent_codec(game).read(data, ids)
-    return Tagged[SomeIntent](_TO_A_GROUP).read(data, ids)
+def with_strands(commands: Sequence[Sent]) -> list[Sent]:
+    """Gives a strand to each command of version 1."""
+    stranded: list[Sent] = []
+    for sent in commands:
+        stranded.append(sent if sent.strand else replace(sent, strand=strand_for(sent, stranded)))
+    return stranded

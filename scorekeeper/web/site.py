@@ -22,6 +22,7 @@ from scorekeeper.web.pages import (
     scoreboard,
     sharing,
     static_files,
+    waiting_rounds,
 )
 from scorekeeper.web.plumbing import errors, filters, guards
 from scorekeeper.web.plumbing.templates import Templates
@@ -42,6 +43,7 @@ _PAGES = (
     scoreboard,
     sharing,
     match_settings,
+    waiting_rounds,
 )
 _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 

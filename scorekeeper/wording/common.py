@@ -155,11 +155,7 @@ SENTENCES = {
     "choice_in_new_match": "Save in the new match",
     "choice_in_this_match": "Keep it in this match",
     "waits_for_round": "It goes in once {word} {number} is complete.",
-    "choice_try_again": "Try again",
     # On the phone
-    "refused_before": "This was refused before.",
-    "server_said": "{reason}",
-    "sync_too_much": "A phone can sync at most {groups} groups and {commands} changes at once.",
     "server_for_sharing": "Sharing a link needs the server, which is out of reach just now.",
     "server_for_links": "Replacing the links needs the server, which is out of reach just now.",
     "server_for_deleting": "Deleting a group needs the server, which is out of reach just now.",

@@ -1,6 +1,6 @@
 // @ts-check
 // Which deal a draft or a waiting entry is for. A deal keeps its serial, whatever its number.
-/** @import { Basis, Board, Entry, Place, Placed } from "./types.d.ts" */
+/** @import { Basis, Board, Entry, Placed } from "./types.d.ts" */
 
 /**
  * Whether its round has been saved, or taken away, since it was begun.
@@ -52,24 +52,6 @@ export function basisFor(board, round) {
   if (round === board.round) return board.inPlay;
   const serial = board.inPlay.deal.serial + round - board.round;
   return { ...board.later, deal: { ...board.later.deal, serial, after: serial - 1 } };
-}
-
-/**
- * An entry moved as far as `first` is moved by going to `place`.
- * @param {Entry} entry
- * @param {Entry} first
- * @param {Place} place
- * @returns {Entry}
- */
-export function movedWith(entry, first, place) {
-  const distance = entry.basis && first.basis
-    ? entry.basis.deal.serial - first.basis.deal.serial
-    : entry.round - first.round;
-  const round = place.round + distance;
-  if (!entry.basis) return { ...entry, round, seen: null };
-  const serial = place.serial + distance;
-  const deal = { ...entry.basis.deal, serial, after: distance ? serial - 1 : place.after };
-  return { ...entry, round, basis: { ...entry.basis, deal, was: null } };
 }
 
 /**

@@ -8,6 +8,7 @@ const SILENCE_MS = 45_000;
 const board = byId("board");
 const page = new URLSearchParams(location.search).get("page");
 const address = `${location.pathname}?${page ? `page=${encodeURIComponent(page)}&` : ""}release=${release}&since=`;
+const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
 const listeners = [];
 let stream = null;
 let streamWorks = false;
@@ -63,12 +64,22 @@ function report(message) {
   setText(byId("connection"), message);
 }
 
+/** A board that the service worker kept takes no entry, until it is known to be the latest. */
+function setKept(isKept) {
+  document.documentElement.toggleAttribute("data-kept", isKept);
+  document.body.inert = isKept;
+}
+
 async function fetchBoard() {
+  const wasKept = document.body.inert;
   try {
     const began = Date.now();
     const response = await request(address + state.mark, { headers: AS_JSON });
     const owner = response.headers.get("Scorekeeper-Owner");
     if (owner !== null && owner !== board.dataset.owner) return location.reload();
+    if (response.redirected) return location.replace(new URL(response.url).pathname);
+    if (wasKept && response.status === 200 && !isReload) return location.reload();
+    setKept(false);
     if (response.status === 204) {
       currentAt = began;
       listeners.forEach((listener) => listener());
@@ -87,6 +98,7 @@ async function fetchBoard() {
     currentAt = began;
     update(html);
   } catch {
+    setKept(false);
     report("No connection. These are the last scores seen.");
   }
 }
@@ -166,7 +178,11 @@ addEventListener("synced", () => {
 addEventListener("pointerup", stayAwake); // WebKit grants a wake lock only after a tap
 addEventListener("pageshow", ({ persisted }) => persisted && wake());
 addEventListener("pagehide", () => stream?.close());
+if ("kept" in document.documentElement.dataset) {
+  setKept(true);
+  report("Catching up. These are the last scores seen.");
+}
 listen();
 stayAwake();
-if (navigator.serviceWorker?.controller) refresh();
+if (navigator.serviceWorker?.controller || document.body.inert) refresh();
 setTimeout(followSuccessor); // once the entry script has said whether it may leave

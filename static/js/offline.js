@@ -18,6 +18,13 @@ const toSettle = element(
   { class: "notice bad" },
   element("a", { href: `${root}waiting` }, "A change on this phone needs you to choose."),
 );
+const hasNewer = element(
+  "p",
+  { class: "notice", role: "status" },
+  "Newer scores have arrived. ",
+  element("a", { href: location.pathname + location.search }, "Show them"),
+);
+const openedAt = Date.now() - performance.now();
 const savesData = Reflect.get(navigator, "connection")?.saveData === true;
 
 /** @type {Status | null} */
@@ -35,10 +42,11 @@ async function tellWorker(wantsSync) {
 }
 
 /** @param {Status} now */
-function pillText({ state, progress, waiting, isInReach, isFull }) {
+function pillText({ state, progress, waiting, isInReach, isFull, isFetching }) {
   if (isFull) return "Storage is full";
   // A change that goes straight through should not flash past.
   if (waiting && (!isInReach || Date.now() - waitingSince > SETTLE_MS)) return `${waiting} to sync`;
+  if (isFetching && state === "ready") return "Older matches to come";
   if (panel) return "";
   if (state === "downloading") return `Getting ready, ${Math.round(progress * 100)}%`;
   if (state === "starting") return "Nearly ready";
@@ -70,7 +78,7 @@ function draw() {
   pill.hidden = !pill.textContent;
   drawPanel(status);
   const isShownHere = hasBoard || document.getElementById("settling");
-  if (!(isReady && status.refused) || isShownHere) toSettle.remove();
+  if (!(isReady && status.needsChoice) || isShownHere) toSettle.remove();
   else if (!toSettle.isConnected) document.querySelector(".page")?.prepend(toSettle);
 }
 
@@ -92,11 +100,14 @@ function hear(now) {
   status = now;
   draw();
   askToPersist(now);
-  if (!now.hasNews) return;
-  dispatchEvent(new Event("synced"));
-  // The page was drawn from this phone's copy, just before the server's news came.
-  const isFresh = performance.now() < RENEWABLE_MS;
-  if ("renewable" in page.dataset && isFresh && !hasBoard) location.reload();
+  if (now.hasNews) dispatchEvent(new Event("synced"));
+  if (now.newsAt > openedAt && !hasBoard && "copy" in page.dataset) showNews();
+}
+
+/** The page was drawn from this phone's copy, before the server's news came. */
+function showNews() {
+  if ("renewable" in page.dataset && performance.now() < RENEWABLE_MS) location.reload();
+  else if (!hasNewer.isConnected) document.querySelector(".page")?.prepend(hasNewer);
 }
 
 /**
@@ -142,7 +153,7 @@ navigator.serviceWorker.addEventListener("controllerchange", () => {
 setInterval(() => {
   if (document.hidden) return;
   tellWorker(
-    Boolean(status && (status.waiting > status.refused || !status.isInReach || status.isFull)),
+    Boolean(status && (status.waiting || status.isFetching || !status.isInReach || status.isFull)),
   );
   draw();
 }, BEAT_MS);

@@ -41,10 +41,21 @@ export function add(entry, replaces) {
   flush();
 }
 
+/** The match's earlier entries that have not gone in. The server says whether this one must wait. */
+function aheadOf({ key, reference }) {
+  const all = entries();
+  return all
+    .slice(0, all.findIndex((each) => each.key === key))
+    .filter((each) => each.reference === reference && !each.sent)
+    .map(({ kind, round, refusal }) => ({ kind, round, is_conflict: refusal?.status === 409 }));
+}
+
 async function post(entry) {
+  const ahead = aheadOf(entry);
   const body = new URLSearchParams([...entry.fields, ["key", entry.key], ["csrf_token", token]]);
   for (const name of ["round", "version", "seen"]) if (entry[name]) body.set(name, entry[name]);
   if (entry.basis) body.set("basis", JSON.stringify(entry.basis));
+  if (ahead.length) body.set("ahead", JSON.stringify(ahead));
   if (entry.at) body.set("waited", Date.now() - entry.at);
   const response = await request(entry.base + entry.path, {
     method: "POST",
@@ -54,7 +65,6 @@ async function post(entry) {
   return { status: response.status, ...(await response.json()) };
 }
 
-/** Says whether the entries behind this one may go. */
 async function send(entry) {
   let answer = await post(entry);
   if (answer.error?.code === "csrf") {
@@ -65,29 +75,21 @@ async function send(entry) {
   if (!error) {
     if (!version) throw new Error("something other than the server answered");
     amend(entry.key, { sent: { version, at: Date.now() }, delay: null });
-    return true;
-  }
-  if (now?.delay) {
+  } else if (now?.delay) {
     amend(entry.key, { delay: now.delay, now });
   } else if (status >= 500 || NOT_NOW.includes(status) || error.code === "csrf") {
     amend(entry.key, { delay: error.message });
   } else {
     amend(entry.key, { refusal: { ...error, status }, now, delay: null });
   }
-  return false;
 }
 
 async function sendAll() {
-  const held = new Map(); // for each match, the round that later ones wait behind
   for (const { key } of entries()) {
     const entry = entries().find((current) => current.key === key);
-    if (!entry || entry.sent) continue;
-    if (isPlay(entry) && entry.round > held.get(entry.reference)) {
-      amend(key, { delay: "It follows the one above." });
-      continue;
-    }
+    if (!entry || entry.sent || entry.refusal) continue;
     try {
-      if ((entry.refusal || !(await send(entry))) && isPlay(entry)) held.set(entry.reference, entry.round);
+      await send(entry);
     } catch {
       revise((each) => (each.sent || each.refusal ? each : { ...each, delay: null }));
       return;

@@ -3,6 +3,7 @@
 
 // `offline.js` loads late, and must not reload a page that has been used meanwhile.
 if ("renewable" in document.documentElement.dataset) {
+  document.documentElement.dataset.copy = "";
   for (const name of ["pointerdown", "click", "keydown", "input", "wheel", "beforeunload"]) {
     addEventListener(name, () => delete document.documentElement.dataset.renewable, true);
   }

@@ -96,19 +96,23 @@ export interface Draft extends Placed {
   awaitsSeats?: boolean;
 }
 
-export interface Place {
-  round: number;
-  serial: number;
-  after: number;
-}
-
 export interface Choice {
   label: string;
   intent: string | null;
   address: string;
   base: string;
   reference: string;
-  place: Place | null;
+}
+
+/** What the server says of the match when it refuses an entry. */
+export interface Now {
+  theirs: string | null;
+  version: number;
+  rivals?: string;
+  delay?: string | null;
+  choices?: Choice[];
+  intent?: object | null;
+  compare?: string | null;
 }
 
 export interface Refusal {
@@ -133,7 +137,9 @@ export interface Entry extends NewEntry {
   reference: string;
   refusal?: Refusal | null;
   delay?: string | null;
-  now?: { theirs: string | null; version: number; rivals?: string; choices?: Choice[] };
+  /** When it was entered. */
+  at?: number;
+  now?: Now;
   sent?: { version: number; at: number };
 }
 
@@ -156,5 +162,9 @@ export interface Status {
   /** The last answer from the server could not be stored. */
   isFull: boolean;
   waiting: number;
-  refused: number;
+  needsChoice: boolean;
+  /** Older matches are still to come from the server. */
+  isFetching: boolean;
+  /** When a sync last brought anything that the pages did not show already. */
+  newsAt: number;
 }

@@ -53,22 +53,55 @@ export function avatar(player) {
 }
 
 /**
- * Takes one of the server's choices. If that moves the entry, those behind it move too.
+ * Takes one of the server's choices.
  * @param {Entry} entry
  * @param {Choice} choice
  */
-function choose(entry, { intent, address, place, ...choice }) {
+function choose(entry, { intent, address, ...choice }) {
   if (!intent) return outbox.drop(entry.key);
-  const match = { base: choice.base, reference: choice.reference };
-  const sent = { ...match, path: address.slice(match.base.length), fields: [["intent", intent]] };
-  if (!place) return outbox.add({ ...entry, ...sent, kind: "correct" }, entry.key);
-  const all = waiting();
-  const behind = all.slice(all.findIndex(({ key }) => key === entry.key) + 1);
-  outbox.add({ ...deals.movedWith(entry, entry, place), ...sent }, entry.key);
-  for (const each of behind.filter((other) => outbox.isPlay(other) && !other.sent)) {
-    outbox.add({ ...deals.movedWith(each, entry, place), ...match }, each.key);
-  }
-  if (match.base !== base) location.assign(match.base);
+  const path = address.slice(choice.base.length);
+  const chosen = {
+    base: choice.base,
+    reference: choice.reference,
+    path,
+    fields: [["intent", intent]],
+  };
+  outbox.add({ ...entry, ...chosen, kind: "correct" }, entry.key);
+  if (choice.base !== base) location.assign(choice.base);
+}
+
+/** @param {Entry[]} entries */
+const addressToCompare = (entries) =>
+  entries.find(({ now, sent }) => now?.compare && !sent)?.now?.compare;
+
+/**
+ * One line for all the rounds that must be compared, which hands them to that page.
+ * @param {Entry[]} rounds
+ * @param {string} address
+ */
+function offerToCompare(rounds, address) {
+  const handed = rounds.map(({ key, at, now }) => ({
+    key,
+    at: at ?? Date.now(),
+    intent: now?.intent,
+  }));
+  const attributes = {
+    id: "compare",
+    class: "button",
+    form: "act",
+    formaction: address,
+    name: "rounds",
+  };
+  return element(
+    "div",
+    { class: "notice" },
+    line("Two phones kept this match. ", "This phone’s rounds are waiting."),
+    element(
+      "div",
+      { class: "actions" },
+      element("button", { ...attributes, value: JSON.stringify(handed) }, "Compare"),
+    ),
+  );
 }
 
 /**
@@ -150,7 +183,11 @@ function draw() {
   const signature = JSON.stringify([shown, state.round, state.over]);
   if (signature === drawn) return;
   drawn = signature;
-  keepingFocus(() => byId("waiting").replaceChildren(...shown.map(notice)));
+  const address = addressToCompare(shown);
+  const compared = address ? shown.filter(({ now, sent }) => now?.intent && !sent) : [];
+  const notices = shown.filter((entry) => !compared.includes(entry)).map(notice);
+  if (address) notices.unshift(offerToCompare(compared, address));
+  keepingFocus(() => byId("waiting").replaceChildren(...notices));
   byId("board").classList.toggle("behind", shown.length > 0);
 }
 
@@ -197,7 +234,8 @@ function pressButton(event) {
 }
 
 /**
- * Sends again what waited under a link since replaced, or was refused with no choices to offer.
+ * Sends again what waited under a link since replaced, was refused with no choices to offer, or
+ * may have been settled on the page that compares.
  * @param {Entry} entry
  */
 function takeIn(entry) {
@@ -205,7 +243,8 @@ function takeIn(entry) {
   const hasLink = entry.base === base;
   const lacksChoices = hasLink && entry.refusal?.status === 409 && !entry.now?.choices;
   const wasDeleted = hasLink && entry.refusal?.code === "match_deleted";
-  const isDueAgain = hasReference !== hasLink || lacksChoices || wasDeleted;
+  const mayBeSettled = hasLink && addressToCompare(waiting());
+  const isDueAgain = hasReference !== hasLink || lacksChoices || wasDeleted || mayBeSettled;
   return isDueAgain ? { ...entry, base, reference, refusal: null } : entry;
 }
 

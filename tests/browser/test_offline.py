@@ -131,10 +131,15 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     bo.page.goto("about:blank")
     server.start()
     ann.has_synced()
-    bo.open(match["url"]).sees("Theirs")
+    bo.open(match["url"]).sees("Two phones kept this match")
+    bo.sees("11", "#r3p2")
+    bo.press("Compare")
+    bo.sees("Rounds 1 and 2 are the same")
     bo.check_screen()
     assert [played["hands"]["Bo"] for played in api.get(match)["rounds"]] == [9, 8, 10]
-    bo.press("Use mine")
+    bo.press("This phone")
+    bo.sees("28", "#totals")
+    bo.press("Save this sheet")
     ann.sees("11", "#r3p2")
 
     # A second tab, a killed worker, and then no room to store anything.
@@ -158,7 +163,7 @@ def test_news_renews_a_page_unless_it_was_used_however_early(serve, new_phone):
 
     def bring_news():
         phone.page.wait_for_selector("#sync", state="attached")
-        phone.in_worker("announce({}, true)")
+        phone.in_worker("announce({ newsAt: Date.now() })")
 
     phone.open("/new/cambio")
     with phone.page.expect_navigation():
@@ -170,7 +175,7 @@ def test_news_renews_a_page_unless_it_was_used_however_early(serve, new_phone):
     })""")
     phone.open("/new/cambio").page.evaluate("window.isSamePage = true")
     bring_news()
-    phone.page.wait_for_timeout(1000)
+    phone.sees("Newer scores have arrived")
     assert phone.page.evaluate("window.isSamePage")
 
 

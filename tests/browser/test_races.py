@@ -119,18 +119,6 @@ def test_after_the_phone_changes_hands_the_next_hand_is_the_new_owners(api, phon
     assert api.get(match)["pending"]["hands"] == {"Bo": "7"}
 
 
-def test_add_as_the_next_round_takes_the_rounds_behind_it_along(api, phone):
-    match = api.start()
-    phone.open(f"/m/{match['id']}").context.set_offline(True)
-    phone.enter_totals(1, 10, 5)
-    phone.enter_totals(1, 11, 5)
-    api.play(match, 1, 9, 5)
-    phone.context.set_offline(False)
-    phone.press("Add as round 2")
-    phone.has_nothing_waiting()
-    assert [hands[1] for hands in hands_of(api, match)] == [9, 10, 11]
-
-
 def test_what_the_first_release_left_waiting_in_a_browser_goes_in(serve, new_phone, tmp_path):
     release = ROOT / "tests" / "releases" / "format-1-eventful"
     left = json.loads((release / "browser.json").read_text("utf-8"))
@@ -168,3 +156,23 @@ def test_a_chip_is_for_the_round_in_play_while_a_refused_round_waits(api, phone)
     phone.sees("Round 1 was not saved")
     phone.tap("#hand-p3")
     phone.sees("Cy’s hand, round 1")
+
+
+def test_rounds_in_the_outbox_are_compared_with_the_match_in_two_taps(api, phone):
+    match, five = api.start(), [[1, 9, 5], [2, 12, 22], [3, 20, 6], [4, 10, 7], [0, 14, 8]]
+    phone.open(f"/m/{match['id']}").context.set_offline(True)
+    for hands in five:
+        phone.enter_totals(*hands)
+    for hands in (five[0], *five[2:]):
+        api.play(match, *hands)
+    phone.context.set_offline(False)
+    phone.sees("Two phones kept this match")
+    phone.page.wait_for_function("() => document.querySelectorAll('#waiting > *').length === 1")
+    phone.spent()
+    phone.press("Compare")
+    phone.sees("Rounds 1 and 3 to 5 are the same")
+    phone.check_screen()
+    phone.press("Save this sheet")
+    phone.sees("Round 6", "#stage")
+    phone.has_nothing_waiting()
+    assert (hands_of(api, match), phone.spent()) == (five, 2)

@@ -1,39 +1,15 @@
 """Phones that were apart end alike, and nothing goes until someone chooses."""
 
 import json
-import random
 import time
 
 import pytest
 
 from scorekeeper.config import Limits
-from scorekeeper.web import sync_route
+from scorekeeper.sync import exchange
 from tests.support.api import Api
-from tests.support.device import Handset
-from tests.support.pages import text_of
+from tests.support.device import Handset, hands_of, together
 from tests.support.programs import ROOT
-
-
-def hands_of(api, match):
-    return [tuple(played["hands"].values()) for played in api.get(match)["rounds"]]
-
-
-@pytest.fixture
-def match(api):
-    return api.start(rules={"limit": None})
-
-
-@pytest.fixture
-def phones(app, match):
-    return [Handset(app).sync(match["id"]) for _ in range(2)]
-
-
-def together(api, match, *phones):
-    for phone in (*phones, *phones):
-        phone.sync()
-    for phone in phones:
-        assert phone.waiting == []
-        assert phone.export(match) == api.group(match, path="/export.json")
 
 
 def test_a_group_made_offline_arrives_once_under_the_links_that_the_phone_used(app, api):
@@ -79,59 +55,12 @@ def test_the_same_rounds_from_both_are_one_and_different_corrections_both_stand(
     assert hands_of(api, match) == [(1, 5, 25), (2, 9, 5)]
 
 
-@pytest.mark.parametrize(
-    ("label", "bos_hands"),
-    [("Keep theirs", [9, 12]), ("Use mine", [10, 12]), ("Add as round 2", [9, 10, 12])],
-)
-def test_two_entries_for_a_round_wait_side_by_side_for_a_choice(
-    api, match, phones, label, bos_hands
-):
-    ann, bo = phones
-    ann.play(match, (1, 9, 5))
-    bo.play(match, (1, 10, 5), (1, 11, 5))
-    bo.pad(match).correct(2, p2=12)
-    bo.post(f"/m/{match['id']}/players", action="join", name="Di")
-    ann.sync()
-    page = bo.sync().sync().get(f"/m/{match['id']}")
-    assert "<mark>Bo total 9</mark>" in page.text
-    assert "<mark>Bo total 10</mark>" in page.text
-    assert "behind it: 2 later changes" in text_of(page)
-    assert (hands_of(api, match), api.get(match)["seats"][-1]) == ([(1, 9, 5)], "Di")
-    bo.choose(label)
-    together(api, match, bo, ann)
-    assert [hands[1] for hands in hands_of(api, match)] == bos_hands
-
-
-def test_play_goes_on_while_a_choice_waits(api, match, phones):
-    api.play(match, 1, 9, 5)
-    phones[0].play(match, (1, 10, 5))
-    phones[0].sync().play(match, (1, 11, 5))
-    phones[0].sync()
-    assert [hands[1] for hands in hands_of(api, match)] == [9, 11]
-    phones[0].choose("Add as round 3")
-    together(api, match, phones[0])
-    assert [hands[1] for hands in hands_of(api, match)] == [9, 11, 10]
-
-
 def test_a_clashing_round_that_its_sender_took_back_is_no_conflict(api, match, phones):
     api.play(match, 1, 9, 5)
     phones[0].play(match, (1, 10, 5))
     phones[0].pad(match).press("Undo round 1")
     together(api, match, phones[0])
     assert hands_of(api, match) == [(1, 9, 5)]
-
-
-def test_a_refused_undo_never_goes_in_later_by_itself(api, match, phones):
-    api.play(match, 1, 9, 5)
-    phones[0].sync().pad(match).press("Undo round 1")
-    api.play(match, 2, 9, 5)
-    phones[0].sync()
-    api.undo(match)
-    assert "nothing was taken back" in phones[0].sync().read("/waiting")
-    assert hands_of(api, match) == [(1, 9, 5)]
-    phones[0].choose("Try again")
-    together(api, match, phones[0])
-    assert hands_of(api, match) == []
 
 
 def test_newcomers_on_two_phones_keep_their_own_hands_and_phones(api, match, phones):
@@ -197,9 +126,9 @@ def test_only_what_changed_is_sent_again(api, match, phones):
 
 
 def test_a_long_queue_goes_in_parts(api, match, phones, monkeypatch):
-    monkeypatch.setattr(sync_route, "COMMANDS_AT_ONCE", 2)
+    monkeypatch.setattr(exchange, "COMMANDS_AT_ONCE", 2)
     phones[0].play(match, *[(1, 9, 5)] * 3)
-    assert (phones[0].sync().answer["more"], len(phones[0].waiting)) == (True, 1)
+    assert (phones[0].call_once(), len(phones[0].waiting)) == (True, 1)
     together(api, match, phones[0])
     assert len(hands_of(api, match)) == 3
 
@@ -216,7 +145,7 @@ def test_a_group_past_the_limit_for_new_ones_waits_with_all_its_rounds(new_app):
     ("change", "reason"),
     [
         ({"seed": "short"}, "must be an id"),
-        ({"do": "cheat"}, "must be"),
+        ({"game": "cheat"}, "no game"),
         ({"players": ["A"]}, "two"),
     ],
 )
@@ -224,37 +153,19 @@ def test_a_command_that_makes_no_sense_is_refused_with_its_reason(app, change, r
     phone = Handset(app)
     phone.start()
     (command,) = phone.waiting
-    phone.sync(commands=[command | {"intent": command["intent"] | change}])
-    assert reason in json.loads(phone.records[f"refused/{command['id']}"])
+    phone.call_once(commands=[command | {"intent": command["intent"] | change}])
+    assert reason in phone.read("/waiting")
 
 
 def test_a_sender_cannot_choose_a_groups_link(app, api):
     phone = Handset(app)
     phone.start()
-    phone.sync(commands=[phone.waiting[0] | {"group": "A" * 22}])
+    phone.call_once(commands=[phone.waiting[0] | {"group": "A" * 22}])
     assert api.call("GET", "/groups/" + "A" * 22, status=404)["code"] == "not_found"
 
 
 def test_a_form_cannot_sync(api):
     assert api.client.post("/sync", data={"nonce": "n"}).status_code == 400
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_after_random_play_and_choices_every_phone_ends_alike_with_every_round(sqlite_app, seed):
-    api, rng, entered = Api.of(sqlite_app), random.Random(seed), []
-    match = api.start(rules={"limit": None})
-    phones = [Handset(sqlite_app).sync(match["id"]) for _ in range(3)]
-    for total in range(6, 22):
-        phone = rng.choice(phones)
-        phone.play(match, (1, total, 5))
-        entered.append((1, total, 5))
-        if rng.random() < 0.4:
-            rng.choice(phones).sync(loses_answer=rng.random() < 0.3)
-    for phone in phones:
-        while phone.sync().waiting:
-            phone.choose(r"(?:Add|Save) as round \d+")
-    together(api, match, *phones)
-    assert sorted(hands_of(api, match)) == entered
 
 
 @pytest.mark.parametrize(
@@ -297,7 +208,7 @@ def test_after_such_a_slip_a_rival_is_that_of_the_same_deal(api, match, phones):
     phones[0].play(match, *THREE_ROUNDS)
     phones[1].play(match, THREE_ROUNDS[0], (2, 21, 6), THREE_ROUNDS[2])
     phones[0].sync()
-    phones[1].sync().choose("Use mine")
+    phones[1].sync().compare().tap("Round 2", "This phone").save()
     together(api, match, *phones)
     assert hands_of(api, match) == [THREE_ROUNDS[0], (2, 21, 6), THREE_ROUNDS[2]]
 
@@ -358,15 +269,31 @@ def test_rounds_that_wait_follow_a_player_through_merges(api, match, phones):
     assert api.get(second)["totals"] == {"Rob": -3, "Bobby": 18, "Cy": 10}
 
 
-@pytest.mark.parametrize(
-    ("choice", "hands"), [("Keep theirs", (1, 9, 5)), ("Use mine", (1, 10, 40))]
-)
-def test_a_correction_is_part_of_the_entry_that_it_corrects(api, match, phones, choice, hands):
-    phones[0].play(match, (1, 9, 5))
-    phones[1].play(match, (1, 10, 5))
-    phones[1].pad(match).correct(1, p3=40)
+def test_a_rename_sends_no_match_again_and_versions_still_agree(api, match, phones):
+    api.play(match, 1, 9, 5)
     phones[0].sync()
-    assert "40" in phones[1].sync().read("/waiting").partition("Yours")[2]
-    phones[1].choose(choice)
-    together(api, match, *phones)
-    assert hands_of(api, match) == [hands]
+    api.group(match, "PATCH", "/players/Bo", {"name": "Bob"})
+    sent = [key.split("/")[0] for key, text in phones[0].sync().answer["records"].items() if text]
+    assert sent == ["group", "server"]
+    together(api, match, phones[0])
+
+
+def test_a_group_comes_in_pages_newest_first_and_is_not_exported_in_part(app, api, monkeypatch):
+    monkeypatch.setattr(exchange, "CHARACTERS_AT_ONCE", 1)
+    first = api.play(api.start(), 1, 9, 5)
+    later = [api.play(api.start(group=first["group"]), 1, 9, 5) for _ in range(2)]
+    phone = Handset(app)
+    assert phone.call_once(first["group"])
+    assert [key.split("/")[2] for key in phone.keys("match")] == [later[-1]["id"]]
+    assert "Round 2" in phone.read(f"/m/{later[-1]['id']}")
+    assert "still fetching" in phone.read(f"/g/{first['group']}/export.json", 503)
+    together(api, first, phone)
+
+
+def test_a_phone_of_another_format_has_its_commands_taken_and_is_given_no_records(
+    api, match, phones
+):
+    phones[0].play(match, (1, 9, 5))
+    phones[0].call_once(loses_answer=True, format=1)
+    assert (phones[0].answer.keys(), hands_of(api, match)) == ({"nonce", "format"}, [(1, 9, 5)])
+    assert phones[0].answer["format"] > 1

@@ -40,13 +40,6 @@ Deno.test("rounds entered offline follow one another", () => {
   equal([2, 3].map((round) => deals.basisFor(board, round)), [basis(3, 1), basis(4, 3)]);
 });
 
-Deno.test("entries that are moved keep their distance", () => {
-  const [first, second] = [1, 2].map((n) => ({ round: n, basis: basis(n, n - 1) }));
-  const place = { round: 3, serial: 7, after: 5 };
-  equal(deals.movedWith(first, first, place), { round: 3, basis: basis(7, 5) });
-  equal(deals.movedWith(second, first, place), { round: 4, basis: basis(8, 7) });
-});
-
 Deno.test("a blank draft takes new seats, a begun one does not, and neither moves on", () => {
   const [blank, begun] = [0, 0].map(() => drafts.blank(boardOf([], 1), 1));
   begun.hands.p1 = 0;

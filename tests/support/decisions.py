@@ -6,16 +6,22 @@ from dataclasses import replace
 import pytest
 
 from scorekeeper.core import commands
-from scorekeeper.core.commands import Command, Stamp, decide
+from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.deletion import AmongOthers
 from scorekeeper.core.group.merges import WholeGroup
-from scorekeeper.core.group.new_matches import Evening, Rematch, RematchState, StartMatch
+from scorekeeper.core.group.new_matches import (
+    Evening,
+    RematchState,
+    StartMatch,
+    rematch_of,
+)
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.match.rounds import AddRound
 from scorekeeper.core.match.table_changes import ChangeTable
 from scorekeeper.core.records import Kind, summary_of
 from scorekeeper.engine.house_rules import amend
 from scorekeeper.engine.verdict import Problem
+from scorekeeper.errors import NotFound
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.registry import GAMES
 
@@ -38,6 +44,11 @@ class Club:
         self.group, self.sessions, self.matches, self.logs = None, [], {}, {}
         self.now, self._sent = 1_800_000_000_000, 0
 
+    def match(self, match_id):
+        if match_id not in self.matches:
+            raise NotFound("not_found")
+        return self.matches[match_id]
+
     def id_of(self, name):
         return next(person.id for person in self.group.people if person.name == name)
 
@@ -45,7 +56,7 @@ class Club:
         """Returns the effects: none, if nothing had to change."""
         self.now, self._sent = self.now + MINUTE, self._sent + 1
         stamp = Stamp(**{"id": f"c{self._sent}", "actor": "phone", "at": self.now, **stamp})
-        effects = decide(state, Command(stamp, intent), self.now)
+        effects = intent.decide(state, stamp, self.now)
         for effect in effects:
             self._keep(effect)
         return effects
@@ -147,7 +158,8 @@ class Sheet:
         return self.club.run(AmongOthers(self.match, others), intent, **stamp)
 
     def rematch(self, carries_on=False):
-        newest = self.club.matches.get(self.match.successor, self.match)
-        state = RematchState(self.club.evening(), self.match, newest)
-        self.club.run(state, Rematch(f"rematch {self.club.now}", carries_on))
+        state = RematchState(self.club.evening(), self.match)
+        intent = rematch_of(self.club, self.match, carries_on)
+        if intent:
+            self.club.run(state, intent)
         return Sheet(self.club, self.match.successor)

@@ -8,9 +8,11 @@ import time
 import httpx
 
 from scorekeeper.device.app import Device
+from scorekeeper.sync import exchange
+from scorekeeper.sync.vocabulary import format_number
 from tests.support.api import THREE, in_process
 from tests.support.pad import Pad
-from tests.support.pages import PlainBrowser
+from tests.support.pages import PlainBrowser, text_of
 
 ROOT = "http://scores.test/"
 _DEVICE = Device()
@@ -19,8 +21,8 @@ _DEVICE = Device()
 class Handset(PlainBrowser):
     """It restarts before every request, so whatever it shows has been stored."""
 
-    def __init__(self, app=None, records=None, root=ROOT):
-        self.records, self.root = dict(records or {}), root
+    def __init__(self, app=None, records=None, root=ROOT, clock=time.time):
+        self.records, self.root, self.clock = dict(records or {}), root, clock
         self.server = app and in_process(app)
         transport = httpx.MockTransport(self._answer)
         super().__init__(
@@ -29,16 +31,20 @@ class Handset(PlainBrowser):
         if app:
             self.sync()
 
-    def _answer(self, request):
-        _DEVICE.store = None
+    def restart(self):
+        _DEVICE.store, _DEVICE.clock = None, self.clock
         _DEVICE.load(self.records, self.records.get, has_server=bool(self.server))
+        return _DEVICE.store
+
+    def _answer(self, request):
+        self.restart()
         answer = _DEVICE.answer(
             request.method, self.root, str(request.url), dict(request.headers), request.read()
         )
-        self._store(answer.changes)
+        self.keep(answer.changes)
         return httpx.Response(answer.status, headers=answer.headers, content=answer.body)
 
-    def _store(self, changes):
+    def keep(self, changes):
         self.records = {key: text for key, text in (self.records | changes).items() if text}
 
     def keys(self, *kinds):
@@ -47,17 +53,33 @@ class Handset(PlainBrowser):
     @property
     def waiting(self):
         commands = (json.loads(self.records[key]) for key in self.keys("command"))
-        return sorted(commands, key=lambda command: command["order"])
+        undone = (each for each in commands if f"done/{each['id']}" not in self.records)
+        return sorted(undone, key=lambda command: command["order"])
 
-    def sync(self, *find, loses_answer=False, **changes):
+    def _sendable(self):
+        stopped = set()
+        for command in self.waiting:
+            strand = command.get("strand", command["group"])
+            if any(f"{mark}/{command['id']}" in self.records for mark in ("held", "refused")):
+                stopped.add(strand)
+            if strand not in stopped:
+                yield command
+
+    def call_once(self, *find, loses_answer=False, **changes):
+        """One request, as `static/js/worker/sync.js` makes it. Says whether another is due."""
         have = {}
         for key in self.keys("group", "match"):
             have.setdefault(key.split("/")[1], []).append(key.split("/")[-1])
+        commands = list(self._sendable())[: exchange.COMMANDS_AT_ONCE]
         call = {
             "nonce": "n",
-            "now": int(time.time() * 1000),
-            "commands": self.waiting,
-            "refused": [key.split("/")[1] for key in self.keys("refused")],
+            "format": format_number(),
+            "now": int(self.clock() * 1000),
+            "commands": commands,
+            "done": [key.split("/")[1] for key in self.keys("done")],
+            "bases": {
+                key.split("/")[2]: json.loads(self.records[key]) for key in self.keys("base")
+            },
             "have": have,
             "owners": json.loads(self.records.get("session", "{}")).get("owners", {}),
             "find": find,
@@ -65,11 +87,34 @@ class Handset(PlainBrowser):
         }
         response = self.server.post("/sync", json=call | changes)
         assert response.status_code == 200, response.text
-        self.answer = answer = response.json()
-        if not loses_answer:
-            outdated = [key for key in self.records if key.split("/")[-1] in answer["outdated"]]
-            self._store(dict.fromkeys(outdated) | answer["records"])
-        return self
+        self.answer = response.json()
+        if loses_answer:
+            return False
+        self._take_in(self.answer["records"])
+        self.keep(self.restart().records.take_changes())
+        tried = {each["id"] for each in commands}
+        return self.answer["more"] or any(each["id"] not in tried for each in self._sendable())
+
+    def _take_in(self, arrived):
+        renewed = {key.rpartition("/")[0] for key in arrived}
+        changes = {}
+        for key in self.keys("group", "match", "summary"):
+            if key.rpartition("/")[0] in renewed and key not in arrived:
+                changes[key] = None
+                if key.startswith("match/"):
+                    changes[key.replace("match", "earlier", 1)] = self.records[key]
+        self.keep(changes | arrived)
+
+    def sync(self, *find, **options):
+        for _ in range(100):
+            if not self.call_once(*find, **options):
+                return self
+        raise AssertionError("the sync never ends")
+
+    def compare(self):
+        """The page that the scoreboard's quiet line leads to."""
+        address = re.search(r"/waiting/copies/[\w-]+", self.get("/waiting").text)[0]
+        return Sheets(self, self.get(address))
 
     def start(self, players=THREE, game="cambio", group=None):
         page = self.submit(
@@ -94,3 +139,41 @@ class Handset(PlainBrowser):
 
     def export(self, match):
         return self.get(f"/g/{match['group']}/export.json").json()
+
+
+class Sheets:
+    """The comparison page, with no JavaScript."""
+
+    def __init__(self, browser, page):
+        self.browser, self.page = browser, page
+
+    @property
+    def text(self):
+        return text_of(self.page)
+
+    @property
+    def titles(self):
+        return [title.strip() for title in re.findall(r"<legend>([^<]*)", self.page.text)]
+
+    def tap(self, title, label):
+        row = self.page.text.partition(f"<legend>{title}")[2].partition("</fieldset>")[0]
+        value = re.search(f'value="([^"]*)"[^>]*>{label}<', row)[1]
+        self.page = self.browser.submit(self.page, tapped=value)
+        return self
+
+    def save(self, status=200):
+        self.page = self.browser.submit(self.page, status=status, save="yes")
+        return self.page
+
+
+def hands_of(api, match):
+    return [tuple(played["hands"].values()) for played in api.get(match)["rounds"]]
+
+
+def together(api, match, *phones):
+    """Syncs until every phone has what the server has, with nothing left to send or choose."""
+    for phone in (*phones, *phones):
+        phone.sync()
+    for phone in phones:
+        assert (phone.waiting, phone.keys("to-choose", "earlier", "base")) == ([], [])
+        assert phone.export(match) == api.group(match, path="/export.json")

@@ -6,19 +6,17 @@ from dataclasses import dataclass, field
 from scorekeeper.core.records import (
     Change,
     Group,
+    Logged,
     MatchSummary,
     Origin,
     Person,
     Season,
     Session,
-    StoredMatch,
 )
+from scorekeeper.core.source import Source
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Note
 from scorekeeper.errors import NotFound
-
-Logged = tuple[StoredMatch, Sequence[Change]]
-"""A match and its log, oldest line first."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +65,21 @@ class Archive:
     matches: Sequence[MatchSummary] = ()
     load: Callable[[str], Logged] = _nothing
     """Only the few that a decision needs are read whole."""
+
+
+def load_archive(
+    source: Source, group: Group | None, loaded: dict[str, Logged] | None = None
+) -> Archive:
+    """`loaded` keeps matches, by their marks, from one transaction for the next."""
+    if group is None:
+        return Archive()
+    marks = source.marks(group.id)
+    kept = {} if loaded is None else loaded
+
+    def load(match_id: str) -> Logged:
+        if marks[match_id] not in kept:
+            match = source.match(match_id)
+            kept[marks[match_id]] = match, source.log(match)[::-1]
+        return kept[marks[match_id]]
+
+    return Archive(group, source.sessions(group.id), source.summaries(group.id), load)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, SetDeleted, SetSuccessor, Stamp
 from scorekeeper.core.match.edits import check_version
 from scorekeeper.core.records import Group, MatchSummary, StoredMatch
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.errors import NotFound
 
 KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000
@@ -24,8 +25,15 @@ class AmongOthers:
         return set(self.match.play.scores).difference(*elsewhere)
 
 
+class _AmongOthersIntent(Intent[AmongOthers]):
+    def load(self, source: Source, subject: Subject, at: int) -> AmongOthers:
+        match = subject.needed_match()
+        summaries = source.summaries(match.group.id)
+        return AmongOthers(match, [each for each in summaries if each.id != match.id])
+
+
 @dataclass(frozen=True)
-class DeleteMatch(Intent[AmongOthers]):
+class DeleteMatch(_AmongOthersIntent):
     def decide(self, state: AmongOthers, stamp: Stamp, now: int) -> list[Effect]:
         match = state.match
         if match.deleted_at is not None:
@@ -40,7 +48,7 @@ class DeleteMatch(Intent[AmongOthers]):
 
 
 @dataclass(frozen=True)
-class RestoreMatch(Intent[AmongOthers]):
+class RestoreMatch(_AmongOthersIntent):
     def decide(self, state: AmongOthers, stamp: Stamp, now: int) -> list[Effect]:
         match = state.match
         if match.deleted_at is None:

@@ -1,30 +1,33 @@
 """Two players who are one person. A merge never changes a result, and the latest can be undone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
 from scorekeeper.core.commands import Effect, Intent, RewriteMatch, SaveGroup, Stamp
-from scorekeeper.core.group.people import person_in
+from scorekeeper.core.group.people import also_known_as, person_in, with_person
 from scorekeeper.core.match.undo import FINAL, patched
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.records import (
     Change,
     Group,
     Kind,
+    Logged,
     MatchSummary,
     Merge,
     Person,
     Side,
     StoredMatch,
 )
-from scorekeeper.engine.codec import PlayerIds, SomeFields
+from scorekeeper.core.source import Source, Subject
+from scorekeeper.engine.codec import PlayerIds, Several, SomeFields
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.errors import Corrupt
 
 _ALIKE = 0.65
 _MOST_COMPARED = 80
@@ -36,9 +39,25 @@ class WholeGroup:
     matches: Iterable[tuple[StoredMatch, Sequence[Change]]]
     """Each with its log, oldest line first."""
 
+    @classmethod
+    def read(cls, source: Source, group: Group) -> "WholeGroup":
+        return cls(group, _undamaged_matches(source, group))
+
+
+def _undamaged_matches(source: Source, group: Group) -> Iterator[Logged]:
+    for logged in source.every_match(group.id):
+        if logged is None:
+            raise Corrupt("group_has_damage")
+        yield logged
+
+
+class WholeGroupIntent(Intent[WholeGroup]):
+    def load(self, source: Source, subject: Subject, at: int) -> WholeGroup:
+        return WholeGroup.read(source, subject.needed_group())
+
 
 @dataclass(frozen=True)
-class MergePlayers(Intent[WholeGroup]):
+class MergePlayers(WholeGroupIntent):
     """Gives all of the games of `gone` to `kept`, who keeps the name."""
 
     kept: str
@@ -48,7 +67,8 @@ class MergePlayers(Intent[WholeGroup]):
         kept, gone = (person_in(state.group, player) for player in (self.kept, self.gone))
         if kept == gone:
             raise Impossible("merge_self", field="merge")
-        people = tuple(person for person in state.group.people if person != gone)
+        everybody = with_person(state.group, also_known_as(kept, gone.every_name)).people
+        people = tuple(person for person in everybody if person != gone)
         before_it = state.group.last_merge
         earlier = tuple(before_it.successors.items()) if before_it else ()
         merge = Merge(stamp.id, self.kept, gone, earlier)
@@ -65,7 +85,7 @@ class MergePlayers(Intent[WholeGroup]):
                 actor = self._id(stamp.actor)
                 lines.append(Change(stamp.id, match.version, now, actor, Kind.MERGE, None, before))
             if lines != list(log):
-                effects.append(RewriteMatch(replace(match, group=group), lines))
+                effects.append(RewriteMatch(replace(match, group=group, changed_at=now), lines))
         return [*effects, SaveGroup(group, changes_names=True)]
 
     def _id(self, player: str) -> str:
@@ -108,7 +128,7 @@ class MergePlayers(Intent[WholeGroup]):
 
 
 @dataclass(frozen=True)
-class Unmerge(Intent[WholeGroup]):
+class Unmerge(WholeGroupIntent):
     merge: str
     """The id of the merge that the sender means."""
 
@@ -182,6 +202,8 @@ def _side_with_ids(game: SomeGame, side: Side, ids: PlayerIds) -> Side:
         stored.round.with_ids(side.round, ids) if side.round else None,
         {ids(player): name for player, name in side.name.items()},
         ids(side.player) if side.player else None,
+        Several(stored.round).with_ids(side.rounds, ids),
+        Several(stored.round).with_ids(side.left_out, ids),
     )
 
 

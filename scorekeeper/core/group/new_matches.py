@@ -1,8 +1,9 @@
 """Starting a group, a session or a match, and which phones follow."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from typing import Self
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -19,6 +20,7 @@ from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.table_changes import ChangeTable, End
 from scorekeeper.core.names import clean_names
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
+from scorekeeper.core.source import Source, Subject, found, last_successor, latest_played
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules
 from scorekeeper.engine.match import Match, SomeMatch
@@ -41,6 +43,23 @@ class Evening:
     going: Sequence[StoredMatch] = ()
     """Those of them that are unfinished, and have no successor."""
 
+    @classmethod
+    def read(cls, source: Source, group: Group | None, at: int) -> "Evening":
+        if group is None:
+            return cls()
+        sessions = source.sessions(group.id)
+        session, matches = latest_played(source, group.id, latest_first(sessions, at))
+        going = [source.match(each.id) for each in matches if each.is_going]
+        last_number = max((each.number for each in sessions), default=0)
+        return cls(group, last_number, session, matches, going)
+
+    def open_session(self, at: int) -> Session | None:
+        """The session that a match started at this time belongs to, unless it needs a new one."""
+        if self.session is None or self.session.origin is not Origin.PLAYED:
+            return None
+        last_played = max((match.played_at for match in self.matches), default=0)
+        return self.session if at - last_played < IDLE_MILLISECONDS else None
+
 
 @dataclass(frozen=True)
 class StartMatch(Intent[Evening]):
@@ -56,6 +75,12 @@ class StartMatch(Intent[Evening]):
     known: tuple[str | None, ...] = field(default=(), kw_only=True)
     """The id of each whom the sender knew. They may have another name by now."""
 
+    def load(self, source: Source, subject: Subject, at: int) -> Evening:
+        return Evening.read(source, subject.group, at)
+
+    def with_names(self, name_now: Callable[[str], str]) -> Self:
+        return replace(self, players=tuple(map(name_now, self.players)))
+
     def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
         current = state.group.names if state.group else {}
         pairs = zip_longest(self.players, self.known[: len(self.players)])
@@ -63,7 +88,7 @@ class StartMatch(Intent[Evening]):
         self.game.check_lineup(self.rules, len(names))
         group, lineup = enrol(state.group or Group(derived_id(self.seed, "group")), names)
         effects: list[Effect] = [] if group == state.group else [SaveGroup(group)]
-        session = None if self.new_session else _open_session(state, stamp.at)
+        session = None if self.new_session else state.open_session(stamp.at)
         if session is None:
             number = state.last_session_number + 1
             session = Session(
@@ -94,13 +119,6 @@ def new_match(
         changed_at=now,
         play=play,
     )
-
-
-def _open_session(state: Evening, at: int) -> Session | None:
-    if state.session is None or state.session.origin is not Origin.PLAYED:
-        return None
-    last_played = max((match.played_at for match in state.matches), default=0)
-    return state.session if at - last_played < IDLE_MILLISECONDS else None
 
 
 def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
@@ -141,22 +159,21 @@ def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
 class RematchState:
     evening: Evening
     match: StoredMatch
-    newest: StoredMatch
-    """The last of its successors, or else itself."""
 
 
 @dataclass(frozen=True)
 class Rematch(Intent[RematchState]):
-    """The same people and rules again. Two phones that ask get one match: `newest`."""
+    """The same people and rules again."""
 
     seed: str
     carries_on: bool = False
     """Whoever was due to deal and to start does so (C11, B10)."""
 
+    def load(self, source: Source, subject: Subject, at: int) -> RematchState:
+        return RematchState(Evening.read(source, subject.group, at), subject.needed_match())
+
     def decide(self, state: RematchState, stamp: Stamp, now: int) -> list[Effect]:
-        old, newest = state.match, state.newest
-        if newest.id != old.id and newest.play.game is old.play.game and not newest.play.over:
-            return []
+        old = state.match
         check_version(old, stamp)
         table = old.play.table
         players = tuple(old.names[player] for player in table.lineup)
@@ -167,6 +184,20 @@ class Rematch(Intent[RematchState]):
         effects = start.decide(state.evening, stamp, now)
         follow = SetSuccessor(old.id, derived_id(self.seed, "match"))
         return effects if follow in effects else [*effects, follow]
+
+
+def rematch_of(source: Source, old: StoredMatch, carries_on: bool) -> Rematch | None:
+    """Returns None when these people already have another match of this game going.
+
+    The seed is made from a link that they share, so phones that are apart start the same rematch.
+    """
+    latest = last_successor(source, old)
+    if latest.id != old.id and latest.play.game is old.play.game and not latest.play.over:
+        return None
+    seed = derived_id(latest.id, "rematch")
+    while found(source.match, derived_id(seed, "match")):
+        seed = derived_id(seed, "rematch")
+    return Rematch(seed, carries_on)
 
 
 def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Session]:

@@ -12,8 +12,11 @@ from scorekeeper.core.names import (
     name_key,
 )
 from scorekeeper.core.records import Group, Person
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
+
+_FORMER_NAMES_KEPT = 20
 
 
 def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:
@@ -61,11 +64,25 @@ def renamed(group: Group, player: str, typed: str) -> Group:
     for other in group.people:
         if other.id != player and name_key(other.name) == name_key(name):
             raise Impossible("name_taken", field="name", name=other.name)
-    return with_person(group, person._replace(name=name))
+    return with_person(group, also_known_as(person._replace(name=name), person.every_name))
+
+
+def also_known_as(person: Person, names: Sequence[str]) -> Person:
+    """The person with these among their former names."""
+    by_key = {name_key(name): name for name in (*person.former, *names)}
+    by_key.pop(name_key(person.name), None)
+    return person._replace(former=tuple(by_key.values())[-_FORMER_NAMES_KEPT:])
+
+
+class GroupIntent(Intent[Group]):
+    """A change that needs the group, and none of its matches."""
+
+    def load(self, source: Source, subject: Subject, at: int) -> Group:
+        return subject.needed_group()
 
 
 @dataclass(frozen=True)
-class NameGroup(Intent[Group]):
+class NameGroup(GroupIntent):
     name: str | None
 
     def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
@@ -77,7 +94,7 @@ class NameGroup(Intent[Group]):
 
 
 @dataclass(frozen=True)
-class ChangePerson(Intent[Group]):
+class ChangePerson(GroupIntent):
     player: str
     name: str | None = None
     retired: bool | None = None

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
+from scorekeeper.core.commands import Effect, SaveGroup, Stamp
+from scorekeeper.core.group.people import GroupIntent
 from scorekeeper.core.names import clean_name, name_key
 from scorekeeper.core.records import Group, Season
 from scorekeeper.engine.verdict import Conflict, Impossible
@@ -13,7 +14,7 @@ MAX_SEASONS = 500
 
 
 @dataclass(frozen=True)
-class AddSeason(Intent[Group]):
+class AddSeason(GroupIntent):
     name: str
     first_day: date
 
@@ -32,7 +33,7 @@ class AddSeason(Intent[Group]):
 
 
 @dataclass(frozen=True)
-class RemoveSeason(Intent[Group]):
+class RemoveSeason(GroupIntent):
     name: str
 
     def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:

@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Self
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, SaveMatch, SetSuccessor, Stamp
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, Group, Kind, Side, StoredMatch, Target
+from scorekeeper.core.source import Log, Source, Subject
 from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Conflict
 
 _PLAYING = (Kind.ADD, Kind.HAND)
@@ -22,10 +23,18 @@ class MatchState:
     moved_on_at: int | None = None
     """When its successor was started."""
 
+    @classmethod
+    def read(cls, source: Source, match: StoredMatch) -> "MatchState":
+        moved_on_at = source.match(match.successor).started_at if match.successor else None
+        return cls(match, Log(source, match), moved_on_at)
+
 
 @dataclass(frozen=True)
 class Edit:
-    """A decided change: `play` differs in its table, and in at most round `number`."""
+    """A decided change. `play` differs in its table, and in at most round `number`.
+
+    A settling, or its undo or redo, may differ in every round from `number` on.
+    """
 
     kind: Kind
     play: SomeMatch
@@ -36,6 +45,7 @@ class Edit:
     player: str | None = None
     """Whose hand it is."""
     target: Target | None = None
+    left_out: tuple[SomeRound, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +53,12 @@ class MatchIntent(Intent[MatchState]):
     knows_successor: bool = True
     """False from a phone that had not heard of a newer match."""
 
+    def load(self, source: Source, subject: Subject, at: int) -> MatchState:
+        return MatchState.read(source, subject.needed_match())
+
     @abstractmethod
     def edit(self, state: MatchState) -> Edit | None:
-        """None: it is so already."""
+        """Returns None when the match already looks like this."""
 
     def offered(self) -> object | None:
         """The entry that it holds, to be shown if it is refused."""
@@ -62,18 +75,6 @@ class MatchIntent(Intent[MatchState]):
     def yielded(self, play: SomeMatch) -> "MatchIntent | None":
         """What is left of the wish if the rival's entry stands wherever the two differ."""
         return None
-
-    def new_serial(self) -> int | None:
-        """The round that it would begin or save."""
-        return None
-
-    def builds_on(self, serial: int) -> bool:
-        """Whether it means something else unless its sender's own round `serial` is in first."""
-        return False
-
-    def moved(self, first: int, by: int) -> Self:
-        """The same, once its sender's rounds from serial `first` on have moved."""
-        return self
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         match = state.match
@@ -106,22 +107,42 @@ def check_version(match: StoredMatch, stamp: Stamp) -> None:
 
 
 def _saved(old: StoredMatch, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
+    line = Change(
+        stamp.id, old.version + 1, stamp.at, stamp.actor, edit.kind, edit.number, target=edit.target
+    )
+    play, played_at = edit.play, old.played_at
+    if edit.kind in (Kind.ADD, Kind.TABLE):
+        play = _timed(old.play, play, stamp.at)
+    if edit.kind in _PLAYING:
+        played_at = max(played_at, stamp.at)
+    elif edit.kind is Kind.SETTLE:
+        played_at = max([played_at, *(each.entered_at or 0 for each in play.rounds)])
     new = replace(
         old,
-        play=edit.play,
+        play=play,
         group=edit.group or old.group,
-        version=old.version + 1,
+        version=line.version,
         changed_at=now,
-        played_at=max(old.played_at, stamp.at) if edit.kind in _PLAYING else old.played_at,
+        played_at=played_at,
     )
-    before, after = _side(old, new, edit), _side(new, old, edit)
-    line = Change(
-        stamp.id, new.version, stamp.at, stamp.actor, edit.kind, edit.number, before, after
-    )
-    return SaveMatch(new, replace(line, target=edit.target))
+    before, after = _side(old, new, edit, line), _side(new, old, edit, line)
+    after = replace(after, left_out=edit.left_out)
+    return SaveMatch(new, replace(line, before=before, after=after))
 
 
-def _side(own: StoredMatch, other: StoredMatch, edit: Edit) -> Side:
+def _timed(old: SomeMatch, new: SomeMatch, at: int) -> SomeMatch:
+    """Notes when a new round or adjustment was entered."""
+    game, rounds, table = new.game, new.rounds, new.table
+    if len(rounds) > len(old.rounds):
+        rounds = (*rounds[:-1], replace(rounds[-1], entered_at=at))
+    adjustments = game.adjustments(table)
+    if len(adjustments) > len(game.adjustments(old.table)):
+        newest = replace(adjustments[-1], entered_at=at)
+        table = game.with_extras(table, game.starts(table), (*adjustments[:-1], newest))
+    return replace(new, rounds=rounds, table=table)
+
+
+def _side(own: StoredMatch, other: StoredMatch, edit: Edit, line: Change) -> Side:
     """What `own` has that `other` has not."""
     table = {}
     for attribute in fields(own.play.table):
@@ -130,6 +151,8 @@ def _side(own: StoredMatch, other: StoredMatch, edit: Edit) -> Side:
         if attribute.name != "last_serial" and value != getattr(other.play.table, attribute.name):
             table[attribute.name] = value
     rounds, played = own.play.rounds, None
+    if line.replaces_rounds:
+        return Side(table, rounds=rounds[(edit.number or 1) - 1 :])
     lacks_the_round = len(rounds) < len(other.play.rounds)
     if edit.number and edit.number <= len(rounds) and not lacks_the_round:
         played = rounds[edit.number - 1]

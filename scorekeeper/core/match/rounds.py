@@ -5,7 +5,6 @@ from typing import ClassVar, Self
 
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.records import Kind, StoredMatch
-from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import MAX_ROUNDS, SomeDeal, SomeRound
 from scorekeeper.engine.verdict import Conflict, Impossible, Problem
@@ -27,17 +26,6 @@ class ForDeal(MatchIntent):
             return play.partial
         return saved_entry(play, self.deal.serial)
 
-    def new_serial(self) -> int:
-        return self.deal.serial
-
-    def builds_on(self, serial: int) -> bool:
-        return self.deal.serial >= serial
-
-    def moved(self, first: int, by: int) -> Self:
-        serial, after = self.deal.serial, self.deal.after
-        deal = replace(self.deal, serial=serial + by, after=after + by if after >= first else after)
-        return replace(self, deal=deal) if serial >= first else self
-
     def placed(self, serial: int, after: int) -> Self:
         """The same deal, at another place among the rounds."""
         return replace(self, deal=replace(self.deal, serial=serial, after=after), seen=None)
@@ -49,12 +37,6 @@ class ForRound(MatchIntent):
 
     serial: int
 
-    def builds_on(self, serial: int) -> bool:
-        return self.serial >= serial
-
-    def moved(self, first: int, by: int) -> Self:
-        return replace(self, serial=self.serial + by) if self.serial >= first else self
-
 
 @dataclass(frozen=True)
 class AddRound(ForDeal):
@@ -62,14 +44,10 @@ class AddRound(ForDeal):
 
     entry: object
     as_first_entered: bool = field(default=True, kw_only=True)
-    """Whether it is the same round, too, if it says what that said before a correction."""
+    """A repeat of the round's first entry is no conflict, even after someone corrected it."""
 
     def offered(self) -> object:
         return self.entry
-
-    def corrected(self, game: SomeGame, later: "CorrectRound") -> Self:
-        was = self.entry if later.was is None else later.was
-        return replace(self, entry=game.combine(was, later.entry, self.entry))
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
         if saved := saved_entry(play, self.deal.serial):

@@ -1,7 +1,7 @@
 """Changing who plays a match, by what rules, and whether it goes on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -30,12 +30,6 @@ class Step(ABC):
         """The same, whatever anybody else has changed."""
         return self
 
-    def builds_on(self, serial: int) -> bool:
-        return False
-
-    def moved(self, first: int, by: int) -> "Step":
-        return self
-
 
 @dataclass(frozen=True)
 class ChangeTable(MatchIntent):
@@ -60,11 +54,8 @@ class ChangeTable(MatchIntent):
         completed = play.next_number if changed.next_number > play.next_number else None
         return Edit(Kind.TABLE, changed, completed, group)
 
-    def builds_on(self, serial: int) -> bool:
-        return any(step.builds_on(serial) for step in self.steps)
-
-    def moved(self, first: int, by: int) -> Self:
-        return replace(self, steps=tuple(step.moved(first, by) for step in self.steps))
+    def with_names(self, name_now: Callable[[str], str]) -> Self:
+        return replace(self, newcomers=tuple(map(name_now, self.newcomers)))
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, steps=tuple(step.insisted() for step in self.steps))
@@ -202,9 +193,6 @@ class End(Step):
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         return replace(table, ended=self.ended)
-
-    def builds_on(self, serial: int) -> bool:
-        return True
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _reversed(match: StoredMatch, change: Change, kind: Kind, target: Target | N
                 group = renamed(match.group, player, name)
                 return Edit(kind, match.play, group=group, renamed=player, target=target)
     play = rewound(match.play, [change])
-    has_round = change.before.round or change.after.round
+    has_round = change.before.round or change.after.round or change.replaces_rounds
     number = change.number if has_round else None
     return Edit(kind, play, number, player=change.after.player, target=target)
 
@@ -87,6 +87,8 @@ def rewound(play: SomeMatch, changes: Iterable[Change]) -> SomeMatch:
     table, rounds = play.table, list(play.rounds)
     for change in changes:
         index = (change.number or 1) - 1
+        if change.replaces_rounds:
+            rounds[index:] = change.before.rounds
         if change.after.round:
             del rounds[index]
         if change.before.round:

@@ -33,14 +33,13 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import POINTS, SERIAL, codecs
-from scorekeeper.engine.table import MAX_POINTS, Deal, SomeTable
+from scorekeeper.engine.table import MAX_POINTS, Adjustment, Deal, SomeTable
 from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.formats.intents import GameCommands
 from scorekeeper.games.cambio.rules import own_hands
 from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_ADJUSTMENTS,
     MAX_REASON,
-    Adjustment,
     CambioMatch,
     CambioTable,
 )
@@ -172,12 +171,6 @@ class Adjust(Step):
     reason: str
     after: int
     """The last serial that its sender had seen saved."""
-
-    def builds_on(self, serial: int) -> bool:
-        return self.after >= serial
-
-    def moved(self, first: int, by: int) -> Step:
-        return replace(self, after=self.after + by) if self.after >= first else self
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         if not isinstance(table, CambioTable):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from scorekeeper.core.names import clean_text
-from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.table import Adjustment, Lineup
 from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets import labels
@@ -12,7 +12,6 @@ from scorekeeper.formats.sheets.style import AdjustmentRow, SheetRow, SheetStyle
 from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_ADJUSTMENTS,
     MAX_REASON,
-    Adjustment,
     CambioMatch,
     CambioTable,
     adjustments_after,

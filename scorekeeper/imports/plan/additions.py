@@ -1,8 +1,8 @@
 """Adding what is new in a file to a group: all of it, or nothing."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple, Self
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -11,30 +11,43 @@ from scorekeeper.core.commands import (
     Intent,
     RewriteMatch,
     SaveGroup,
+    SaveMatch,
     Stamp,
     derived_id,
 )
-from scorekeeper.core.group.archive import Archive, Incoming, IncomingMatch, IncomingSession, Logged
+from scorekeeper.core.comparison.compare import Comparison
+from scorekeeper.core.comparison.settling import Settle
+from scorekeeper.core.group.archive import (
+    Archive,
+    Incoming,
+    IncomingMatch,
+    IncomingSession,
+    load_archive,
+)
 from scorekeeper.core.group.merges import change_with_ids, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.group.people import enrol, person_in, with_person
 from scorekeeper.core.group.seasons import with_seasons
+from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.records import (
     Change,
     Group,
     ImportRecord,
     Kind,
+    Logged,
     Origin,
     Person,
     Session,
     Side,
 )
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible
-from scorekeeper.imports.plan.twins import Likeness, Source, Twin, recognise
+from scorekeeper.imports.plan.combination import combination
+from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise
 from scorekeeper.imports.plan.updates import updated
 
-DIFFERENCES = ("keep", "replace", "add")
+DIFFERENCES = ("keep", "replace", "add", "combine")
 IMPORTS_REMEMBERED = 20
 
 
@@ -53,6 +66,8 @@ class Plan:
     group: Group
     """With whoever is new."""
     steps: list[PlannedMatch]
+    combinations: dict[str, Comparison]
+    """What `combine` would make of each match that differs, by the id of the group's."""
 
     def having(self, action: str | None) -> list[PlannedMatch]:
         return [planned for planned in self.steps if planned.action == action]
@@ -67,6 +82,15 @@ class Import(Intent[Archive]):
     seed: str
     incoming: Incoming
     differences: str | None = None
+    loaded: dict[str, Logged] = field(default_factory=dict, compare=False, repr=False)
+    """Matches read while planning, by their marks, so that the write need not read them again."""
+
+    def load(self, source: Source, subject: Subject, at: int) -> Archive:
+        return load_archive(source, subject.group, self.loaded)
+
+    def with_names(self, name_now: Callable[[str], str]) -> Self:
+        people = [each._replace(name=name_now(each.name)) for each in self.incoming.people]
+        return replace(self, incoming=replace(self.incoming, people=people))
 
     def plan(self, state: Archive) -> Plan:
         if self.differences not in (None, *DIFFERENCES):
@@ -74,7 +98,7 @@ class Import(Intent[Archive]):
             raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
         before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
         group, ids = enrol_people(with_seasons(before, self.incoming.seasons), self.incoming.people)
-        sources: list[Source] = [
+        sources: list[FileMatch] = [
             (session, match)
             for session in self.incoming.sessions(ids)
             for match in session.matches
@@ -87,22 +111,31 @@ class Import(Intent[Archive]):
             twin = twins.get(position)
             action = actions.get(twin.likeness, self.differences) if twin else "add"
             matches.append(PlannedMatch(*source, twin, action))
-        return Plan(_without_strangers(group, before, matches) if twins else group, matches)
+        combinations = {
+            twin.own.id: combination(state.load(twin.own.id), sources[position][1])
+            for position, twin in twins.items()
+            if twin.likeness is Likeness.DIFFERS and self.differences in (None, "combine")
+        }
+        group = _without_strangers(group, before, matches) if twins else group
+        return Plan(group, matches, combinations)
 
     def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
         plan = self.plan(state)
         if undecided := plan.having(None):
             raise Ambiguous("import_differs", field="differences", count=len(undecided))
         added, replaced = plan.having("add"), plan.having("replace")
-        if plan.steps and not (added or replaced):
+        combined = list(_combined(state, plan, stamp, now))
+        if plan.steps and not (added or replaced or combined):
             raise Conflict("import_all_known")
         twins = [planned.twin.own for planned in replaced if planned.twin]
+        changed_sessions = {own.session for own in twins}
+        changed_sessions |= {each.match.session.number for each in combined}
         old_seasons = state.group.seasons if state.group else ()
         record = ImportRecord(
             stamp.id,
             now,
-            len(added) + len(replaced),
-            tuple(sorted({own.session for own in twins})),
+            len(added) + len(replaced) + len(combined),
+            tuple(sorted(changed_sessions)),
             tuple(each.name for each in plan.group.seasons if each not in old_seasons),
         )
         group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
@@ -111,7 +144,9 @@ class Import(Intent[Archive]):
             stored = state.load(own.id)
             play = updated(stored[0].play, planned.match)
             effects.append(rewritten(stored, play, group, stamp.id, now))
-        return effects
+        return effects + [
+            replace(each, match=replace(each.match, group=group)) for each in combined
+        ]
 
     def _added(
         self, state: Archive, plan: Plan, group: Group, stamp: Stamp, now: int
@@ -139,6 +174,15 @@ class Import(Intent[Archive]):
                 imported_by=stamp.id,
             )
             yield AddMatch(match, each.log or [opening])
+
+
+def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:
+    """Each is a settling, so the match's own Undo takes it back too."""
+    for match_id in dict.fromkeys(each.twin.own.id for each in plan.having("combine") if each.twin):
+        (match, log), (result,) = state.load(match_id), plan.combinations[match_id].results
+        settle, own = Settle.of(result, match.play, log[-1].id), MatchState(match, log[::-1])
+        effects = settle.decide(own, replace(stamp, actor="import", if_version=None), now)
+        yield from (each for each in effects if isinstance(each, SaveMatch))
 
 
 def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[str, str]]:

@@ -13,9 +13,10 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.group.archive import Archive
+from scorekeeper.core.group.archive import Archive, load_archive
 from scorekeeper.core.group.merges import WholeGroup, change_with_ids, play_with_ids
 from scorekeeper.core.group.seasons import with_seasons
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.imports.plan.additions import enrol_people
 
@@ -29,6 +30,13 @@ class TwoGroups:
 
 @dataclass(frozen=True)
 class Absorb(Intent[TwoGroups]):
+    other_id: str
+
+    def load(self, source: Source, subject: Subject, at: int) -> TwoGroups:
+        other = source.group(self.other_id)
+        own = load_archive(source, subject.group)
+        return TwoGroups(own, WholeGroup.read(source, other), load_archive(source, other))
+
     def decide(self, state: TwoGroups, stamp: Stamp, now: int) -> list[Effect]:
         own, other = state.own.group, state.other.group
         if own is None or own.id == other.id:

@@ -11,14 +11,16 @@ from scorekeeper.core.commands import (
     SetSuccessor,
     Stamp,
 )
-from scorekeeper.core.group.archive import Archive, Logged
+from scorekeeper.core.group.archive import Archive, load_archive
 from scorekeeper.core.group.deletion import retired
-from scorekeeper.core.match.undo import patched
+from scorekeeper.core.match.undo import patched, rewound
 from scorekeeper.core.records import (
     Change,
     ImportRecord,
     Kind,
+    Logged,
 )
+from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
@@ -30,6 +32,9 @@ class TakeBack(Intent[Archive]):
     """Deletes the matches that an import added, and puts back those that it changed."""
 
     import_id: str
+
+    def load(self, source: Source, subject: Subject, at: int) -> Archive:
+        return load_archive(source, subject.group)
 
     def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
         records = state.group.imports if state.group else ()
@@ -74,11 +79,13 @@ def _has_gone_on(log: Sequence[Change], record: ImportRecord, remembered: set[st
 def _as_before(stored: Logged, import_id: str, remembered: set[str]) -> SomeMatch | None:
     match, log = stored
     line = next((each for each in log if each.id == import_id), None)
-    if line is None:
+    if line is None or line.undone:
         return None
     later = [each for each in log[log.index(line) + 1 :] if not (each.undone or each.target)]
     # An import that is no longer remembered has been taken back, as has the line that did so.
     standing = [each for each in later if each.kind is not Kind.IMPORT or each.id in remembered]
+    if line.replaces_rounds and not standing:
+        return rewound(match.play, [line])
     if standing or not line.before.table:
         raise Conflict("import_changed_since")
     table = patched(match.play.table, line.before)

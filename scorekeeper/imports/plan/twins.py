@@ -5,8 +5,10 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession, Logged
-from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, MatchSummary, Origin
+from scorekeeper.core.comparison.lines import Copy, sheet_of
+from scorekeeper.core.comparison.lining_up import line_up, only_alike
+from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession
+from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, Logged, MatchSummary, Origin
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.imports.plan.updates import updated
 
@@ -30,10 +32,10 @@ class Twin(NamedTuple):
     own: MatchSummary
 
 
-Source = tuple[IncomingSession, IncomingMatch]
+FileMatch = tuple[IncomingSession, IncomingMatch]
 
 
-def recognise(archive: Archive, sources: Sequence[Source]) -> dict[int, Twin]:
+def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]:
     """By position in `sources`."""
     index, twins = _Index(archive), dict[int, Twin]()
     # Those that are the same go first, so that a near miss cannot take their place.
@@ -53,7 +55,7 @@ def recognise(archive: Archive, sources: Sequence[Source]) -> dict[int, Twin]:
 
 
 def _follow_other_cuts(
-    archive: Archive, index: "_Index", sources: Sequence[Source], at: int, twins: dict[int, Twin]
+    archive: Archive, index: "_Index", sources: Sequence[FileMatch], at: int, twins: dict[int, Twin]
 ) -> None:
     """The same rounds may have been cut into matches otherwise, as with dates and without."""
     own, new = twins[at].own, marks_of(sources[at][1].play)
@@ -82,7 +84,7 @@ class _Index:
     def _own_keys(self, own: MatchSummary) -> Iterator[Hashable]:
         return _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
 
-    def candidates(self, source: Source) -> list[MatchSummary]:
+    def candidates(self, source: FileMatch) -> list[MatchSummary]:
         session, match = source
         opening = marks_of(match.play)[:OPENING_ROUNDS]
         started_at = match.started_at or session.started_at or 0
@@ -127,7 +129,7 @@ def _nameless(rounds: Sequence[Marks]) -> Hashable:
     return frozenset(tuple(marks.get(player) for marks in rounds) for player in players)
 
 
-def _likeness(source: Source, stored: Logged) -> Likeness | None:
+def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     (session, new), (own, log) = source, stored
     origins = {session.origin, own.session.origin}
     apart = abs((new.started_at or session.started_at or 0) - own.started_at)
@@ -138,7 +140,7 @@ def _likeness(source: Source, stored: Logged) -> Likeness | None:
         return None
     likeness = _by_rounds(marks_of(new.play), marks_of(own.play), is_same_day)
     if likeness is None:
-        return None
+        return Likeness.DIFFERS if _mostly_line_up(new.play, own.play) else None
     if by_log := _by_log(new.log, log):
         return by_log
     if likeness is Likeness.NEWER and any(line.kind in _REMOVALS for line in log):
@@ -188,12 +190,14 @@ def _by_rounds(new: list[Marks], own: list[Marks], is_same_day: bool) -> Likenes
     is_close_that_day = is_same_day and len(new) == len(own) and 2 * agreeing >= cells
     has_other_names = set(new[0]) != set(own[0]) and cells >= _CELLS_THAT_TELL
     is_renamed = has_other_names and _nameless(new[:shared]) == _nameless(own[:shared])
-    is_like = is_close or is_close_that_day or is_renamed or _has_a_row_more(new, own)
+    is_like = is_close or is_close_that_day or is_renamed
     return Likeness.DIFFERS if is_like else None
 
 
-def _has_a_row_more(first: list[Marks], second: list[Marks]) -> bool:
-    """Whether the one is the other with rounds put in."""
-    shorter, longer = sorted((first, second), key=len)
-    rest = iter(longer)
-    return 1 < len(shorter) >= len(longer) / 2 and all(marks in rest for marks in shorter)
+def _mostly_line_up(first: SomeMatch, second: SomeMatch) -> bool:
+    """Whether half of the rounds are alike, once those that only one copy has are stepped over."""
+    own, other = (
+        [line for line in sheet_of([Copy("", 0, play)]) if line.round] for play in (first, second)
+    )
+    alike = sum(all(pair) for pair in line_up(own, other, lambda _: None, only_alike))
+    return alike > 1 and 2 * alike >= max(len(own), len(other))

@@ -24,7 +24,7 @@ _IMPORT_OPTIONS = {
     "players": "The headings that are players, separated by commas.",
     "players_in": "columns or rows.",
     "sheet": "The name of a workbook's sheet. Repeat it for several. Left out: all.",
-    "differences": "For a match much like one of the group's: keep, replace or add.",
+    "differences": "For a match much like one of the group's: keep, replace, add or combine.",
 }
 
 

@@ -13,10 +13,11 @@ from scorekeeper.services import matches
 from scorekeeper.web.forms import basis
 from scorekeeper.web.forms.fields import json_field, required_number, sender, sent_version
 from scorekeeper.web.games import pages_of
-from scorekeeper.web.pages.writes import EntryPage, entry_page, write
+from scorekeeper.web.pages.writes import write
 from scorekeeper.web.plumbing.context import store
-from scorekeeper.web.plumbing.errors import error_body
+from scorekeeper.web.plumbing.errors import error_body, show
 from scorekeeper.web.views.navigation import scoreboard_url
+from scorekeeper.web.views.refusals.entry_page import PlainEntry, entry_page
 
 blueprint = Blueprint("entries", __name__, url_prefix="/m/<match_id>")
 
@@ -33,7 +34,9 @@ def next_round(match_id: str) -> ResponseReturnValue:
         return redirect(scoreboard_url(match_id))
     form = pages_of(match).filled_form(play.game.seats(play.deal.lineup), play.partial)
     address = url_for(".add", match_id=match_id)
-    return entry_page(match, EntryPage(form, number, basis.basis_text(match, number), address))
+    return show(
+        entry_page(match, PlainEntry(form, number, basis.basis_text(match, number), address))
+    )
 
 
 @blueprint.get("/rounds/<int:number>")
@@ -43,8 +46,8 @@ def old_round(match_id: str, number: int) -> ResponseReturnValue:
     played = match.play.rounds[number - 1]
     form = pages_of(match).filled_form(match.play.game.seats(played.lineup), played.entry)
     address = url_for(".correct", match_id=match_id, number=number)
-    page = EntryPage(form, number, basis.basis_text(match, number), address, is_correction=True)
-    return entry_page(match, page)
+    page = PlainEntry(form, number, basis.basis_text(match, number), address, is_correction=True)
+    return show(entry_page(match, page))
 
 
 @blueprint.post("/rounds")

@@ -24,6 +24,7 @@ _HEADLINES = {
     Kind.CORRECT: "log_correct",
     Kind.DELETE: "log_delete",
     Kind.MERGE: "log_merge",
+    Kind.SETTLE: "log_settle",
 }
 _TARGETS = {
     Kind.ADD: "target_add",
@@ -31,6 +32,7 @@ _TARGETS = {
     Kind.CORRECT: "target_correct",
     Kind.DELETE: "target_delete",
     Kind.RENAME: "target_rename",
+    Kind.SETTLE: "target_settle",
 }
 _DEVICES = {"phone": "by_phone", "api": "by_api", "import": "by_import"}
 _SELF_EVIDENT = (Kind.START, Kind.IMPORT, Kind.ADD)
@@ -66,9 +68,24 @@ def log_line(match: StoredMatch, change: Change) -> LogLine:
     if change.kind in (Kind.MERGE, Kind.IMPORT):
         entries = [None, None]
     before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
+    if change.kind is Kind.SETTLE:
+        before, after = _rounds_settled(match, change)
     owner = match.names.get(change.actor)
     who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
     return LogLine(change, explain(who), headline(match, change), before, after)
+
+
+def _rounds_settled(match: StoredMatch, change: Change) -> tuple[list[str], list[str]]:
+    """The rounds of either copy that were not kept, and those that the match gained."""
+    old, new = ([played.entry for played in side.rounds] for side in (change.before, change.after))
+    left_out = [played.entry for played in change.after.left_out]
+    left_out += [entry for entry in old if entry not in new and entry not in left_out]
+    gained = [entry for entry in new if entry not in old]
+
+    def in_a_line(entry: object) -> str:
+        return ", ".join(pages_of(match).entry_lines(entry, match.names))
+
+    return list(map(in_a_line, left_out)), list(map(in_a_line, gained))
 
 
 def recent(match: StoredMatch) -> Recent:

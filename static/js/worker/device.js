@@ -2,12 +2,12 @@
 // Gets the phone ready, and then answers its pages from Python.
 /** @import { Changes, Pages } from "./types.d.ts" */
 import { CutOff, download, Missing } from "./download.js";
-import { fromNetwork, isBoard, keepBoard, keptPage } from "./pages.js";
+import { fromNetwork, isBoard, keepBoard, keptBoard } from "./pages.js";
 import { hasSnapshot, makeSnapshot, startPython } from "./python.js";
 import { inTurn, readRecords, records, store } from "./records.js";
 import { after, hasServer, parts, pathOf, ROOT } from "./settings.js";
 import { announce, status } from "./status.js";
-import { sync, syncedChanges } from "./sync.js";
+import { afterEachSync, sync, syncedChanges } from "./sync.js";
 
 const SERVER_MS = 4000;
 const NOT_STORED = "This phone’s storage is full, so that was not saved. Free some space.";
@@ -113,6 +113,22 @@ async function askPython(pages, request) {
   });
 }
 
+/** Python tidies what a sync has stored, and settles whatever needs nobody's choice. */
+async function takeInNews() {
+  const pages = await waking;
+  if (!pages) return true;
+  return inTurn(async () => {
+    loadedAt = -1;
+    const keys = JSON.stringify([...records.keys()]);
+    /** @type {{ changes: Changes, hasNews: boolean }} */
+    const { changes, hasNews } = JSON.parse(pages.catch_up(keys, (key) => records.get(key)));
+    await store(changes);
+    loadedAt = syncedChanges;
+    return hasNews;
+  }).catch(() => true);
+}
+afterEachSync(takeInNews);
+
 /** @param {string} [id] */
 const reachesServer = (id) => Promise.race([sync(id), after(SERVER_MS, false)]);
 
@@ -170,8 +186,8 @@ export async function respond(event) {
   const { request } = event;
   if (!await isReady() || (status.isFull && status.isInReach)) return fromNetwork(event);
   if (!isAwake && request.mode === "navigate" && request.method === "GET" && isBoard(request)) {
-    // The pad opens at once. Its page then asks for the board as it is now.
-    const kept = await keptPage(pathOf(request));
+    // The scores show at once, marked as old. Their page then asks for the board as it is now.
+    const kept = await keptBoard(pathOf(request));
     if (kept) return kept;
   }
   return answerHere(event);

@@ -5,7 +5,8 @@ import { after, files, hasServer, NAME, pathOf, release, ROOT, worker } from "./
 const PAGES = `${NAME} pages ${release}`;
 const ALWAYS = hasServer ? ["rules", "learn", "offline"] : [];
 const BOARD = /^[mw]\/[\w-]+$/;
-const LEADS_TO_BOARD = /^(scores|g\/[\w-]+(\/now)?)?$/;
+const LEADS_TO_BOARD = /^(scores)?$/;
+const ABOUT_BYTES = /^content-(length|encoding)$/;
 const BOARDS_KEPT = 5;
 const PATIENCE_MS = 3000;
 
@@ -17,6 +18,19 @@ export const isBoard = (request) => BOARD.test(pathOf(request)) && !request.url.
 
 /** @param {string} path */
 export const keptPage = (path) => caches.match(ROOT + path, { cacheName: PAGES, ignoreVary: true });
+
+/**
+ * A scoreboard as it was last seen. Its script takes no entry until it has asked for news.
+ * @param {string} path
+ */
+export async function keptBoard(path) {
+  const kept = await keptPage(path);
+  if (!kept) return kept;
+  const page = (await kept.text()).replace("<html ", "<html data-kept ");
+  return new Response(page, {
+    headers: [...kept.headers].filter(([name]) => !ABOUT_BYTES.test(name)),
+  });
+}
 
 /**
  * Oldest first.
@@ -70,7 +84,7 @@ export async function fromNetwork(event) {
   const { request } = event;
   if (request.mode !== "navigate" || request.method !== "GET") return fetch(request);
   const path = pathOf(request);
-  const kept = await keptPage(path);
+  const kept = await (isBoard(request) ? keptBoard(path) : keptPage(path));
   const fresh = fetch(request).then((response) => {
     if (isBoard(request)) event.waitUntil(keepBoard(path, response.clone()));
     return kept && response.status >= 500 ? kept : response;

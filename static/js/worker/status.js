@@ -1,7 +1,7 @@
 // @ts-check
 // What the open pages are told.
 /** @import { Status } from "../types.d.ts" */
-import { keysOf } from "./records.js";
+import { idsOf, records } from "./records.js";
 import { hasServer, worker } from "./settings.js";
 
 /** @type {Status} */
@@ -13,7 +13,9 @@ export const status = {
   isInReach: true,
   isFull: false,
   waiting: 0,
-  refused: 0,
+  needsChoice: false,
+  isFetching: false,
+  newsAt: 0,
 };
 
 /**
@@ -21,8 +23,11 @@ export const status = {
  * @param {boolean} hasNews Whether what the pages show may have changed.
  */
 export async function announce(changes = {}, hasNews = false) {
-  const refused = keysOf("refused").length;
-  Object.assign(status, changes, { waiting: keysOf("command").length, refused });
+  Object.assign(status, changes, {
+    waiting: idsOf("command").filter((id) => !records.has(`done/${id}`)).length,
+    needsChoice: records.has("to-choose"),
+    isFetching: records.has("unfinished"),
+  });
   for (const page of await worker.clients.matchAll({ includeUncontrolled: true })) {
     if (page.url.startsWith(worker.registration.scope)) page.postMessage({ ...status, hasNews });
   }

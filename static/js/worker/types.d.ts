@@ -11,6 +11,14 @@ export interface Settings {
 
 export type Changes = Record<string, string | null>;
 
+/** `Answer` in `scorekeeper/web/sync_route.py` */
+export interface SyncAnswer {
+  nonce: string;
+  format: number;
+  records?: Changes;
+  more?: boolean;
+}
+
 export interface Proxy {
   toJs(): Uint8Array<ArrayBuffer>;
   destroy(): void;
@@ -19,6 +27,7 @@ export interface Proxy {
 /** `scorekeeper.device.worker` */
 export interface Pages {
   load(keys: string, read: (key: string) => string | undefined, hasServer: boolean): void;
+  catch_up(keys: string, read: (key: string) => string | undefined): string;
   answer(asked: string, body: Uint8Array): string;
   last_body(): Proxy;
 }

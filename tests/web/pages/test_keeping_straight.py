@@ -105,14 +105,14 @@ def test_a_watcher_of_a_deleted_match_is_led_on_and_gets_no_link_that_edits(api,
     assert not any(secret in page for secret in (mistake["id"], first["group"]))
 
 
-def test_an_entry_for_a_deleted_match_waits_until_it_is_restored(app, api):
+def test_an_entry_for_a_deleted_match_waits_and_can_bring_it_back(app, api):
     match = api.start()
     phone = Handset(app).sync(match["id"])
     phone.play(match, (1, 9, 5))
     api.on(match, "DELETE", status=204)
-    assert "has been deleted. Yours Ann total 1" in phone.sync().read("/waiting")
-    phone.post(f"/m/{match['id']}/restore")
-    phone.sync().choose("Try again")
+    sheets = phone.sync().compare()
+    assert "Played on, to round 1 The other Deleted it" in sheets.text
+    sheets.save()
     phone.sync()
     assert len(api.get(match)["rounds"]) == 1
 

@@ -52,7 +52,7 @@ def test_no_line_of_a_template_is_too_long_to_read(sources):
         f"{name}:{number}"
         for name, source in sources.items()
         for number, line in enumerate(source.splitlines(), start=1)
-        if len(line) > LONGEST_LINE and not name.startswith("waiting/")
+        if len(line) > LONGEST_LINE
     ]
     assert too_long == []
 

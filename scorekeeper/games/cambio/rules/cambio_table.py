@@ -4,25 +4,20 @@ from bisect import bisect
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.table import Lineup, MatchSoFar, Round, Table, Tally
+from scorekeeper.engine.table import Adjustment as Adjustment
+from scorekeeper.engine.table import (
+    Lineup,
+    MatchSoFar,
+    Round,
+    Table,
+    Tally,
+)
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
 
 MAX_ADJUSTMENTS = 100
 MAX_REASON = 100
-
-
-@dataclass(frozen=True)
-class Adjustment:
-    """Points that the table added to a total, or took off (C23)."""
-
-    id: str
-    player: str
-    points: int
-    reason: str
-    after: int
-    """The last serial that had been saved. It counts from then."""
 
 
 @dataclass(frozen=True)

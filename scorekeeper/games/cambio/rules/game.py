@@ -1,12 +1,20 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.seating import first_clockwise, left_of
-from scorekeeper.engine.table import Counts, Lineup, Outlook, Standing, Tally, shared_ranks
+from scorekeeper.engine.table import (
+    Adjustment,
+    Counts,
+    Lineup,
+    Outlook,
+    Standing,
+    Tally,
+    shared_ranks,
+)
 from scorekeeper.engine.tally import bump, running_tally
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.games.cambio.rules import entry as entries
@@ -110,6 +118,29 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             }
             table = replace(table, starts=shown | table.starts)
         return own_hands.settle(play.table, table)
+
+    def detail(self, entry: Entry) -> int:
+        """Cards say more than totals, and totals more than a score sheet's points."""
+        return sum(2 if isinstance(hand, str) else 1 for hand in entry.hands.values())
+
+    def starts(self, table: CambioTable) -> Mapping[str, int]:
+        return table.starts
+
+    def adjustments(self, table: CambioTable) -> tuple[Adjustment, ...]:
+        return table.adjustments
+
+    def with_extras(
+        self, table: CambioTable, starts: Mapping[str, int], adjustments: Sequence[Adjustment]
+    ) -> CambioTable:
+        return replace(table, starts=dict(starts), adjustments=tuple(adjustments))
+
+    def with_in_play(
+        self, table: CambioTable, dealt_at: CambioTable, part: Entry | None
+    ) -> CambioTable:
+        if part is None:
+            return table.without_hands()
+        dealt_in = tuple(dict.fromkeys((*dealt_at.round_lineup, *part.hands)))
+        return replace(table, partial=part, dealt_in=dealt_in, dealt_rules=dealt_at.round_rules)
 
     def with_sheet(
         self, own: CambioSoFar, sheet: CambioSoFar, serials: Sequence[int]

@@ -15,9 +15,10 @@ from scorekeeper.engine.codec import (
     one_of,
     plain_text,
 )
-from scorekeeper.engine.stored import POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
+from scorekeeper.engine.stored import ENTERED_AT, POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
+from scorekeeper.engine.table import Adjustment
 from scorekeeper.engine.verdict import note
-from scorekeeper.games.cambio.rules.cambio_table import MAX_REASON, Adjustment
+from scorekeeper.games.cambio.rules.cambio_table import MAX_REASON
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import STANDARD
 from scorekeeper.games.cambio.rules.scoring import CALL_RULES, Line, Score
@@ -68,6 +69,7 @@ _ADJUSTMENT = Record(
     Field("points", POINTS),
     Field("reason", plain_text(MAX_REASON)),
     Field("after", SERIAL_OR_ZERO),
+    ENTERED_AT,
 )
 TABLE_FIELDS = (
     Field("adjustments", Several(_ADJUSTMENT), optional=True),

@@ -7,8 +7,9 @@ from flask import url_for
 from markupsafe import Markup
 
 from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.engine.table import Adjustment
 from scorekeeper.games.cambio.commands import as_cambio
-from scorekeeper.games.cambio.rules.cambio_table import Adjustment, CambioMatch, adjustments_after
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch, adjustments_after
 from scorekeeper.games.cambio.rules.hands import deck_counts, lowest_total
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.sentences import hand_text

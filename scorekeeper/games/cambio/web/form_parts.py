@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from scorekeeper.core.records import Names
-from scorekeeper.games.cambio.rules.cambio_table import Adjustment, CambioMatch
+from scorekeeper.engine.table import Adjustment
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch
 from scorekeeper.games.cambio.web.forms import AdjustmentForm, HandRow, HandsForm, StartForm
 from scorekeeper.web.views.match.match_pages import MatchPage
 from scorekeeper.web.views.view import View

@@ -11,9 +11,11 @@ from scorekeeper.games.cambio.web.forms import HandsForm
 from scorekeeper.services import matches
 from scorekeeper.web.forms import basis
 from scorekeeper.web.forms.fields import required_number, sent_version
-from scorekeeper.web.pages.writes import EntryPage, entry_page, write
+from scorekeeper.web.pages.writes import write
 from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.navigation import scoreboard_url
+from scorekeeper.web.views.refusals.entry_page import PlainEntry, entry_page
 
 blueprint = Blueprint("cambio", __name__, url_prefix="/m/<match_id>")
 blueprint.register_blueprint(adjustment_pages.blueprint)
@@ -27,7 +29,9 @@ def hand_form(match_id: str) -> ResponseReturnValue:
         return redirect(scoreboard_url(match_id))
     form, number = HandsForm.filled((player,), as_cambio(play).partial), play.next_number
     address = url_for(".send_hand", match_id=match_id)
-    return entry_page(match, EntryPage(form, number, basis.basis_text(match, number), address))
+    return show(
+        entry_page(match, PlainEntry(form, number, basis.basis_text(match, number), address))
+    )
 
 
 @blueprint.post("/hands")

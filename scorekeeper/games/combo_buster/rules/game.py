@@ -61,6 +61,9 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     def is_sound(self, played: ComboRound) -> bool:
         return len(played.result.order) == SEATS and super().is_sound(played)
 
+    def detail(self, entry: Entry) -> int:
+        return bool(entry.leftover) + len(entry.bombs or ())
+
     def has_limit(self, rules: Rules) -> bool:
         return bool(rules.wins_limit or rules.points_limit or rules.max_rounds)
 

@@ -10,10 +10,12 @@ from scorekeeper.engine.verdict import Note
 from scorekeeper.imports.plan.additions import Plan
 from scorekeeper.web.forms.import_form import ImportForm
 from scorekeeper.web.views.labels import session_day
+from scorekeeper.web.views.refusals.comparison_page import ShownRow, shown_rows
 from scorekeeper.web.views.view import View
 
 _MOST_DIFFERING = 5
 _MOST_SAMPLES = 4
+_MOST_ROWS = 6
 
 
 class Amount(NamedTuple):
@@ -26,6 +28,8 @@ class Difference(NamedTuple):
 
     own: MatchSummary
     in_file: SomeMatch
+    combined: SomeMatch | None
+    rows: list[ShownRow]
 
 
 class Sample(NamedTuple):
@@ -49,6 +53,7 @@ class PlanSummary(View):
     kept: int
     newcomers: list[str]
     notes: list[Note]
+    combined: int
     differing: int
     differences: list[Difference]
     samples: list[Sample]
@@ -62,8 +67,11 @@ def plan_summary(
     saved = [*replaced, *added]
     samples = [Sample(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
     differences = [
-        Difference(step.twin.own, step.match.play) for step in plan.differing if step.twin
+        _difference(step.twin.own, step.match.play, plan)
+        for step in plan.differing[:_MOST_DIFFERING]
+        if step.twin
     ]
+    combined = len(plan.having("combine"))
     known_people = len(target.people) if target else 0
     return PlanSummary(
         form=form,
@@ -71,15 +79,16 @@ def plan_summary(
         target=target,
         names=plan.group.names,
         has_question=bool(plan.having(None)),
-        changes_anything=bool(saved),
+        changes_anything=bool(saved or combined),
         added=_amount([step.match.play for step in added]),
         replaced=_amount([step.match.play for step in replaced]),
         rounds_before=sum(step.twin.own.rounds for step in replaced if step.twin),
         kept=len(plan.having("keep")),
         newcomers=[person.name for person in plan.group.people[known_people:]],
         notes=incoming.notes,
-        differing=len(differences),
-        differences=differences[:_MOST_DIFFERING],
+        combined=combined,
+        differing=len(plan.differing),
+        differences=differences,
         samples=samples,
         not_sampled=len(saved) - len(samples),
     )
@@ -87,3 +96,11 @@ def plan_summary(
 
 def _amount(plays: list[SomeMatch]) -> Amount:
     return Amount(len(plays), sum(len(play.rounds) for play in plays))
+
+
+def _difference(own: MatchSummary, in_file: SomeMatch, plan: Plan) -> Difference:
+    comparison = plan.combinations.get(own.id)
+    if comparison is None:
+        return Difference(own, in_file, None, [])
+    rows = shown_rows(comparison, plan.group.names)[:_MOST_ROWS]
+    return Difference(own, in_file, comparison.results[0].play, rows)

@@ -1,0 +1,157 @@
+"""Pairs the lines of two sheets, and tells from their base who has changed what."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from scorekeeper.core.comparison.lines import Line, agreement, are_alike, fullness, is_same_entry
+from scorekeeper.core.comparison.lining_up import line_up, only_alike
+from scorekeeper.engine.verdict import Problem
+
+# How strongly two lines draw each other. Only the order of these matters.
+_ALIKE, _ONE_DEAL, _ALIKE_ADJUSTMENT, _SAME_START, _BOTH_BEGIN = 6.0, 4.0, 3.0, 2.5, 2.0
+_CORRECTION = 0.5
+"""A new round that agrees this far with one that was deleted is that round, entered again."""
+_ANY_ROUND = 0.01
+_MINUTE = 60_000
+_ONE_PENALTY = 10 * _MINUTE
+
+
+class Finding(Enum):
+    KNOWN = auto()
+    """The base had it, and at most one side has changed it."""
+    REMOVED = auto()
+    """The base had it, one side took it out, and the other left it as it was."""
+    ALIKE = auto()
+    ADDED = auto()
+    """Only one side has it, and the base did not."""
+    DOUBTED = auto()
+    """One side took it out, and the other corrected it."""
+    DIFFERENT = auto()
+
+
+class Paired(NamedTuple):
+    finding: Finding
+    mine: Line | None
+    theirs: Line | None
+    agreed: Line | None = None
+    """The line to keep, where nobody needs to choose."""
+
+    @property
+    def line(self) -> Line:
+        line = self.mine or self.theirs
+        assert line
+        return line
+
+
+def pair_up(base: Sequence[Line], mine: Sequence[Line], theirs: Sequence[Line]) -> list[Paired]:
+    origins = _origins(base, mine) | _origins(base, theirs)
+    twins = _twin_adjustments(mine, theirs)
+
+    def identity(line: Line) -> Line | None:
+        return None if line.adjustment else origins.get(line)
+
+    def likeness(own: Line, other: Line) -> float:
+        known = (own in origins) + (other in origins)
+        return 0 if other in twins else _likeness(own, other, known)
+
+    pairs = line_up(
+        [line for line in mine if line not in twins.values()], theirs, identity, likeness
+    )
+    return [
+        Paired(Finding.ALIKE, None, other, other)
+        if other in twins
+        else _judged(own, other, origins)
+        for own, other in pairs
+    ]
+
+
+def _origins(base: Sequence[Line], sheet: Sequence[Line]) -> dict[Line, Line]:
+    """The line of the base that each of a sheet's lines stands for."""
+    before, now = ([line for line in lines if not line.adjustment] for lines in (base, sheet))
+    pairs = line_up(before, now, lambda line: line.key, only_alike)
+    rounds = {line: origin for origin, line in pairs if origin and line}
+    return rounds | _twin_adjustments(base, sheet)
+
+
+def _twin_adjustments(first: Sequence[Line], second: Sequence[Line]) -> dict[Line, Line]:
+    """For each adjustment of `second`, the same one in `first`.
+
+    One penalty can stand after different rounds on two sheets, so its time tells, not its place.
+    """
+    free, twins = [line for line in first if line.adjustment], {}
+    for line in (each for each in second if each.adjustment):
+        alike = [(_time_apart(each, line), each) for each in free if are_alike(each, line)]
+        apart, nearest = min(alike, key=lambda pair: pair[0], default=(0, None))
+        if nearest and apart < _ONE_PENALTY:
+            twins[line] = nearest
+            free.remove(nearest)
+    return twins
+
+
+def _time_apart(first: Line, second: Line) -> int:
+    """0 where a score sheet, or an earlier release, gave no time."""
+    own, other = (line.adjustment and line.adjustment.entered_at for line in (first, second))
+    return abs(own - other) if own and other else 0
+
+
+def _likeness(own: Line, other: Line, known: int) -> float:
+    """`known` is how many of the two stand for a line of the base, which the other side removed."""
+    if known == 2:
+        return 0
+    # Between pairs that are otherwise equal, the one entered at about the same time wins.
+    nearness = _ANY_ROUND / (1 + abs(own.at - other.at) / _MINUTE)
+    if own.round and other.round:
+        if are_alike(own, other):
+            return _ALIKE + nearness
+        share = agreement(own.round, other.round)
+        if share < _CORRECTION:
+            return 0 if known else share + _ANY_ROUND + nearness
+        is_one_deal = abs(own.at - other.at) < _MINUTE
+        return share + nearness + (_ONE_DEAL if is_one_deal else _ANY_ROUND)
+    if known:
+        return 0
+    if own.adjustment and other.adjustment:
+        if are_alike(own, other):
+            return _ALIKE_ADJUSTMENT + nearness
+        return _CORRECTION if own.adjustment.player == other.adjustment.player else 0
+    if own.is_start and other.is_start:
+        return (_SAME_START if own.copy.id == other.copy.id else _BOTH_BEGIN) + nearness
+    return 0
+
+
+def _judged(mine: Line | None, theirs: Line | None, origins: dict[Line, Line]) -> Paired:
+    origin = next((origins[line] for line in (mine, theirs) if line and line in origins), None)
+    if not (mine and theirs):
+        line = mine or theirs
+        assert line
+        if origin is None:
+            return Paired(Finding.ADDED, mine, theirs)
+        is_unchanged = is_same_entry(line, origin)
+        return Paired(Finding.REMOVED if is_unchanged else Finding.DOUBTED, mine, theirs)
+    if origin and (agreed := _both_changes(origin, mine, theirs)):
+        return Paired(Finding.KNOWN, mine, theirs, agreed)
+    if mine.is_start or are_alike(mine, theirs):
+        fuller = max(theirs, mine, key=fullness)
+        return Paired(Finding.KNOWN if origin else Finding.ALIKE, mine, theirs, fuller)
+    return Paired(Finding.DIFFERENT, mine, theirs)
+
+
+def _both_changes(origin: Line, mine: Line, theirs: Line) -> Line | None:
+    """The line with what each side changed. None when both changed one part differently."""
+    if is_same_entry(mine, origin):
+        return theirs
+    if is_same_entry(theirs, origin):
+        return mine
+    if not (origin.round and mine.round and theirs.round):
+        return None
+    play, was = theirs.copy.play, origin.round.entry
+    mine_last = play.game.combine(was, mine.round.entry, theirs.round.entry)
+    theirs_last = play.game.combine(was, theirs.round.entry, mine.round.entry)
+    number = play.number_of(theirs.round.serial)
+    if number and play.game.same_entry(mine_last, theirs_last):
+        with suppress(Problem):  # together, the two corrections may use one card twice
+            return replace(theirs, round=play.rescored(number, mine_last))
+    return None

@@ -1,0 +1,105 @@
+"""Which paired lines need a look, what is proposed for each, and the sheet that results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from scorekeeper.core.comparison.lines import Line, are_alike, wording_of
+from scorekeeper.core.comparison.lining_up import by_time
+from scorekeeper.core.comparison.pairing import Finding, Paired
+from scorekeeper.core.comparison.rows import EITHER, Option, Questions, Row
+
+_ANY_OF_TWO = (*EITHER, Option.BOTH)
+
+
+@dataclass
+class Kept:
+    """A place on the resulting sheet, and the line that each side has there."""
+
+    line: Line | None
+    """None where neither side's line is kept."""
+    mine: Line | None = None
+    theirs: Line | None = None
+    rejected: list[Line] = field(default_factory=list)
+    """Lines that somebody chose against."""
+
+
+def row_key(paired: Paired) -> str:
+    return f"{'m' if paired.mine else 't'}-{paired.line.key}"
+
+
+def choose_lines(pairs: Sequence[Paired], questions: Questions) -> list[Kept]:
+    """Adds a row for every round and adjustment. Starts are passed on, to be judged in context."""
+    needs_a_look, moved = _needing_a_look(pairs), _moved(pairs)
+    sheet: list[Kept] = []
+    unordered: list[Kept] = []
+    for paired in pairs:
+        option = _option(paired, paired in needs_a_look, paired in moved, questions)
+        mine, theirs = paired.mine, paired.theirs
+        if option is Option.BOTH:
+            unordered += [Kept(mine, mine=mine), Kept(theirs, theirs=theirs)]
+            continue
+        line = paired.agreed or {Option.MINE: mine, Option.THEIRS: theirs}.get(option)
+        kept = Kept(line, mine, theirs)
+        if not paired.agreed and paired.finding is not Finding.REMOVED:
+            kept.rejected = [each for each in (mine, theirs) if each and each is not line]
+        if mine and theirs:
+            sheet += [*_in_order(unordered), kept]
+            unordered = []
+        else:
+            unordered.append(kept)
+    return sheet + _in_order(unordered)
+
+
+def _option(paired: Paired, needs_a_look: bool, is_moved: bool, questions: Questions) -> Option:
+    key, (finding, mine, theirs, _) = row_key(paired), paired
+    own_side = Option.MINE if mine else Option.THEIRS
+    if finding is Finding.REMOVED:
+        return Option.NEITHER
+    if paired.line.is_start:
+        return own_side
+    if finding is Finding.DIFFERENT:
+        return questions.ask(key, mine, theirs, _ANY_OF_TWO, None)
+    if finding is Finding.DOUBTED or needs_a_look or (is_moved and mine):
+        # A line that the other sheet has in another place may be the same deal, or only like it.
+        proposed = None if is_moved and mine else own_side
+        option = questions.ask(key, mine, theirs, (own_side, Option.NEITHER), proposed)
+        return Option.NEITHER if option is not own_side else option
+    questions.rows.append(Row(key, mine, theirs, proposed=own_side))
+    return own_side
+
+
+def _needing_a_look(pairs: Sequence[Paired]) -> set[Paired]:
+    """The rounds that only one side added, unless that side has simply played further."""
+    found: set[Paired] = set()
+    for is_known, run in groupby(pairs, lambda paired: paired.finding is Finding.KNOWN):
+        rounds = [each for each in run if each.line.round and each.finding is not Finding.REMOVED]
+        added = [each for each in rounds if each.finding is Finding.ADDED]
+        is_one_side = len({each.mine is None for each in added}) == 1
+        is_at_the_end = rounds[len(rounds) - len(added) :] == added
+        if not is_known and not (is_one_side and is_at_the_end):
+            found.update(each for each in added if not _was_settled(each.line))
+    return found
+
+
+def _was_settled(line: Line) -> bool:
+    return line.round is not None and line.round.serial <= line.copy.settled_up_to
+
+
+def _moved(pairs: Sequence[Paired]) -> set[Paired]:
+    """My added lines that are like one which they added somewhere else."""
+    added = [each for each in pairs if each.finding is Finding.ADDED]
+    theirs = {wording_of(each.line): each.line for each in added if each.theirs}
+    return {
+        each
+        for each in added
+        if each.mine and (twin := theirs.get(wording_of(each.mine))) and are_alike(each.mine, twin)
+    }
+
+
+def _in_order(places: Sequence[Kept]) -> list[Kept]:
+    """Places that each belong to one side, in the order in which they were entered."""
+    mine = {each.mine: each for each in places if each.mine}
+    theirs = {each.theirs: each for each in places if each.theirs}
+    by_line = mine | theirs
+    return [by_line[line] for line in by_time(list(mine), list(theirs))]

@@ -1,0 +1,131 @@
+"""What a decision may read. Each intent loads its own state from a `Source`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from scorekeeper.core.records import Change, Group, Logged, MatchSummary, Session, StoredMatch
+from scorekeeper.errors import Deleted, Malformed, NotFound
+
+T = TypeVar("T")
+_FIRST_LINES = 2
+_MORE_LINES = 100
+
+
+class Source(ABC):
+    """One moment of a store. An id that leads nowhere raises `NotFound`."""
+
+    now: int
+
+    @abstractmethod
+    def group(self, group_id: str) -> Group:
+        """For the id of a group that was absorbed, the one that absorbed it."""
+
+    @abstractmethod
+    def sessions(self, group_id: str) -> list[Session]:
+        """As `in_order` gives them."""
+
+    @abstractmethod
+    def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
+        """The matches of a group, or of one session, in the order in which they were added.
+
+        Here and below, those that are deleted are included.
+        """
+
+    @abstractmethod
+    def marks(self, group_id: str) -> dict[str, str]:
+        """The `match_mark` of each of a group's matches, by id, in the same order."""
+
+    @abstractmethod
+    def match(self, match_id: str) -> StoredMatch: ...
+
+    @abstractmethod
+    def log(self, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
+        """Newest first."""
+
+    @abstractmethod
+    def is_taken(self, link_id: str) -> bool:
+        """Whether any group, session or match has this id, or had it."""
+
+    def every_match(self, group_id: str) -> Iterator[Logged | None]:
+        """In the order in which they were added. None stands for one that is damaged."""
+        for match in map(self.match, self.marks(group_id)):
+            yield match, self.log(match)[::-1]
+
+
+class Subject(NamedTuple):
+    """What a command is addressed to. A command that starts a group has neither part."""
+
+    group: Group | None = None
+    match: StoredMatch | None = None
+
+    @classmethod
+    def find(cls, source: Source, group_id: str | None, match_id: str | None) -> "Subject":
+        if match_id is not None:
+            match = source.match(match_id)
+            return cls(match.group, match)
+        return cls(None if group_id is None else source.group(group_id))
+
+    def needed_group(self) -> Group:
+        if self.group is None:
+            raise NotFound("not_found")
+        return self.group
+
+    def needed_match(self) -> StoredMatch:
+        if self.match is None:
+            raise Malformed("bad_request")
+        return self.match
+
+
+class Log:
+    """A match's changes, newest first, read only as far as anybody looks."""
+
+    def __init__(self, source: Source, match: StoredMatch) -> None:
+        self._source, self._match = source, match
+        self._lines: list[Change] = []
+        self._is_whole = False
+
+    def __iter__(self) -> Iterator[Change]:
+        index = 0
+        while index < len(self._lines) or self._read_more():
+            yield self._lines[index]
+            index += 1
+
+    def _read_more(self) -> bool:
+        if self._is_whole:
+            return False
+        wanted = max(_MORE_LINES, len(self._lines)) if self._lines else _FIRST_LINES
+        more = self._source.log(self._match, wanted, len(self._lines))
+        self._lines += more
+        self._is_whole = len(more) < wanted
+        return bool(more)
+
+
+def found(find: Callable[[str], T], key: str) -> T | None:
+    with suppress(NotFound):
+        return find(key)
+    return None
+
+
+def present(match: StoredMatch) -> StoredMatch:
+    if match.deleted_at is not None:
+        raise Deleted(match.group.id)
+    return match
+
+
+def last_successor(source: Source, match: StoredMatch) -> StoredMatch:
+    while match.successor:
+        match = source.match(match.successor)
+    return match
+
+
+def latest_played(
+    source: Source, group_id: str, sessions: Sequence[Session]
+) -> tuple[Session | None, list[MatchSummary]]:
+    """The first of these sessions that has a match which is not deleted, with those matches."""
+    for session in sessions:
+        summaries = source.summaries(group_id, session.number)
+        if matches := [each for each in summaries if each.deleted_at is None]:
+            return session, matches
+    return None, []

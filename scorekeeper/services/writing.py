@@ -1,0 +1,147 @@
+"""The one way to write: lock, check for a repeat, load, decide, save, and leave a receipt.
+
+Pages, the API and the command line all call `execute`. A phone's waiting commands go in together
+or not at all, so `sync.replay` puts several through the same `decide` in one transaction.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from scorekeeper.core.commands import (
+    AddMatch,
+    Command,
+    Effect,
+    Intent,
+    RemoveGroup,
+    RewriteMatch,
+    SaveGroup,
+    SaveMatch,
+    SetLinks,
+    Stamp,
+    decide,
+)
+from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.source import Source, Subject
+from scorekeeper.services.sender import Sender
+from scorekeeper.services.storage import Receipt, Store
+
+SomeIntent = Intent[Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Write:
+    """A request to change something."""
+
+    sender: Sender
+    read: Callable[[Source, Subject, Stamp], SomeIntent | None]
+    """Turns the request's names and numbers into an intent, once its subject is locked."""
+    key: str | None
+    """Names its receipt. Receipts are stored, so how a key is made must never change."""
+    group_id: str | None = None
+    match_id: str | None = None
+    is_logged: bool = False
+    """A change with a line in its match's log is known again by that line, and needs no receipt."""
+    lists_matches: bool = False
+    """Whether it is answered with the matches that it added or changed, and so is its repeat."""
+    is_slow: bool = False
+    """Decides before taking the lock, and again under it only if the group has changed."""
+    command_id: str | None = None
+    also_locks: Sequence[str] = ()
+    """Other groups that it changes."""
+    also_answers: Sequence[str] = ()
+    """The keys of waiting requests that it takes the place of."""
+
+
+class Written(NamedTuple):
+    group: Group | None
+    """As it is now. None once it has been deleted."""
+    match: StoredMatch | None
+    """The match that the write was addressed to, as it is now."""
+    made: Sequence[StoredMatch]
+    effects: Sequence[Effect]
+    """There are none for a repeat, or when everything already looked like this."""
+
+
+class _Decision(NamedTuple):
+    command: Command[Any] | None
+    effects: list[Effect]
+
+
+def execute(store: Store, write: Write) -> Written:
+    early = _decide_early(store, write) if write.is_slow else None
+    with store.writing() as transaction:
+        if write.key and not write.is_logged and (receipt := transaction.receipt(write.key)):
+            return _repeated(transaction, write, receipt)
+        if write.also_locks:  # in one order, so that two writers never deadlock
+            for group_id in sorted((write.group_id or "", *write.also_locks)):
+                transaction.group(group_id)
+        subject = Subject.find(transaction, write.group_id, write.match_id)
+        stamp = _stamp(transaction, subject, write)
+        if write.key and write.is_logged:
+            match = subject.needed_match()
+            if transaction.has_seen(match, stamp.id, write.key):
+                return Written(match.group, match, (), ())
+        if early and early[0] == transaction.fingerprint(subject.needed_group().id):
+            command, effects = early[1]
+        else:
+            command, effects = _decide(transaction, subject, stamp, write)
+        if command:
+            transaction.put_through(command, effects, subject)
+        written = _written(transaction, write, subject, effects)
+        own_key = None if write.is_logged and effects else write.key
+        unanswered = (key for key in write.also_answers if not transaction.receipt(key))
+        for key in filter(None, (own_key, *unanswered)):
+            group = written.group
+            made = [match.id for match in written.made]
+            transaction.add_receipt(key, Receipt(group.id if group else None, made))
+        return written
+
+
+def _stamp(source: Source, subject: Subject, write: Write) -> Stamp:
+    scope = subject.match.reference if subject.match and write.is_logged else ""
+    stamp = write.sender.stamp(source.now, subject.group, scope)
+    return replace(stamp, id=write.command_id) if write.command_id else stamp
+
+
+def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> _Decision:
+    intent = write.read(source, subject, stamp)
+    if intent is None:
+        return _Decision(None, [])
+    command = Command(stamp, intent)
+    return _Decision(command, decide(source, subject, command))
+
+
+def _decide_early(store: Store, write: Write) -> tuple[object, _Decision] | None:
+    """The group's fingerprint, and what was decided on the group as it then was."""
+    with store.reading() as source:
+        if write.key and source.receipt(write.key):
+            return None
+        subject = Subject.find(source, write.group_id, write.match_id)
+        decision = _decide(source, subject, _stamp(source, subject, write), write)
+        return source.fingerprint(subject.needed_group().id), decision
+
+
+def _repeated(source: Source, write: Write, receipt: Receipt) -> Written:
+    """The receipt finds the group, even if the first request replaced its link."""
+    group = source.group(receipt.group_id) if receipt.group_id else None
+    match = source.match(write.match_id) if write.match_id else None
+    return Written(group, match, [source.match(each) for each in receipt.match_ids], ())
+
+
+def _written(source: Source, write: Write, subject: Subject, effects: list[Effect]) -> Written:
+    group, match = subject
+    made = []
+    for effect in effects:
+        if isinstance(effect, SaveGroup):
+            group = effect.group
+        elif isinstance(effect, SetLinks):
+            group = source.group(effect.new_id)
+        elif isinstance(effect, RemoveGroup):
+            group = None
+        elif isinstance(effect, AddMatch | RewriteMatch | SaveMatch) and write.lists_matches:
+            made.append(effect.match)
+    if match and effects:
+        last = effects[-1]
+        match = last.match if isinstance(last, SaveMatch) else source.match(match.id)
+    return Written(group, match, made, effects)

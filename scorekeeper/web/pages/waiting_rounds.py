@@ -1,0 +1,48 @@
+"""The page on which rounds from a page's outbox are laid beside the match's own."""
+
+from flask import Blueprint, redirect, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.core.comparison.entries import WaitingRound
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.codec import TEXT, Field, Record, Several, whole_number
+from scorekeeper.errors import Malformed
+from scorekeeper.formats.intents import match_intents
+from scorekeeper.formats.replica import mark
+from scorekeeper.services import matches, waiting_rounds
+from scorekeeper.web.forms.comparison_form import ComparisonForm
+from scorekeeper.web.forms.fields import json_field, sender
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.plumbing.errors import REFUSALS, show
+from scorekeeper.web.views.navigation import match_nav, scoreboard_url
+from scorekeeper.web.views.refusals.comparison_page import comparison_page
+
+blueprint = Blueprint("waiting_rounds", __name__)
+
+
+@blueprint.route("/m/<match_id>/compare", methods=["GET", "POST"])
+def compare(match_id: str) -> ResponseReturnValue:
+    if request.method == "GET":  # the rounds are in the scoreboard's outbox
+        return redirect(scoreboard_url(match_id))
+    match, form, problem = matches.get(store(), match_id), ComparisonForm(request.form), None
+    meeting = waiting_rounds.meet(store(), match_id, _waiting_rounds(match), form.choices)
+    shown = mark(meeting.last_lines)
+    if form.save.data:
+        try:
+            form.check_ready(meeting.comparison, shown)
+            waiting_rounds.settle(store(), meeting, sender())
+            return redirect(scoreboard_url(match_id), 303)
+        except REFUSALS as refusal:
+            problem = refusal
+    hidden = [("shown", shown), ("rounds", request.form["rounds"])]
+    return show(comparison_page(meeting.comparison, match.names, hidden, match_nav(match), problem))
+
+
+def _waiting_rounds(match: StoredMatch) -> tuple[WaitingRound, ...]:
+    add_round = match_intents(match.play.game)["add_round"]
+    fields = Field("key", TEXT), Field("at", whole_number(0, 10**14)), Field("intent", add_round)
+    waiting = json_field("rounds", Several(Record(WaitingRound, *fields)))
+    players = {player for each in waiting for player in each.intent.deal.lineup}
+    if not waiting or not players <= match.names.keys():
+        raise Malformed("bad_request")
+    return waiting

@@ -1,0 +1,1 @@
+"""What a page shows when a change could not simply go in."""

@@ -1,0 +1,123 @@
+"""A server that has gone back to a backup, or has lost everything. Phones keep what they saw."""
+
+import pytest
+
+from scorekeeper.app import store_of
+from scorekeeper.services import removal
+from scorekeeper.store.backup import back_up
+from tests.support.api import Api, in_process
+from tests.support.device import Handset, hands_of, together
+
+ROUNDS = [(1, 9, 5), (2, 12, 22), (3, 20, 6)]
+
+
+@pytest.fixture
+def evening(new_app, tmp_path):
+    """Two phones that have seen three rounds and a second match, and a backup with one round."""
+    app = new_app()
+    api = Api.of(app)
+    match = api.play(api.start(), *ROUNDS[0])
+    back_up(store_of(app).engine.url, tmp_path / "backup.db")
+    phones = [Handset(app).sync(match["id"]) for _ in range(2)]
+    phones[0].play(match, *ROUNDS[1:])
+    phones[0].sync()
+    second = api.play(api.start(["Ann", "Dee"], group=match["group"]), 1, 8)
+    together(api, match, *phones)
+    return match, second, phones
+
+
+def switch(phones, app):
+    for phone in phones:
+        phone.server = in_process(app)
+        phone.sync()
+    return Api.of(app)
+
+
+@pytest.fixture(params=["backup", "empty"])
+def lesser_server(request, evening, new_app, tmp_path):
+    return new_app(f"sqlite:///{tmp_path / 'backup.db'}" if request.param == "backup" else None)
+
+
+def test_what_the_server_lost_is_kept_and_put_back_under_the_same_links(evening, lesser_server):
+    match, second, phones = evening
+    api = switch(phones, lesser_server)
+    board = phones[0].read(f"/m/{match['id']}")
+    assert "Round 4" in board
+    assert "missing 3 rounds" in board or "missing a group with 4 rounds" in board
+    phones[0].play(second, (2, 7))
+    phones[0].sync().choose("Put them back")
+    together(api, match, *phones)
+    assert hands_of(api, match) == ROUNDS
+    assert api.get(second)["totals"] == {"Ann": -3, "Dee": 15}
+    assert api.get(second)["watch_url"] == second["watch_url"]
+
+
+def test_two_phones_that_both_put_it_back_leave_one_of_everything(evening, lesser_server):
+    match, _, phones = evening
+    api = switch(phones, lesser_server)
+    for phone in phones:
+        phone.choose("Put them back")
+    together(api, match, *phones)
+    (session,) = api.group(match)["sessions"]
+    assert [len(hands_of(api, each)) for each in session["matches"]] == [3, 1]
+
+
+def test_it_can_be_saved_as_a_file_or_forgotten(evening, lesser_server):
+    match, second, phones = evening
+    switch(phones, lesser_server)
+    (session,) = phones[0].export(match)["sessions"]
+    assert [len(each["rounds"]) for each in session["matches"]] == [3, 1]
+    phones[0].choose("Forget them")
+    phones[0].sync().get(f"/m/{second['id']}", 404)
+    assert "Everything on this phone is synced" in phones[0].read("/waiting")
+
+
+def test_someone_added_since_the_restore_is_not_taken_for_someone_who_was_lost(
+    evening, new_app, tmp_path
+):
+    match, second, phones = evening
+    app = new_app(f"sqlite:///{tmp_path / 'backup.db'}")
+    Api.of(app).start(["Bo", "Ed"], group=match["group"])
+    api = switch(phones, app)
+    phones[0].choose("Put them back")
+    together(api, match, *phones)
+    assert api.get(second)["totals"] == {"Ann": -2, "Dee": 8}
+
+
+def test_rounds_entered_since_the_restore_are_compared_with_those_that_were_lost(
+    evening, new_app, tmp_path
+):
+    match, _, phones = evening
+    app = new_app(f"sqlite:///{tmp_path / 'backup.db'}")
+    Api.of(app).play(match, *ROUNDS[2])
+    api = switch(phones, app)
+    page = phones[0].choose("Put them back")
+    phones[0].submit(page, save="yes")
+    together(api, match, *phones)
+    assert hands_of(api, match) == ROUNDS
+
+
+def test_a_match_that_was_deleted_for_good_is_not_offered_back(new_app):
+    app = new_app()
+    api, store = Api.of(app), store_of(app)
+    match = api.play(api.start(), *ROUNDS[0])
+    second = api.play(api.start(group=match["group"]), *ROUNDS[1])
+    phone = Handset(app).sync(match["id"])
+    api.on(second, "DELETE", status=204)
+    later = store.clock() + 31 * 24 * 60 * 60
+    store.clock = lambda: later
+    removal.purge(store)
+    together(api, match, phone)
+
+
+@pytest.mark.parametrize("ending", [("DELETE", "", None, 204), ("POST", "/links")])
+def test_a_link_that_has_ended_cannot_be_put_back(evening, new_app, ending):
+    match, _, phones = evening
+    real = phones[0].server
+    switch(phones[:1], new_app())
+    phones[0].choose("Put them back")
+    Api(real).group(match, *ending)
+    phones[0].server = real
+    assert "link has ended" in phones[0].sync().read("/waiting")
+    Api(real).group(match, status=404)
+    assert phones[1].sync().keys("group", "match") == []

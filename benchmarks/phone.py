@@ -100,8 +100,8 @@ def rows(setting, own, served, has_goals):
 
 
 def offline():
-    size = sum(len(part.content) for part in parts.build()) / 1e6
-    yield "the background download", f"{size:.2f} MB", "at most 6 MB", size <= 6
+    size = sum(len(part.content) for part in parts.build() if part.role != parts.LATER) / 1e6
+    yield "the download before working offline", f"{size:.2f} MB", "at most 6 MB", size <= 6
     with (
         serving() as client,
         sync_playwright() as playwright,

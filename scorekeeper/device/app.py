@@ -23,7 +23,7 @@ from scorekeeper.web.plumbing.context import host
 from scorekeeper.web.site import create_site
 
 NEEDS = "Scorekeeper-Needs"
-"""Tells the worker to try the `server`, or to `find` an id there and ask again."""
+"""Tells the worker to try the `server`, to `find` an id there, or to fetch the `later` part."""
 
 
 class Answer(NamedTuple):
@@ -79,7 +79,7 @@ def _environ(
     return {
         **{"HTTP_" + name.upper().replace("-", "_"): value for name, value in headers.items()},
         "REQUEST_METHOD": method,
-        "SCRIPT_NAME": unquote_to_bytes(base).decode("latin-1"),
+        "SCRIPT_NAME": base,  # still escaped, so that links are spelled as the browser spells them
         "PATH_INFO": unquote_to_bytes(address.path.removeprefix(base)).decode("latin-1"),
         "QUERY_STRING": address.query,
         "CONTENT_TYPE": headers.get("content-type", ""),
@@ -100,6 +100,7 @@ def _create_app() -> Flask:
     app.before_request(_follow_a_moved_match)
     app.register_error_handler(NeedsServer, _needs_server)
     app.register_error_handler(NotFound, _not_found)
+    app.register_error_handler(ModuleNotFoundError, _needs_later_part)
     return app
 
 
@@ -126,6 +127,12 @@ def _needs_server(problem: NeedsServer) -> Response:
     response = errors.answer(problem, 503)
     if host().has_server:
         response.headers[NEEDS] = "server"
+    return response
+
+
+def _needs_later_part(_: ModuleNotFoundError) -> Response:
+    response = errors.answer(Problem("still_fetching"), 503)
+    response.headers[NEEDS] = "later"
     return response
 
 

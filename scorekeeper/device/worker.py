@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Protocol
 from urllib.parse import urlencode
 
+from jinja2 import ModuleLoader
+
 from scorekeeper import registry
 from scorekeeper.device.app import Device
 
@@ -20,13 +22,15 @@ class Buffer(Protocol):
     def to_bytes(self) -> bytes: ...
 
 
-def warm_up() -> None:
+def warm_up(compiled_templates: str) -> None:
     """Does whatever is slow the first time. A snapshot then keeps it, though not the files."""
     for parts in registry.PARTS.values():
         for part in filter(None, (parts.pages, parts.sheet, parts.commands)):
             registry.load(part)
     templates = _device.app.jinja_env
-    for name in templates.list_templates():
+    names = templates.list_templates(extensions=["html"])
+    templates.loader = ModuleLoader(compiled_templates)
+    for name in names:
         templates.get_template(name)
     _rehearse()
     gc.collect()

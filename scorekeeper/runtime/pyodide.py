@@ -17,7 +17,8 @@ _DIGESTS = {
     "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
     "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
 }
-_SECONDS = 180
+_SECONDS = 300
+_GC_MODULE = re.compile(r'\(("(?:AGFzbQEAAAABDANf|0061736d01000000012005)[^"]+")\)')
 
 
 def files(cache: Path) -> dict[str, bytes]:
@@ -38,32 +39,37 @@ def _read(folder: Path) -> dict[str, bytes] | None:
 
 
 def _download() -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as scratch:
+        complaint = run_deno(Path(scratch), "cache", f"npm:pyodide@{VERSION}")
+        for wasm in Path(scratch).rglob("pyodide.asm.wasm"):
+            if found := _read(wasm.parent):
+                return found
+    detail = complaint or "the files are not the ones expected"
+    raise SetupError("runtime_not_fetched", detail=detail)
+
+
+def run_deno(scratch: Path, command: str, *arguments: str) -> str:
+    """Runs Deno in the folder `scratch`, and returns the first line of its complaints, if any."""
     try:
         import deno
 
         program = deno.find_deno_bin()
     except (ImportError, FileNotFoundError) as error:
         raise SetupError("runtime_no_deno") from error
-    command = [program, "cache", "--quiet", "--no-config", "--no-lock", f"npm:pyodide@{VERSION}"]
-    with tempfile.TemporaryDirectory() as scratch:
-        own = {"DENO_DIR": scratch, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
-        try:
-            done = subprocess.run(
-                command,
-                cwd=scratch,
-                env={"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **own},
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=_SECONDS,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise SetupError("runtime_not_fetched", detail="it took too long") from error
-        for wasm in Path(scratch).rglob("pyodide.asm.wasm"):
-            if found := _read(wasm.parent):
-                return found
-    said = done.stderr.strip().splitlines() or ["the files are not the ones expected"]
-    raise SetupError("runtime_not_fetched", detail=said[0].removeprefix("error: "))
+    own = {"DENO_DIR": str(scratch), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+    try:
+        done = subprocess.run(
+            [program, command, "--quiet", "--no-config", "--no-lock", *arguments],
+            cwd=scratch,
+            env={"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **own},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return "it took too long"
+    return done.stderr.strip().partition("\n")[0].removeprefix("error: ")
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -84,5 +90,16 @@ def as_function_body(found: dict[str, bytes]) -> bytes:
     module = module.replace("export default ", "return ").replace(
         "import.meta.url", "location.href"
     )
+    loader, module = (_with_gc_switch(script) for script in (loader, module))
     parts = f"loadPyodide: (() => {{{loader}\n}})(), createPyodideModule: (() => {{{module}\n}})()"
     return f'"use strict"; return {{{parts}}};'.encode()
+
+
+def _with_gc_switch(script: str) -> str:
+    """Each script holds one small module that needs Wasm GC, and does without if that is invalid.
+
+    So where `avoidsGc` is set, the module is left empty. See `static/js/worker/python.js`.
+    """
+    switched, count = _GC_MODULE.subn(r'(globalThis.avoidsGc ? "" : \1)', script)
+    assert count == 1, "Pyodide has changed how it loads Wasm GC."
+    return switched

@@ -3,15 +3,10 @@
 import json
 from pathlib import Path
 
-from flask import render_template
-
 from scorekeeper.errors import SetupError
-from scorekeeper.runtime import parts
+from scorekeeper.runtime import contents, early_pages, parts
 from scorekeeper.runtime.worker_script import worker_script
-from scorekeeper.web.pages.static_files import manifest
 from scorekeeper.web.plumbing.assets import assets
-from scorekeeper.web.plumbing.host import Host
-from scorekeeper.web.site import create_site
 
 _WORKER = "service-worker.js"
 
@@ -35,16 +30,11 @@ def write_site(folder: Path) -> int:
 
 
 def _files() -> dict[str, bytes]:
-    built, known, app = parts.build(), assets(), create_site()
+    built, known = parts.build(), assets()
     files = {f"static/{known.release}/{name}": content for name, content in known.files.items()}
     files |= {f"runtime/{name}": piece for part in built for name, piece in part.pieces().items()}
     files["runtime/parts.json"] = json.dumps({"parts": parts.listing(built)}).encode()
-    files["licences.txt"] = parts.licences().encode()
-    app.extensions["host"] = Host()
-    # Addresses are relative, since the path on the host is not known here.
-    with app.test_request_context(environ_overrides={"SCRIPT_NAME": "/RELATIVE"}):
-        page, icons = render_template("arriving.html"), manifest().get_data(as_text=True)
-    for name, text in (("index.html", page), ("manifest.webmanifest", icons)):
-        files[name] = text.replace('"/RELATIVE/', '"./').encode()
+    files["licences.txt"] = contents.licences().encode()
+    files |= early_pages.files()
     # Last, so that no phone upgrades to files that are not there yet.
     return files | {_WORKER: worker_script(has_server=False, has_runtime=True)}

@@ -4,12 +4,13 @@ import json
 import re
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.runtime import parts
+from scorekeeper.runtime import early_pages, own_pages, parts
 from scorekeeper.sync.vocabulary import format_number
 from scorekeeper.web.plumbing.assets import assets, trimmed
 
 _MODULES = (
     "settings",
+    "answers",
     "pages",
     "records",
     "download",
@@ -32,6 +33,8 @@ def worker_script(has_server: bool, has_runtime: bool) -> bytes:
         "parts": parts.names() if has_runtime else None,
         "format": format_number(),
         "hasServer": has_server,
+        "ownPages": None if has_server else own_pages.pattern(),
+        "earlyPages": {} if has_server else early_pages.addresses() | {early_pages.OPENING: ""},
     }
     folder = RESOURCES / "static" / "js" / "worker"
     code = b"".join(trimmed(folder / f"{name}.js") for name in _MODULES)

@@ -159,6 +159,8 @@ SENTENCES = {
     "server_for_sharing": "Sharing a link needs the server, which is out of reach just now.",
     "server_for_links": "Replacing the links needs the server, which is out of reach just now.",
     "server_for_deleting": "Deleting a group needs the server, which is out of reach just now.",
+    "still_fetching": "This phone has not yet fetched the part that reads and writes files. "
+    "Try again when it has a signal.",
     "no_server": "This Scorekeeper has no server, so it has no links to share. To move a group to "
     "another phone, save a backup under History, Group.",
     # Requests
@@ -233,6 +235,7 @@ SENTENCES = {
     "bad_public_url": "--public-url must be like https://scores.example.org, not {text:quote}.",
     "runtime_no_deno": "Pyodide is fetched by the package deno, which is not installed here.",
     "runtime_not_fetched": "Pyodide could not be fetched from npm: {detail}",
+    "runtime_not_compiled": "Python could not be compiled for phones: {detail}",
     "runtime_not_kept": "Pyodide cannot be kept in {place}: {detail}. "
     "Set SCOREKEEPER_CACHE to another folder.",
     "site_folder_in_use": "{place} holds other files. Choose a new or empty folder.",

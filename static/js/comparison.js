@@ -33,6 +33,6 @@ form.addEventListener("submit", (event) => {
     lastTap = lastTap.then(() => redraw(form, button)).catch(() => {}).finally(() => {
       tapsOnTheirWay -= 1;
     });
-  } else if (tapsOnTheirWay) lastTap.then(() => form.requestSubmit(byId("save")));
+  } else if (tapsOnTheirWay) lastTap.then(() => byId("save").click());
   else undecided?.scrollIntoView({ behavior: "smooth", block: "center" });
 });

@@ -55,7 +55,10 @@ export const newKey = () =>
 export const showNumber = (value) => String(value).replace("-", "−");
 
 /** On bad Wi-Fi a request can hang for minutes, so give up and let the caller try again. */
-export const request = (address, options = {}) =>
-  fetch(address, { cache: "no-store", signal: AbortSignal.timeout(8000), ...options });
+export function request(address, options = {}) {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), 8000);
+  return fetch(address, { cache: "no-store", signal: patience.signal, ...options });
+}
 
 export const AS_JSON = { Accept: "application/json" };

@@ -84,7 +84,7 @@ form.addEventListener("input", ({ target }) => {
 });
 
 // What was typed comes back after a reload, or a visit to the rules.
-const DRAFT = `names ${location.pathname}`;
+const DRAFT = `names ${new URL(form.action).pathname}`;
 try {
   if (!inputs()[0].value) fill(JSON.parse(sessionStorage.getItem(DRAFT)) ?? []);
   list.addEventListener("input", () => {

@@ -47,7 +47,7 @@ function pillText({ state, progress, waiting, isInReach, isFull, isFetching }) {
   // A change that goes straight through should not flash past.
   if (waiting && (!isInReach || Date.now() - waitingSince > SETTLE_MS)) return `${waiting} to sync`;
   if (isFetching && state === "ready") return "Older matches to come";
-  if (panel) return "";
+  if (panel && !panel.closest("#held[hidden]")) return "";
   if (state === "downloading") return `Getting ready, ${Math.round(progress * 100)}%`;
   if (state === "starting") return "Nearly ready";
   if (Date.now() < readyUntil) return "Works offline";
@@ -92,7 +92,8 @@ function askToPersist({ state, hasServer, waiting, isInReach }) {
 
 /** @param {Status & { hasNews: boolean }} now */
 function hear(now) {
-  if (now.state === "ready" && arriving) return location.reload();
+  const wasDrawnEarly = "early" in page.dataset && (arriving || "renewable" in page.dataset);
+  if (now.state === "ready" && wasDrawnEarly) return location.reload();
   if (now.state === "ready" && status?.progress && status.state !== "ready") {
     readyUntil = Date.now() + READY_SHOWN_MS;
   }
@@ -100,6 +101,7 @@ function hear(now) {
   status = now;
   draw();
   askToPersist(now);
+  if (now.state === "ready") dispatchEvent(new Event("ready"));
   if (now.hasNews) dispatchEvent(new Event("synced"));
   if (now.newsAt > openedAt && !hasBoard && "copy" in page.dataset) showNews();
 }
@@ -133,7 +135,6 @@ async function shareFile(event) {
 }
 
 document.querySelector(".top")?.append(pill);
-document.getElementById("unable")?.toggleAttribute("hidden", true);
 document.getElementById("get-ready")?.addEventListener("click", () => {
   keep("download", true);
   tellWorker(false);
@@ -159,5 +160,5 @@ setInterval(() => {
 }, BEAT_MS);
 tellWorker(true);
 navigator.serviceWorker.register(`${root}service-worker.js`).catch(() => {
-  document.getElementById("unable")?.toggleAttribute("hidden", false);
+  dispatchEvent(new Event("unable"));
 });

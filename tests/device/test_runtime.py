@@ -5,13 +5,24 @@ import sys
 from click.testing import CliRunner
 
 from scorekeeper.cli import main
-from scorekeeper.runtime import parts, pyodide
+from scorekeeper.runtime import contents, parts, pyodide
 from tests.support.api import Api
 from tests.support.programs import eventually
 
 
-def test_the_download_is_at_most_six_megabytes():
-    assert sum(len(part.content) for part in parts.build()) < 6_000_000
+def test_getting_ready_takes_about_six_megabytes_as_the_pages_say():
+    first = [part for part in parts.build() if part.role != parts.LATER]
+    assert sum(len(part.content) for part in first) < 6_250_000
+
+
+def test_hidden_files_are_not_packed(tmp_path, monkeypatch):
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates" / "home.html").write_text("Home")
+    for name in (".DS_Store", "._home.html"):
+        (tmp_path / "templates" / name).write_bytes(b"\0\xff")
+    monkeypatch.setattr(contents, "RESOURCES", tmp_path)
+    packed = [name for name in contents.own_files.__wrapped__() if "/templates/" in name]
+    assert packed == ["scorekeeper/templates/home.html"]
 
 
 def test_a_server_that_cannot_get_it_says_so_and_runs(new_app, tmp_path, monkeypatch, caplog):

@@ -131,9 +131,18 @@ def test_a_wrong_or_ambiguous_sheet_names_the_row_the_column_and_the_cause(sheet
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("François", "cp1252"), ("Søren", "cp1252"), ("François", "mac_roman")],
+    [
+        ("François", "cp1252"),
+        ("Søren", "cp1252"),
+        ("Иван,Ольга", "cp1251"),
+        ("Γιώργος,Μαρία", "cp1253"),
+        ("太郎,花子,健太", "cp932"),
+        ("小明,小红,张伟", "gb18030"),
+        ("민수,지영", "cp949"),
+        ("BM,François", "cp1252"),
+    ],
 )
-def test_a_guessed_encoding_comes_with_a_note(name, encoding):
+def test_an_encoding_is_found_unasked_and_comes_with_a_note(name, encoding):
     text, (said,) = decode(f"{name},Bo\n1,2".encode(encoding))
     assert text == f"{name},Bo\n1,2"
     assert ENCODINGS[encoding] in explain(said)
@@ -153,12 +162,11 @@ def test_a_guessed_encoding_comes_with_a_note(name, encoding):
 )
 def test_naming_the_encoding_mends_a_wrong_guess(name, encoding):
     sheet = f"{name},Bo\n1,2"
-    assert decode(sheet.encode(encoding))[1]
     assert read(sheet.encode(encoding), encoding=encoding) == [[{name: 1, "Bo": 2}]]
     assert read(sheet.encode(), encoding=encoding) == [[{name: 1, "Bo": 2}]]
 
 
-@pytest.mark.parametrize("names", ["É;−", "½\tBM", "🃏🃏,ß", "OTTO,~{a~}"])
+@pytest.mark.parametrize("names", ["É;−", "½\tBM", "🃏🃏,ß", "OTTO,~{a~}", "BM,Zoë", "MZ,Bo"])
 def test_utf_8_is_never_taken_for_anything_else(names):
     assert decode(f"{names}\n1,2".encode()) == (f"{names}\n1,2", [])
 

@@ -1,17 +1,15 @@
 """From a file's bytes to rows of cells, whatever its encoding and separator."""
 
 import csv
-import math
 import re
 from itertools import islice
-
-from charset_normalizer import from_bytes
 
 from scorekeeper.engine.verdict import Impossible, Note, note
 from scorekeeper.formats.sheets.cells import looks_like_score
 from scorekeeper.imports.grids.grid import MAX_CELLS, MAX_ROWS, Grid, tidy_row, too_large
 
-_OTHER_FILES = (b"\xd0\xcf\x11\xe0", b"%PDF")  # old Excel, and PDF
+PASTED = "utf-8"
+"""The encoding of text that was typed or pasted, and so needs no detecting."""
 ENCODINGS = {
     "cp1252": "Windows, Western",
     "mac_roman": "Mac, Western",
@@ -29,33 +27,36 @@ ENCODINGS = {
     "cp1256": "Windows, Arabic",
     "cp874": "Windows, Thai",
 }
-_MARKED = ("utf_16", "utf_32")  # known by their first bytes
-_UNMARKED = ("utf_16_le", "utf_16_be")
-_USUAL = ("cp1252", "mac_roman")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_FIRST_LETTERS = re.compile(rb"\A[A-Za-z]{2}")
+"""Hidden from chardet, which would take a sheet that begins with BM or MZ for another format."""
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 100
 _MOST_SEPARATORS = 20_000
 
 
 def decode(data: bytes, chosen: str | None = None) -> tuple[str, list[Note]]:
-    """A file's text, with a note if its encoding was assumed.
+    """A file's text, with a note if its encoding was guessed.
 
-    `chosen`, one of `ENCODINGS`, is for a file that is not Unicode. The library lists every
-    reading that is possible, and the order here decides: a sheet has too few letters for
-    statistics, which misread even UTF-8.
+    `chosen` is `PASTED`, or one of `ENCODINGS` for a file that is not Unicode.
     """
+    if chosen == PASTED:
+        return data.decode(errors="replace"), []
     if chosen not in (None, *ENCODINGS):
         raise Impossible("bad_choice", field="encoding", name="encoding", choices=tuple(ENCODINGS))
-    preferred = ["utf_8", *([chosen] if chosen else _USUAL)]
-    possible = [*preferred, *_MARKED, *(() if chosen else _UNMARKED)]
-    found = from_bytes(data, cp_isolation=possible, threshold=math.inf, preemptive_behaviour=False)
-    readings = [reading for reading in found if "\0" not in str(reading)]
-    if not readings or data.startswith(_OTHER_FILES):
+    import chardet  # a phone fetches it last
+
+    encoding = chardet.detect(
+        _FIRST_LETTERS.sub(b"  ", data),
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        include_encodings=[*_UNICODE, *([chosen] if chosen else ENCODINGS)],
+        no_match_encoding=chosen or "cp1252",
+    )["encoding"]
+    if encoding is None:
         raise Impossible("sheet_binary")
-    best = min(readings, key=lambda one: [e not in one.could_be_from_charset for e in preferred])
-    if chosen or best.encoding not in ENCODINGS:
-        return str(best), []
-    return str(best), [note("sheet_encoding", encoding=ENCODINGS[best.encoding])]
+    text, title = data.decode(encoding, "replace"), ENCODINGS.get(encoding.replace("-", "_"))
+    return text, [note("sheet_encoding", encoding=title)] if title and not chosen else []
 
 
 def split_rows(text: str) -> Grid:

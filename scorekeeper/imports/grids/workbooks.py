@@ -32,7 +32,7 @@ def read_workbook(data: bytes) -> list[Grid]:
             checked = _checked_copy(archive)
             is_open_document = "content.xml" in archive.namelist()
             return _within_limits(_ods(checked) if is_open_document else _xlsx(checked))
-    except Problem:
+    except (Problem, ImportError):  # a phone may not have fetched the libraries yet
         raise
     except Exception as error:  # the libraries let through whatever a damaged file causes
         raise Impossible("sheet_binary") from error

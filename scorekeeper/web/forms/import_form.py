@@ -9,6 +9,7 @@ from scorekeeper.config import MAX_IMPORT_BYTES
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.imports import service
+from scorekeeper.imports.grids.text import PASTED
 from scorekeeper.imports.readings.reading import Answers, Role
 from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextField, whole_number
 
@@ -81,6 +82,7 @@ class ImportForm(PlainForm):
         )
         fields = (self.group, self.game, self.dates, self.encoding)
         group, game, dates, encoding = (field.data or None for field in fields)
+        encoding = encoding if self.file_name.data else PASTED
         differences = self.differences.data or None
         return service.Options(group, game, dates, encoding, None, answers, differences)
 

@@ -44,8 +44,9 @@ def match_query(match: StoredMatch, editable: bool = True) -> str:
 
 
 def last_match() -> StoredMatch | None:
-    with suppress(NotFound):
-        return matches.newest(store(), matches.get(store(), last_match_id() or ""))
+    if match_id := last_match_id():
+        with suppress(NotFound):
+            return matches.newest(store(), matches.get(store(), match_id))
     return None
 
 

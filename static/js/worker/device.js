@@ -1,16 +1,16 @@
 // @ts-check
 // Gets the phone ready, and then answers its pages from Python.
 /** @import { Changes, Pages } from "./types.d.ts" */
-import { CutOff, download, Missing } from "./download.js";
+import { notAnswered } from "./answers.js";
+import { CutOff, Missing } from "./download.js";
 import { fromNetwork, isBoard, keepBoard, keptBoard } from "./pages.js";
-import { hasSnapshot, makeSnapshot, startPython } from "./python.js";
-import { inTurn, readRecords, records, store } from "./records.js";
+import { getLaterPart, hasSnapshot, makeSnapshot, startPython } from "./python.js";
+import { inTurn, readRecords, records, StorageAway, store } from "./records.js";
 import { after, hasServer, parts, pathOf, ROOT } from "./settings.js";
 import { announce, status } from "./status.js";
 import { afterEachSync, sync, syncedChanges } from "./sync.js";
 
 const SERVER_MS = 4000;
-const NOT_STORED = "This phone’s storage is full, so that was not saved. Free some space.";
 const TRIES_AFTER_FAILING = 2;
 
 /** @type {Promise<Pages | null> | null} */
@@ -24,7 +24,8 @@ let preparing = null;
 
 export async function isReady() {
   if (status.state === "unknown") {
-    await readRecords().catch(() => {});
+    // With the records unread, it is not known yet whether this phone has met its server.
+    if (hasServer && !await readRecords().then(() => true, () => false)) return false;
     const isSetUp = await hasSnapshot() && (records.has("server") || !hasServer);
     if (status.state === "unknown") status.state = isSetUp ? "ready" : parts ? "idle" : "off";
   }
@@ -33,9 +34,9 @@ export async function isReady() {
 
 export async function getRuntime() {
   if (await hasSnapshot()) return;
-  await download((progress) => announce({ state: "downloading", progress }));
-  await announce({ state: "starting", progress: 1 });
-  await makeSnapshot();
+  await makeSnapshot((progress) =>
+    announce({ state: progress < 1 ? "downloading" : "starting", progress })
+  );
 }
 
 async function prepare() {
@@ -44,6 +45,7 @@ async function prepare() {
     if (!await wake()) return;
     if (hasServer && !await sync()) throw new CutOff();
     await announce({ state: "ready" });
+    await getLaterPart().catch(() => {}); // an open page asks again
   } catch (error) {
     if (error instanceof CutOff) return announce({ state: "paused" });
     await announce({ state: error instanceof Missing ? "missing" : "failed", why: `${error}` });
@@ -64,16 +66,6 @@ export function wake() {
     await announce({ state: "failed", why: `${error}` });
     return null;
   });
-}
-
-/** @param {Request} request */
-function notStored(request) {
-  if (request.mode === "navigate") {
-    const page = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Not saved</title>
-<meta name="viewport" content="width=device-width"><p>${NOT_STORED} Then go back, and try again.`;
-    return new Response(page, { status: 507, headers: { "Content-Type": "text/html" } });
-  }
-  return Response.json({ error: { code: "phone_full", message: NOT_STORED } }, { status: 507 });
 }
 
 /**
@@ -103,8 +95,10 @@ async function askPython(pages, request) {
     try {
       await store(answer.changes);
       loadedAt = syncedChanges;
-    } catch {
-      if (method === "POST") return notStored(request);
+    } catch (error) {
+      if (method === "POST") {
+        return notAnswered(request, error instanceof StorageAway ? "phone_busy" : "phone_full");
+      }
     }
     const headers = new Headers(answer.headers);
     const location = headers.get("Location");
@@ -138,7 +132,12 @@ const reachesServer = (id) => Promise.race([sync(id), after(SERVER_MS, false)]);
  */
 async function answerWith(pages, event) {
   const { request } = event;
-  const response = await askPython(pages, request);
+  let response = await askPython(pages, request);
+  if (response.headers.get("Scorekeeper-Needs") === "later") {
+    if (await getLaterPart().then(() => true, () => false)) {
+      response = await askPython(pages, request);
+    }
+  }
   const [needs, id] = response.headers.get("Scorekeeper-Needs")?.split(" ") ?? [];
   if (needs === "find") {
     const again = await reachesServer(id) && await askPython(pages, request);
@@ -168,10 +167,12 @@ async function answerHere(event) {
     response = await answerWith(pages, event);
   } catch (error) {
     if (error instanceof TypeError) throw error; // the network's failure, not Python's
+    if (error instanceof StorageAway) return notAnswered(request, "phone_busy");
     [waking, isAwake, loadedAt] = [null, false, -1];
     if (++failures >= TRIES_AFTER_FAILING) await announce({ state: "failed", why: `${error}` });
     return fromNetwork(event);
   }
+  failures = 0;
   if (request.mode === "navigate" && isBoard(request)) {
     event.waitUntil(keepBoard(pathOf(request), response.clone()).catch(() => {}));
   }

@@ -3,8 +3,9 @@
 import { after, asHex, NAME, parts, ROOT } from "./settings.js";
 
 const RUNTIME = `${NAME} runtime`;
-const PIECE_MS = 60_000;
-const BUILD_TRIES = 90;
+const PIECE_MS = 120_000;
+const PIECES_AT_ONCE = 4;
+const BUILD_TRIES = 300;
 
 /** The server has no runtime to give. */
 export class Missing extends Error {}
@@ -45,11 +46,14 @@ export async function hasAnySnapshot() {
  * @param {(response: Response) => Promise<T>} read
  */
 async function get(name, read) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PIECE_MS);
   try {
-    const options = { signal: AbortSignal.timeout(PIECE_MS) };
-    return await read(await fetch(addressOf(name), { cache: "no-store", ...options }));
+    return await read(await fetch(addressOf(name), { cache: "no-store", signal: patience.signal }));
   } catch {
     throw new CutOff();
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -66,34 +70,56 @@ async function listing() {
 
 /** @param {[name: string, digest: string]} piece */
 async function fetchPiece([name, digest]) {
-  const kept = await keptPart(name);
-  if (kept) return kept.blob();
+  const isWhole = async (/** @type {ArrayBuffer} */ content) =>
+    asHex(await crypto.subtle.digest("SHA-256", content)) === digest;
+  const kept = await (await keptPart(name))?.arrayBuffer();
+  if (kept && await isWhole(kept)) return kept;
   const content = await get(name, (response) => response.arrayBuffer());
-  // A Wi-Fi login page may have answered.
-  if (asHex(await crypto.subtle.digest("SHA-256", content)) !== digest) throw new CutOff();
+  if (!await isWhole(content)) throw new CutOff(); // a Wi-Fi login page may have answered
   await keepPart(name, new Uint8Array(content));
-  return new Blob([content]);
+  return content;
 }
 
-/** @param {(share: number) => void} onProgress */
-export async function download(onProgress) {
+/**
+ * @param {string} name
+ * @param {Promise<ArrayBuffer>[]} pieces
+ */
+async function joinPieces(name, pieces) {
+  const whole = new Blob(await Promise.all(pieces));
+  const unpacked = whole.stream().pipeThrough(new DecompressionStream("gzip"));
+  await keepPart(name, await new Response(unpacked).blob());
+  await keepOnly((kept) => !kept.startsWith(`${name}.`));
+}
+
+/**
+ * Begins to fetch those of the parts that are not kept yet, in their order, a few pieces at a time.
+ * @param {string[]} roles
+ * @param {(share: number) => void} [onProgress]
+ * @returns {Promise<Record<string, Promise<void>>>} By role: settled once that part is kept.
+ */
+export async function download(roles, onProgress) {
+  const names = parts ?? {};
+  const kept = await Promise.all(roles.map((role) => keptPart(names[role])));
+  const lacking = roles.filter((_, index) => !kept[index]);
+  if (!lacking.length) return {};
   const listed = await listing();
-  const count = Object.values(listed).flat().length;
-  let done = 0;
-  for (const [role, name] of Object.entries(parts ?? {})) {
-    if (await keptPart(name)) {
-      done += listed[role].length;
-      continue;
-    }
-    // The server has been upgraded, and a newer worker is on its way.
-    if (!listed[role][0][0].startsWith(name)) throw new CutOff();
-    const pieces = [];
-    for (const piece of listed[role]) {
-      pieces.push(await fetchPiece(piece));
-      onProgress(++done / count);
-    }
-    const unpacked = new Blob(pieces).stream().pipeThrough(new DecompressionStream("gzip"));
-    await keepPart(name, await new Response(unpacked).blob());
-    await keepOnly((kept) => !kept.startsWith(`${name}.`));
-  }
+  // The server has been upgraded, and a newer worker is on its way.
+  if (!lacking.every((role) => listed[role]?.[0][0].startsWith(names[role]))) throw new CutOff();
+  const count = roles.flatMap((role) => listed[role]).length;
+  let done = count - lacking.flatMap((role) => listed[role]).length;
+  /** @type {Promise<ArrayBuffer>[]} */
+  const queue = [];
+  /** @param {[name: string, digest: string]} piece */
+  const enqueue = (piece) => {
+    const fetched = Promise.resolve(queue.at(-PIECES_AT_ONCE)).then(async () => {
+      const content = await fetchPiece(piece);
+      onProgress?.(++done / count);
+      return content;
+    });
+    queue.push(fetched);
+    return fetched;
+  };
+  return Object.fromEntries(
+    lacking.map((role) => [role, joinPieces(names[role], listed[role].map(enqueue))]),
+  );
 }

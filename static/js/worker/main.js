@@ -1,11 +1,12 @@
 // @ts-check
 // The service worker's events.
+import { isKeptAnswer, keptAnswer, withOwnAddress } from "./answers.js";
 import { getReady, getRuntime, isReady, respond, wake } from "./device.js";
 import { hasAnySnapshot, Missing } from "./download.js";
-import { dropOlderFiles, keepFiles, keptPage } from "./pages.js";
-import { dropOlderParts } from "./python.js";
+import { addressBehind, dropOlderFiles, earlyPage, keepFiles, keptPage } from "./pages.js";
+import { dropOlderParts, getLaterPart } from "./python.js";
 import { keysOf, readAfresh } from "./records.js";
-import { files, parts, pathOf, ROOT, worker } from "./settings.js";
+import { earlyFileOf, files, isOwnPage, parts, pathOf, ROOT, worker } from "./settings.js";
 import { announce, status } from "./status.js";
 import { sync } from "./sync.js";
 
@@ -15,7 +16,7 @@ const SERVER_ONLY = /^(api\/|static\/|runtime\/|healthz$|sync$|licences\.txt$)/;
 async function install() {
   await keepFiles();
   if (parts && await hasAnySnapshot()) {
-    await getRuntime().catch((error) => {
+    await getRuntime().then(getLaterPart).catch((error) => {
       if (!(error instanceof Missing)) throw error;
     });
   }
@@ -36,10 +37,21 @@ async function hear({ mayDownload, wantsSync }) {
   await announce();
   const tasks = [];
   if (ready) tasks.push(wake());
-  else if (mayDownload) tasks.push(getReady());
+  if (mayDownload) tasks.push(ready ? getLaterPart().catch(() => {}) : getReady());
   // What waits is sent even if Python cannot start.
   if (wantsSync && (ready || keysOf("command").length)) tasks.push(sync());
   await Promise.all(tasks);
+}
+
+/** @param {FetchEvent} event */
+async function answer(event) {
+  const { request } = event;
+  if (isKeptAnswer(request)) return keptAnswer(request);
+  if (pathOf(request) === "index.html") return Response.redirect(ROOT);
+  if (earlyFileOf(request)) {
+    return await isReady() ? Response.redirect(addressBehind(request)) : earlyPage(request);
+  }
+  return withOwnAddress(request, await respond(event));
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
@@ -48,9 +60,9 @@ worker.addEventListener("message", (event) => event.waitUntil(hear(event.data)))
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const path = pathOf(request);
-  if (!request.url.startsWith(ROOT)) return;
+  // On iOS, a form that a worker only passes on can lose its file.
+  if (!request.url.startsWith(ROOT) || (!parts && request.method !== "GET")) return;
   if (files.includes(path)) {
     event.respondWith(keptPage(path).then((kept) => kept ?? fetch(request)));
-  } else if (path === "index.html") event.respondWith(Response.redirect(ROOT));
-  else if (!SERVER_ONLY.test(path)) event.respondWith(respond(event));
+  } else if (isOwnPage(request) && !SERVER_ONLY.test(path)) event.respondWith(answer(event));
 });

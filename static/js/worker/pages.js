@@ -1,9 +1,24 @@
 // @ts-check
 // Static files, and the last scoreboards. They open while Python wakes, or where it cannot run.
-import { after, files, hasServer, NAME, pathOf, release, ROOT, worker } from "./settings.js";
+import {
+  after,
+  earlyFileOf,
+  earlyPages,
+  files,
+  hasServer,
+  NAME,
+  pathOf,
+  release,
+  ROOT,
+  worker,
+} from "./settings.js";
+
+/** @param {string} file */
+const servedAt = (file) => file.replace("index.html", "");
 
 const PAGES = `${NAME} pages ${release}`;
-const ALWAYS = hasServer ? ["rules", "learn", "offline"] : [];
+const ALWAYS = hasServer ? ["rules", "learn", "offline"] : Object.keys(earlyPages).map(servedAt);
+const OPENING = "opening.html";
 const BOARD = /^[mw]\/[\w-]+$/;
 const LEADS_TO_BOARD = /^(scores)?$/;
 const ABOUT_BYTES = /^content-(length|encoding)$/;
@@ -70,6 +85,32 @@ export async function dropOlderFiles() {
   }
 }
 
+/**
+ * The address that one of a static site's early pages stands for.
+ * @param {Request} request
+ */
+export function addressBehind(request) {
+  const file = earlyFileOf(request) ?? "";
+  const wanted = file === OPENING ? new URL(request.url).searchParams.get("to") : earlyPages[file];
+  return ROOT + (wanted ?? "");
+}
+
+/**
+ * What a static site shows until the phone is ready.
+ * @param {Request} request
+ */
+export async function earlyPage(request) {
+  const path = earlyFileOf(request) ?? pathOf(request);
+  const address = request.url.slice(ROOT.length).split("#")[0];
+  if (ALWAYS.includes(path)) {
+    const kept = await keptPage(path);
+    // Some hosts redirect to drop the ".html", and a navigation refuses a redirected answer.
+    return kept ? new Response(kept.body, kept) : fetch(request);
+  }
+  const file = Object.keys(earlyPages).find((each) => earlyPages[each] === address);
+  return Response.redirect(ROOT + (file ?? `${OPENING}?${new URLSearchParams({ to: address })}`));
+}
+
 /** @param {string} path */
 async function withoutServer(path) {
   const last = LEADS_TO_BOARD.test(path) && (await boardsIn(PAGES)).at(-1);
@@ -83,6 +124,7 @@ async function withoutServer(path) {
 export async function fromNetwork(event) {
   const { request } = event;
   if (request.mode !== "navigate" || request.method !== "GET") return fetch(request);
+  if (!hasServer) return earlyPage(request);
   const path = pathOf(request);
   const kept = await (isBoard(request) ? keptBoard(path) : keptPage(path));
   const fresh = fetch(request).then((response) => {

@@ -1,13 +1,23 @@
 // @ts-check
 // Starts Python. A worker is stopped whenever it is idle, so it wakes from a snapshot of memory.
 /** @import { Loader, Pages, Pyodide } from "./types.d.ts" */
-import { keepOnly, keepPart, keptPart } from "./download.js";
+import { download, keepOnly, keepPart, keptPart } from "./download.js";
 import { after, parts, ROOT } from "./settings.js";
 
 const PART_NAMES = parts ?? {};
 const SNAPSHOT = `snapshot-${Object.values(PART_NAMES).join("-")}`;
 const START_MS = 120_000;
 const ENTRY = "scorekeeper.device.worker";
+// The parts' roles: see `scorekeeper/runtime/parts.py`.
+const TO_BOOT = ["wasm", "script", "library"];
+const TO_START = [...TO_BOOT, "app", "packages"];
+
+/** @type {Pyodide | null} */
+let python = null;
+/** Whether `python` is the one that made the snapshot, and has not been put to work yet. */
+let isFresh = false;
+/** @type {Promise<void> | null} */
+let fetchingLater = null;
 
 export const hasSnapshot = async () => Boolean(parts && await keptPart(SNAPSHOT));
 export const dropOlderParts = () =>
@@ -26,8 +36,14 @@ async function part(name) {
  */
 async function startPyodide(options, snapshot) {
   /** @param {URL} address */
-  const fromCache = (address) =>
-    part(PART_NAMES[`${address}`.endsWith("wasm") ? "wasm" : "library"]);
+  const fromCache = (address) => {
+    if (`${address}`.endsWith("wasm")) return part(PART_NAMES.wasm);
+    // A snapshot has imported all of the library already.
+    return snapshot ? Promise.resolve(new Response("")) : part(PART_NAMES.library);
+  };
+  // Wasm GC crashes iOS from 18.3 (WebKit bug 293113). Inside a worker an iPad looks like a Mac, so
+  // all of WebKit does without. Chromium claims to be AppleWebKit/537.
+  Reflect.set(self, "avoidsGc", /AppleWebKit\/6/.test(navigator.userAgent));
   // Pyodide refuses a worker that has this, though it needs only its module, which it is given.
   Reflect.set(self, "importScripts", undefined);
   const script = await (await part(PART_NAMES.script)).text();
@@ -49,20 +65,46 @@ async function startPyodide(options, snapshot) {
   // Where WebAssembly is switched off, Pyodide only warns, and never answers.
   const started = await Promise.race([loading, after(START_MS, null)]);
   if (!started) throw new Error("Python did not start");
+  // Pyodide would hold on to the snapshot for good. Handing it over to nobody frees its memory.
+  const spent = await snapshot;
+  if (spent) structuredClone(spent, { transfer: [spent] });
   return started;
 }
 
-/** @param {object} options */
-async function startCold(options) {
+/**
+ * @param {Pyodide} pyodide
+ * @param {string} role
+ * @param {string} path
+ */
+async function mount(pyodide, role, path) {
+  const content = new Uint8Array(await (await part(PART_NAMES[role])).arrayBuffer());
+  pyodide.FS.writeFile(path, content, { canOwn: true });
+}
+
+/**
+ * Each step begins as soon as its own parts are here, while the rest are still on their way.
+ * @param {object} options
+ * @param {Record<string, Promise<void>>} arriving
+ */
+async function startCold(options, arriving = {}) {
+  await Promise.all(TO_BOOT.map((role) => arriving[role]));
   const pyodide = await startPyodide(options);
-  const app = await (await part(PART_NAMES.app)).arrayBuffer();
-  pyodide.unpackArchive(app, "zip", { extractDir: "/app" });
-  pyodide.runPython(`import sys; sys.path.append("/app"); import ${ENTRY}; ${ENTRY}.warm_up()`);
+  await arriving.app;
+  await mount(pyodide, "app", "/app.xz");
+  pyodide.runPython("import unpacking; unpacking.unpack_app()");
+  await arriving.packages;
+  await mount(pyodide, "packages", "/packages.xz");
+  pyodide.runPython(
+    `unpacking.import_packages(); import ${ENTRY}; ${ENTRY}.warm_up("/app/templates")`,
+  );
   return pyodide;
 }
 
-export async function makeSnapshot() {
-  const pyodide = await startCold({ _makeSnapshot: true });
+/** @param {(share: number) => void} onProgress */
+export async function makeSnapshot(onProgress) {
+  const arriving = await download(TO_START, onProgress);
+  const allEnded = Promise.allSettled(Object.values(arriving));
+  const pyodide = await startCold({ _makeSnapshot: true }, arriving).finally(() => allEnded);
   let snapshot;
   try {
     snapshot = pyodide.makeMemorySnapshot();
@@ -70,12 +112,28 @@ export async function makeSnapshot() {
     snapshot = ""; // so each waking will be a cold start
   }
   await keepPart(SNAPSHOT, snapshot);
+  [python, isFresh] = [pyodide, true];
 }
 
 /** @returns {Promise<Pages>} */
 export async function startPython() {
-  /** @type {Pyodide} */
-  const pyodide = await startPyodide({}, (await part(SNAPSHOT)).arrayBuffer())
-    .catch(() => startCold({}));
-  return pyodide.pyimport(ENTRY);
+  if (!python || !isFresh) {
+    python = await startPyodide({}, (await part(SNAPSHOT)).arrayBuffer()).catch(() =>
+      startCold({})
+    );
+  }
+  isFresh = false;
+  if (await keptPart(PART_NAMES.later)) await mount(python, "later", "/later.zip");
+  return python.pyimport(ENTRY);
+}
+
+/** Fetches the part that reads and writes files, unless it is here already. */
+export function getLaterPart() {
+  return fetchingLater ??= download(["later"]).then(async ({ later }) => {
+    await later;
+    if (python && !isFresh) await mount(python, "later", "/later.zip");
+  }).catch((error) => {
+    fetchingLater = null;
+    throw error;
+  });
 }

@@ -1,9 +1,14 @@
 // @ts-check
 // What the phone stores: text by key, in IndexedDB, and all of it in memory too.
 /** @import { Changes } from "./types.d.ts" */
-import { NAME } from "./settings.js";
+import { after, NAME } from "./settings.js";
 
 const STORE = "records";
+const PAUSES_MS = [50, 250, 1000];
+
+/** The database did not answer. That passes, unlike a full one. */
+export class StorageAway extends Error {}
+
 /** @type {Map<string, string>} */
 export const records = new Map();
 /** @type {Promise<void> | null} */
@@ -28,7 +33,7 @@ export function inTurn(task) {
  * @param {(store: IDBObjectStore) => void} work
  * @returns {Promise<void>}
  */
-function transact(mode, work) {
+function transactOnce(mode, work) {
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open(NAME, 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
@@ -50,6 +55,23 @@ function transact(mode, work) {
       }
     };
   });
+}
+
+/**
+ * Tries again, since Safari may fail to open the database on returning from the background.
+ * @param {IDBTransactionMode} mode
+ * @param {(store: IDBObjectStore) => void} work
+ */
+async function transact(mode, work) {
+  for (let tries = 0;; tries += 1) {
+    try {
+      return await transactOnce(mode, work);
+    } catch (error) {
+      if (/** @type {Error | null} */ (error)?.name === "QuotaExceededError") throw error;
+      if (tries === PAUSES_MS.length) throw new StorageAway(`${error}`);
+      await after(PAUSES_MS[tries]);
+    }
+  }
 }
 
 export function readRecords() {

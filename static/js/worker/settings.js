@@ -2,7 +2,9 @@
 // What the worker's modules share. They are served as one script, so their names must all differ.
 
 export const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-export const { release, files, parts, format, hasServer } = GIVEN;
+export const { release, files, format, hasServer, earlyPages } = GIVEN;
+/** Null where offline play is switched off, or the browser is too old for it. */
+export const parts = "DecompressionStream" in self ? GIVEN.parts : null;
 export const ROOT = worker.registration.scope;
 /** Several static sites may share an origin, and so its storage. */
 export const NAME = `scorekeeper ${new URL(ROOT).pathname}`;
@@ -12,6 +14,22 @@ export const NAME = `scorekeeper ${new URL(ROOT).pathname}`;
  * @param {{ url: string }} request
  */
 export const pathOf = ({ url }) => url.slice(ROOT.length).replace(/[?#].*/, "");
+
+/**
+ * Which of a static site's early pages this is, if any. Some hosts drop the ".html".
+ * @param {{ url: string }} page
+ */
+export const earlyFileOf = (page) =>
+  [pathOf(page), `${pathOf(page)}.html`].find((file) => Object.hasOwn(earlyPages, file));
+
+const OWN_PAGES = new RegExp(GIVEN.ownPages ?? "");
+/**
+ * A static site may share its path with other people's pages.
+ * @param {{ url: string }} page
+ */
+export const isOwnPage = (page) =>
+  page.url.startsWith(ROOT) &&
+  (OWN_PAGES.test(pathOf(page)) || Boolean(earlyFileOf(page)));
 
 /**
  * @template T

@@ -2,7 +2,7 @@
 // What the open pages are told.
 /** @import { Status } from "../types.d.ts" */
 import { idsOf, records } from "./records.js";
-import { hasServer, worker } from "./settings.js";
+import { hasServer, isOwnPage, worker } from "./settings.js";
 
 /** @type {Status} */
 export const status = {
@@ -29,6 +29,6 @@ export async function announce(changes = {}, hasNews = false) {
     isFetching: records.has("unfinished"),
   });
   for (const page of await worker.clients.matchAll({ includeUncontrolled: true })) {
-    if (page.url.startsWith(worker.registration.scope)) page.postMessage({ ...status, hasNews });
+    if (isOwnPage(page)) page.postMessage({ ...status, hasNews });
   }
 }

@@ -1,11 +1,12 @@
 // @ts-check
 // Sends the waiting commands, and stores the answer. It needs no Python, and decides nothing.
 /** @import { Changes, SyncAnswer } from "./types.d.ts" */
-import { idsOf, inTurn, keysOf, records, store } from "./records.js";
-import { asHex, format, hasServer, ROOT, worker } from "./settings.js";
+import { idsOf, inTurn, keysOf, records, StorageAway, store } from "./records.js";
+import { after, asHex, format, hasServer, ROOT, worker } from "./settings.js";
 import { announce, status } from "./status.js";
 
 const ANSWER_MS = 8000;
+const DRAWING_MS = 150;
 const READING_MS = 120_000;
 const SLOWEST_BYTES_A_MS = 10;
 const SLICE_COMMANDS = 200;
@@ -119,7 +120,8 @@ async function takeIn(arrived) {
 /** One call and its answer. Says whether another is due. */
 async function exchangeOnce() {
   const sent = await inTurn(() => Promise.resolve(call()));
-  const answer = await post(sent);
+  // Python first draws the scoreboard that the scorer is waiting for, and then takes in the answer.
+  const [answer] = await Promise.all([post(sent), after(sent.commands.length ? DRAWING_MS : 0)]);
   if (answer.nonce !== sent.nonce) throw new Error("something other than the server answered");
   if (answer.format !== format) {
     // The commands are in, and stay here too until this phone can read what came of them.
@@ -127,7 +129,10 @@ async function exchangeOnce() {
     throw new Error("the server is of another release");
   }
   sent.find.forEach((id) => toFind.delete(id));
-  const hasChanged = await inTurn(() => takeIn(answer.records ?? {})).catch(() => null);
+  const hasChanged = await inTurn(() => takeIn(answer.records ?? {})).catch((error) => {
+    if (error instanceof StorageAway) throw error;
+    return null; // there is no room
+  });
   const isAnswered = (/** @type {{ id: string }} */ { id }) => records.has(`done/${id}`);
   const hasMoreToSend = sent.commands.some(isAnswered) && sendable().length > 0;
   if (hasChanged && hasMoreToSend) return true;

@@ -7,6 +7,10 @@ export interface Settings {
   parts: Record<string, string> | null;
   format: number;
   hasServer: boolean;
+  /** On a static site, a pattern for the paths of our pages. */
+  ownPages: string | null;
+  /** The address that each of a static site's early pages stands for. */
+  earlyPages: Record<string, string>;
 }
 
 export type Changes = Record<string, string | null>;
@@ -35,7 +39,7 @@ export interface Pages {
 export interface Pyodide {
   runPython(code: string): unknown;
   pyimport(name: string): Pages;
-  unpackArchive(archive: ArrayBuffer, format: string, options: { extractDir: string }): void;
+  FS: { writeFile(path: string, content: Uint8Array, options: { canOwn: boolean }): void };
   makeMemorySnapshot(): Uint8Array<ArrayBuffer>;
 }
 

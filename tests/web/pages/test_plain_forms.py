@@ -188,11 +188,13 @@ def test_the_import_page_shows_what_it_understood_before_it_saves(api, visitor):
 
 
 def test_the_previews_choice_of_encoding_mends_a_wrong_guess(visitor):
-    preview = visitor.post("/import", files={"file": ("old.csv", "Иван;Bo\n4;7".encode("cp1251"))})
-    assert "was read as “Windows, Western”" in text_of(preview)
-    assert "Иван" not in text_of(preview)
-    mended = visitor.submit(preview, encoding="cp1251")
-    assert "Иван" in text_of(mended)
+    preview = visitor.post(
+        "/import", files={"file": ("old.csv", "Zoë;Bo\n4;7".encode("mac_roman"))}
+    )
+    assert "was read as “" in text_of(preview)
+    assert "Zoë" not in text_of(preview)
+    mended = visitor.submit(preview, encoding="mac_roman")
+    assert "Zoë" in text_of(mended)
     assert "was read as" not in text_of(mended)
 
 

@@ -1,0 +1,82 @@
+"""A static site's pages that open before the phone is ready, drawn from the app's own templates.
+
+They are files beside `index.html`, so their addresses can be relative: the site's path is not
+known here. Once the phone is ready, its worker sends each on to the page that it stands for.
+"""
+
+import html
+import re
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
+
+from flask import Flask, render_template
+
+from scorekeeper.runtime import own_pages
+from scorekeeper.web.games import all_pages
+from scorekeeper.web.pages.static_files import manifest
+from scorekeeper.web.plumbing.host import Host
+from scorekeeper.web.site import create_site
+from scorekeeper.web.views.group.home_page import home_page
+from scorekeeper.web.views.group.new_match_page import new_match_page
+from scorekeeper.web.views.rules.guides import guide_page
+
+HOME, OPENING = "index.html", "opening.html"
+"""`OPENING` waits for the phone to be ready, and then opens the address in its `?to=`."""
+_GUIDES = ("learn", "crib")
+_ROOT = "/RELATIVE"
+_FORM_WITHOUT_ACTION = re.compile(r"<form\b(?![^>]*\baction=)")
+_LINK = re.compile(r'(<a\b[^>]*\bhref=")([^"#][^"]*)')
+
+
+def addresses() -> dict[str, str]:
+    """The address that each file stands for, as seen from Home."""
+    found = {HOME: ""}
+    for key in all_pages():
+        found[f"new-{key}.html"] = f"new/{key}"
+        found |= {f"{guide}-{key}.html": f"{guide}?game={key}" for guide in _GUIDES}
+    return found
+
+
+def files() -> dict[str, bytes]:
+    app = create_site()
+    app.extensions["host"] = Host()
+    drawn = {name: _page(app, address, _draw) for name, address in addresses().items()}
+    drawn[OPENING] = _page(app, "", lambda _: render_template("arriving.html"))
+    for name in (HOME, OPENING):
+        drawn[name] = drawn[name].replace("<html ", "<html data-renewable ", 1)
+    with app.test_request_context(environ_overrides={"SCRIPT_NAME": _ROOT}):
+        drawn["manifest.webmanifest"] = manifest().get_data(as_text=True)
+        drawn["404.html"] = render_template("not_found.html", own_pages=own_pages.pattern())
+    return {name: text.replace(f'"{_ROOT}/', '"./').encode() for name, text in drawn.items()}
+
+
+def _page(app: Flask, address: str, draw: Callable[[str], str]) -> str:
+    with app.test_request_context(f"/{address}", environ_overrides={"SCRIPT_NAME": _ROOT}):
+        page = draw(address)
+        addition = render_template("early.html", has_readiness='id="readiness"' in page)
+    page = _FORM_WITHOUT_ACTION.sub(f'<form action="./{address}"', page)
+    page = _LINK.sub(partial(_relinked, address), page)
+    return page.replace("<html ", "<html data-early ", 1).replace("</main>", f"{addition}</main>")
+
+
+def _draw(address: str) -> str:
+    if not address:
+        return home_page([]).__html__()
+    page, key = re.split(r"/|\?game=", address)
+    pages = all_pages()[key]
+    view = guide_page(pages, page) if page in _GUIDES else new_match_page(pages, None, None)
+    return view.__html__()
+
+
+def _relinked(here: str, link: re.Match[str]) -> str:
+    """Points a link at an early page if there is one, and otherwise at `OPENING`."""
+    target = urlsplit(urljoin(f"{_ROOT}/{here}", html.unescape(link[2])))
+    path = target.path.removeprefix(f"{_ROOT}/")
+    game = parse_qs(target.query).get("game", list(all_pages()))[0]
+    by_address = {address: name for name, address in addresses().items()} | {"": "", "scores": ""}
+    file = by_address.get(f"{path}?game={game}" if path in _GUIDES else path)
+    if file is None:
+        address = f"{path}?{target.query}" if target.query else path
+        file = f"{OPENING}?{urlencode({'to': address})}"
+    return f"{link[1]}./{file}{'#' if target.fragment else ''}{target.fragment}"

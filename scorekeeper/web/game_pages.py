@@ -37,7 +37,6 @@ from scorekeeper.web.views.match import game_parts
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader, PlainChapter, PlainGuide
 from scorekeeper.web.views.script_data import Preview
-from scorekeeper.web.views.tags import short_name
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import counted
 
@@ -116,7 +115,7 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def starter(self, match: StoredMatch) -> View:
         """Says who plays first in the next round."""
         starter = match.play.outlook.starter
-        return game_parts.Starter(short_name(starter, match.names) if starter else None)
+        return game_parts.Starter(match.names[starter] if starter else None)
 
     def announcements(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
         """What the table is told about the latest round."""

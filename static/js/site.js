@@ -37,6 +37,15 @@ function markOffers() {
 }
 
 addEventListener("input", markOffers);
+// A row of chips with a field for another number has one answer: whichever was given last.
+addEventListener("input", ({ target }) => {
+  for (const other of target.closest(".chips.even")?.querySelectorAll("input") ?? []) {
+    if (other === target) continue;
+    if (other.type === "radio") other.checked = false;
+    else other.value = "";
+  }
+});
+addEventListener("pagehide", () => byId("menu")?.hidePopover?.());
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy], [data-fill], [data-picture]");
   if (button?.dataset.picture) {

@@ -1,5 +1,7 @@
 """A phone in Chromium, which counts its taps."""
 
+from pathlib import Path
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -19,6 +21,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, selec
     return width < 43.5 || height < 43.5;
   })
   .map((target) => target.outerHTML.slice(0, 90))"""
+_TEXT_FAULTS = Path(__file__).with_name("text_faults.js").read_text("utf-8")
 _BOUNCE_LEFT = """(target) => {
   let last = { at: 0 };
   try { last = JSON.parse(sessionStorage.getItem("tap")) ?? last; } catch {}
@@ -122,6 +125,14 @@ class Phone:
         eventually(
             lambda: self.page.wait_for_timeout(50) or not self.in_worker("keysOf('command').length")
         )
+
+    def set_text_size(self, percent):
+        """As the browser's own setting does."""
+        sizes = {"standard": 16 * percent // 100}
+        self.context.new_cdp_session(self.page).send("Page.setFontSizes", {"fontSizes": sizes})
+
+    def text_faults(self):
+        return self.page.evaluate(_TEXT_FAULTS)
 
     def check_screen(self):
         """No axe violation, nothing sideways, and no target under 44 px."""

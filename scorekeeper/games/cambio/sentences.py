@@ -7,6 +7,7 @@ from scorekeeper.games.cambio.rules.scoring import Line
 from scorekeeper.wording.phrases import counted, number, signed
 
 NAMES = {CALLER: "the caller"}
+_CARD_WORDS = {"RK": "red K", "BK": "black K", "JK": "joker"}
 
 SENTENCES = {
     # Entries
@@ -42,6 +43,7 @@ SENTENCES = {
     "caller_sat_out": "{player:name} sat out, so cannot have called.",
     "too_many_sat_out": "At least two must play a deal.",
     "hand_and_sat_out": "{player:name} cannot both hold a hand and sit out.",
+    "two_numbers": "You tapped {tapped} and typed {typed}. Which is it? Give only one.",
     "adjustment_unreadable": "Tap or type the points, as a whole number such as 5 or −3.",
     "adjustment_out_of_range": "The points cannot be 0, or beyond {most} either way.",
     "adjustment_for_whom": "Choose whose total it is, among those in this match.",
@@ -76,9 +78,10 @@ SENTENCES = {
     "power_king_colour": "Is the king red or black? Only a black king has this power.",
     # A round
     "no_call": "",
-    "call_correct": "{player:name} called with {hand}: correct, {added:signed}.",
-    "call_undercut": "{player:name} called with {hand}: undercut, {added:signed}.",
-    "call_wrong": "{player:name} called with {hand}: too high, {added:signed}.",
+    "call_adds": ", {points:signed}",
+    "call_correct": "{player:name} called with {hand}: right{added}.",
+    "call_undercut": "{player:name} called with {hand}: beaten{added}.",
+    "call_wrong": "{player:name} called with {hand}: too high{added}.",
     "round_result": "{call} {winners:names} {winners:verb=wins/share the win}, "
     "and {loser:name} loses.",
     "next_round_loser": "{starter:name} starts the next round, and {dealer:name} deals.",
@@ -136,7 +139,7 @@ SENTENCES = {
     "not after it.",
     "call_stands_official": "The call stands: it came at the end of your own turn. {risk}",
     "call_stands_traveller": "The call stands: it came on your own turn, instead of a draw. {risk}",
-    "risk_wrong": "But {hand} is above {limit}, so it is a wrong call: {added:signed}, "
+    "risk_wrong": "But {hand} is above {limit}, so the call is too high: {added:signed}, "
     "and the round is lost.",
     "risk_lower": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone "
     "is lower.",
@@ -160,7 +163,9 @@ def arithmetic(line: Line) -> str:
 def hand_text(hand: str | int) -> str:
     if hand == SAT_OUT:
         return "sat out"
-    return f"total {number(hand)}" if isinstance(hand, int) else hand or "no cards"
+    if isinstance(hand, int):
+        return f"total {number(hand)}"
+    return " ".join(_CARD_WORDS.get(card, card) for card in hand.split()) or "no cards"
 
 
 def rules_summary(rules: Rules) -> str:
@@ -168,7 +173,7 @@ def rules_summary(rules: Rules) -> str:
     if rules.call_limit is not None:
         parts.append(f"call on {number(rules.call_limit)} or less")
     if rules.correct_call:
-        parts.append(f"a good call scores {signed(rules.correct_call)}")
+        parts.append(f"a right call scores {signed(rules.correct_call)}")
     if rules.undercut_penalty:
         parts.append(f"a beaten call {signed(rules.undercut_penalty)}")
     if rules.call_limit is None:

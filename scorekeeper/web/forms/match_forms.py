@@ -9,6 +9,7 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed
@@ -28,6 +29,8 @@ class PlayerForm(PlainForm):
     other = TextField()
     name = TextField()
     after = TextField()
+    dealt = TextField()
+    """Set by the pad, where someone joins a round that has been dealt already."""
 
     def validate_name(self, field: TextField) -> None:
         if self.action.data in ("rename", "join"):
@@ -58,11 +61,18 @@ class PlayerForm(PlainForm):
         _, (player,) = enrol(match.group, [name])
         if player in match.play.table.lineup:
             raise Impossible("already_here", field="name", player=player)
-        steps = (
-            table_changes.Join(player, self.after.data or None),
-            *pages_of(match).player_steps(match.play, "join", player),
-        )
+        join = table_changes.Join(player, self.after.data or None)
+        steps = (join, *pages_of(match).player_steps(match.play, "join", player))
+        if self.dealt.data:
+            steps += _keeping_dealer(match.play, join)
         return ChangeTable(steps, (name,))
+
+
+def _keeping_dealer(play: SomeMatch, join: Step) -> tuple[Step, ...]:
+    """Whoever has dealt stays the dealer, even if the newcomer's seat would have had the deal."""
+    dealer = play.outlook.dealer
+    joined = play.with_table(join.apply(play.game, play.table))
+    return () if joined.outlook.dealer == dealer else (table_changes.GiveDeal(dealer),)
 
 
 class JoinForm(PlainForm):

@@ -10,13 +10,14 @@ from markupsafe import Markup
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.verdict import Conflict
-from scorekeeper.services import matches
+from scorekeeper.services import groups, matches
 from scorekeeper.web.forms.fields import page_number
+from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.assets import assets
 from scorekeeper.web.plumbing.context import host, known_groups, remember, store, wants_json
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.match import screens
-from scorekeeper.web.views.match.board import Audience, board, page_of_round
+from scorekeeper.web.views.match.board import Audience, board, is_untouched, page_of_round
 
 blueprint = Blueprint("scoreboard", __name__)
 
@@ -29,6 +30,8 @@ def scoreboard(match_id: str) -> Response:
     remember(match.group.id, match_id=match.id)
     owner = known_groups().get(match.group.id) or ""
     owner = owner if owner in match.names else ""
+    if owner:
+        named_phones.take(match.group.id, owner)
     response = make_response(_page(match, Audience.TABLE, owner))
     response.headers["Scorekeeper-Owner"] = owner  # tells an open page if the phone changed hands
     return response
@@ -58,6 +61,8 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     """An open page keeps up by asking with `since`. It gets the board alone, if that changed."""
     if match.successor and "follow" in request.args:
         return redirect(audience.address(matches.newest(store(), match)))
+    if audience is not Audience.TABLE and (resumed := _played_instead(match)):
+        return redirect(audience.address(resumed))
     since, editable = request.args.get("since"), audience is Audience.TABLE
     release, is_unchanged = request.args.get("release"), since == host().board_mark(match)
     if is_unchanged and release in (None, assets().release):
@@ -70,6 +75,19 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     if audience is Audience.BIG_SCREEN:
         return show(screens.big_screen(match, drawn))
     return show(screens.scoreboard(match, drawn, editable, owner))
+
+
+def _played_instead(match: StoredMatch) -> StoredMatch | None:
+    """The match that its players went back to, if this one was started by mistake."""
+    if not is_untouched(match.play):
+        return None
+    for other in groups.overview(store(), match.group.id).matches:
+        is_played_since = other.rounds and other.played_at > match.changed_at
+        has_its_players = other.scores.keys() >= set(match.play.table.lineup)
+        is_earlier = other.started_at <= match.started_at and not other.has_successor
+        if is_earlier and is_played_since and has_its_players:
+            return matches.get(store(), other.id)
+    return None
 
 
 def _board_key(match: StoredMatch, audience: Audience, page: int) -> Hashable:

@@ -9,6 +9,7 @@ from scorekeeper.errors import NeedsServer
 from scorekeeper.services import changes, groups, matches
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.match_forms import JoinForm
+from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.context import host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.match.match_pages import JoinPage, SharePage
@@ -75,14 +76,19 @@ def share(match_id: str) -> Response:
 @blueprint.route("/m/<match_id>/join", methods=["GET", "POST"])
 def join(match_id: str) -> ResponseReturnValue:
     match, form, problem = matches.get(store(), match_id), JoinForm(request.form), None
+    group_id = match.group.id
+    own = known_groups().get(group_id) or ""
     if request.method == "POST":
         try:
             form.check()
-            remember(match.group.id, owner=_owner(match, form))
+            remember(group_id, owner=_owner(match, form))
+            named_phones.give_up(group_id, own)
             return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
-    return show(JoinPage(nav=match_nav(match), match=match, form=form, problem=problem))
+    taken = {player for player in match.names if named_phones.is_taken(group_id, player)}
+    nav = match_nav(match)
+    return show(JoinPage(nav=nav, match=match, form=form, problem=problem, own=own, taken=taken))
 
 
 def _owner(match: StoredMatch, form: JoinForm) -> str:

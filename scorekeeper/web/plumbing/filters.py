@@ -17,7 +17,7 @@ from scorekeeper.web.views.labels import group_title, named, session_day
 from scorekeeper.web.views.match.match_pages import stage
 from scorekeeper.web.views.match.rivals import side_by_side
 from scorekeeper.web.views.navigation import Nav, is_renewable
-from scorekeeper.web.views.tags import colour, short_name, tag
+from scorekeeper.web.views.tags import colour, column_heading, initials
 from scorekeeper.wording import explain, phrases
 
 _TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
@@ -56,8 +56,8 @@ def install(app: Flask) -> None:
         card_name=phrases.card_name,
         cards=read_cards,
         colour=colour,
-        tag=tag,
-        short_name=short_name,
+        initials=initials,
+        column_heading=column_heading,
         stage=stage,
         named=named,
         moment=moment,

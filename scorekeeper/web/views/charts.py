@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.core.records import Names
-from scorekeeper.web.views.tags import colour, tag
+from scorekeeper.web.views.tags import colour, initials
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import number
 
@@ -90,7 +90,7 @@ def drawing(chart: Chart, names: Names, round_word: str) -> Drawing:
         x, y = (_MARGIN, margin[player]) if player in margin else points[-1]
         dots = points if scale.last <= _MOST_DOTS else points[-1:]
         classes = f"{colour(player)} dash{index % _DASHES}"
-        lines.append(Line(classes, path, dots, (x, y), tag(player, names).letters, y + _TEXT_DROP))
+        lines.append(Line(classes, path, dots, (x, y), initials(player, names), y + _TEXT_DROP))
     limit = None
     if chart.limit is not None:
         limit = Level(scale.y(chart.limit), str(chart.limit), scale.y(chart.limit) - _TEXT_DROP)

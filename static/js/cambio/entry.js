@@ -1,9 +1,9 @@
 // @ts-check
 // Decides what the pad is open on, keeps its drafts, and sends them. Each draft has its own slot.
-/** @import { Draft, Entry, NewEntry } from "../types.d.ts" */
+/** @import { Basis, Draft, Entry, NewEntry } from "../types.d.ts" */
 import { isOvertaken, numberOf, roundAfter } from "../deals.js";
-import { byId, keep, recall, setText, showNumber } from "../kit.js";
-import { leaveOnlyIf, state } from "../live.js";
+import { byId, keep, ownResult, recall, setText, showNumber } from "../kit.js";
+import { followSuccessor, leaveOnlyIf, state } from "../live.js";
 import {
   nameOf,
   nextRound,
@@ -23,13 +23,14 @@ const { isTouched } = drafting;
 const STORE = `drafts ${reference}`;
 const SCORES_FOR_ALL = `scores for all ${reference}`;
 const OWN = `hand ${owner}`;
+const CORRECTIONS = ["correct", "fix"];
 
 const stored = recall(STORE) ?? {};
 /** @type {Record<string, Draft>} */
 const drafts = stored.drafts ?? {};
 /** The slot that is open, or "". */
 let slot = "";
-let dismissedFor = 0;
+let isDismissed = false;
 /**
  * What Clear last took away.
  * @type {Draft | null}
@@ -50,7 +51,8 @@ function describe(draft) {
   const hands = draft.seats.map((player) => {
     const hand = drafting.handOf(state, draft, player);
     if (hand === drafting.SAT_OUT) return `${nameOf(player)} sat out`;
-    const held = Array.isArray(hand) ? hand.join(" ") || "no cards" : `total ${showNumber(hand)}`;
+    const cards = Array.isArray(hand) && (hand.map(drafting.cardWords).join(" ") || "no cards");
+    const held = cards || `total ${showNumber(hand)}`;
     const call = drafting.callerOf(state, draft) === player ? " (called)" : "";
     return `${nameOf(player)} ${held}${call}`;
   });
@@ -65,10 +67,6 @@ function previewNow() {
   const draft = drafts[slot];
   const isWhole = draft.kind !== "hand" && !pad.missingFrom(draft).length;
   const preview = { ...(isWhole && previewOf(draft, () => slot && pad.draw())) };
-  // One's own pad covers the board's news, so it repeats them.
-  if (draft.kind === "hand") {
-    preview.message = byId("board").querySelector("[data-news]")?.textContent ?? "";
-  }
   const notAdded = waiting().find(({ path, refusal }) => path === "/players" && refusal);
   if (draft.awaitsSeats && notAdded) preview.message = notAdded.refusal?.message;
   if (draft.moved) preview.message = `A round was taken back, so this is now round ${draft.round}.`;
@@ -156,6 +154,7 @@ function close() {
   if (draft && (!isTouched(draft) || draft.kind === "correct")) delete drafts[slot];
   present("");
   follow();
+  followSuccessor();
 }
 
 /**
@@ -234,12 +233,44 @@ function reseat() {
   present(slot);
 }
 
+/** @param {Basis} basis */
+const isOutdated = ({ deal }) => JSON.stringify(deal.rules) !== JSON.stringify(state.later.deal.rules);
+
+/**
+ * Whether the house rules have changed since its round was begun.
+ * @param {Draft} draft
+ */
+function hasOldRules(draft) {
+  return draft.kind !== "correct" && !isLate(draft) && Boolean(draft.basis && isOutdated(draft.basis));
+}
+
+/** Keeps the hands. Those that other phones have sent are the server's to move to the new rules. */
+function useNewRules() {
+  const draft = drafts[slot];
+  if (isOutdated(state.inPlay)) {
+    const fields = [["serial", `${state.inPlay.deal.serial}`]];
+    submit({ kind: "button", round: 0, path: "/new-rules", fields, label: "The new rules", text: "" });
+  }
+  const basis = draft.basis ?? state.inPlay;
+  draft.basis = { ...basis, deal: { ...basis.deal, rules: state.later.deal.rules } };
+  draft.book = drafting.bookFor(state, state.round + 1);
+  present(slot);
+}
+
 function label() {
   const draft = drafts[slot];
   const begun = drafts.round;
   byId("launcher").hidden = Boolean(draft) || (state.over && !begun);
-  setText(byId("enter"), begun ? `Back to round ${begun.round}` : `Enter round ${nextRound()}`);
-  byId("enter-own").hidden = !state.seats.includes(owner) || state.over;
+  const isSeated = state.seats.includes(owner) && !state.over;
+  const isDealtIn = state.inPlay.deal.lineup.includes(owner);
+  const ownIsFirst = isSeated && isDealtIn && !begun && !recall(SCORES_FOR_ALL);
+  const entering = ownIsFirst ? "Whole table" : `Enter round ${nextRound()}`;
+  setText(byId("enter"), begun ? `Back to round ${begun.round}` : entering);
+  byId("enter").classList.toggle("primary", !ownIsFirst);
+  byId("enter-own").classList.toggle("primary", ownIsFirst);
+  byId("enter-own").hidden = !(isSeated && isDealtIn);
+  const waitsForDeal = isSeated && !isDealtIn;
+  setText(byId("own"), waitsForDeal ? `You play from round ${state.round + 1}.` : ownResult(owner));
   if (!draft) return;
   const whose = draft.seats[0] === owner ? "Your" : `${nameOf(draft.seats[0])}’s`;
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
@@ -250,6 +281,7 @@ function label() {
   setText(byId("pad-clear"), mayMoveOn ? `Go to round ${onward}` : clearing);
   setText(byId("pad-reseat"), reseatingLabel(draft));
   byId("pad-reseat").hidden = !reseatingLabel(draft);
+  byId("pad-rules").hidden = !hasOldRules(draft);
   byId("pad-clear").hidden = slot !== "round" && !mayMoveOn;
   byId("pad-join").hidden = slot !== "round" || mayMoveOn;
   byId("pad-delete").hidden = slot !== "correct";
@@ -273,7 +305,8 @@ function follow() {
   }
   const draft = drafts[slot];
   if (!draft) {
-    if (isOwnHandDue() && dismissedFor !== state.round) openHand(owner, true);
+    // After a round, its result stays in view until the player asks for the next pad.
+    if (state.round === 1 && isOwnHandDue() && !isDismissed) openHand(owner, true);
     return label();
   }
   if (draft.awaitsSeats && reseatingLabel(draft)) {
@@ -281,7 +314,8 @@ function follow() {
     return reseat();
   }
   const isIdle = !isTouched(draft) && draft.kind !== "correct";
-  if (isIdle && (state.over || (draft.unasked && !isOwnHandDue()))) return close();
+  const isNeedless = (draft.kind === "hand" && isLate(draft)) || (draft.unasked && !isOwnHandDue());
+  if (isIdle && (state.over || isNeedless)) return close();
   if (draft.seats.includes(draft.at ?? "")) pad.draw();
   else pad.show(draft);
   label();
@@ -331,7 +365,7 @@ byId("pad-whole").onclick = () => {
   present("round");
 };
 byId("pad-close").onclick = () => {
-  if (!takesScreen()) dismissedFor = state.round;
+  if (!takesScreen()) isDismissed = true;
   if (slot === "fix") delete drafts.fix; // the entry itself is still waiting
   close();
 };
@@ -346,6 +380,7 @@ byId("pad-clear").onclick = () => {
 };
 onJoin(() => (drafts[slot].awaitsSeats = true));
 byId("pad-reseat").onclick = reseat;
+byId("pad-rules").onclick = useNewRules;
 byId("pad-delete").onclick = () => {
   const { round, basis, version } = drafts[slot];
   const [path, label] = [`/rounds/${round}/delete`, `Deleting round ${round}`];
@@ -370,12 +405,15 @@ byId("board").addEventListener("click", (event) => {
 addEventListener("popstate", ({ state: mark }) => {
   present(drafts[mark?.pad] ? mark.pad : "", false);
   follow();
+  followSuccessor();
 });
 
 onFix(reopen);
 onChange(follow);
 leaveOnlyIf(() => {
-  const isBegun = Object.values(drafts).some((draft) => isTouched(draft) && !isLate(draft));
+  // A correction that Back has closed is kept only for Forward.
+  const inHand = Object.entries(drafts).filter(([name]) => name === slot || !CORRECTIONS.includes(name));
+  const isBegun = inHand.some(([, draft]) => isTouched(draft) && !isLate(draft));
   return !waiting().length && !isBegun;
 });
 noteOwner();

@@ -1,7 +1,7 @@
 // The pad: draws a draft, and edits it key by key. Its sums are provisional; the server scores.
 import { byId, element, keep, keepingFocus, recall, setText, showNumber } from "../kit.js";
 import { state } from "../live.js";
-import { avatar, nameOf, shortName } from "../waiting.js";
+import { avatar, nameOf } from "../waiting.js";
 import * as drafts from "./drafts.js";
 
 const TOTAL_KEYS = 34;
@@ -70,27 +70,23 @@ function cardsLeft(key) {
 
 function cardsShown(hand) {
   if (hand === drafts.SAT_OUT) return element("small", {}, "sits out");
-  if (!Array.isArray(hand) || !hand.length) {
-    return element(
-      "small",
-      {},
-      hand === undefined ? "not entered" : hand.length === 0 ? "no cards" : "as a total",
-    );
-  }
+  if (hand === undefined) return element("small", { class: "unseen" }, "not entered");
+  if (!Array.isArray(hand)) return null;
+  if (!hand.length) return element("small", {}, "no cards");
   const cards = hand.map(keyOf).map((key) => {
     const attributes = {
       class: key === "RK" ? "card red" : "card",
       role: "img",
       "aria-label": CARD_NAMES[key],
     };
-    return element("span", attributes, key);
+    return element("span", attributes, drafts.cardWords(key));
   });
-  return element("span", { class: "hand" }, ...cards);
+  return element("span", { class: "hand", translate: "no" }, ...cards);
 }
 
 function row(player, preview) {
   const hand = handOf(draft, player);
-  const shown = preview.lines?.[player] ?? showNumber(sumOf(hand) ?? "");
+  const shown = preview.lines?.[player] ?? showNumber(hand === drafts.SAT_OUT ? "" : sumOf(hand) ?? "");
   const isCurrent = player === draft.at;
   const isFaulty = preview.error?.field === `hands.${nameOf(player)}`;
   const choose = element(
@@ -100,7 +96,7 @@ function row(player, preview) {
     element(
       "span",
       { class: "grow" },
-      element("span", { class: "name" }, shortName(player)),
+      element("span", { class: "name", translate: "no" }, nameOf(player)),
       cardsShown(hand),
     ),
     element("span", { class: shown.includes(" ") ? "sum worked" : "sum" }, shown),
@@ -116,16 +112,10 @@ function row(player, preview) {
     },
     callerOf(draft) === player && "✓",
   );
-  const sitOut = element(
-    "button",
-    { id: "pad-sit-out", class: "button quiet", onclick: sitsOut },
-    "Sits out",
-  );
   return element(
     "li",
     { class: `${isCurrent ? "current" : ""} ${isFaulty ? "faulty" : ""}` },
     choose,
-    isCurrent && hand === undefined && !draft.given && sitOut,
     !draft.given && called,
   );
 }
@@ -161,9 +151,10 @@ export function draw() {
   for (const choice of byId("pad-modes").children) {
     choice.setAttribute("aria-pressed", (choice.dataset.mode === "cards") === (mode === "cards"));
   }
-  byId("pad-modes").hidden = byId("pad-none").hidden = Boolean(draft.given);
+  byId("pad-modes").hidden = byId("pad-none").hidden = byId("pad-sit-out").hidden = Boolean(draft.given);
   setText(byId("pad-go"), othersMissing().length ? "Next" : handlers.saveLabel());
   const question = draft.kind === "hand" ? "Called Cambio?" : "Who called Cambio?";
+  setText(byId("pad-sit-out"), draft.kind === "hand" ? "Skip this deal" : "Skip this player");
   setText(byId("pad-caller"), draft.given ? "" : question);
   showRow();
 }
@@ -176,11 +167,25 @@ function showRow() {
 }
 addEventListener("resize", () => draft && showRow());
 
+/** A hand as a screen reader says it: "Ann: ace, seven. Total 8." */
+function spoken(player) {
+  const hand = handOf(draft, player);
+  const who = `${nameOf(player)}${callerOf(draft) === player ? ", who called" : ""}`;
+  if (hand === undefined) return `${who}: not entered.`;
+  if (hand === drafts.SAT_OUT) return `${who} sits out.`;
+  if (!Array.isArray(hand)) return `${who}: total ${showNumber(hand)}.`;
+  const cards = hand.map((card) => CARD_NAMES[keyOf(card)]).join(", ") || "no cards";
+  return `${who}: ${cards}. Total ${showNumber(sumOf(hand))}.`;
+}
+
+const speak = (words) => setText(byId("pad-spoken"), words);
+
 function edit(change) {
   hint = "";
   change();
   handlers.edited();
   draw();
+  speak(spoken(draft.at));
 }
 
 export function say(message) {
@@ -204,7 +209,10 @@ function moveOn() {
   const others = othersMissing();
   const here = draft.seats.indexOf(draft.at);
   const next = others.find((player) => draft.seats.indexOf(player) > here) ?? others[0];
-  if (next) select(next);
+  if (!next) return;
+  const finished = spoken(draft.at);
+  select(next);
+  speak(`${finished} ${nameOf(next)} is next.`);
 }
 
 const setHand = (hand) => edit(() => (draft.hands[draft.at] = hand));
@@ -284,6 +292,7 @@ pad.addEventListener("click", ({ target }) => {
   else if (dataset.mode) edit(() => keep("pad-mode", (mode = dataset.mode)));
   else if (id === "pad-more") typeDigits("");
   else if (id === "pad-none") finishHand([]);
+  else if (id === "pad-sit-out") sitsOut();
   else if (id === "pad-erase") erase();
   else if (id === "pad-go") go();
 });

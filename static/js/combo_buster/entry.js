@@ -2,7 +2,7 @@
 // The table: tap players as they go out, and the third tap saves the game. Corrections too.
 /** @import { Placed } from "../types.d.ts" */
 import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
-import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
+import { byId, element, keep, keepingFocus, ownResult, recall, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
   avatar,
@@ -10,9 +10,9 @@ import {
   nextRound,
   onChange,
   onFix,
+  owner,
   reference,
   roundsAhead,
-  shortName,
   submit,
   waiting,
 } from "../waiting.js";
@@ -86,7 +86,7 @@ function tap(player) {
   const isEcho = order.join() === echo.order && Date.now() - echo.at < ECHO_MS;
   echo.at = 0;
   if (!isEcho || isOvertaken(state, game)) return save(game, order);
-  warning = `Another phone just saved that. A new game? Tap ${shortName(player)} again.`;
+  warning = `Another phone just saved that. A new game? Tap ${nameOf(player)} again.`;
   draw();
 }
 
@@ -121,7 +121,7 @@ function seat(player, order) {
     "button",
     { id: `seat-${player}`, class: "button seat", "aria-pressed": place >= 0, onclick },
     avatar(player),
-    element("span", { class: "name" }, shortName(player)),
+    element("span", { class: "name", translate: "no" }, nameOf(player)),
     element("b", {}, PLACES[place]),
   );
 }
@@ -136,6 +136,7 @@ function draw() {
     keepingFocus(() => byId("seats").replaceChildren(...seats.map((each) => seat(each, order))));
   }
   drawn = signature;
+  setText(byId("own"), ownResult(owner));
   const isLate = isOvertaken(state, game) && !replaces && !corrects;
   const question = isLate ? "Someone else has saved it" : QUESTIONS[order.length];
   setText(byId("table-title"), `${replaces || corrects ? "Fix game" : "Game"} ${round}`);
@@ -143,7 +144,7 @@ function draw() {
   setText(byId("table-message"), warning || question);
   setText(
     byId("queue"),
-    queue.length && !corrects ? `Waiting: ${queue.map(shortName).join(", ")}` : "",
+    queue.length && !corrects ? `Waiting: ${queue.map(nameOf).join(", ")}` : "",
   );
   byId("table-clear").hidden = !(warning || isLate || corrects || replaces);
   setText(byId("table-clear"), warning ? "It is the same game" : "Cancel");

@@ -4,23 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorekeeper.web.views.tags import tag
+from scorekeeper.web.views.tags import column_heading, initials
 from tests.support.api import FOUR, THREE
 from tests.support.pages import text_of
 
 
 def tags(*names):
     by_id = {f"p{number}": name for number, name in enumerate(names, start=1)}
-    return [tuple(tag(player, by_id)) for player in by_id]
+    return [(column_heading(player, by_id), initials(player, by_id)) for player in by_id]
 
 
-def test_a_name_is_cut_only_as_far_as_it_stays_unlike_the_others():
-    assert tags("Alexandra Smith", "Alexandra Stone", "Bo", "Christopher", "Christophe") == [
-        ("A. Smith", "Sm"),
-        ("A. Stone", "St"),
-        ("Bo", "B"),
-        ("C…pher", "Ch"),
-        ("C…phe", "Cr"),
+def test_a_heading_drops_whole_words_and_only_while_it_fits_nobody_else():
+    assert tags("Alexandra Smith", "Alexandra Stone", "Christian Berg", "Ann Lee", "Anna") == [
+        ("Alexandra Smith", "AS"),
+        ("Alexandra Stone", "At"),
+        ("Christian", "C"),
+        ("Ann Lee", "AL"),
+        ("Anna", "An"),
     ]
 
 

@@ -43,14 +43,14 @@ class Rules(HouseRules):
         default=5,
         metadata=house_rule("Highest hand that may call", "C5", Number(-1000, 1000, optional=True)),
     )
-    correct_call: int = field(default=-3, metadata=house_rule("A correct call adds", "C7", _POINTS))
+    correct_call: int = field(default=-3, metadata=house_rule("A right call adds", "C7", _POINTS))
     undercut_penalty: int = field(
-        default=5, metadata=house_rule("An undercut call adds", "C6", _POINTS)
+        default=5, metadata=house_rule("A beaten call adds", "C6", _POINTS)
     )
     wrong_call_penalty: int = field(
         default=8,
         metadata=house_rule(
-            "A wrong call adds",
+            "Calling too high adds",
             "C5",
             replace(_POINTS, offered=(8, 10)),
             prominent=True,

@@ -112,7 +112,8 @@ def call_note(score: Score) -> Note:
     if score.caller is None:
         return note("no_call")
     line = score.lines[score.caller]
-    return note(f"call_{score.call}", player=score.caller, hand=line.hand, added=line.added)
+    added = note("call_adds", points=line.added) if line.added else ""
+    return note(f"call_{score.call}", player=score.caller, hand=line.hand, added=added)
 
 
 def _judge_call(rules: Rules, values: Mapping[str, int], caller: str) -> str:

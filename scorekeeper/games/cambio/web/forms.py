@@ -94,16 +94,22 @@ def hand_from_words(cards: str) -> str:
     return "" if cards.strip().casefold() in _NO_CARDS_WORDS else cards
 
 
+def _check_one_number(tapped: str, typed: str, field: str) -> None:
+    """Without scripts, a chip stays ticked while another number is typed beside it."""
+    if tapped and typed.strip() and whole_number(tapped) != whole_number(typed):
+        raise Refused(Impossible("two_numbers", field=field, tapped=tapped, typed=typed.strip()))
+
+
 class StartForm(PlainForm):
     start = TextField()
     other_start = TextField()
-    """A number that was typed. It overrules the chip that was tapped."""
 
     @property
     def typed(self) -> str:
         return self.other_start.data.strip() or self.start.data.strip()
 
     def validate_start(self, field: TextField) -> None:
+        _check_one_number(self.start.data, self.other_start.data, "start")
         if self.typed not in ("", "average") and whole_number(self.typed) is None:
             raise Refused(Impossible("start_out_of_range", field="start", most=MAX_POINTS))
 
@@ -117,7 +123,6 @@ class AdjustmentForm(PlainForm):
     player = TextField()
     points = TextField()
     other = TextField()
-    """A number that was typed. It overrules the chip that was tapped."""
     reason = TextField()
     remove = TextField()
 
@@ -126,6 +131,7 @@ class AdjustmentForm(PlainForm):
         return whole_number(self.other.data.strip() or self.points.data)
 
     def validate_points(self, field: TextField) -> None:
+        _check_one_number(self.points.data, self.other.data, "points")
         if self.amount is None and not self.remove.data:
             raise Refused(Unreadable("adjustment_unreadable", field="points"))
 

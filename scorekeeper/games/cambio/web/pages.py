@@ -183,8 +183,11 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         return Chart("Running totals", series, len(play.rounds), play.table.rules.limit)
 
     def session_figures(self, counts: Counts) -> list[Figure]:
-        start = f"{signed(counts['start'])} start" if counts.get("start") else ""
-        points = Figure("Points", number(counts.get("points", 0)), start)
+        since_last_round = counts.get("score", 0) - counts.get("total", 0)
+        penalties = counts.get("adjusted", 0) + since_last_round
+        extras = {"start": counts.get("start", 0), "penalty": penalties}
+        besides = ", ".join(f"{signed(points)} {what}" for what, points in extras.items() if points)
+        points = Figure("Points in rounds", number(counts.get("points", 0)), besides)
         return [*super().session_figures(counts), points]
 
     def career_figures(self, counts: Counts) -> list[Figure]:
@@ -195,7 +198,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
             share_of("Rounds won", counts.get("rounds_won", 0), rounds),
             average("Points a round", counts.get("points", 0), rounds, "round"),
             average("Average hand", counts.get("hand_sum", 0), counts.get("hands", 0), "hand"),
-            share_of("Correct calls", sum(c.right for c in calls), sum(c.made for c in calls)),
+            share_of("Right calls", sum(c.right for c in calls), sum(c.made for c in calls)),
             share_of("Matches lost", counts.get("matches_lost", 0), matches),
             Figure("Best streak", str(counts.get("best_streak", 0)), "rounds won in a row"),
             Figure("Streak now", str(counts.get("streak", 0)), "rounds won in a row"),

@@ -10,7 +10,6 @@ from scorekeeper.games.combo_buster.referee.play_names import TIER_NAMES
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch
 from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
-from scorekeeper.web.views.tags import short_name
 from scorekeeper.web.views.view import View
 
 _TIER_LABELS = {1: "Plain", 2: "Super", 3: "Duper", 4: "Uber", 5: "Dragon"}
@@ -151,14 +150,14 @@ def remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
     play, names = cast(ComboMatch, match.play), match.names
     entry, loser = play.rounds[number - 1].entry, play.rounds[number - 1].result.loser
     found: list[View] = [
-        Remark(short_name(player, names), bomb=TIER_NAMES[tier])
+        Remark(names[player], bomb=TIER_NAMES[tier])
         for player, tier in entry.bombs or ()
     ]
     if entry.leftover:
-        found.append(Remark(short_name(loser, names), leftover=entry.leftover))
+        found.append(Remark(names[loser], leftover=entry.leftover))
     elif editable and number == len(play.rounds):
         url = url_for("entries.old_round", match_id=match.id, number=number, _anchor="leftover")
-        found.append(Remark(short_name(loser, names), url=url))
+        found.append(Remark(names[loser], url=url))
     return found
 
 

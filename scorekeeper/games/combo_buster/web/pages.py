@@ -21,7 +21,6 @@ from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
 from scorekeeper.web.views.rules.rule_book import BookReader
-from scorekeeper.web.views.tags import short_name
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import ordinal
 
@@ -94,7 +93,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
 
     def starter(self, match: StoredMatch) -> View:
         leader = match.play.outlook.starter
-        return board_parts.Leader(short_name(leader, match.names) if leader else None)
+        return board_parts.Leader(match.names[leader] if leader else None)
 
     def sheet_cell(self, played: Round[Rules, Entry, Finish], player: str) -> View | None:
         place = played.result.marks.get(player)

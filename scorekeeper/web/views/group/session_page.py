@@ -81,6 +81,8 @@ def session_page(one: History, editable: bool, page: int) -> SessionPage:
 def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTotals:
     pages = pages_named(game.key)
     tally = dict(sorted(history.add_up(played).items(), key=lambda item: pages.merit(item[1])))
+    for player, counts in tally.items():
+        counts["score"] = sum(match.scores[player] for match in played if player in match.tally)
     return GameTotals(
         game=game,
         tally=tally,

@@ -21,10 +21,10 @@ from scorekeeper.web.views.log_lines import Recent, recent
 from scorekeeper.web.views.match.match_pages import stage
 from scorekeeper.web.views.match.new_records import new_records
 from scorekeeper.web.views.match.score_sheet import ScoreSheet, score_sheet
-from scorekeeper.web.views.navigation import Link, scoreboard_url
+from scorekeeper.web.views.navigation import scoreboard_url
 from scorekeeper.web.views.pictures import PictureRow, picture
 from scorekeeper.web.views.script_data import BoardState, EntryState
-from scorekeeper.web.views.tags import colour, shortened, tag
+from scorekeeper.web.views.tags import colour, initials
 from scorekeeper.web.views.view import View
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, number
@@ -103,8 +103,6 @@ class Board(View):
     sheet: ScoreSheet | None
     earlier_url: str | None
     session_url: str
-    settings: list[Link]
-    game_links: list[Link]
     picture: str | None
 
 
@@ -129,10 +127,12 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
         sheet=score_sheet(match, numbers, editable) if has_sheet else None,
         earlier_url=f"{audience.address(match)}?page={page + 1}" if has_earlier else None,
         session_url=_session_url(match, editable),
-        settings=_settings(match) if editable else [],
-        game_links=pages.links(match) if editable else [],
         picture=_picture(match) if editable and play.winners else None,
     )
+
+
+def is_untouched(play: SomeMatch) -> bool:
+    return not play.rounds and play.partial is None
 
 
 def page_of_round(play: SomeMatch, number: int) -> int:
@@ -151,7 +151,7 @@ def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
     if match.successor:
         successor_url = f"{audience.address(matches.get(store(), match.successor))}?follow"
     if not play.over:
-        return Turn(tag(play.outlook.dealer, names).name, pages.starter(match), successor_url)
+        return Turn(names[play.outlook.dealer], pages.starter(match), successor_url)
     chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
     steps = [PodiumStep(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
     rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")
@@ -171,7 +171,7 @@ def _news(match: StoredMatch, editable: bool, page: int) -> News:
     return News(
         match.names,
         [] if page else new_records(match),
-        [explain(note, shortened(match.names)) for note in notes],
+        [explain(note, match.names) for note in notes],
         recent(match) if editable else Recent(),
     )
 
@@ -180,17 +180,6 @@ def _session_url(match: StoredMatch, editable: bool) -> str:
     if editable:
         return url_for("history.session", group_id=match.group.id, number=match.session.number)
     return url_for("history.watched_session", watch_id=match.session.watch_id)
-
-
-def _settings(match: StoredMatch) -> list[Link]:
-    new_match = url_for("new_match.in_group", group_id=match.group.id, game=match.play.game.key)
-    return [
-        Link("Players", url_for("table.players", match_id=match.id)),
-        Link("House rules", url_for("table.rules", match_id=match.id)),
-        Link("Log", url_for("table.log", match_id=match.id)),
-        Link("Whose phone?", url_for("sharing.join", match_id=match.id)),
-        Link("Other players" if match.play.over else "New match", new_match),
-    ]
 
 
 def _picture(match: StoredMatch) -> str:
@@ -228,5 +217,5 @@ def _entry_state(match: StoredMatch, shown: range) -> EntryState:
         inPlay=basis_json(match, play.next_number),
         later=basis_json(match, play.next_number + 1),
         saved={each: basis_json(match, each) for each in shown},
-        people={player: (names[player], colour(player), *tag(player, names)) for player in people},
+        people={p: (names[p], colour(p), names[p], initials(p, names)) for p in people},
     )

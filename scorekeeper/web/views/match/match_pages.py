@@ -142,6 +142,9 @@ def log_page(match: StoredMatch, page: int) -> LogPage:
 class JoinPage(MatchPage):
     template = "match/join.html"
     form: JoinForm
+    own: str
+    taken: set[str]
+    """The players whom some phone has been named for."""
 
 
 @dataclass(frozen=True, kw_only=True)

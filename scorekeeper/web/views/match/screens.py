@@ -9,8 +9,19 @@ from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.assets import static_url
 from scorekeeper.web.plumbing.context import host
 from scorekeeper.web.views.match.match_pages import MatchPage
-from scorekeeper.web.views.navigation import match_nav
-from scorekeeper.web.views.view import View
+from scorekeeper.web.views.navigation import Link, match_nav
+from scorekeeper.web.views.view import View, drawn_once
+
+
+@dataclass(frozen=True)
+class Menu(View):
+    """Everything about a match but its scores. It stays the same all match."""
+
+    template = "match/menu.html"
+    match_id: str
+    group_id: str
+    game_key: str
+    game_links: tuple[Link, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +34,7 @@ class Scoreboard(MatchPage):
     script: str
     preloaded: list[str]
     pad: View | None
+    menu: Markup | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +49,7 @@ def scoreboard(match: StoredMatch, board: Markup, editable: bool, owner: str) ->
     pages = pages_of(match)
     modules = pages.scripts if editable and pages.scripts else ("live",)
     script, *preloaded = (static_url(f"js/{module}.js") for module in modules)
+    menu = Menu(match.id, match.group.id, match.play.game.key, tuple(pages.links(match)))
     return Scoreboard(
         nav=match_nav(match, editable),
         match=match,
@@ -47,6 +60,7 @@ def scoreboard(match: StoredMatch, board: Markup, editable: bool, owner: str) ->
         script=script,
         preloaded=preloaded,
         pad=pages.entry_pad(match) if editable else None,
+        menu=drawn_once(menu) if editable else None,
     )
 
 

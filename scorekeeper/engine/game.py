@@ -10,6 +10,7 @@ from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.table import (
     Adjustment,
     EntryT,
+    Joining,
     Lineup,
     MatchSoFar,
     Outlook,
@@ -145,6 +146,12 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def with_extras(
         self, table: TableT, starts: Mapping[str, int], adjustments: Sequence[Adjustment]
     ) -> TableT:
+        return table
+
+    def joinings(self, table: TableT) -> Mapping[str, Joining]:
+        return {}
+
+    def with_joinings(self, table: TableT, joinings: Mapping[str, Joining]) -> TableT:
         return table
 
     def with_in_play(self, table: TableT, dealt_at: TableT, part: EntryT | None) -> TableT:

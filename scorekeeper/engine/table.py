@@ -98,6 +98,16 @@ class Adjustment:
 
 
 @dataclass(frozen=True)
+class Joining:
+    """The moment at which a latecomer sat down, which decides the highest total (C12)."""
+
+    after: int
+    """The last serial that had been saved."""
+    among: dict[str, int]
+    """Who had a total at the table, each with the sum of their adjustments until then."""
+
+
+@dataclass(frozen=True)
 class Deal(Generic[RulesT]):
     """A round as its sender knew it, apart from its entry."""
 

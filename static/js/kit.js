@@ -62,7 +62,3 @@ export function request(address, options = {}) {
 }
 
 export const AS_JSON = { Accept: "application/json" };
-
-/** What the standings have to tell one player. Every phone gets the same board, and picks its own. */
-export const ownResult = (player) =>
-  document.querySelector(`[data-player="${player}"]`)?.dataset.own ?? "";

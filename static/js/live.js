@@ -159,7 +159,7 @@ if (last?.script === import.meta.url && last.address === address && last.version
 setInterval(() => {
   if (document.hidden) return;
   if (Date.now() - heardAt > SILENCE_MS) listen();
-  if (!streamWorks || !byId("connection").hidden) catchUp();
+  if (!streamWorks || state.mayBeMistake || !byId("connection").hidden) catchUp();
 }, POLL_MS);
 
 board.addEventListener("pointerdown", () => {

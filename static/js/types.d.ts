@@ -37,13 +37,14 @@ export interface Board {
   over: boolean;
   successor: string | null;
   followsAtOnce: boolean;
+  mayBeMistake: boolean;
   round: number;
   word: string;
   seats: string[];
   inPlay: Basis;
   later: Basis;
   saved: Record<string, Basis>;
-  people: Record<string, [name: string, colour: string, short: string, letters: string]>;
+  people: Record<string, [name: string, colour: string, letters: string]>;
   books: Book[];
   bookOf: Record<string, number>;
   moves: number[][];

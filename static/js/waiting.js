@@ -43,12 +43,13 @@ export function submit(entry, replaces) {
 /** @param {string} player */
 export const nameOf = (player) => state.people[player]?.[0] ?? "Someone";
 
-/** @param {string} player */
-export const shortName = (player) => state.people[player]?.[2] ?? "Someone";
+/** What the standings have to tell this phone's owner. Every phone gets the same board. */
+export const ownResult = () =>
+  document.querySelector(`[data-player="${owner}"]`)?.getAttribute("data-own") ?? "";
 
 /** @param {string} player */
 export function avatar(player) {
-  const [, colour = "c0", , letters = "?"] = state.people[player] ?? [];
+  const [, colour = "c0", letters = "?"] = state.people[player] ?? [];
   return element("span", { class: `avatar ${colour}`, "aria-hidden": true }, letters);
 }
 

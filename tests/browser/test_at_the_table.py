@@ -178,7 +178,7 @@ def test_the_drawn_code_leads_to_the_table(api, new_phone):
 
 def test_a_preset_hides_the_choice_that_it_makes_pointless(phone):
     phone.open("/new/cambio").tap("[value=traveller]")
-    expect(phone.page.get_by_text("A wrong call adds")).to_be_hidden()
+    expect(phone.page.get_by_text("Calling too high adds")).to_be_hidden()
 
 
 def test_on_the_new_link_a_refused_entry_goes_in_by_itself(api, phone):

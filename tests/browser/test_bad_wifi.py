@@ -87,7 +87,7 @@ def test_the_server_restarts_mid_round(api, match, server, new_phone):
     server.start()
     bo.sees("Waiting for Cy")
     api.hand(match, 1, "Cy", 9)
-    bo.sees("Ann called with 3: correct")
+    bo.sees("Ann called with 3: right")
 
 
 def test_a_refused_round_comes_back_for_correction_and_holds_those_behind_it(api, match, scorer):

@@ -26,11 +26,11 @@ def test_a_whole_match_within_the_tap_budgets_and_still_there_after_a_restart(ph
     phone.check_screen()
     phone.press("Save round 1")
     assert phone.spent() == 7 + 6
-    phone.sees("Ann called with 3: correct, −3.", ".news")
+    phone.sees("Ann called with 3: right, −3.", ".news")
     phone.sees("Bo deals")
 
     phone.enter_totals(4, 31, -2, 0)
-    phone.sees("Ann called with 4: undercut, +5.", ".news")
+    phone.sees("Ann called with 4: beaten, +5.", ".news")
     phone.spent()
     phone.enter_totals(6, 30, 8, 9)
     assert phone.spent() == 7

@@ -30,9 +30,10 @@ def test_four_phones_and_a_watcher_play_a_match_and_follow_the_rematch(api, new_
     send(ann, "8")
     di.press("Send")
     for screen in (*phones, watcher):
-        screen.sees("Ann called with 3: correct")
+        screen.sees("Ann called with 3: right")
 
     for phone, hand in zip(phones, ("9", "Q Q", "A", "6"), strict=True):
+        phone.press("Your hand")
         send(phone, hand)
     bo.sees("Who called Cambio?")
     bo.tap("#caller-p3")
@@ -160,7 +161,6 @@ def test_a_hand_begun_for_a_round_that_someone_else_finished_can_be_begun_again(
     phone.sees("Round 1 has been saved by someone else")
     phone.press("Erase")
     phone.sees("Your hand, round 2")
-    phone.sees("Ann called with 1", "#pad")
     send(phone, "9")
     phone.has_nothing_waiting()
     assert api.get(match)["pending"]["hands"] == {"Bo": "9"}

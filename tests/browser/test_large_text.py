@@ -61,13 +61,21 @@ def screens(api, phone):
 
 @pytest.mark.parametrize(
     ("size", "percent"),
-    [((320, 640), 100), ((320, 640), 200), ((390, 844), 150), ((390, 844), 200), ((1280, 800), 200)],
+    [
+        ((320, 640), 100),
+        ((320, 640), 200),
+        ((390, 844), 150),
+        ((390, 844), 200),
+        ((1280, 800), 200),
+    ],
 )
 def test_no_text_is_cut_broken_or_overlaid(api, new_phone, size, percent):
     phone = new_phone(size=size, reduced_motion="reduce")
     phone.set_text_size(percent)
     faults = {screen: found for screen in screens(api, phone) if (found := phone.text_faults())}
-    assert phone.page.evaluate("getComputedStyle(document.body).fontSize") == f"{percent * 0.16:g}px"
+    assert (
+        phone.page.evaluate("getComputedStyle(document.body).fontSize") == f"{percent * 0.16:g}px"
+    )
     assert faults == {}
 
 

@@ -45,7 +45,7 @@ def begin_an_evening(phone, home="/"):
     phone.type(*THREE)
     phone.press("Start")
     phone.enter_totals(1, 9, 5)
-    phone.sees("Ann called with 1: correct")
+    phone.sees("Ann called with 1: right")
     phone.enter_totals(7, 30, 5)
     phone.sees("Round 3", "#stage")
     phone.tap("#r2p2")

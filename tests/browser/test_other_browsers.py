@@ -10,7 +10,7 @@ def short_evening(browser, origin):
     browser.run("document.querySelector('[name=name]').value = 'Ann, Bo'")
     browser.tap(".thumb .primary", "#enter", "[data-mode=totals]", "#called-p1")
     browser.tap('[data-total="1"]', '[data-total="9"]', "#pad-go")
-    browser.sees("Ann called with 1: correct")
+    browser.sees("Ann called with 1: right")
     match = {"id": browser.run("return location.pathname").rpartition("/")[2]}
     browser.tap("[data-tab=history]")
     browser.sees("Cambio, 1 match")

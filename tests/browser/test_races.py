@@ -38,12 +38,13 @@ def test_an_untouched_pad_keeps_its_round_so_the_deal_is_stored_once(api, phone)
     assert hands_of(api, match) == [[1, 9, 5]]
 
 
-def test_an_untouched_own_pad_moves_on_only_when_asked(api, phone):
+def test_an_untouched_own_pad_gives_way_to_the_result_until_the_next_is_asked_for(api, phone):
     match = api.start()
     phone.join(match, "Bo")
     api.play(match, 1, 9, 5)
-    phone.sees("Round 1 has been saved by someone else")
-    phone.press("Go to round 2")
+    phone.sees("You scored 9. You are 3rd, on 9.", "#own")
+    expect(phone.page.locator("#pad")).to_be_hidden()
+    phone.press("Your hand")
     phone.sees("Your hand, round 2")
 
 

@@ -26,6 +26,10 @@ class Step(ABC):
     def check(self, play: SomeMatch) -> None:  # noqa: B027 (most need only the table)
         """Raises a `Problem` if the match's rounds rule it out."""
 
+    def meant_for(self, play: SomeMatch) -> "Step":
+        """What it stands for in the match as it was before the whole change."""
+        return self
+
     def insisted(self) -> "Step":
         """The same, whatever anybody else has changed."""
         return self
@@ -43,7 +47,7 @@ class ChangeTable(MatchIntent):
         with naming(group.names):
             for step in self.steps:
                 step.check(play)
-                table = step.apply(play.game, table)
+                table = step.meant_for(play).apply(play.game, table)
             if not group.names.keys() >= set(table.lineup):
                 raise Impossible("player_gone", field="player")
             play.game.check_lineup(table.rules, len(table.lineup))

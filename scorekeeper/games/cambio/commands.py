@@ -16,7 +16,7 @@ from scorekeeper.core.match.rounds import (
     correction,
     saved_number,
 )
-from scorekeeper.core.match.table_changes import ChangeTable, Step
+from scorekeeper.core.match.table_changes import ChangeTable, Join, Step
 from scorekeeper.core.names import clean_text
 from scorekeeper.core.records import Kind, StoredMatch
 from scorekeeper.engine.codec import (
@@ -150,6 +150,20 @@ class SetStart(Step):
     total: int | None
     """None: the highest at the table."""
 
+    def meant_for(self, play: SomeMatch) -> Step:
+        """Someone who comes back on another total keeps their start, and gets the difference."""
+        is_returning = self.player in play.tally and self.player not in play.table.lineup
+        if not (is_returning and isinstance(play.table, CambioTable)):
+            return self
+        points = 0 if self.total is None else self.total - play.scores[self.player]
+        if not points:
+            return Join(self.player)
+        what = ascii((list(play.tally).index(self.player), self.total, len(play.rounds)))
+        reason = f"came back on {self.total}"
+        return Adjust(
+            _free_id(play.table, what), self.player, points, reason, play.table.last_serial
+        )
+
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         if not isinstance(table, CambioTable):
             raise Impossible("start_unwanted", field="starts")
@@ -194,13 +208,16 @@ class Adjust(Step):
 def adjusting(match: StoredMatch, player: str, points: int, reason: str) -> ChangeTable:
     """Two phones that are apart give one adjustment the same id, so it counts once."""
     table = match.play.table
-    taken = {each.id for each in table.adjustments} if isinstance(table, CambioTable) else set()
     what = ascii(
         (match.names.get(player), points, reason.casefold().split(), len(match.play.rounds))
     )
+    return ChangeTable((Adjust(_free_id(table, what), player, points, reason, table.last_serial),))
+
+
+def _free_id(table: SomeTable, what: str) -> str:
+    taken = {each.id for each in table.adjustments} if isinstance(table, CambioTable) else set()
     ids = ("a" + derived_id(what, repeat)[:10] for repeat in count())
-    free = next(each for each in ids if each not in taken)
-    return ChangeTable((Adjust(free, player, points, reason, table.last_serial),))
+    return next(each for each in ids if each not in taken)
 
 
 @dataclass(frozen=True)
@@ -211,6 +228,18 @@ class RemoveAdjustment(Step):
         if not isinstance(table, CambioTable):
             return table
         return replace(table, adjustments=tuple(a for a in table.adjustments if a.id != self.id))
+
+
+@dataclass(frozen=True)
+class UseNewRules(Step):
+    """Moves the round in play to the table's present rules, with the hands that have come in."""
+
+    serial: int
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        if isinstance(table, CambioTable) and self.serial == table.last_serial + 1:
+            return own_hands.under_new_rules(table)
+        return table
 
 
 _INTENTS: dict[str, Record[Json]] = {
@@ -243,6 +272,7 @@ _STEPS: dict[str, Record[Json]] = {
         Field("after", whole_number(0, 10**9)),
     ),
     "remove_adjustment": Record(RemoveAdjustment, _ID),
+    "use_new_rules": Record(UseNewRules, Field("serial", SERIAL)),
     "set_start": Record(SetStart, Field("player", PLAYER), Field("total", Maybe(POINTS))),
 }
 COMMANDS = GameCommands(_INTENTS, _STEPS)

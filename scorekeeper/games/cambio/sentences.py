@@ -71,6 +71,7 @@ SENTENCES = {
     "start_out_of_range": "A starting total must be a whole number within {most} of zero.",
     "merge_mid_round": "{players:names} are both seated for a round whose hands are coming in. "
     "Take one of them out of that match first.",
+    "log_new_rules_now": "Used the new rules for the round in play",
     "log_start_set": "Set {player:name}’s starting total to {total}",
     "log_start_cleared": "Let {player:name} start on the highest total",
     "wants_hand": "cards or a total",

@@ -13,6 +13,8 @@ class BoardState(TypedDict):
     over: bool
     successor: str | None
     followsAtOnce: bool
+    mayBeMistake: bool
+    """A watched match with nothing in it. No stream would tell if its players went back."""
 
 
 class EntryState(TypedDict):
@@ -24,8 +26,8 @@ class EntryState(TypedDict):
     inPlay: Json
     later: Json
     saved: dict[int, Json]
-    people: dict[str, tuple[str, str, str, str]]
-    """Each player's name, colour, short name and letters."""
+    people: dict[str, tuple[str, str, str]]
+    """Each player's name, colour and initials."""
 
 
 class Preview(TypedDict, total=False):

@@ -2,7 +2,7 @@
 // Decides what the pad is open on, keeps its drafts, and sends them. Each draft has its own slot.
 /** @import { Basis, Draft, Entry, NewEntry } from "../types.d.ts" */
 import { isOvertaken, numberOf, roundAfter } from "../deals.js";
-import { byId, keep, ownResult, recall, setText, showNumber } from "../kit.js";
+import { byId, keep, recall, setText, showNumber } from "../kit.js";
 import { followSuccessor, leaveOnlyIf, state } from "../live.js";
 import {
   nameOf,
@@ -10,6 +10,7 @@ import {
   onChange,
   onFix,
   owner,
+  ownResult,
   reference,
   submit,
   waiting,
@@ -234,14 +235,16 @@ function reseat() {
 }
 
 /** @param {Basis} basis */
-const isOutdated = ({ deal }) => JSON.stringify(deal.rules) !== JSON.stringify(state.later.deal.rules);
+const isOutdated = ({ deal }) =>
+  JSON.stringify(deal.rules) !== JSON.stringify(state.later.deal.rules);
 
 /**
  * Whether the house rules have changed since its round was begun.
  * @param {Draft} draft
  */
 function hasOldRules(draft) {
-  return draft.kind !== "correct" && !isLate(draft) && Boolean(draft.basis && isOutdated(draft.basis));
+  return draft.kind !== "correct" && !isLate(draft) &&
+    Boolean(draft.basis && isOutdated(draft.basis));
 }
 
 /** Keeps the hands. Those that other phones have sent are the server's to move to the new rules. */
@@ -249,7 +252,14 @@ function useNewRules() {
   const draft = drafts[slot];
   if (isOutdated(state.inPlay)) {
     const fields = [["serial", `${state.inPlay.deal.serial}`]];
-    submit({ kind: "button", round: 0, path: "/new-rules", fields, label: "The new rules", text: "" });
+    submit({
+      kind: "button",
+      round: 0,
+      path: "/new-rules",
+      fields,
+      label: "The new rules",
+      text: "",
+    });
   }
   const basis = draft.basis ?? state.inPlay;
   draft.basis = { ...basis, deal: { ...basis.deal, rules: state.later.deal.rules } };
@@ -270,7 +280,7 @@ function label() {
   byId("enter-own").classList.toggle("primary", ownIsFirst);
   byId("enter-own").hidden = !(isSeated && isDealtIn);
   const waitsForDeal = isSeated && !isDealtIn;
-  setText(byId("own"), waitsForDeal ? `You play from round ${state.round + 1}.` : ownResult(owner));
+  setText(byId("own"), waitsForDeal ? `You play from round ${state.round + 1}.` : ownResult());
   if (!draft) return;
   const whose = draft.seats[0] === owner ? "Your" : `${nameOf(draft.seats[0])}’s`;
   const titles = { round: "Round", hand: `${whose} hand, round`, correct: "Fix round" };
@@ -412,7 +422,9 @@ onFix(reopen);
 onChange(follow);
 leaveOnlyIf(() => {
   // A correction that Back has closed is kept only for Forward.
-  const inHand = Object.entries(drafts).filter(([name]) => name === slot || !CORRECTIONS.includes(name));
+  const inHand = Object.entries(drafts).filter(([name]) =>
+    name === slot || !CORRECTIONS.includes(name)
+  );
   const isBegun = inHand.some(([, draft]) => isTouched(draft) && !isLate(draft));
   return !waiting().length && !isBegun;
 });

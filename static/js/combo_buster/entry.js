@@ -2,7 +2,7 @@
 // The table: tap players as they go out, and the third tap saves the game. Corrections too.
 /** @import { Placed } from "../types.d.ts" */
 import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
-import { byId, element, keep, keepingFocus, ownResult, recall, setText } from "../kit.js";
+import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
   avatar,
@@ -10,7 +10,7 @@ import {
   nextRound,
   onChange,
   onFix,
-  owner,
+  ownResult,
   reference,
   roundsAhead,
   submit,
@@ -136,7 +136,7 @@ function draw() {
     keepingFocus(() => byId("seats").replaceChildren(...seats.map((each) => seat(each, order))));
   }
   drawn = signature;
-  setText(byId("own"), ownResult(owner));
+  setText(byId("own"), ownResult());
   const isLate = isOvertaken(state, game) && !replaces && !corrects;
   const question = isLate ? "Someone else has saved it" : QUESTIONS[order.length];
   setText(byId("table-title"), `${replaces || corrects ? "Fix game" : "Game"} ${round}`);

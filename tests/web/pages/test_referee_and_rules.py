@@ -28,7 +28,7 @@ def test_opened_from_a_match_both_pages_use_its_rules_and_hold_no_id(api, visito
     board = visitor.get(match["url"])
     rules = visitor.get(tab(board, "rules").replace("/learn", "/rules"))
     referee = visitor.get(tab(board, "referee") + "&top=8&card=8&owner=other")
-    assert "At this table: A wrong call adds 10" in text_of(rules)
+    assert "At this table: Calling too high adds 10" in text_of(rules)
     assert "Allowed An eight burns on an eight" in text_of(referee)
     assert not any(match[secret] in rules.text + referee.text for secret in ("id", "group"))
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.table import Adjustment as Adjustment
 from scorekeeper.engine.table import (
+    Counts,
+    Joining,
     Lineup,
     MatchSoFar,
     Round,
@@ -30,6 +32,8 @@ class CambioTable(Table[Rules]):
     dealt_rules: Rules | None = None
     """With `dealt_in`, how that round stood at its first hand. Later changes are for the next."""
     adjustments: tuple[Adjustment, ...] = ()
+    joinings: dict[str, Joining] = field(default_factory=dict)
+    """Older matches have none: a latecomer starts on the highest total at their first round."""
 
     @property
     def round_lineup(self) -> Lineup:
@@ -52,13 +56,36 @@ class CambioTable(Table[Rules]):
 
     def totals(self, tally: Tally, seats: Lineup, before: int | None = None) -> dict[str, int]:
         """A newcomer has the highest total of those seated, unless the table typed another."""
-        plain = {p: tally[p]["total"] - tally[p].get("adjusted", 0) for p in seats if tally.get(p)}
-        known = {player: total + self.adjusted(player, before) for player, total in plain.items()}
+        known = {p: _unadjusted(tally[p]) + self.adjusted(p, before) for p in seats if tally.get(p)}
         highest = max(known.values(), default=0)
         return {
-            p: known[p] if p in known else self.starts.get(p, highest) + self.adjusted(p, before)
+            p: known[p] if p in known else self._start(p, tally, highest) + self.adjusted(p, before)
             for p in seats
         }
+
+    def _start(self, newcomer: str, tally: Tally, highest_now: int) -> int:
+        if newcomer in self.starts or newcomer not in self.joinings:
+            return self.starts.get(newcomer, highest_now)
+        joining = self.joinings[newcomer]
+        totals_then = (
+            tally[player].get(f"after:{joining.after}", _unadjusted(tally[player])) + adjusted
+            for player, adjusted in joining.among.items()
+            if tally.get(player)
+        )
+        return max(totals_then, default=0)
+
+    def keep_totals_for_newcomers(self, tally: Tally, played: "CambioRound") -> None:
+        """Notes the totals that a latecomer found, before a round without them moves those on."""
+        for newcomer, joining in self.joinings.items():
+            if joining.after < played.serial and not (
+                tally.get(newcomer) or newcomer in played.lineup
+            ):
+                for counts in filter(None, map(tally.get, joining.among)):
+                    counts.setdefault(f"after:{joining.after}", _unadjusted(counts))
+
+
+def _unadjusted(counts: Counts) -> int:
+    return counts["total"] - counts.get("adjusted", 0)
 
 
 CambioRound = Round[Rules, Entry, Score]

@@ -9,6 +9,7 @@ from scorekeeper.engine.seating import first_clockwise, left_of
 from scorekeeper.engine.table import (
     Adjustment,
     Counts,
+    Joining,
     Lineup,
     Outlook,
     Standing,
@@ -54,6 +55,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
 
     def count(self, tally: Tally, table: CambioTable, played: CambioRound) -> None:
         score, rules = played.result, played.rules
+        table.keep_totals_for_newcomers(tally, played)
         before = table.totals(tally, played.lineup, played.serial) | played.entry.restarts
         for player in played.lineup:
             counts, points = tally.setdefault(player, {}), score.points.get(player, 0)
@@ -77,7 +79,11 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         records.count(tally, played)
 
     def must_recount(self, old: CambioTable, new: CambioTable) -> bool:
-        return (old.starts, old.adjustments) != (new.starts, new.adjustments)
+        return (old.starts, old.adjustments, old.joinings) != (
+            new.starts,
+            new.adjustments,
+            new.joinings,
+        )
 
     def has_limit(self, rules: Rules) -> bool:
         return bool(rules.limit or rules.max_rounds)
@@ -107,16 +113,8 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         return table.without_hands()
 
     def settle(self, play: CambioSoFar, table: CambioTable) -> tuple[CambioTable, Entry | None]:
-        if play.rounds and set(play.table.lineup) - set(table.lineup):
-            # A newcomer keeps the total that they were shown, even if its holder now goes home.
-            newcomers = set(table.lineup) - set(play.tally)
-            outlook = self.outlook(play)
-            shown = {
-                row.player: row.score - play.table.adjusted(row.player)
-                for row in outlook.standings
-                if row.player in newcomers and not outlook.over
-            }
-            table = replace(table, starts=shown | table.starts)
+        if play.rounds or play.table.partial:
+            table = replace(table, joinings=_joinings(play, table))
         return own_hands.settle(play.table, table)
 
     def detail(self, entry: Entry) -> int:
@@ -133,6 +131,12 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         self, table: CambioTable, starts: Mapping[str, int], adjustments: Sequence[Adjustment]
     ) -> CambioTable:
         return replace(table, starts=dict(starts), adjustments=tuple(adjustments))
+
+    def joinings(self, table: CambioTable) -> Mapping[str, Joining]:
+        return table.joinings
+
+    def with_joinings(self, table: CambioTable, joinings: Mapping[str, Joining]) -> CambioTable:
+        return replace(table, joinings=dict(joinings))
 
     def with_in_play(
         self, table: CambioTable, dealt_at: CambioTable, part: Entry | None
@@ -163,7 +167,8 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         first = next((player for player in (*play.tally, *table.lineup) if player in pair), pair[0])
         starts = {p: total for p, total in table.starts.items() if p == first or p not in pair}
         rounds = _with_restarts(play, pair) if self.outlook(play).over else play.rounds
-        return replace(play, table=replace(table, starts=starts), rounds=rounds)
+        joinings = {p: each for p, each in table.joinings.items() if p == first or p not in pair}
+        return replace(play, table=replace(table, starts=starts, joinings=joinings), rounds=rounds)
 
 
 GAME = Cambio()
@@ -184,6 +189,16 @@ def average_total(play: CambioMatch) -> int:
     """Of those who are seated, with a half rounded up."""
     totals = [play.scores[player] for player in play.seats if player in play.scores]
     return (2 * sum(totals) + len(totals)) // (2 * len(totals))
+
+
+def _joinings(play: CambioSoFar, table: CambioTable) -> dict[str, Joining]:
+    """Notes this moment for whoever is seated with no round yet, and has no earlier moment."""
+    old, tally = play.table, play.tally
+    now = Joining(old.last_serial, {p: old.adjusted(p) for p in old.lineup if p in tally})
+    founders = () if play.rounds else old.round_lineup
+    newcomers = [p for p in table.lineup if p not in tally and p not in founders]
+    kept = {p: each for p, each in table.joinings.items() if p in tally or p in table.lineup}
+    return dict.fromkeys(newcomers, now) | kept
 
 
 def _with_restarts(play: CambioSoFar, pair: tuple[str, str]) -> tuple[CambioRound, ...]:

@@ -36,6 +36,15 @@ def gather(
     return replace(table, partial=partial, dealt_in=lineup, dealt_rules=rules)
 
 
+def under_new_rules(table: CambioTable) -> CambioTable:
+    """Raises a `Problem` if a hand that has come in is impossible under the table's rules."""
+    if table.partial is None:
+        return table
+    check_player_count(table.rules, len(table.round_lineup))
+    partial = replace(table.partial, hands=standard_hands(table.rules, table.partial.hands))
+    return replace(table, partial=partial, dealt_rules=table.rules)
+
+
 def _caller_after(caller: str | None, player: str, called: bool | None) -> str | None:
     if called and caller not in (None, player):
         raise Conflict("second_caller", rule="C4", field="called", player=player, first=caller)

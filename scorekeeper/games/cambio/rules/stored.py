@@ -16,7 +16,7 @@ from scorekeeper.engine.codec import (
     plain_text,
 )
 from scorekeeper.engine.stored import ENTERED_AT, POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
-from scorekeeper.engine.table import Adjustment
+from scorekeeper.engine.table import Adjustment, Joining
 from scorekeeper.engine.verdict import note
 from scorekeeper.games.cambio.rules.cambio_table import MAX_REASON
 from scorekeeper.games.cambio.rules.entry import Entry
@@ -71,9 +71,11 @@ _ADJUSTMENT = Record(
     Field("after", SERIAL_OR_ZERO),
     ENTERED_AT,
 )
+_JOINING = Record(Joining, Field("after", SERIAL_OR_ZERO), Field("among", ByPlayer(TOTAL)))
 TABLE_FIELDS = (
     Field("adjustments", Several(_ADJUSTMENT), optional=True),
     Field("starts", ByPlayer(TOTAL)),
+    Field("joinings", ByPlayer(_JOINING), optional=True),
     Field("partial", Maybe(ENTRY)),
     Field("dealt_in", Maybe(PLAYERS), optional=True),
     Field("dealt_rules", Maybe(RuleChanges(STANDARD)), optional=True),

@@ -78,6 +78,8 @@ class Arrivals(View):
     missing: list[str]
     arrivals: list[Arrival]
     news: View
+    new_rules_url: str | None
+    """Set if the house rules have changed since the first hand came in."""
 
 
 def arrivals(match: StoredMatch, editable: bool, news: View) -> Arrivals | None:
@@ -105,7 +107,11 @@ def arrivals(match: StoredMatch, editable: bool, news: View) -> Arrivals | None:
         text = None if hand is None else hand_text(hand)
         return Arrival(player, text, player == so_far.caller, url)
 
-    return Arrivals(match.names, editable, missing, list(map(arrival, play.deal.lineup)), news)
+    new_rules_url = None
+    if editable and play.deal.rules != play.table.rules:
+        new_rules_url = url_for("cambio.use_new_rules", match_id=match.id, serial=play.deal.serial)
+    so_far_in = list(map(arrival, play.deal.lineup))
+    return Arrivals(match.names, editable, missing, so_far_in, news, new_rules_url)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.match.edits import MatchIntent, MatchState
-from scorekeeper.games.cambio.commands import SendHand, as_cambio
+from scorekeeper.core.match.table_changes import ChangeTable
+from scorekeeper.games.cambio.commands import SendHand, UseNewRules, as_cambio
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.web import adjustment_pages
 from scorekeeper.games.cambio.web.forms import HandsForm
@@ -50,3 +51,8 @@ def send_hand(match_id: str) -> ResponseReturnValue:
         )
 
     return write(match_id, read, number=required_number("round"), if_version=sent_version())
+
+
+@blueprint.post("/new-rules")
+def use_new_rules(match_id: str) -> ResponseReturnValue:
+    return write(match_id, lambda _: ChangeTable((UseNewRules(required_number("serial")),)))

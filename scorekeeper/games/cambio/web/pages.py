@@ -151,6 +151,8 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         for player in old:
             if player not in new:
                 yield note("log_start_cleared", player=player)
+        if after.table.get("dealt_rules") and before.table.get("dealt_rules"):
+            yield note("log_new_rules_now")
         was, now = (_adjustments(side) for side in (before, after))
         for each in now - was:
             reason = f": {each.reason}" if each.reason else ""

@@ -150,8 +150,7 @@ def remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
     play, names = cast(ComboMatch, match.play), match.names
     entry, loser = play.rounds[number - 1].entry, play.rounds[number - 1].result.loser
     found: list[View] = [
-        Remark(names[player], bomb=TIER_NAMES[tier])
-        for player, tier in entry.bombs or ()
+        Remark(names[player], bomb=TIER_NAMES[tier]) for player, tier in entry.bombs or ()
     ]
     if entry.leftover:
         found.append(Remark(names[loser], leftover=entry.leftover))

@@ -200,6 +200,7 @@ def _state(match: StoredMatch, audience: Audience, page: int, shown: range) -> s
         over=play.over,
         successor=f"{audience.address(match)}?follow" if match.successor else None,
         followsAtOnce=follows and not page,
+        mayBeMistake=audience is not Audience.TABLE and is_untouched(play),
     )
     state: dict[str, object] = {**live}
     if audience is Audience.TABLE:
@@ -217,5 +218,5 @@ def _entry_state(match: StoredMatch, shown: range) -> EntryState:
         inPlay=basis_json(match, play.next_number),
         later=basis_json(match, play.next_number + 1),
         saved={each: basis_json(match, each) for each in shown},
-        people={p: (names[p], colour(p), names[p], initials(p, names)) for p in people},
+        people={p: (names[p], colour(p), initials(p, names)) for p in people},
     )

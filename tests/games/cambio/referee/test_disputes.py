@@ -60,7 +60,7 @@ def test_c15_a_wrong_burn_says_its_penalty(rules, owner, penalty, ruling):
 def test_c16_a_call_above_the_limit_stands_and_says_what_it_costs():
     verdict = judge_call(drew=True, hand="4 5")
     assert verdict.legal
-    assert "9 is above 5, so it is a wrong call: +8" in explain(verdict)
+    assert "9 is above 5, so the call is too high: +8" in explain(verdict)
 
 
 def test_c16_there_is_no_second_call():

@@ -61,7 +61,8 @@ def test_a_bounce_on_the_pad_does_nothing_more(api, phone):
     expect(phone.page.locator("#pad")).to_be_hidden()
     phone.has_nothing_waiting()
     assert [each["hands"]["Ann"] for each in api.get(match)["rounds"]] == [1, "2 2"]
-    phone.join(match, "Bo").cards("7")
+    phone.join(match, "Bo").tap("#enter-own", "[data-mode=cards]")
+    phone.cards("7")
     bounce(phone, "#pad-go")
     assert phone.page.url.endswith(match["id"])
 

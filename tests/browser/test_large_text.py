@@ -25,7 +25,7 @@ def screens(api, phone):
     group_pages = "history settings sessions/1 players/p1 records merge absorb new/cambio"
     for path in (
         *(each["url"] for each in (over, combo, cambio)),
-        *(f"{each['watch_url']}/big" for each in (over, cambio)),
+        *(f"{each['watch_url']}/big?page=1" for each in (over, cambio)),
         *(f"{match}/{page}" for page in match_pages.split()),
         *(f"{combo['url']}/{page}" for page in ("players", "rules", "rounds/1")),
         *(f"{group}/{page}" for page in group_pages.split()),

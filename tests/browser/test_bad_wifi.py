@@ -48,7 +48,7 @@ def test_own_hands_for_three_rounds_wait_for_the_table_to_catch_up(api, phone):
     phone.join(match, "Bo").context.set_offline(True)
     for card in ("7", "8", "9"):
         if card != "7":
-            phone.press("My hand")
+            phone.press("Your hand")
         phone.cards(card)
         phone.press("Send")
     phone.context.set_offline(False)

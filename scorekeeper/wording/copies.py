@@ -41,6 +41,15 @@ SENTENCES = {
     "same_count": "{rounds} {places:verb=is/are} the same.",
     "import_combined": "Combined {count:count=match} with the group’s.",
     "import_kept_own": "{word} {number} differs. The group’s stays, and the file’s is in the log.",
+    # A match handed from phone to phone
+    "link_damaged": "This link has been cut short or altered, so nothing was changed. Scan the "
+    "code again, or copy the whole link.",
+    "link_unreadable": "This link holds a match that this Scorekeeper cannot read, so nothing was "
+    "changed. It may come from a newer release.",
+    "link_newer": "This link was made by a newer Scorekeeper, so nothing was changed. Open the app "
+    "with a signal, so that it upgrades, and try again.",
+    "link_too_long": "This is far longer than any hand-over link, so nothing was changed.",
+    "starts_count": "Give one total for each of the {count} players, in the same order.",
     "log_settle": "Made one sheet of two copies",
     "target_settle": "joining the two copies",
 }

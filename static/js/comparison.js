@@ -13,7 +13,7 @@ async function redraw(form, button) {
     [...new FormData(form)].map(([name, value]) => [name, `${value}`]),
   );
   body.set(button.name, button.value);
-  const response = await fetch(location.pathname, { method: "POST", body });
+  const response = await fetch(form.action, { method: "POST", body });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = page.querySelector("form#settling");
   if (!fresh) return location.assign(response.url);

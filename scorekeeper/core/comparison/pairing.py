@@ -141,6 +141,8 @@ def _judged(mine: Line | None, theirs: Line | None, origins: dict[Line, Line]) -
 
 def _both_changes(origin: Line, mine: Line, theirs: Line) -> Line | None:
     """The line with what each side changed. None when both changed one part differently."""
+    if are_alike(mine, theirs) and fullness(mine) != fullness(theirs):
+        return max(theirs, mine, key=fullness)
     if is_same_entry(mine, origin):
         return theirs
     if is_same_entry(theirs, origin):

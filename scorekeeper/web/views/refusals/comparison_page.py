@@ -58,6 +58,8 @@ class ComparisonPage(Page):
     undecided: int
     carried: Sequence[tuple[str, str]]
     """Hidden fields, which every tap sends back."""
+    address: str = ""
+    """Where the form goes, if not to the page's own address."""
 
 
 def comparison_page(
@@ -68,15 +70,17 @@ def comparison_page(
     problem: Problem | None,
     title: str = "Two phones kept this match",
     unplaced: Sequence[str] = (),
+    is_mine_here: bool = True,
 ) -> ComparisonPage:
+    """The comparison's "mine" is this phone, unless that copy has just come from another."""
     chosen = [("chosen", f"{row.key}={row.chosen}") for row in comparison.rows if row.chosen]
     return ComparisonPage(
         nav=nav,
         problem=problem,
         title=title,
         names=names,
-        summary=[capital(explain(each, names)) for each in _summary(comparison)],
-        rows=shown_rows(comparison, names),
+        summary=[capital(explain(each, names)) for each in _summary(comparison, is_mine_here)],
+        rows=[row if is_mine_here else _mirrored(row) for row in shown_rows(comparison, names)],
         unplaced=unplaced,
         matches=[
             each.play for each in comparison.results if each.play.rounds and not each.is_deleted
@@ -93,6 +97,14 @@ def shown_rows(comparison: Comparison, names: Names) -> list[ShownRow]:
         return min((line.at for line in _lines(row)), default=float("inf"))
 
     return [_shown_row(row, names) for row in sorted(comparison.questions, key=when)]
+
+
+def _mirrored(row: ShownRow) -> ShownRow:
+    here, there = _EITHER_SIDE[Option.MINE], _EITHER_SIDE[Option.THEIRS]
+    swapped = {here: there, there: here}
+    buttons = [each._replace(label=swapped.get(each.label, each.label)) for each in row.buttons]
+    buttons.sort(key=lambda button: button.label != here)
+    return row._replace(mine=row.theirs, theirs=row.mine, buttons=buttons)
 
 
 def _lines(row: Row) -> list[Line]:
@@ -161,7 +173,7 @@ def _points(shown: Shown | None, names: Names) -> list[str]:
     return [f"{names[player]} {number(points)}" for player, points in marks.items()]
 
 
-def _summary(comparison: Comparison) -> Iterator[Note]:
+def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
     """What needs no look."""
     quiet = [row for row in comparison.rows if not row.options and _lines(row)[0].round]
     same = [_lines(row)[0] for row in quiet if row.mine and row.theirs]
@@ -174,16 +186,19 @@ def _summary(comparison: Comparison) -> Iterator[Note]:
             yield note("same_numbers", word=word, numbers=_ranges(numbers))
         else:
             yield note("same_number", word=word, number=numbers[0])
-    if count := sum(row.theirs is None for row in quiet):
+    only_mine = sum(row.theirs is None for row in quiet)
+    only_theirs = sum(row.mine is None for row in quiet)
+    if count := only_mine if is_mine_here else only_theirs:
         yield note("only_here", rounds=counted(count, word))
-    if count := sum(row.mine is None for row in quiet):
+    if count := only_theirs if is_mine_here else only_mine:
         yield note("only_there", rounds=counted(count, word))
     for result in comparison.results:
-        if result.mine and result.theirs and not result.is_deleted:
+        here, there = (result.mine, result.theirs) if is_mine_here else (result.theirs, result.mine)
+        if here and there and not result.is_deleted:
             lineup = result.play.table.lineup
-            if players := [p for p in lineup if p not in result.theirs.play.table.lineup]:
+            if players := [p for p in lineup if p not in there.play.table.lineup]:
                 yield note("joined_here", players=players)
-            if players := [p for p in lineup if p not in result.mine.play.table.lineup]:
+            if players := [p for p in lineup if p not in here.play.table.lineup]:
                 yield note("joined_there", players=players)
 
 

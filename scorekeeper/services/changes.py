@@ -48,6 +48,6 @@ def latest(store: Store, match: StoredMatch) -> Latest:
         return Latest(next(iter(log), None), undoable(log), redoable(log))
 
 
-def read_log(store: Store, match: StoredMatch, limit: int, offset: int = 0) -> list[Change]:
+def read_log(store: Store, match: StoredMatch, limit: int | None, offset: int = 0) -> list[Change]:
     with store.reading() as transaction:
         return transaction.log(match, limit, offset)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.new_matches import Rematch, StartMatch, rematch_of
+from scorekeeper.core.names import find_player
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.core.source import Source, Subject, last_successor, present
 from scorekeeper.engine.house_rules import resolve
@@ -25,6 +26,8 @@ class NewMatch:
     rules: Mapping[str, object] = field(default_factory=dict)
     group_id: str | None = None
     new_session: bool = False
+    starts: Mapping[str, int | None] = field(default_factory=dict, repr=False)
+    """Totals to carry on from, by name."""
 
 
 def get(store: Store, match_id: str) -> StoredMatch:
@@ -44,7 +47,9 @@ def newest(store: Store, match: StoredMatch) -> StoredMatch:
 
 
 def _start_key(new: NewMatch, sender: Sender) -> str | None:
-    return sender.receipt_key("start", new.group_id) if new.group_id else sender.creation_key(new)
+    if new.group_id:
+        return sender.receipt_key("start", new.group_id)
+    return sender.creation_key(new, new.starts) if new.starts else sender.creation_key(new)
 
 
 def is_repeat(store: Store, new: NewMatch, sender: Sender) -> bool:
@@ -57,7 +62,12 @@ def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
     def read(*_: object) -> StartMatch:
         game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
-        return StartMatch(new_seed(), game, tuple(new.players), rules, new.new_session)
+        seats = {str(seat): name for seat, name in enumerate(new.players)}
+        by_seat = {find_player(seats, name, "starts"): total for name, total in new.starts.items()}
+        starts = tuple(map(by_seat.get, seats)) if by_seat else ()
+        return StartMatch(
+            new_seed(), game, tuple(new.players), rules, new.new_session, starts=starts
+        )
 
     key = _start_key(new, sender)
     write = Write(sender=sender, read=read, key=key, group_id=new.group_id, lists_matches=True)

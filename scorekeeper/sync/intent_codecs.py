@@ -32,7 +32,7 @@ from scorekeeper.engine.codec import (
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.stored import POINTS, codecs
 from scorekeeper.engine.verdict import note
 from scorekeeper.formats import replica
 from scorekeeper.formats.export_format import COMMAND_ID, GAME
@@ -83,6 +83,7 @@ def _start(game: SomeGame) -> Record[Json]:
         Field("rules", codecs(game).rules),
         Field("new_session", FLAG),
         Field("known", Several(Maybe(PLAYER)), optional=True),
+        Field("starts", Several(Maybe(POINTS)), optional=True),
     )
 
 

@@ -47,6 +47,8 @@ class Incoming:
     notes: list[Note] = field(default_factory=list)
     """What was left out or assumed."""
     seasons: Sequence[Season] = ()
+    is_handed_over: bool = False
+    """A link holds one match, with hardly any log, and perhaps without its cards."""
 
     @property
     def names(self) -> dict[str, str]:

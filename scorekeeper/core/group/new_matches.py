@@ -24,7 +24,7 @@ from scorekeeper.core.source import Source, Subject, found, last_successor, late
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules
 from scorekeeper.engine.match import Match, SomeMatch
-from scorekeeper.engine.table import Lineup, SomeTable
+from scorekeeper.engine.table import MAX_POINTS, Lineup, SomeTable
 from scorekeeper.engine.verdict import Impossible
 
 IDLE_MILLISECONDS = 6 * 60 * 60 * 1000
@@ -74,6 +74,8 @@ class StartMatch(Intent[Evening]):
     """For a rematch, which keeps more than its people and rules."""
     known: tuple[str | None, ...] = field(default=(), kw_only=True)
     """The id of each whom the sender knew. They may have another name by now."""
+    starts: tuple[int | None, ...] = field(default=(), kw_only=True)
+    """Totals to carry on from, in the order of `players`."""
 
     def load(self, source: Source, subject: Subject, at: int) -> Evening:
         return Evening.read(source, subject.group, at)
@@ -95,13 +97,23 @@ class StartMatch(Intent[Evening]):
                 number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED, stamp.offset
             )
             effects.append(AddSession(group.id, session))
-        play = Match.of(self.game, self.table or self.game.table_type(self.rules, lineup))
+        play = Match.of(self.game, self.table or self._first_table(lineup))
         match = new_match(self.seed, group, session, play, stamp.at, now)
         effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
         left_behind = _left_behind(state, lineup, stamp.at)
         if session != state.session:
             effects += _endings(state, left_behind, stamp, now)
         return effects + [SetSuccessor(left, match.id) for left in left_behind]
+
+    def _first_table(self, lineup: Lineup) -> SomeTable:
+        game, pairs = self.game, zip(lineup, self.starts, strict=False)
+        starts = {player: total for player, total in pairs if total is not None}
+        if any(abs(total) > MAX_POINTS for total in starts.values()):
+            raise Impossible("start_out_of_range", field="starts", most=MAX_POINTS)
+        table = game.with_extras(game.table_type(self.rules, lineup), starts, ())
+        if game.starts(table) != starts:
+            raise Impossible("start_unwanted", field="starts")
+        return table
 
 
 def new_match(

@@ -33,6 +33,9 @@ class NewMatchBody(Body):
     rules: JsonObject | None = None
     group: str | None = Field(None, description="Left out, a new group is made.")
     new_session: bool = False
+    starts: dict[str, int | None] = Field(
+        {}, max_length=100, description="Totals to carry on from."
+    )
     utc_offset: int | None = Field(
         None,
         ge=-MOST_OFFSET,
@@ -85,7 +88,13 @@ def start_match(body: NewMatchBody) -> tuple[MatchShape, int]:
     if body.group is None:
         host().count_new_group()
     new = matches.NewMatch(
-        body.game, body.players, body.preset, body.rules or {}, body.group, body.new_session
+        body.game,
+        body.players,
+        body.preset,
+        body.rules or {},
+        body.group,
+        body.new_session,
+        body.starts,
     )
     return created(matches.start(store(), new, replace(sender(), offset=body.utc_offset)))
 

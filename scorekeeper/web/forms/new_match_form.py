@@ -7,11 +7,13 @@ from wtforms import BooleanField
 
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import resolve, values_of
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services.matches import NewMatch
-from scorekeeper.web.forms.fields import ListField, PlainForm, TextField
+from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, whole_number
 from scorekeeper.web.forms.rule_fields import rules_form
 
 _LIST_SEPARATOR = re.compile(r"[\n\r\t,;]")
+_BETWEEN_TOTALS = re.compile(r"[\s,;]+")
 
 
 class NewMatchForm(PlainForm):
@@ -23,10 +25,20 @@ class NewMatchForm(PlainForm):
     shown_preset = TextField()
     """The preset whose values the rule fields held. Only a script refills them for a new one."""
     new_session = BooleanField()
+    totals = TextField()
+    """Totals from paper, in the order of the names."""
 
     def new_match(self, game: SomeGame, group_id: str | None) -> NewMatch:
         preset, changes = self.preset.data or None, self.rule_changes(game)
-        return NewMatch(game.key, self.players(), preset, changes, group_id, self.new_session.data)
+        players, is_new_session = self.players(), self.new_session.data
+        starts = self._starts(players)
+        return NewMatch(game.key, players, preset, changes, group_id, is_new_session, starts)
+
+    def _starts(self, players: list[str]) -> dict[str, int | None]:
+        totals = [whole_number(each) for each in _BETWEEN_TOTALS.split(self.totals.data) if each]
+        if totals and (len(totals) != len(players) or None in totals):
+            raise Impossible("starts_count", field="totals", count=len(players))
+        return dict(zip(players, totals, strict=False))
 
     def players(self) -> list[str]:
         """If only one name field is filled, that field may hold a whole list: "Ann, Bo, Cy"."""

@@ -11,7 +11,7 @@ from scorekeeper.engine.house_rules import HouseRules, nearest_preset
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import history, matches
 from scorekeeper.web.forms.new_match_form import NewMatchForm
-from scorekeeper.web.forms.rule_fields import field_values, rules_form
+from scorekeeper.web.forms.rule_fields import field_values, rules_form, rules_from_query
 from scorekeeper.web.game_pages import SomePages
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.navigation import Nav, group_nav
@@ -33,6 +33,7 @@ class NewMatchPage(Page):
     regulars: list[Person]
     preset_values: dict[str, dict[str, str | bool]]
     summary: str
+    takes_totals: bool
     inputs: RuleInputs
 
 
@@ -55,6 +56,8 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
     game = pages.game
     whole = history.whole(store(), group_id) if group_id else None
     last = _last_time(whole, game) if whole else LastTime([], [], game.standard)
+    if "preset" in request.args:  # someone has shared the app, with their table's rules
+        last = last._replace(rules=rules_from_query(game, request.args))
     if problem:
         form = NewMatchForm.sent()
     else:
@@ -74,6 +77,7 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
         regulars=last.regulars,
         preset_values={name: field_values(rules) for name, rules in game.presets.items()},
         summary="" if problem else capital(pages.summary(last.rules)),
+        takes_totals=_takes_totals(game),
         inputs=rule_inputs(last.rules, rule_fields, problem),
     )
 
@@ -100,3 +104,7 @@ def _last_time(whole: history.History, game: SomeGame) -> LastTime:
     lineup = matches.get(store(), played[-1].id).play.table.lineup if played else active
     rules = matches.get(store(), same_game[-1].id).play.table.rules if same_game else game.standard
     return LastTime(regulars, [active[player] for player in lineup if player in active], rules)
+
+
+def _takes_totals(game: SomeGame) -> bool:
+    return any(each.name == "starts" for each in game.table_fields)

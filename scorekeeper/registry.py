@@ -24,6 +24,8 @@ class Parts(NamedTuple):
     """A `SheetStyle`, from `formats/sheets/style.py`. Without one, sheets are written, not read."""
     commands: str | None = None
     """`GameCommands`, from `formats/intents.py`, for changes that only this game has."""
+    shorthand: str | None = None
+    """A `Shorthand`, from `formats/hand_over.py`. Without one, fewer rounds fit in a QR code."""
 
 
 _DECLARED = (
@@ -33,6 +35,7 @@ _DECLARED = (
         api="cambio.web.api:API",
         sheet="cambio.sheet:SHEET",
         commands="cambio.commands:COMMANDS",
+        shorthand="cambio.shorthand:SHORTHAND",
     ),
     Parts(
         rules="combo_buster.rules.game:GAME",
@@ -40,6 +43,7 @@ _DECLARED = (
         api="combo_buster.web.api:API",
         sheet="combo_buster.sheet:SHEET",
         commands="combo_buster.commands:COMMANDS",
+        shorthand="combo_buster.shorthand:SHORTHAND",
     ),
 )
 

@@ -1,4 +1,4 @@
-"""Any file that can be imported: an export, a score sheet, a workbook, or BG Stats' plays."""
+"""Any file that can be imported: an export, a score sheet, a workbook, BG Stats, or a link."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,13 +6,15 @@ from datetime import date
 from typing import NamedTuple
 
 from scorekeeper.core.group.archive import Incoming, IncomingSession
-from scorekeeper.engine.codec import Json
+from scorekeeper.engine.codec import Json, JsonObject
 from scorekeeper.engine.verdict import Note
+from scorekeeper.formats import hand_over
 from scorekeeper.imports.grids import bg_stats
 from scorekeeper.imports.grids.grid import Grid
 from scorekeeper.imports.grids.text import decode, split_rows
 from scorekeeper.imports.grids.workbooks import is_workbook, read_workbook
 from scorekeeper.imports.matches.export_reader import looks_like_export, parsed, read_document
+from scorekeeper.imports.matches.link_reader import read_link
 from scorekeeper.imports.matches.sheet_reader import Sheet, guess_sheets, read_sheets
 from scorekeeper.imports.readings.reading import Answers
 
@@ -26,6 +28,7 @@ class Opened:
     sheet_names: list[str] = field(default_factory=list)
     """The names of all of a workbook's sheets, chosen or not."""
     export: Json = None
+    link: JsonObject | None = None
     notes: list[Note] = field(default_factory=list)
 
 
@@ -40,6 +43,8 @@ def open_file(
 ) -> Opened:
     if is_workbook(data):
         return _with_readings(read_workbook(data), answers, [])
+    if not is_export and hand_over.is_link(data):
+        return Opened(answers, link=hand_over.unpacked(data))
     text, notes = decode(data, encoding)
     if not (looks_like_export(text) if is_export is None else is_export):
         return _with_readings([split_rows(text)], answers, notes)
@@ -60,6 +65,8 @@ def understand(opened: Opened, today: date) -> Understood:
     """Reads and checks a file, and stores nothing."""
     if opened.sheets:
         found = read_sheets(opened.sheets, opened.answers, today)
+    elif opened.link is not None:
+        found = read_link(opened.link)
     else:
         found = read_document(opened.export)
     own_ids = {person.id: f"p{number}" for number, person in enumerate(found.people, start=1)}

@@ -1,6 +1,7 @@
 """Brings in a file, says beforehand what that would do, and takes it back."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from scorekeeper.core.commands import (
     SaveMatch,
     derived_id,
 )
+from scorekeeper.core.comparison.rows import Choices
 from scorekeeper.core.group.archive import Incoming, load_archive
+from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Logged, StoredMatch
 from scorekeeper.core.source import Subject
 from scorekeeper.engine.verdict import Note, note
@@ -42,9 +45,12 @@ class Options:
     answers: Answers = field(default_factory=Answers, repr=False)
     differences: str | None = field(default=None, repr=False)
     """What becomes of a match that is much like one of the group's."""
+    choices: Choices = field(default_factory=dict, repr=False)
 
     def identity(self) -> tuple[object, ...]:
         later = (self.answers, self.differences)
+        if self.choices:
+            return (self, *later, self.choices)
         return (self,) if later == (Answers(), None) else (self, *later)
 
 
@@ -75,7 +81,20 @@ def plan(
     with store.reading() as transaction:
         group = Subject.find(transaction, options.group_id, None).group
         state = load_archive(transaction, group, loaded)
-        return Import("", incoming, options.differences).plan(state)
+        return Import("", incoming, options.differences, choices=options.choices).plan(state)
+
+
+def group_that_has(store: Store, incoming: Incoming, groups: Sequence[Group]) -> Group | None:
+    """The first of these groups that already has one of the file's matches."""
+    names = {name_key(name) for person in incoming.people for name in person.every_name}
+    for group in groups:
+        if names.isdisjoint(name_key(name) for each in group.people for name in each.every_name):
+            continue
+        if any(
+            step.twin for step in plan(store, incoming, Options(group.id, differences="keep")).steps
+        ):
+            return group
+    return None
 
 
 def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> Imported:
@@ -94,7 +113,7 @@ def import_understood(
     known = len(planned.having("keep"))
     write = Write(
         sender=sender,
-        read=lambda *_: Import(new_seed(), incoming, options.differences, loaded),
+        read=lambda *_: Import(new_seed(), incoming, options.differences, loaded, options.choices),
         key=key,
         group_id=options.group_id,
         lists_matches=True,

@@ -22,6 +22,7 @@ from scorekeeper.web.pages import (
     scoreboard,
     sharing,
     static_files,
+    taking_over,
     waiting_rounds,
 )
 from scorekeeper.web.plumbing import errors, filters, guards
@@ -43,6 +44,7 @@ _PAGES = (
     scoreboard,
     sharing,
     match_settings,
+    taking_over,
     waiting_rounds,
 )
 _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]

@@ -146,6 +146,8 @@ class Sheets:
 
     def __init__(self, browser, page):
         self.browser, self.page = browser, page
+        action = re.search(r'id="settling"[^>]*action="([^"]*)"', page.text)
+        self.address = action and action[1]
 
     @property
     def text(self):
@@ -158,11 +160,11 @@ class Sheets:
     def tap(self, title, label):
         row = self.page.text.partition(f"<legend>{title}")[2].partition("</fieldset>")[0]
         value = re.search(f'value="([^"]*)"[^>]*>{label}<', row)[1]
-        self.page = self.browser.submit(self.page, tapped=value)
+        self.page = self.browser.submit(self.page, self.address, tapped=value)
         return self
 
     def save(self, status=200):
-        self.page = self.browser.submit(self.page, status=status, save="yes")
+        self.page = self.browser.submit(self.page, self.address, status, save="yes")
         return self.page
 
 

@@ -16,6 +16,7 @@ from scorekeeper.core.commands import (
     derived_id,
 )
 from scorekeeper.core.comparison.compare import Comparison
+from scorekeeper.core.comparison.rows import Choices
 from scorekeeper.core.comparison.settling import Settle
 from scorekeeper.core.group.archive import (
     Archive,
@@ -24,6 +25,7 @@ from scorekeeper.core.group.archive import (
     IncomingSession,
     load_archive,
 )
+from scorekeeper.core.group.identity import identify
 from scorekeeper.core.group.merges import change_with_ids, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.group.people import enrol, person_in, with_person
@@ -84,6 +86,8 @@ class Import(Intent[Archive]):
     differences: str | None = None
     loaded: dict[str, Logged] = field(default_factory=dict, compare=False, repr=False)
     """Matches read while planning, by their marks, so that the write need not read them again."""
+    choices: Choices = field(default_factory=dict)
+    """What somebody has chosen in the rows of a match that is combined."""
 
     def load(self, source: Source, subject: Subject, at: int) -> Archive:
         return load_archive(source, subject.group, self.loaded)
@@ -97,7 +101,10 @@ class Import(Intent[Archive]):
             name = "differences"
             raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
         before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
-        group, ids = enrol_people(with_seasons(before, self.incoming.seasons), self.incoming.people)
+        people = self.incoming.people
+        if self.incoming.is_handed_over:
+            people = _as_the_group_calls_them(before, people)
+        group, ids = enrol_people(with_seasons(before, self.incoming.seasons), people)
         sources: list[FileMatch] = [
             (session, match)
             for session in self.incoming.sessions(ids)
@@ -105,19 +112,35 @@ class Import(Intent[Archive]):
             if match.deleted_at is None or state.group is None
         ]
         twins = recognise(state, sources)
-        actions = {Likeness.SAME: "keep", Likeness.NEWER: "replace"}
-        matches = []
-        for position, source in enumerate(sources):
-            twin = twins.get(position)
-            action = actions.get(twin.likeness, self.differences) if twin else "add"
-            matches.append(PlannedMatch(*source, twin, action))
+        if self.incoming.is_handed_over:  # a link knows too little to replace a match
+            twins = {
+                position: twin
+                if twin.likeness is Likeness.SAME
+                else Twin(Likeness.DIFFERS, twin.own)
+                for position, twin in twins.items()
+            }
         combinations = {
-            twin.own.id: combination(state.load(twin.own.id), sources[position][1])
+            twin.own.id: combination(state.load(twin.own.id), sources[position][1], self.choices)
             for position, twin in twins.items()
             if twin.likeness is Likeness.DIFFERS and self.differences in (None, "combine")
         }
+        matches = [
+            PlannedMatch(
+                *source, twins.get(position), self._action(twins.get(position), combinations)
+            )
+            for position, source in enumerate(sources)
+        ]
         group = _without_strangers(group, before, matches) if twins else group
         return Plan(group, matches, combinations)
+
+    def _action(self, twin: Twin | None, combinations: dict[str, Comparison]) -> str | None:
+        if twin is None:
+            return "add"
+        if twin.likeness is not Likeness.DIFFERS:
+            return "keep" if twin.likeness is Likeness.SAME else "replace"
+        if self.differences is None and self.incoming.is_handed_over:
+            return None if combinations[twin.own.id].questions else "combine"
+        return self.differences
 
     def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
         plan = self.plan(state)
@@ -174,6 +197,14 @@ class Import(Intent[Archive]):
                 imported_by=stamp.id,
             )
             yield AddMatch(match, each.log or [opening])
+
+
+def _as_the_group_calls_them(group: Group, people: Sequence[Person]) -> list[Person]:
+    """Either phone may have renamed someone since the match was first handed over."""
+    found = identify(group, {person.id: person.every_name for person in people}, confirmed=0)
+    return [
+        each._replace(name=group.names.get(found.get(each.id, ""), each.name)) for each in people
+    ]
 
 
 def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:

@@ -43,13 +43,13 @@ def export_group_workbook(group_id: str) -> Response:
 @operation(
     "POST",
     "/imports",
-    body=[Export, "text/csv", attachments.XLSX, _ODS],
+    body=[Export, "text/csv", "text/plain", attachments.XLSX, _ODS],
     answer=ImportShape,
     statuses=(201, 200),
     query=_IMPORT_OPTIONS,
 )
 def import_file() -> tuple[ImportShape, int]:
-    """Import an export, a score sheet, a workbook or a BG Stats export."""
+    """Import an export, a score sheet, a workbook, a BG Stats export or a hand-over link."""
     options = _options()
     if options.group_id is None:
         host().count_new_group()

@@ -1,6 +1,7 @@
 """The import page, which shows what it understood, and exactly what saving would do."""
 
 import re
+from dataclasses import replace
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -8,12 +9,14 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.group.archive import Incoming
 from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.errors import Malformed
+from scorekeeper.formats import hand_over
 from scorekeeper.formats.replica import mark
 from scorekeeper.imports import files, service
 from scorekeeper.imports.plan.additions import Plan
 from scorekeeper.services import groups
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.import_form import ImportForm
+from scorekeeper.web.pages import taking_over
 from scorekeeper.web.plumbing.context import host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.importing.import_page import Progress, import_page
@@ -28,6 +31,8 @@ _LONGEST_LINK = 500
 @blueprint.route("/import", methods=["GET", "POST"], endpoint="import_page")
 def bring_in(group_id: str | None = None) -> ResponseReturnValue:
     form = ImportForm(request.form, group=group_id or "")
+    if hand_over.is_link(form.pasted.data.encode(errors="replace")):
+        return taking_over.offer(form.pasted.data)
     if link := _LINK.search(form.pasted.data[:_LONGEST_LINK]):
         return redirect(request.script_root + link[1], 303)
     progress = Progress()
@@ -38,6 +43,8 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
             opened = service.open_file(data, options)
             progress = Progress(opened)
             incoming = files.understand(opened, service.today(store())).incoming
+            if not (options.group_id or "shown" in request.form):  # nobody has chosen a group yet
+                options = _for_the_group_that_has_it(form, incoming, options)
             plan = service.plan(store(), incoming, options)
             progress = Progress(opened, incoming, plan, _promise(options, plan))
             if "save" in request.form:
@@ -47,6 +54,15 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
             problem = refusal
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
     return show(import_page(form, [each.group for each in overviews], progress, problem))
+
+
+def _for_the_group_that_has_it(
+    form: ImportForm, incoming: Incoming, options: service.Options
+) -> service.Options:
+    known = [each.group for each in groups.overviews(store(), known_groups())]
+    owner = None if "save" in request.form else service.group_that_has(store(), incoming, known)
+    form.group.data = owner.id if owner else ""
+    return replace(options, group_id=form.group.data or None)
 
 
 def _promise(options: service.Options, plan: Plan) -> str:

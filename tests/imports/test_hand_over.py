@@ -1,0 +1,193 @@
+"""A match goes from phone to phone in a link, and back again."""
+
+import json
+import random
+import re
+import time
+
+import pytest
+
+from scorekeeper.app import store_of
+from scorekeeper.formats import hand_over
+from scorekeeper.services import changes, matches
+from tests.support.api import SIX, Api, content_of
+from tests.support.device import Handset, Sheets
+from tests.support.evening import play_a_full_evening
+from tests.support.pages import text_of
+from tests.support.programs import ROOT
+
+ADDRESS = "https://someone-with-a-name.example.org/scorekeeper/"
+EIGHT = ["Alexandra", "Christopher", "Michelle", "Zoë", "Bartholomew", "Guillermo", "Ngozi", "Wei"]
+RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
+
+
+def link_from(store, match):
+    stored = matches.get(store, match["id"])
+    return hand_over.write_link(ADDRESS, stored, changes.read_log(store, stored, None)[::-1])
+
+
+def link_on(phone, match):
+    return link_from(phone.restart(), match).link
+
+
+def take(phone, link):
+    page = phone.post("/import", pasted=link)
+    return phone.match_on(phone.submit(page, "/take-over", save="yes"))
+
+
+def totals_on(phone, match):
+    stored = matches.get(phone.restart(), match["id"])
+    return {stored.names[player]: total for player, total in stored.play.scores.items()}
+
+
+def rounds_of_cards(app, count):
+    """Four cards each, all with their suits, and some minutes between the rounds."""
+    api, rng, store, now = Api.of(app), random.Random(count), store_of(app), time.time()
+    match = api.start(EIGHT, rules={"limit": None})
+    for _ in range(count):
+        now += rng.randint(100, 600)
+        store.clock = lambda at=now: at
+        deck = rng.sample([rank + suit for rank in RANKS for suit in "SCDH"], 32)
+        hands = [" ".join(deck[seat::8]) for seat in range(8)]
+        match = api.play(match, *hands, caller=rng.choice(EIGHT))
+    return match
+
+
+def test_every_kind_of_match_arrives_as_it_left(app, api):
+    for match in play_a_full_evening(api):
+        link = link_from(store_of(app), match).link
+        assert match["id"] not in link
+        (copy,) = api.sheet(f"Here you are: {link} Have fun!")["matches"]
+        own, arrived = (content_of(each) | {"session": None} for each in (match, copy))
+        assert arrived == own
+
+
+def test_eight_players_and_twenty_rounds_of_cards_fit_one_code(new_app):
+    app = new_app()
+    api, match = Api.of(app), rounds_of_cards(app, 20)
+    link, has_cards = link_from(store_of(app), match)
+    assert (has_cards, len(link) <= 1273) == (True, True)
+    assert api.sheet(link)["matches"][0]["rounds"] == match["rounds"]
+
+
+def test_past_that_the_cards_are_left_out_and_then_there_is_no_link(new_app):
+    app = new_app()
+    api, store = Api.of(app), store_of(app)
+    match = rounds_of_cards(app, 40)
+    link, has_cards = link_from(store, match)
+    assert (has_cards, api.sheet(link)["matches"][0]["totals"]) == (False, match["totals"])
+    assert link_from(store, rounds_of_cards(app, 120)) is None
+
+
+def test_a_link_that_is_cut_altered_or_oversized_changes_nothing(app, api):
+    match = api.play(api.start(), 1, 9, 5)
+    link = link_from(store_of(app), match).link
+    start = link.index("#match1.") + len("#match1.")
+    cut = [link[:end] for end in range(start, len(link), 7)]
+    altered = [
+        link[:at] + "AB"[link[at] == "A"] + link[at + 1 :] for at in range(start, len(link), 5)
+    ]
+    assert {api.sheet(each, 422)["code"] for each in (*cut, *altered, link[:-1])} == {
+        "link_damaged"
+    }
+    assert api.sheet(link + "A" * 9000, 422)["code"] == "link_too_long"
+    assert api.sheet(link.replace("#match1.", "#match2."), 422)["code"] == "link_newer"
+
+
+@pytest.mark.parametrize("part", ["game", "at", "names", "table", "lines", "rounds"])
+@pytest.mark.parametrize(
+    "value", [None, [], [[]], ["0,1,1,9,9"], {"a": "b"}, [{"lineup": ["p9"]}, "0,1,1,0,1"]]
+)
+def test_a_link_that_no_release_wrote_is_refused(sqlite_app, part, value):
+    api = Api.of(sqlite_app)
+    link = link_from(store_of(sqlite_app), api.play(api.start(), 1, 9, 5)).link
+    content = hand_over.unpacked(link.encode()) | {part: value}
+    status = 201 if (part, value) == ("rounds", []) else 422
+    api.sheet(f"#match1.{hand_over._packed(content)}", status)
+
+
+@pytest.fixture
+def handed():
+    """Ann's phone has handed a match to Bo's. Neither has a server."""
+    ann, bo = Handset(), Handset()
+    match = ann.start()
+    ann.play(match, ("A", "4 5", "5"), (2, 12, 22))
+    return ann, match, bo, take(bo, link_on(ann, match))
+
+
+def test_the_friend_sees_the_totals_and_carries_on_once_however_often_they_scan():
+    ann, bo = Handset(), Handset()
+    match = ann.start(SIX[:3])
+    ann.play(match, (1, 9, 5))
+    page = text_of(bo.post("/import", pasted=link_on(ann, match)))
+    assert re.search("Cambio, after 1 round.*Ann −2.*Cy 5.*Bo 9.*Carry on here", page)
+    assert bo.keys("match") == []
+    assert take(bo, link_on(ann, match)) == take(bo, link_on(ann, match))
+    assert len(bo.keys("match")) == 1
+
+
+def test_handing_back_brings_every_change_without_a_question(handed):
+    ann, match, bo, copy = handed
+    bo.pad(copy).correct(2, p2=13)
+    bo.post(f"/m/{copy['id']}/players", action="rename", player="p2", name="Bob")
+    bo.post(f"/m/{copy['id']}/players", action="join", name="Dee", start=0)
+    bo.submit(bo.get(f"/m/{copy['id']}/rules"), limit="100")
+    bo.play(copy, (3, 20, 6, 7))
+    assert take(ann, link_on(bo, copy)) == match
+    assert totals_on(ann, match) == {"Ann": -3, "Bo": 42, "Cy": 33, "Dee": 7}
+    assert "to 100" in ann.read(f"/m/{match['id']}")
+    ann.play(match, (1, 9, 5, 6))
+    assert take(bo, link_on(ann, match)) == copy
+    assert totals_on(bo, copy) == {"Ann": -5, "Bob": 51, "Cy": 38, "Dee": 13}
+
+
+def test_if_both_played_on_the_copies_are_compared_and_undo_takes_that_back(handed):
+    ann, match, bo, copy = handed
+    ann.play(match, (3, 21, 6))
+    bo.play(copy, (3, 20, 6), (4, 10, 7))
+    sheets = Sheets(ann, ann.post("/import", pasted=link_on(bo, copy)))
+    assert re.search("This phone.*Bo total 21.*The other.*Bo total 20", sheets.text)
+    sheets.tap("Round 3", "The other").save()
+    assert totals_on(ann, match) == totals_on(bo, copy)
+    ann.pad(match).press("Undo joining the two copies")
+    assert totals_on(ann, match)["Bo"] == 42
+
+
+def test_a_phone_with_a_server_out_of_reach_takes_a_match_and_syncs_it_later(app, api):
+    ann, bo = Handset(), Handset(app)
+    match = ann.start()
+    ann.play(match, (1, 9, 5))
+    copy = take(bo, link_on(ann, match))
+    bo.play(copy, (2, 12, 22))
+    assert bo.sync().waiting == []
+    assert api.get(copy)["totals"]["Bo"] == 21
+
+
+def test_a_file_goes_by_default_to_the_group_that_has_its_match(handed):
+    ann, match, bo, copy = handed
+    ann.start(["Ann", "Zed"])
+    bo.play(copy, (3, 20, 6))
+    page = ann.post("/import", pasted=json.dumps(bo.export(copy)))
+    assert f'<option value="{match["group"]}" selected' in page.text
+
+
+def test_the_link_of_the_first_version_still_opens(api):
+    kept = json.loads((ROOT / "tests" / "releases" / "links.json").read_text("utf-8"))
+    assert len(kept) == 3
+    for each in kept:
+        (match,) = api.sheet(each["link"])["matches"]
+        assert {name: match[name] for name in each["match"]} == each["match"]
+
+
+def test_a_match_starts_from_totals_on_paper(app, api):
+    assert api.start(starts={"ann": 23, "Bo": -2})["totals"] == {"Ann": 23, "Bo": -2, "Cy": 0}
+    assert api.start(starts={"Zed": 1}, status=422)["field"] == "starts"
+    assert api.start_combo(starts={"Ann": 1}, status=422)["code"] == "start_unwanted"
+    phone = Handset(app)
+    form = phone.get("/new/cambio")
+    assert "one total for each" in text_of(
+        phone.submit(form, status=422, name=SIX[:3], totals="1 2")
+    )
+    match = phone.match_on(phone.submit(form, name=SIX[:3], totals="23, 41 −3"))
+    phone.sync()
+    assert api.get(match)["totals"] == {"Ann": 23, "Bo": 41, "Cy": -3}

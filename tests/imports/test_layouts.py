@@ -18,7 +18,8 @@ from tests.support.sheets import as_csv, as_ods, as_xlsx, points, read, understo
 
 FILES = CASES / "layouts"
 EXPECTED = json.loads((FILES / "expected.json").read_text("utf-8"))
-TEXT_FILES = [name for name in EXPECTED if name.endswith(".csv")]
+NOT_TABLES = ("comment-lines.csv", "name-and-score-lines.csv", "marked-score.csv")
+TEXT_FILES = [name for name in EXPECTED if name.endswith(".csv") and name not in NOT_TABLES]
 
 
 def query_of(text):
@@ -29,11 +30,14 @@ def query_of(text):
 def test_each_layout_is_read_rightly_after_at_most_its_question(api, name):
     case, content = EXPECTED[name], (FILES / name).read_bytes()
     told, answer = query_of(case.get("told")), query_of(case.get("answer"))
+    if cell := case.get("or_refusal_naming"):
+        assert f"“{cell}”" in api.sheet(content, 422)["message"]
+        content = content.replace(cell.encode(), re.sub(r"\D", "", cell).encode())
     if answer:
         assert api.sheet(content, 422, **told)["field"] in answer
     matches = api.sheet(content, **told, **answer)["matches"]
-    assert [each["totals"] for each in matches] == [each["totals"] for each in case["matches"]]
     for match, wanted in zip(matches, case["matches"], strict=True):
+        assert match["totals"] == wanted.get("totals", match["totals"])
         assert len(match["rounds"]) == wanted.get("rounds", len(match["rounds"]))
 
 

@@ -10,6 +10,8 @@ LITERAL_MARK = "'"
 """Put before a heading, it marks a plain name, which is neither a label nor a formula."""
 START, RESET, LEFT, JOINED, TOTAL = "Start", "Reset", "Left", "Joined", "Total"
 ADJUSTMENT = "Adjustment"
+PRACTICE, UNFINISHED = "Practice", "Unfinished"
+"""In place of a round's number, in a row with no scores, these describe the whole match."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -39,6 +41,8 @@ _NAME_WORDS = _words("player players name names who spieler joueur jugador spele
 _TOTAL_WORDS = _words("total totals totaal totale sum sums summe gesamt subtotal")
 RUNNING_WORDS = _TOTAL_WORDS | _words("running cumulative cum balance overall")
 MISSING_WORDS = _words("n/a na nan inf null dnp x ? #n/a #ref! #div/0! #value!")
+CHECK_WORDS = _words("check checks checksum flag flags valid ok error control count cards")
+"""Under one of these, numbers are unlikely to be a player's."""
 _FIGURE_WORDS = _words("wins losses diff difference average avg mean stat value unnamed")
 _FILLER = _words("number num no nr id # name of the time combo buster")
 _ROW_KINDS = {
@@ -157,3 +161,9 @@ def reads_as_name(name: str) -> bool:
     is_label = has_label_word or is_name_heading(name) or is_round_label(name)
     is_value = is_dash(name) or looks_like_score(name) or is_missing(name) or looks_like_date(name)
     return not (is_label or is_value or name.startswith(("```", LITERAL_MARK)))
+
+
+def mentions(text: str, title: str) -> bool:
+    """Whether a text holds a game's title. “Intercambio” does not hold “Cambio”."""
+    words = " ".join(re.findall(r"[^\W\d_]+", _RUN_TOGETHER.sub(" ", text).casefold()))
+    return f" {title.casefold()} " in f" {words} "

@@ -74,8 +74,16 @@ def _many(names: Names, matches: list[Dated]) -> Iterator[Cells]:
     players = list(dict.fromkeys(p for each in matches for p in _everybody(each.match.play)))
     yield ["Date", "Session", "Match", "Round", *(_heading(names[player]) for player in players)]
     for number, (day, match) in enumerate(matches, start=1):
-        for row in _rows(match.play, players):
+        for row in (*_rows(match.play, players), *_standing(match.play)):
             yield [day, match.session.number, number, *row]
+
+
+def _standing(play: SomeMatch) -> Iterator[Cells]:
+    """Without these rows, the match would count in full when the workbook is read back."""
+    if play.table.practice:
+        yield [labels.PRACTICE]
+    if not play.over:
+        yield [labels.UNFINISHED]
 
 
 def _workbook(sheets: Mapping[str, Iterable[Cells]]) -> bytes:

@@ -29,8 +29,9 @@ from scorekeeper.engine.table import MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible, Problem, note
 from scorekeeper.formats.earlier import version_1
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION
-from scorekeeper.formats.group_codecs import OFFSET, SEASONS
+from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.formats.json_text import read_json
+from scorekeeper.formats.log_codecs import OFFSET
 from scorekeeper.formats.match_layout import log_codec, play_codec, stamps_codec
 from scorekeeper.registry import game_named
 

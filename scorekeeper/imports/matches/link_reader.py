@@ -12,8 +12,8 @@ from scorekeeper.engine.match import Match
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.formats.export_format import COMMAND_ID, GAME
-from scorekeeper.formats.group_codecs import OFFSET
 from scorekeeper.formats.hand_over import read_rounds
+from scorekeeper.formats.log_codecs import OFFSET
 
 _TIME = whole_number(1, 10**13)
 _TIME_SINCE = whole_number(-(10**12), 10**13)

@@ -73,7 +73,12 @@ def build(style: SomeStyle, table: Table, sheet: SheetMatch, ids: Mapping[int, s
     starts = {ids[c]: sheet.starts.get(c, 0) for c in present}
     lineup = _final_lineup(style, sheet, game.lineup_after(rounds[-1]), ids)
     game.check_lineup(rules, len(lineup))
-    state = replace(style.table(rules, lineup, starts), ended=True, last_serial=len(rounds))
+    state = replace(
+        style.table(rules, lineup, starts),
+        ended=sheet.is_finished,
+        practice=sheet.is_practice,
+        last_serial=len(rounds),
+    )
     adjustments = [
         (above, ids[column], points, reason)
         for above, column, points, reason in sheet.adjustments

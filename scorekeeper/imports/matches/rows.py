@@ -40,6 +40,8 @@ class SheetMatch:
     sums: Counter[int] = field(default_factory=Counter)
     confirmed: bool = False
     """Whether a total row agrees with this match."""
+    is_practice: bool = False
+    is_finished: bool = True
 
 
 class RowReader:
@@ -136,7 +138,11 @@ class RowReader:
 
     def _skip(self, row: Row, kind: str | None) -> None:
         is_divider = kind is None and any(map(row.cell, self.table.columns[Role.SESSION]))
-        if is_divider or (kind is None and row.number in self._days):
+        if row.cell(self._rounds) == labels.PRACTICE:
+            self._match_for(row).is_practice = True
+        elif row.cell(self._rounds) == labels.UNFINISHED:
+            self._match_for(row).is_finished = False
+        elif is_divider or (kind is None and row.number in self._days):
             self._match_for(row)
         elif not self._is_numbered(row):  # a number with nothing beside it is not yet played
             self.notes.append(note("sheet_row_ignored", row=self.table.grid.line(row.number)))
@@ -162,22 +168,26 @@ class RowReader:
         columns = self.table.columns[role]
         if not columns:
             return ""
-        before = above.split("\n") if above else [""] * len(columns)
-        parts = (labels.plain(row.cell(c)) or old for c, old in zip(columns, before, strict=True))
+        before = [*above.split("\n"), *[""] * len(columns)]
+        parts = (labels.plain(row.cell(c)) or old for c, old in zip(columns, before, strict=False))
         return "\n".join(parts)
 
     def _match_for(self, row: Row, number: int | None = None) -> SheetMatch:
         above = self._current or SheetMatch("", "")
         label = self._label(row, Role.MATCH, above.label)
-        if (column := self.table.column(Role.SESSION)) is not None:
-            session = self._label(row, Role.SESSION, above.session)
-            if not session.strip() or session in labels.MISSING_WORDS:
-                raise self.table.in_cell(row.number, column, note("sheet_no_session"))
+        # A numbered match goes on into another day for as long as its rounds count on.
+        goes_on = label and label == above.label and number == len(above.rounds) + 1
+        day = None if goes_on else self._days.get(row.number)
+        columns = self.table.columns[Role.SESSION]
+        is_unnumbered = not any(map(row.cell, columns))
+        if day and is_unnumbered and not (columns and day == above.day):
+            session = str(day)
+        elif is_unnumbered:
+            session = above.session
         else:
-            # A numbered match goes on into another day for as long as its rounds count on.
-            goes_on = label and label == above.label and number == len(above.rounds) + 1
-            day = None if goes_on else self._days.get(row.number)
-            session = str(day) if day else above.session
+            session = self._label(row, Role.SESSION, above.session)
+        if columns and (not session.strip() or session in labels.MISSING_WORDS):
+            raise self.table.in_cell(row.number, columns[0], note("sheet_no_session"))
         return self._enter(self._open.get((session, label)) or SheetMatch(session, label), row)
 
     def _enter(self, match: SheetMatch, row: Row) -> SheetMatch:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from math import log
 
 from scorekeeper.imports.matches.rows import SheetMatch, SheetRound
 
@@ -21,6 +22,8 @@ def might_be_running(matches: list[SheetMatch]) -> bool:
         within = _within(matches)
         if _is_likely(within) or _is_likely(_backwards(within), _ENOUGH):
             return True
+        if _wander(matches) or _wander(matches, is_backwards=True):
+            return True
     pieces = cut_at_restarts(matches)
     if len(matches) < len(pieces) <= len(rounds) / 3 and _is_likely(_within(pieces), _ENOUGH):
         return True
@@ -31,17 +34,60 @@ def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
     """Splits matches where every total falls. Without round numbers, that marks a new match."""
     pieces = []
     for match in matches:
-        if _is_likely(_backwards(_within([match])), _ENOUGH):
-            pieces.append(match)
-            continue
-        pieces.append(replace(match, rounds=match.rounds[:1]))
+        cut = [replace(match, rounds=match.rounds[:1])]
         for before, played in pairwise(match.rounds):
-            pairs = list(_pairs([before, played]))
-            drop, was = sum(a - b for a, b in pairs), sum(a for a, _ in pairs)
-            if played.number is None and all(b < a for a, b in pairs) and 2 * drop > was > 30:
-                pieces.append(replace(match, rounds=[], starts={}))
-            pieces[-1].rounds.append(played)
+            if played.number is None and _begins_again(list(_pairs([before, played]))):
+                cut.append(replace(match, rounds=[], starts={}))
+            cut[-1].rounds.append(played)
+        # Totals that fall elsewhere too may all have fallen in one round.
+        pieces += cut if _mostly_rise(_within(cut)) and not _is_upside_down([match]) else [match]
     return pieces
+
+
+def _begins_again(pairs: list[Pair]) -> bool:
+    """Whether every total falls, and the row is nearer to zero than to the row above."""
+    drop = sum(before - after for before, after in pairs)
+    is_nearer_zero = sum(abs(after) for _, after in pairs) < drop
+    is_more_than_bonuses = drop > _MOST_BONUS * len(pairs)
+    return (
+        all(after < before for before, after in pairs) and is_nearer_zero and is_more_than_bonuses
+    )
+
+
+def _is_upside_down(matches: list[SheetMatch]) -> bool:
+    """Whether the newest row is on top. Totals begin at the end that is nearer to zero."""
+    top, bottom = (
+        sum(map(abs, played.marks.values()))
+        for played in (matches[0].rounds[0], matches[-1].rounds[-1])
+    )
+    within = _within(matches)
+    is_falling = _is_likely(_backwards(within), _ENOUGH) and not _is_likely(within)
+    return bottom < top and (is_falling or _wander(matches, is_backwards=True))
+
+
+def _wander(matches: list[SheetMatch], is_backwards: bool = False) -> bool:
+    """Whether the numbers stray further than their steps would take them in one round.
+
+    Totals do so, whether they rise or fall. The points of separate rounds do the opposite.
+    """
+    columns: list[list[int]] = []
+    for match in matches:
+        rounds = match.rounds[::-1] if is_backwards else match.rounds
+        for column in {column for played in rounds for column in played.marks}:
+            columns.append([played.marks[column] for played in rounds if column in played.marks])
+    steps = [[after - before for before, after in pairwise([0, *each])] for each in columns]
+    if sum(map(_scatter, steps)) >= sum(map(_scatter, columns)):
+        return False  # such as one player who always scores high, and one low
+    numbers, changes = ([n for each in lists for n in each] for lists in (columns, steps))
+    return len(numbers) / 2 * log((_scatter(numbers) + 1) / (_scatter(changes) + 1)) >= _ENOUGH
+
+
+def _scatter(numbers: list[int]) -> float:
+    return sum(number**2 for number in numbers) - sum(numbers) ** 2 / len(numbers)
+
+
+def _mostly_rise(pairs: list[Pair]) -> bool:
+    return sum(after - before < -_MOST_BONUS for before, after in pairs) <= 0.15 * len(pairs)
 
 
 def all_rise(matches: list[SheetMatch]) -> bool:
@@ -69,8 +115,7 @@ def _pairs(rounds: Iterable[SheetRound]) -> Iterator[Pair]:
 def _is_likely(pairs: list[Pair], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE) -> bool:
     """Whether the differences look more like a round's points than the numbers themselves do."""
     changes = [after - before for before, after in pairs]
-    falls, rises = sum(c < -_MOST_BONUS for c in changes), sum(c > 0 for c in changes)
-    if not pairs or falls > 0.15 * len(pairs) or rises < 0.4 * len(pairs):
+    if not pairs or not _mostly_rise(pairs) or sum(c > 0 for c in changes) < 0.4 * len(pairs):
         return False
     evidence = sum(map(_log_odds, changes)) - sum(_log_odds(after) for _, after in pairs)
     return evidence >= (enough_if_all_rise if min(changes) >= 0 else _ENOUGH)
@@ -88,10 +133,9 @@ def to_points(matches: list[SheetMatch]) -> bool:
 
     Returns whether the totals ran on from each match into the next.
     """
-    within = _within(matches)
     is_unnumbered = all(played.number is None for m in matches for played in m.rounds)
-    if is_unnumbered and not _is_likely(within) and _is_likely(_backwards(within), _ENOUGH):
-        matches = matches[::-1]  # the newest row is on top
+    if is_unnumbered and _is_upside_down(matches):
+        matches = matches[::-1]
         for match in matches:
             match.rounds.reverse()
     runs_on, latest = _runs_on(matches), dict[int, int]()

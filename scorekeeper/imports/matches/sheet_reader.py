@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, date, datetime, time
+from datetime import date
 from typing import NamedTuple
 
 from scorekeeper.core.group.archive import Incoming, IncomingMatch, IncomingSession
+from scorekeeper.core.group.days import noon_of
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Origin, Person
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, note
-from scorekeeper.formats.export_format import as_milliseconds
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import SomeStyle, style_of
 from scorekeeper.imports.grids.grid import Grid, Row
@@ -19,7 +19,7 @@ from scorekeeper.imports.matches.match_builder import build, present_in, settle_
 from scorekeeper.imports.matches.name_columns import gather
 from scorekeeper.imports.matches.rows import RowReader, SheetMatch
 from scorekeeper.imports.matches.score_table import Table, table_of
-from scorekeeper.imports.readings import blocks
+from scorekeeper.imports.readings import blocks, name_lines
 from scorekeeper.imports.readings.guess import guess
 from scorekeeper.imports.readings.reading import Answers, Block, Reading, Role
 from scorekeeper.registry import game_named
@@ -56,7 +56,8 @@ def guess_sheets(grids: Sequence[Grid], answers: Answers) -> list[Sheet]:
     if not chosen:
         raise Impossible("sheet_empty")
     sheets = []
-    for grid in chosen:
+    is_laid_out = answers.names_row is not None or answers.players_in
+    for grid in chosen if is_laid_out else map(name_lines.with_headings, chosen):
         with _in_sheet(grid):
             reading = guess(grid, answers)
             sheets.append(Sheet(blocks.turned(grid) if reading.turned else grid, reading))
@@ -122,11 +123,13 @@ def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
             reader = RowReader(_table(sheet, block), reading, today)
             read.append((reader, reader.read()))
         except Problem as problem:
+            if reading.doubtful:  # whatever else is wrong may follow from that
+                raise _who_plays(sheet) from problem
             if problem.code not in _NO_SCORES or not read:
                 raise
             said.append(note("sheet_block_left_out", row=block.names_row))
     if reading.doubtful and not all(m.confirmed for _, matches in read for m in matches):
-        raise Ambiguous("sheet_is_it_a_player", field="players", name=reading.doubtful[0])
+        raise _who_plays(sheet)
     unsettled = [match for reader, matches in read if not reader.scores for match in matches]
     if unsettled and not style.holds_places:
         if reading.is_headed_totals or running_totals.might_be_running(unsettled):
@@ -141,6 +144,11 @@ def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
     said += [note("sheet_dash_is_zero")] if reading.dashes == "zero" else []
     notes += said
     return [_Found(sheet, style, reader.table, m) for reader, matches in read for m in matches]
+
+
+def _who_plays(sheet: Sheet) -> Problem:
+    headings = list(dict.fromkeys(sheet.reading.doubtful))[:_MOST_NOTES]
+    return Ambiguous("sheet_is_it_a_player", field="players", names=headings)
 
 
 def _table(sheet: Sheet, block: Block) -> Table:
@@ -161,7 +169,7 @@ def _is_summary(table: Table) -> bool:
 def _session_on(day: date | None) -> IncomingSession:
     if day is None:
         return IncomingSession(None, Origin.UNDATED, [])
-    return IncomingSession(as_milliseconds(datetime.combine(day, time(12), UTC)), Origin.DATED, [])
+    return IncomingSession(noon_of(day), Origin.DATED, [])
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from scorekeeper.formats.sheets.style import style_of
 from scorekeeper.imports.grids.grid import Grid
 from scorekeeper.imports.readings import blocks
 from scorekeeper.imports.readings.blocks import Span
+from scorekeeper.imports.readings.doubts import doubtful
 from scorekeeper.imports.readings.reading import Answers, Block, Column, Reading, Role
-from scorekeeper.imports.readings.roles import Strip, doubtful, guess_roles
+from scorekeeper.imports.readings.roles import Strip, guess_roles
 from scorekeeper.registry import GAMES
 
 
@@ -58,7 +59,9 @@ def _columns(strips: list[Strip], answers: Answers) -> Iterator[Column]:
         seen[heading] += 1
         key = f"{seen[heading]} {heading[:40]}" if heading else f"{strip.index + 1}"
         is_named = heading in named or name_key(labels.name_in(strip.heading)) in named
-        if named and not has_names:
+        if named and has_names:
+            _choose_scores(strip, is_named, strips, named)
+        elif named:
             if is_named and seen[heading] == 1 and (heading in named or not strip.is_total):
                 strip.role = Role.PLAYER
             elif strip.role is Role.PLAYER:
@@ -66,6 +69,14 @@ def _columns(strips: list[Strip], answers: Answers) -> Iterator[Column]:
         if answers.roles.get(key, strip.role) is not strip.role:
             strip.leave_out("told", answers.roles[key])
         yield Column(key, strip.heading, strip.role, answers.names.get(key, ""))
+
+
+def _choose_scores(strip: Strip, is_named: bool, strips: list[Strip], named: set[str]) -> None:
+    """Where the names stand in a column, the headings that are given are those of the scores."""
+    if is_named and strip.has_scores:
+        strip.role = Role.SCORE
+    elif strip.role is Role.SCORE and any(name_key(each.heading) in named for each in strips):
+        strip.leave_out("told")
 
 
 def _notes(grid: Grid, span: Span, strips: list[Strip]) -> Iterator[Note]:
@@ -76,7 +87,7 @@ def _notes(grid: Grid, span: Span, strips: list[Strip]) -> Iterator[Note]:
         if strip.role is Role.ROUND and why == "numbering":
             yield note("sheet_numbering", column=column)
         elif strip.role in (Role.NOTES, Role.OUTSIDE) and (strip.heading or strip.has_scores):
-            why = "text" if why == "numbering" else why
+            why = {"numbering": "text", "rival": "told"}.get(why, why)
             yield note("sheet_column_ignored", column=column, why=note(f"sheet_why_{why}"))
 
 
@@ -85,7 +96,7 @@ def _game(grid: Grid, span: Span, players: list[Strip]) -> str:
     names = {strip.heading for strip in players}
     headings = (cell for cell in span.header.cells if cell not in names)
     title = " ".join([grid.name, *headings, *(cell for row in span.title for cell in row.cells)])
-    named = [game for game in GAMES.values() if game.title.casefold() in title.casefold()]
+    named = [game for game in GAMES.values() if labels.mentions(title, game.title)]
     if any(place_in(text) for strip in players for text in (strip.heading, *strip.values[:1])):
         named += [game for game in GAMES.values() if style_of(game).holds_places]
     return [*named, *GAMES.values()][0].key

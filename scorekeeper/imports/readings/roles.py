@@ -22,9 +22,8 @@ from scorekeeper.imports.readings.reading import Role
 
 # Nobody scores 1, 2, 3, 4, 5, 6 in their first six rounds.
 _SURELY_NUMBERING = 6
-_SURELY_CONSTANT = 8
 _ROWS_SAMPLED = 1000
-_YEARS = range(1900, 2200)
+_MARKED_NUMBER = re.compile(r"[+-]?[0-9]{1,3} ?([^\W\d]|[*!?†✓]+|\(\w+\))|[*][0-9]{1,3}")
 _DATE_LIKE = re.compile("[0-9]{4}|[0-9][-./][0-9]+[-./]")
 
 
@@ -58,6 +57,13 @@ class Strip:
     @cached_property
     def has_scores(self) -> bool:
         return any(map(looks_like_score, self.values))
+
+    @property
+    def has_marked_scores(self) -> bool:
+        """Such as `20c`. A mark that three values share, and that none lacks, is a unit."""
+        marks = [found[1] for value in self.values if (found := _MARKED_NUMBER.fullmatch(value))]
+        is_unit = len(marks) == len(self.values) > 2 and len(set(marks)) == 1
+        return 2 * len(marks) > len(self.values) and not is_unit
 
     @property
     def is_literal(self) -> bool:
@@ -105,7 +111,10 @@ def _role(strip: Strip, strips: list[Strip]) -> Role:
     is_first = not any(other.heading for other in strips[: strip.index])
     if role := _numbering_role(strip, kind, is_first):
         return role
-    return Role.PLAYER if strip.has_scores and kind != "other" else Role.NOTES
+    if kind == "other" and strip.has_scores:
+        strip.why = "heading"
+    is_scored = strip.has_scores or (kind is None and strip.has_marked_scores)
+    return Role.PLAYER if is_scored and kind != "other" else Role.NOTES
 
 
 def _has_only_joined(strip: Strip, strips: list[Strip]) -> bool:
@@ -205,16 +214,23 @@ def _find_names_and_scores(strips: list[Strip]) -> bool:
     rounds = [each for each in numeric if re.search("[0-9]", each.heading) and not each.is_total]
     marked = [each for each in numeric if each.words & labels.SCORE_WORDS and not each.is_total]
     scores = [each for each in marked if not each.words & labels.PLACE_WORDS]
-    scores = rounds or scores or [each for each in numeric if each.is_total] or marked
+    if len(rounds) == 1 and any(each not in rounds for each in scores):
+        rounds = []  # Score, Bonus 2
+    whole = [each for each in scores if len(each.numbers) == len(each.values)]
+    scores = rounds or whole or scores or [each for each in numeric if each.is_total] or marked
     headed = {name_key(labels.name_in(each.heading)) for each in numeric}
     if not (names and scores) or headed & set(map(name_key, names[0].values[:20])):
         return False
-    if len(scores) > 1 and not rounds and not any(len(each.words) == 1 for each in scores):
+    plainest = min(scores, key=lambda each: len(each.words))
+    rivals = [] if rounds else [each for each in scores if not plainest.words <= each.words]
+    if len(plainest.words) == 1:
+        rivals = []
+    elif rivals and all(labels.SCORE_AFFIX.search(each.heading[:200]) for each in scores):
         return False  # Ann_Score, Bo_Score
     for strip in inside:
-        strip.leave_out("text")
+        strip.leave_out("rival" if strip in rivals else "beside" if strip in numeric else "text")
     min(names, key=lambda strip: strip.has_scores).role = Role.NAME
-    for strip in rounds or [min(scores, key=lambda each: len(each.words))]:
+    for strip in rounds or [plainest]:
         strip.role = Role.SCORE
     return True
 
@@ -228,7 +244,14 @@ def _leave_out_totals(strips: list[Strip]) -> None:
         if strip.is_total or _runs_beside(strip, players[:position]):
             strip.leave_out("running")
         elif len(marked) > 1 and strip not in marked and strip.heading:
-            strip.leave_out("unmarked")
+            could_be_a_name = len(strip.words) == 1 and not _is_worked_out(strip, marked)
+            strip.leave_out("rival" if could_be_a_name else "unmarked")
+
+
+def _is_worked_out(strip: Strip, scores: list[Strip]) -> bool:
+    """Whether a column is the sum of the scores beside it, or the gap between them."""
+    rows = zip(strip.numbers, *(each.numbers for each in scores), strict=False)
+    return all(own == sum(row) or abs(own) == max(row) - min(row) for own, *row in rows)
 
 
 def _runs_beside(strip: Strip, earlier: list[Strip]) -> bool:
@@ -265,26 +288,23 @@ def _settle_numbering(strips: list[Strip]) -> None:
                 strip.leave_out("text")
             elif strip.words & labels.MATCH_WORDS:
                 strip.role = Role.MATCH
+    if len(_having(strips, Role.SCORE)) > 1:  # the rounds run across, so a row is of a match
+        for strip in _having(strips, Role.ROUND):
+            if len(set(strip.values)) < len(strip.values):
+                strip.role = Role.MATCH
+            else:
+                strip.leave_out("beside")
     matches, names = _having(strips, Role.MATCH), _having(strips, Role.NAME)
     if len(matches) != 1:
         return
     (match,) = matches
     if "match" in match.words and not _having(strips, Role.DATE, Role.SESSION):
         match.role = Role.SESSION
-    elif names and not rounds and len(_having(strips, Role.SCORE)) == 1:
+    elif "match" not in match.words and names and not rounds and _has_one_score(strips):
         pairs = [each for each in zip(match.cells, names[0].cells, strict=True) if all(each)]
         if len(set(pairs)) == len(pairs) == len(match.numbers):  # one score each: it is a round
             match.role = Role.ROUND
 
 
-def doubtful(strips: list[Strip]) -> list[Strip]:
-    """The players' columns to ask about: beside real scores, they hold years or never change."""
-    players = [strip for strip in _having(strips, Role.PLAYER) if strip.numbers]
-
-    def is_odd(strip: Strip) -> bool:
-        is_constant = len(set(strip.numbers)) == 1 and len(strip.numbers) >= _SURELY_CONSTANT
-        return not strip.is_literal and (is_constant or min(strip.numbers) >= _YEARS[0])
-
-    odd = list(filter(is_odd, players))
-    lively = [strip for strip in players if len(set(strip.numbers)) > 1 and strip not in odd]
-    return odd if len(lively) > 1 and max(max(strip.numbers) for strip in lively) > 4 else []
+def _has_one_score(strips: list[Strip]) -> bool:
+    return len(_having(strips, Role.SCORE)) == 1

@@ -1,0 +1,25 @@
+"""The day that a session belongs to."""
+
+from datetime import UTC, date, datetime, time, timedelta, timezone
+
+from scorekeeper.core.records import Origin, Session
+
+
+def local_time(milliseconds: int, offset: int | None) -> datetime:
+    """On the table's own clock. Where that is not known, this machine's stands in."""
+    zone = None if offset is None else timezone(timedelta(minutes=offset))
+    return datetime.fromtimestamp(milliseconds // 1000, zone)
+
+
+def day_of(session: Session) -> date:
+    offset = 0 if session.origin is Origin.DATED else session.offset
+    return local_time(session.started_at, offset).date()
+
+
+def known_day(session: Session) -> date | None:
+    return None if session.origin is Origin.UNDATED else day_of(session)
+
+
+def noon_of(day: date) -> int:
+    """When a session begins of which only the day is known."""
+    return int(datetime.combine(day, time(12), UTC).timestamp()) * 1000

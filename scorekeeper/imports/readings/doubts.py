@@ -1,0 +1,52 @@
+"""Which columns might be a player's scores, and might not. The user is asked about them."""
+
+from scorekeeper.formats.sheets import labels
+from scorekeeper.imports.readings.reading import Role
+from scorekeeper.imports.readings.roles import Strip
+
+_FIRST_YEAR = 1900
+_MOST_PLACES = 4
+# A player may well score 0, 1, 0, or three fives. Nobody keeps that up for so many rounds.
+_SURELY_FLAGS, _SURELY_CONSTANT = 6, 8
+
+
+def doubtful(strips: list[Strip]) -> list[Strip]:
+    players = [strip for strip in strips if strip.role is Role.PLAYER and strip.numbers]
+    odd = [strip for strip in players if _is_unlike(strip, players)]
+    lively = [strip for strip in players if strip not in odd and len(set(strip.numbers)) > 1]
+    has_points = len(lively) > 1 and any(max(each.numbers) > _MOST_PLACES for each in lively)
+    rivals = [strip for strip in strips if strip.role is Role.NOTES and strip.why == "rival"]
+    return [*(odd if has_points else ()), *rivals]
+
+
+def _is_unlike(strip: Strip, players: list[Strip]) -> bool:
+    if strip.is_literal:
+        return False
+    numbers, others = strip.numbers, [each for each in players if each is not strip]
+    is_flag = set(numbers) <= {0, 1}
+    return (
+        min(numbers) >= _FIRST_YEAR
+        or (len(set(numbers)) == 1 and len(numbers) >= _SURELY_CONSTANT)
+        or (is_flag and len(set(numbers)) == 2 and len(numbers) >= _SURELY_FLAGS)
+        or (is_flag and _goes_on_alone(strip, others))
+        or _is_headed_unlike(strip, others)
+    )
+
+
+def _goes_on_alone(strip: Strip, others: list[Strip]) -> bool:
+    """A formula is filled down past the last round. A player does not play on alone."""
+    last = max(index for index, cell in enumerate(strip.cells) if cell)
+    return not any(other.cells[last] for other in others)
+
+
+def _is_headed_unlike(strip: Strip, others: list[Strip]) -> bool:
+    if strip.words and strip.words <= labels.CHECK_WORDS:
+        return True
+    plain_names = [each for each in others if not _is_field_name(each)]
+    return _is_field_name(strip) and len(plain_names) > 1
+
+
+def _is_field_name(strip: Strip) -> bool:
+    """Such as `cards_left`. One letter or a number after the mark tells namesakes apart."""
+    first, _, rest = labels.name_in(strip.heading).partition("_")
+    return len(first) > 1 and len(rest) > 1 and not rest.isdigit() and not rest.istitle()

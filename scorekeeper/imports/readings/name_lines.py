@@ -1,0 +1,58 @@
+"""Scores jotted down a name to a line, as a grid with a row for each score."""
+
+import re
+from dataclasses import replace
+
+from scorekeeper.formats.sheets import labels
+from scorekeeper.formats.sheets.cells import looks_like_number
+from scorekeeper.formats.sheets.dates import looks_like_date
+from scorekeeper.imports.grids.grid import Grid, Row
+
+_HEADINGS = ("Player", "Score", "Match", "Date")
+_NAME_AND_SCORE = re.compile(r"([^\d\s:=][^\d:=]*?)[\s:=]+([+−-]?\d\S*)")
+_LONGEST_LINE = 100
+
+
+def with_headings(grid: Grid) -> Grid:
+    """Any other kind of grid is returned as it is.
+
+    A line that is no score is a title. `Round 2` begins a round, and any other title a match.
+    """
+    rows: list[Row] = []
+    match, day = 1, ""
+    for row in grid.rows:
+        if pair := _name_and_score(row):
+            rows.append(Row(row.number, [*pair, str(match), day]))
+        elif len(row.filled) > 1 or looks_like_number(row.filled[0]):
+            return grid
+        elif not labels.is_round_label(row.filled[0]):
+            match, day = match + 1, _date_in(row.filled[0]) or day
+    if len({row.cells[0] for row in rows}) < 2 or not any(map(_is_scored, rows)):
+        return grid
+    headings = _HEADINGS if day else _HEADINGS[:-1]
+    return replace(grid, rows=[Row(0, list(headings)), *rows])
+
+
+def _name_and_score(row: Row) -> tuple[str, str] | None:
+    line = " ".join(row.filled)
+    found = _NAME_AND_SCORE.fullmatch(line) if len(line) < _LONGEST_LINE else None
+    if not found or len(row.filled) > 2 or labels.is_round_label(line):
+        return None
+    if len(row.filled) == 2 and found[2] != row.filled[1]:
+        return None  # Player, Round 1
+    is_dated = len(row.filled) == 1 and bool(_date_in(line))
+    return None if is_dated or labels.says_only_total(found[1]) else (found[1], found[2])
+
+
+def _is_scored(row: Row) -> bool:
+    return looks_like_number(row.cells[1])
+
+
+def _date_in(title: str) -> str:
+    """The date that a title is, or has after its first word. `May 13` is May's score."""
+    for text in (title, title.partition(" ")[2]):
+        has_two_numbers = len(re.findall(r"\d+", text)) > 1
+        could_be_a_score = looks_like_number(text) or not (has_two_numbers or text[:1].isdigit())
+        if not could_be_a_score and looks_like_date(text):
+            return text
+    return ""

@@ -21,7 +21,7 @@ from scorekeeper.imports import files
 from scorekeeper.imports.plan.additions import Import, Plan
 from scorekeeper.imports.plan.combination import notes_on
 from scorekeeper.imports.plan.group_join import Absorb
-from scorekeeper.imports.plan.reversal import TakeBack
+from scorekeeper.imports.plan.reversal import BringBack, Removal, TakeBack
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
@@ -140,6 +140,16 @@ def has_been_saved(store: Store, data: bytes, options: Options, sender: Sender) 
 
 def take_back(store: Store, group_id: str, import_id: str, sender: Sender) -> None:
     key, intent = sender.receipt_key("take back", group_id, import_id), TakeBack(import_id)
+    execute(store, Write(sender=sender, read=lambda *_: intent, key=key, group_id=group_id))
+
+
+def removal(store: Store, group_id: str, import_id: str) -> Removal:
+    with store.reading() as transaction:
+        return TakeBack(import_id).removal(load_archive(transaction, transaction.group(group_id)))
+
+
+def bring_back(store: Store, group_id: str, import_id: str, sender: Sender) -> None:
+    key, intent = sender.receipt_key("bring back", group_id, import_id), BringBack(import_id)
     execute(store, Write(sender=sender, read=lambda *_: intent, key=key, group_id=group_id))
 
 

@@ -77,9 +77,9 @@ class MergePlayers(WholeGroupIntent):
         for match, log in state.matches:
             with naming(state.group.names):
                 play = self._merged_match(match.play)
-            lines = [change_with_ids(play.game, change, self._id) for change in log]
-            sides = [(line.before, line.after) for line in lines]
-            if play != match.play or sides != [(line.before, line.after) for line in log]:
+            lines = [replace(line, actor=self._id(line.actor)) for line in log]
+            if play != match.play or self._is_in_a_change(play.game, log):
+                lines = [change_with_ids(play.game, line, self._id) for line in log]
                 before = self._to_undo(match.play)
                 match = replace(match, play=play, version=match.version + 1, changed_at=now)
                 actor = self._id(stamp.actor)
@@ -91,16 +91,20 @@ class MergePlayers(WholeGroupIntent):
     def _id(self, player: str) -> str:
         return self.kept if player == self.gone else player
 
+    def _is_in_a_change(self, game: SomeGame, log: Sequence[Change]) -> bool:
+        sides = (side for line in log for side in (line.before, line.after))
+        return any(_side_with_ids(game, side, self._id) != side for side in sides)
+
     def _to_undo(self, old: SomeMatch) -> Side:
         """Nothing, where swapping the ids back is enough. Otherwise the match as it was."""
-        if not _mentions(old, self.kept):
+        if not mentions(old, self.kept):
             return Side()
         table = {each.name: getattr(old.table, each.name) for each in fields(old.table)}
         return Side(table, rounds=old.rounds)
 
     def _merged_match(self, play: SomeMatch) -> SomeMatch:
         game, pair = play.game, (self.kept, self.gone)
-        if not _mentions(play, self.gone):
+        if not mentions(play, self.gone):
             return play
         if any(played.result.marks.keys() >= set(pair) for played in play.rounds):
             raise Conflict("merge_met", field="merge", players=pair)
@@ -175,7 +179,7 @@ def play_with_ids(play: SomeMatch, ids: PlayerIds) -> SomeMatch:
     return Match.of(play.game, table, rounds)
 
 
-def _mentions(play: SomeMatch, player: str) -> bool:
+def mentions(play: SomeMatch, player: str) -> bool:
     seen: set[str] = set()
 
     def noting(each: str) -> str:
@@ -204,6 +208,7 @@ def _side_with_ids(game: SomeGame, side: Side, ids: PlayerIds) -> Side:
         ids(side.player) if side.player else None,
         Several(stored.round).with_ids(side.rounds, ids),
         Several(stored.round).with_ids(side.left_out, ids),
+        side.session,
     )
 
 

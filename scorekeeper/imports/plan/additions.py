@@ -70,6 +70,7 @@ class Plan:
     steps: list[PlannedMatch]
     combinations: dict[str, Comparison]
     """What `combine` would make of each match that differs, by the id of the group's."""
+    known_people: tuple[Person, ...]
 
     def having(self, action: str | None) -> list[PlannedMatch]:
         return [planned for planned in self.steps if planned.action == action]
@@ -131,7 +132,7 @@ class Import(Intent[Archive]):
             for position, source in enumerate(sources)
         ]
         group = _without_strangers(group, before, matches) if twins else group
-        return Plan(group, matches, combinations)
+        return Plan(group, matches, combinations, before.people)
 
     def _action(self, twin: Twin | None, combinations: dict[str, Comparison]) -> str | None:
         if twin is None:
@@ -157,7 +158,7 @@ class Import(Intent[Archive]):
         record = ImportRecord(
             stamp.id,
             now,
-            len(added) + len(replaced) + len(combined),
+            sum(each.match.deleted_at is None for each in added) + len(replaced) + len(combined),
             tuple(sorted(changed_sessions)),
             tuple(each.name for each in plan.group.seasons if each not in old_seasons),
         )
@@ -265,6 +266,7 @@ def rewritten(
     before = Side(table, rounds=old.play.rounds)
     match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
     remembered = {each.id for each in group.imports}
+    remembered |= {each.taken_back.id for each in group.imports if each.taken_back}
     lines = [*log, Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)]
     for index, line in enumerate(lines):
         if line.kind is Kind.IMPORT and line.id not in remembered:  # there is no way back from it

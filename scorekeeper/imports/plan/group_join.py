@@ -16,9 +16,12 @@ from scorekeeper.core.commands import (
 from scorekeeper.core.group.archive import Archive, load_archive
 from scorekeeper.core.group.merges import WholeGroup, change_with_ids, play_with_ids
 from scorekeeper.core.group.seasons import with_seasons
+from scorekeeper.core.records import MatchSummary, Origin, Session, StoredMatch
 from scorekeeper.core.source import Source, Subject
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.imports.plan.additions import enrol_people
+from scorekeeper.imports.plan.twins import marks_of
 
 
 @dataclass(frozen=True)
@@ -43,17 +46,16 @@ class Absorb(Intent[TwoGroups]):
             raise Impossible("absorb_self", field="group")
         group, ids = enrol_people(own, other.people)
         group = replace(with_seasons(group, other.seasons), name=own.name or other.name)
-        last = max((session.number for session in state.own.sessions), default=0)
-        sessions = {
-            each.number: each._replace(number=last + each.number)
-            for each in state.other_archive.sessions
-        }
-        known = {(each.started_at, each.rounds, *each.scores.items()) for each in state.own.matches}
+        sessions = _sessions_here(state)
+        twins = _Twins(state.own)
         added: dict[str, AddMatch] = {}
         for match, log in state.other.matches:
             play = play_with_ids(match.play, ids.__getitem__)
-            if (match.started_at, len(play.rounds), *play.scores.items()) in known:
-                continue  # one group was once imported from the other
+            if twin := twins.take(match, play):
+                # Its copy here is now the only one, so no import may take that back.
+                kept = tuple(each for each in group.imports if each.id != twin.imported_by)
+                group = replace(group, imports=kept)
+                continue
             moved = replace(
                 match,
                 # Its players have other ids now, so an entry begun before must not fit it.
@@ -63,14 +65,49 @@ class Absorb(Intent[TwoGroups]):
                 version=match.version + 1,
                 changed_at=now,
                 play=play,
+                imported_by=None,
             )
             lines = [change_with_ids(play.game, line, lambda p: ids.get(p, p)) for line in log]
             added[match.id] = AddMatch(moved, lines)
         successors = {each.id: each.successor for each in state.other_archive.matches}
+        in_use = {each.match.session for each in added.values()} - set(state.own.sessions)
         return [
             LeadHere(group.id, other.id),
             SaveGroup(group, changes_names=group.name != own.name),
-            *(AddSession(group.id, session) for session in sessions.values()),
+            *(AddSession(group.id, session) for session in sorted(in_use)),
             *(replace(each, match=replace(each.match, successor=None)) for each in added.values()),
             *(SetSuccessor(each, successors[each]) for each in added if successors[each] in added),
         ]
+
+
+def _sessions_here(state: TwoGroups) -> dict[int, Session]:
+    """The session that each of the other group's becomes, by its number there."""
+    last = max((session.number for session in state.own.sessions), default=0)
+    played = {each.started_at: each for each in state.own.sessions if each.origin is Origin.PLAYED}
+    return {
+        each.number: played.get(each.started_at) or each._replace(number=last + each.number)
+        for each in state.other_archive.sessions
+    }
+
+
+class _Twins:
+    """The matches that both groups have, because one group was once imported from the other."""
+
+    def __init__(self, own: Archive) -> None:
+        self._own = own
+        self._by_start: dict[int, list[MatchSummary]] = {}
+        for each in own.matches:
+            self._by_start.setdefault(each.started_at, []).append(each)
+
+    def take(self, match: StoredMatch, play: SomeMatch) -> MatchSummary | None:
+        """A deleted match stands in for no match that is still there."""
+        candidates = self._by_start.get(match.started_at, [])
+        for own in candidates:
+            is_enough = own.deleted_at is None or match.deleted_at is not None
+            if is_enough and own.scores == play.scores and self._has_rounds_of(own, play):
+                candidates.remove(own)
+                return own
+        return None
+
+    def _has_rounds_of(self, own: MatchSummary, play: SomeMatch) -> bool:
+        return marks_of(self._own.load(own.id)[0].play) == marks_of(play)

@@ -1,7 +1,8 @@
-"""Taking an import back."""
+"""Taking an import back, and undoing that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from scorekeeper.core.commands import (
     Effect,
@@ -12,13 +13,18 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.group.archive import Archive, load_archive
-from scorekeeper.core.group.deletion import retired
+from scorekeeper.core.group.deletion import is_past_restoring, retired
+from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.undo import patched, rewound
 from scorekeeper.core.records import (
     Change,
+    Group,
     ImportRecord,
     Kind,
     Logged,
+    MatchSummary,
+    Season,
+    TakenBack,
 )
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.match import Match, SomeMatch
@@ -26,53 +32,141 @@ from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 from scorekeeper.imports.plan.additions import rewritten
 
+_DAY = 24 * 60 * 60 * 1000
+
+
+class Removal(NamedTuple):
+    """What taking an import back would do."""
+
+    record: ImportRecord
+    deleted: list[Logged]
+    put_back: list[tuple[Logged, SomeMatch]]
+    """Each with the match as it was before the import."""
+    seasons: tuple[Season, ...]
+
+    @property
+    def changed_since(self) -> int:
+        return sum(any(_standing_after(log, self.record)) for _, log in self.deleted)
+
 
 @dataclass(frozen=True)
-class TakeBack(Intent[Archive]):
-    """Deletes the matches that an import added, and puts back those that it changed."""
-
+class _AboutAnImport(Intent[Archive]):
     import_id: str
 
     def load(self, source: Source, subject: Subject, at: int) -> Archive:
         return load_archive(source, subject.group)
 
-    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
-        records = state.group.imports if state.group else ()
-        record = next((each for each in records if each.id == self.import_id), None)
-        if state.group is None or record is None:
-            raise NotFound("not_found")
-        group = replace(
-            state.group,
-            imports=tuple(each for each in records if each != record),
-            seasons=tuple(each for each in state.group.seasons if each.name not in record.seasons),
-        )
+    def _find(self, state: Archive) -> tuple[Group, ImportRecord]:
+        for record in state.group.imports if state.group else ():
+            if state.group and record.id == self.import_id:
+                return state.group, record
+        raise NotFound("import_forgotten")
+
+
+@dataclass(frozen=True)
+class TakeBack(_AboutAnImport):
+    """Deletes the matches that an import added, and puts back those that it changed."""
+
+    def removal(self, state: Archive) -> Removal:
+        group, record = self._find(state)
+        if record.taken_back:
+            raise NotFound("import_taken_already")
+        remembered = {each.id for each in group.imports if not each.taken_back}
         present = [each for each in state.matches if each.deleted_at is None]
-        added = {each.id: each for each in present if each.imported_by == record.id}
-        remembered = {each.id for each in records}
-        for each in added:
-            if _has_gone_on(state.load(each)[1], record, remembered):
-                raise Conflict("import_changed_since")
-        leaving = {player for each in added.values() for player in each.scores}
-        staying: set[str] = set()
-        effects: list[Effect] = [SetDeleted(each, now) for each in added]
-        for own in (each for each in present if each.id not in added):
-            stored = state.load(own.id) if own.session in record.changed_sessions else None
-            if stored and (play := _as_before(stored, record.id, remembered)):
-                effects.append(rewritten(stored, play, group, stamp.id, now))
-                leaving.update(own.scores)
-                staying.update(play.scores)
-            else:
-                staying.update(own.scores)
-            if own.successor in added:
-                effects.append(SetSuccessor(own.id, None))
-        return [*effects, SaveGroup(retired(group, leaving - staying, True))]
+        deleted = [state.load(each.id) for each in present if each.imported_by == record.id]
+        if any(_has_gone_on(log, record, remembered) for _, log in deleted):
+            raise Conflict("import_changed_since")
+        put_back = [
+            (stored, play)
+            for stored in _perhaps_changed(state, record)
+            if (play := _as_before(stored, record.id, remembered))
+        ]
+        seasons = tuple(each for each in group.seasons if each.name in record.seasons)
+        return Removal(record, deleted, put_back, seasons)
+
+    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+        record, deleted, put_back, seasons = self.removal(state)
+        taken = TakenBack(stamp.id, now, len(deleted), len(put_back), seasons)
+        group = _with_record(self._find(state)[0], record._replace(taken_back=taken))
+        group = replace(group, seasons=tuple(each for each in group.seasons if each not in seasons))
+        gone = {match.id for match, _ in deleted}
+        rewrites = [rewritten(stored, play, group, stamp.id, now) for stored, play in put_back]
+        present = [each for each in state.matches if each.deleted_at is None]
+        scores = {each.id: each.scores for each in present if each.id not in gone}
+        scores |= {each.match.id: each.match.play.scores for each in rewrites}
+        leaving = {player for each in present for player in each.scores}.difference(
+            *scores.values()
+        )
+        return [
+            *(SetDeleted(match.id, now) for match, _ in deleted),
+            *rewrites,
+            *(SetSuccessor(each.id, None) for each in present if each.successor in gone),
+            SaveGroup(retired(group, leaving, True)),
+        ]
+
+
+@dataclass(frozen=True)
+class BringBack(_AboutAnImport):
+    """Undoes `TakeBack`. A match that had been deleted by itself stays deleted."""
+
+    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+        group, record = self._find(state)
+        if (taken := record.taken_back) is None:
+            return []
+        if is_past_restoring(taken.at, now):
+            raise NotFound("import_forgotten")
+        group = with_seasons(_with_record(group, record._replace(taken_back=None)), taken.seasons)
+        own = (each for each in state.matches if each.imported_by == record.id)
+        restored = [each for each in own if each.deleted_at == taken.at]
+        if any(_is_here_again(each, state.matches) for each in restored):
+            raise Conflict("import_here_again")
+        rewrites = [
+            rewritten(stored, play, group, stamp.id, now)
+            for stored in _perhaps_changed(state, record)
+            if (play := _as_before(stored, taken.id, {each.id for each in group.imports}))
+        ]
+        returning = {player for each in restored for player in each.scores}
+        returning.update(*(each.match.play.scores for each in rewrites))
+        return [
+            SaveGroup(retired(group, returning, False)),
+            *(SetDeleted(each.id, None) for each in restored),
+            *rewrites,
+        ]
+
+
+def _with_record(group: Group, record: ImportRecord) -> Group:
+    imports = tuple(record if each.id == record.id else each for each in group.imports)
+    return replace(group, imports=imports)
+
+
+def _is_here_again(deleted: MatchSummary, matches: Sequence[MatchSummary]) -> bool:
+    """Whether the same match has been imported or joined since."""
+    others = (each for each in matches if each.imported_by != deleted.imported_by)
+    return any(
+        each.deleted_at is None and (each.opening, each.scores) == (deleted.opening, deleted.scores)
+        for each in others
+    )
+
+
+def _perhaps_changed(state: Archive, record: ImportRecord) -> Iterator[Logged]:
+    """The matches of the sessions that the import changed, and any that were given another day."""
+    began = {each.number: each.started_at for each in state.sessions}
+    for own in state.matches if record.changed_sessions else ():
+        is_moved = abs(own.started_at - began[own.session]) > _DAY // 4
+        is_others = own.deleted_at is None and own.imported_by != record.id
+        if is_others and (own.session in record.changed_sessions or is_moved):
+            yield state.load(own.id)
+
+
+def _standing_after(log: Sequence[Change], record: ImportRecord) -> Iterator[Change]:
+    later = (line for line in log if line.at >= record.at and line.id != record.id)
+    return (line for line in later if not (line.undone or line.target))
 
 
 def _has_gone_on(log: Sequence[Change], record: ImportRecord, remembered: set[str]) -> bool:
-    later = (line for line in log if line.at >= record.at and line.id != record.id)
+    later = _standing_after(log, record)
     return any(
-        (line.kind in (Kind.ADD, Kind.HAND) and not line.undone) or line.id in remembered
-        for line in later
+        line.kind in (Kind.ADD, Kind.HAND, Kind.SETTLE) or line.id in remembered for line in later
     )
 
 

@@ -133,8 +133,10 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     (session, new), (own, log) = source, stored
     origins = {session.origin, own.session.origin}
     apart = abs((new.started_at or session.started_at or 0) - own.started_at)
-    is_same_day = Origin.UNDATED not in origins and apart < _DAY
-    if origins == {Origin.PLAYED}:
+    sessions_apart = abs((session.started_at or 0) - own.session.started_at)
+    is_same_day = Origin.UNDATED not in origins and min(apart, sessions_apart) < _DAY
+    is_one_log = bool(new.log and log) and new.log[0] == log[0] and log[0].kind is Kind.START
+    if origins == {Origin.PLAYED} or is_one_log:
         return _by_identity(new, own.play, log) if apart == 0 else None
     if not (is_same_day or Origin.UNDATED in origins):
         return None

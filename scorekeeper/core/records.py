@@ -47,6 +47,17 @@ class Merge(NamedTuple):
         return {gone: self.kept if kept == self.gone.id else kept for gone, kept in pairs}
 
 
+class TakenBack(NamedTuple):
+    """What taking an import back did, so that it can be undone."""
+
+    id: str
+    at: int
+    deleted: int
+    put_back: int
+    """How many matches it put back as they were before the import."""
+    seasons: tuple[Season, ...]
+
+
 class ImportRecord(NamedTuple):
     id: str
     at: int
@@ -55,6 +66,7 @@ class ImportRecord(NamedTuple):
     """Those in which it brought a match up to date."""
     seasons: tuple[str, ...]
     """The names of those that it added."""
+    taken_back: TakenBack | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +81,7 @@ class Group:
     last_merge: Merge | None = None
     """The one that can be undone."""
     imports: tuple[ImportRecord, ...] = ()
-    """Those that can be taken back, oldest first."""
+    """Those that can be taken back, or brought in again, oldest first."""
     name_changes: int = 0
     """How often its matches have all been given a new version, to show a new name."""
 
@@ -92,6 +104,22 @@ class Session(NamedTuple):
     origin: Origin
     offset: int | None = None
     """The table's own clock, in minutes east of UTC."""
+
+
+class Placement(NamedTuple):
+    """Which session a match is in. It holds no link, since logs are exported."""
+
+    number: int
+    started_at: int
+    origin: Origin
+    offset: int | None = None
+
+    @classmethod
+    def of(cls, session: Session) -> "Placement":
+        return cls(session.number, session.started_at, session.origin, session.offset)
+
+    def as_session(self, watch_id: str = "") -> Session:
+        return Session(self.number, watch_id, self.started_at, self.origin, self.offset)
 
 
 @dataclass(frozen=True)
@@ -196,6 +224,7 @@ class Kind(StrEnum):
     RENAME = "rename"
     MERGE = "merge"
     SETTLE = "settle"
+    SUBSTITUTE = "substitute"
     UNDO = "undo"
     REDO = "redo"
 
@@ -209,11 +238,12 @@ class Side:
     round: SomeRound | None = None
     name: Names = field(default_factory=dict)
     player: str | None = None
-    """Whose hand it is."""
+    """Whose hand it is. For a substitution, the one who is replaced, or the one who played."""
     rounds: tuple[SomeRound, ...] = ()
     """For a merge or an import, every round. For a settling, those from `Change.number` on."""
     left_out: tuple[SomeRound, ...] = ()
     """The rounds of either copy that a settling did not keep."""
+    session: Placement | None = None
 
 
 class Target(NamedTuple):
@@ -243,8 +273,8 @@ class Change:
 
     @property
     def replaces_rounds(self) -> bool:
-        """Whether this is a settling, or the undo or redo of one."""
-        return (self.target.kind if self.target else self.kind) is Kind.SETTLE
+        """Whether this is a settling or a substitution, or the undo or redo of one."""
+        return (self.target.kind if self.target else self.kind) in (Kind.SETTLE, Kind.SUBSTITUTE)
 
 
 DEVICES = ("phone", "api", "import")

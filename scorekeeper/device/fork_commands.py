@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from scorekeeper.core.comparison.compare import Comparison
 from scorekeeper.core.comparison.results import Result
 from scorekeeper.core.comparison.settling import AddWhole, Settle
+from scorekeeper.core.group.days import known_day
 from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
 from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.match.put_right import SetDay
 from scorekeeper.core.records import Change, Kind, Logged, Side, StoredMatch
 from scorekeeper.core.source import Subject
 from scorekeeper.device.forks import Fork
@@ -64,6 +67,16 @@ class ForkCommands:
         before, play = result.theirs.play if result.theirs else match.play, result.play
         if (before.table, before.rounds) != (play.table, play.rounds) or result.left_out:
             yield subject, Settle.of(result, before, self._fork.last_line(match.id))
+        if day := self._day_given(result):
+            yield subject, SetDay(day)
+
+    def _day_given(self, result: Result) -> date | None:
+        """The day is no part of a sheet, so the comparison knows nothing of it."""
+        kept = self._fork.mine.contents.matches.get(result.mine.id) if result.mine else None
+        waiting = {sent.id for sent in self._fork.commands}
+        if kept and any(line.after.session for line in kept.log if line.id in waiting):
+            return known_day(kept.match.session)
+        return None
 
     def _left_out_before(self, match_id: str) -> list[SomeRound]:
         """What an overtaken comparison left out must still reach the log."""

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from scorekeeper.core.records import ImportRecord, Merge, Season
+from scorekeeper.core.records import ImportRecord, Merge, Season, TakenBack
 from scorekeeper.engine.codec import (
     TEXT,
     Codec,
@@ -32,9 +32,6 @@ class _Day(Codec[date]):
 
 
 DAY = _Day()
-MOST_OFFSET = 16 * 60
-OFFSET = whole_number(-MOST_OFFSET, MOST_OFFSET)
-"""Minutes east of UTC."""
 SEASONS = Several(Record(Season, Field("name", NAME), Field("from", DAY, attribute="first_day")))
 MERGE = Record(
     Merge,
@@ -44,6 +41,14 @@ MERGE = Record(
     Field("earlier", Several(Several(TEXT)), optional=True),
 )
 _NUMBER = whole_number(0, 10**14)
+_TAKEN_BACK = Record(
+    TakenBack,
+    Field("id", TEXT),
+    Field("at", _NUMBER),
+    Field("deleted", _NUMBER),
+    Field("put_back", _NUMBER),
+    Field("seasons", SEASONS),
+)
 IMPORTS = Several(
     Record(
         ImportRecord,
@@ -52,5 +57,6 @@ IMPORTS = Several(
         Field("matches", _NUMBER),
         Field("changed_sessions", Several(_NUMBER)),
         Field("seasons", Several(TEXT)),
+        Field("taken_back", _TAKEN_BACK, optional=True),
     )
 )

@@ -7,6 +7,7 @@ from scorekeeper import registry
 from scorekeeper.core.comparison.settling import Settle
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent
+from scorekeeper.core.match.put_right import SetDay, Substitute
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
 from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.engine.codec import (
@@ -25,6 +26,7 @@ from scorekeeper.engine.codec import (
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import SERIAL, SERIAL_OR_ZERO, codecs
+from scorekeeper.formats.group_codecs import DAY
 from scorekeeper.formats.log_codecs import NAME
 
 _PLAYER = Field("player", PLAYER)
@@ -71,6 +73,8 @@ def match_intents(game: SomeGame) -> dict[str, Record[Json]]:
             Field("rounds", Several(codecs(game).round)),
             Field("left_out", Several(codecs(game).round)),
         ),
+        "set_day": Record(SetDay, Field("day", DAY)),
+        "substitute": Record(Substitute, _PLAYER, Field("was", NAME)),
         "undo": Record(Undo, Field("change", Maybe(TEXT))),
         "redo": Record(Redo, Field("undo", Maybe(TEXT))),
     }

@@ -3,7 +3,7 @@
 from functools import cache
 
 from scorekeeper.core.names import clean_name
-from scorekeeper.core.records import Side
+from scorekeeper.core.records import Origin, Placement, Side
 from scorekeeper.engine.codec import (
     PLAYER,
     TEXT,
@@ -11,11 +11,13 @@ from scorekeeper.engine.codec import (
     Codec,
     Field,
     Json,
+    MemberOf,
     PlayerIds,
     Record,
     Several,
     SomeFields,
     same_ids,
+    whole_number,
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.stored import codecs
@@ -30,6 +32,16 @@ class _Name(Codec[str]):
 
 
 NAME = _Name()
+MOST_OFFSET = 16 * 60
+OFFSET = whole_number(-MOST_OFFSET, MOST_OFFSET)
+"""Minutes east of UTC."""
+_PLACEMENT = Record(
+    Placement,
+    Field("number", whole_number(1, 10**9)),
+    Field("started_at", whole_number(0, 253_370_000_000_000)),  # the last is in the year 9998
+    Field("origin", MemberOf(Origin)),
+    Field("offset", OFFSET, optional=True),
+)
 
 
 @cache
@@ -43,4 +55,5 @@ def side_codec(game: SomeGame) -> Codec[Side]:
         Field("player", PLAYER, optional=True),
         Field("rounds", Several(stored.round), optional=True),
         Field("left_out", Several(stored.round), optional=True),
+        Field("session", _PLACEMENT, optional=True),
     )

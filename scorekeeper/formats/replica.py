@@ -32,7 +32,8 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import SERIAL_OR_ZERO
 from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON
-from scorekeeper.formats.group_codecs import IMPORTS, MERGE, OFFSET, SEASONS
+from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
+from scorekeeper.formats.log_codecs import OFFSET
 from scorekeeper.formats.match_layout import lay_out, log_codec, play_codec, stamps_codec
 
 _PLAYER_IN_JSON = re.compile(r'"(p\d+)"')

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorekeeper.core.records import Logged, Origin
+from scorekeeper.core.group.days import known_day
+from scorekeeper.core.records import Logged
 from scorekeeper.formats.export_writer import write_export
 from scorekeeper.formats.sheets.writer import Dated, group_workbook
-from scorekeeper.services.history import day_of
 from scorekeeper.services.storage import Store, Transaction
 
 
@@ -29,7 +29,7 @@ def export_workbook(store: Store, group_id: str) -> Exported:
         order = {each.number: n for n, each in enumerate(transaction.sessions(group_id))}
         matches = [match for match, _ in readable if match.play.rounds and match.deleted_at is None]
     dated = (
-        Dated(None if match.session.origin is Origin.UNDATED else day_of(match.session), match)
+        Dated(known_day(match.session), match)
         for match in sorted(matches, key=lambda match: order[match.session.number])
     )
     return Exported(group_workbook(group.names, dated), readable.damaged)

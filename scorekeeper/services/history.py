@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta, timezone
+from datetime import date
 from functools import cached_property
 
 from cachetools import LRUCache
 
+from scorekeeper.core.group.days import day_of, local_time
 from scorekeeper.core.group.seasons import next_begins
 from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Season, Session
 from scorekeeper.engine.game import SomeGame
@@ -22,17 +23,6 @@ Days = tuple[date | None, date | None]
 """From the first up to, but not including, the second."""
 ALL_TIME: Days = (None, None)
 _MATCHES_REMEMBERED = 5000
-
-
-def local_time(milliseconds: int, offset: int | None) -> datetime:
-    """On the table's own clock. Where that is not known, this machine's stands in."""
-    zone = None if offset is None else timezone(timedelta(minutes=offset))
-    return datetime.fromtimestamp(milliseconds // 1000, zone)
-
-
-def day_of(session: Session) -> date:
-    offset = 0 if session.origin is Origin.DATED else session.offset
-    return local_time(session.started_at, offset).date()
 
 
 def days_of(group: Group, season: Season) -> Days:

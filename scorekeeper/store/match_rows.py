@@ -118,6 +118,9 @@ def add(work: Work, match: StoredMatch) -> None:
 
 def save(work: Work, match: StoredMatch, change: Change) -> None:
     _update(work, match)
+    if change.after.session:
+        session_key = group_rows.session_key(work, match.group.id, match.session.number)
+        work.run(_UPDATE, key=key_of(work, match.id), session_id=session_key)
     if change.replaces_rounds:
         first, own = change.number or 1, delete(rounds).filter_by(match_id=key_of(work, match.id))
         work.run(own.where(rounds.c.number >= first))

@@ -41,7 +41,7 @@ from scorekeeper.formats.intents import match_intents
 from scorekeeper.formats.match_layout import play_codec
 from scorekeeper.imports.matches.export_reader import parsed, read_document
 from scorekeeper.imports.plan.additions import Import
-from scorekeeper.imports.plan.reversal import TakeBack
+from scorekeeper.imports.plan.reversal import BringBack, TakeBack
 from scorekeeper.services.writing import SomeIntent
 
 
@@ -69,6 +69,7 @@ _TO_A_GROUP: dict[str, Record[Json]] = {
     "add_season": Record(AddSeason, Field("name", TEXT), Field("from", DAY, attribute="first_day")),
     "remove_season": Record(RemoveSeason, Field("name", TEXT)),
     "take_back": Record(TakeBack, Field("import", TEXT, attribute="import_id")),
+    "bring_back": Record(BringBack, Field("import", TEXT, attribute="import_id")),
     "unmerge": Record(Unmerge, Field("merge", TEXT)),
     "merge": Record(MergePlayers, Field("kept", PLAYER), Field("gone", PLAYER)),
 }

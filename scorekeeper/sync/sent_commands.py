@@ -22,7 +22,7 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.stored import SERIAL_OR_ZERO
 from scorekeeper.formats.earlier import commands_1
 from scorekeeper.formats.export_format import COMMAND_ID, COUNT, MILLISECONDS, PLAYER_ID
-from scorekeeper.formats.group_codecs import OFFSET
+from scorekeeper.formats.log_codecs import OFFSET
 
 VERSION = 2
 

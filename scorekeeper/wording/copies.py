@@ -51,5 +51,12 @@ SENTENCES = {
     "link_too_long": "This is far longer than any hand-over link, so nothing was changed.",
     "starts_count": "Give one total for each of the {count} players, in the same order.",
     "log_settle": "Made one sheet of two copies",
+    "log_substitute": "{player:name} played, not {other:name}",
+    "target_substitute": "the change of player",
+    "substitute_absent": "{player:name} is not in this match.",
+    "substitute_present": "{player:name} is in this match already.",
+    "log_day": "Dated {day}",
+    "target_day": "the date",
+    "day_out_of_range": "A match cannot have been played on {day}.",
     "target_settle": "joining the two copies",
 }

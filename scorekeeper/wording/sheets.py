@@ -17,7 +17,7 @@ SENTENCES = {
     "sheet_block_left_out": "What stands under row {row} is left out: it holds no rounds.",
     "sheet_summary": "The table under row {row} is left out: it looks like a summary.",
     "sheet_no_such_heading": "No column is headed {name:quote}.",
-    "sheet_is_it_a_player": "The numbers under {name:quote} do not look like scores. "
+    "sheet_is_it_a_player": "Are the numbers under {names:and} somebody’s scores? "
     "Say which headings are players.",
     "sheet_maybe_running": "Are these numbers running totals, or the points of each round?",
     "sheet_rising": "Every number is higher than the one above it. They are taken as each round’s "
@@ -61,6 +61,8 @@ SENTENCES = {
     "sheet_column_ignored": "{column:Said} is left out: {why}.",
     "sheet_why_running": "it is a column of totals",
     "sheet_why_unmarked": "it is not headed like the other scores. If it is a player’s, rename it",
+    "sheet_why_heading": "its heading is not a player’s name",
+    "sheet_why_beside": "the scores are taken from another column",
     "sheet_why_side": "it belongs to another table",
     "sheet_why_told": "it was not chosen",
     "sheet_why_text": "it holds no scores",
@@ -73,6 +75,10 @@ SENTENCES = {
     "Say whether to keep the group’s, replace it with the file’s, or add the file’s as another.",
     "import_changed_since": "One of this import’s matches has been played on or changed since, "
     "so it cannot be taken back whole. Delete its matches one by one.",
+    "import_forgotten": "That import can no longer be taken back or brought in again.",
+    "import_taken_already": "That import has been taken back already, perhaps on another phone.",
+    "import_here_again": "The group has these matches again, so bringing them back would count "
+    "them twice. Restore any that are missing from “Recently deleted”.",
     "import_look_again": "Something has changed, so nothing was saved. Look again, and then save.",
     "done_take_back": "The import is taken back. Its matches are under “Recently deleted”.",
     "import_all_known": "The group already has everything in this file, so nothing was added.",

@@ -1,12 +1,30 @@
 """What every change to one match shares: its checks, and its line in the log."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
-from scorekeeper.core.commands import Effect, Intent, SaveGroup, SaveMatch, SetSuccessor, Stamp
+from scorekeeper.core.commands import (
+    AddSession,
+    Effect,
+    Intent,
+    SaveGroup,
+    SaveMatch,
+    SetSuccessor,
+    Stamp,
+    derived_id,
+)
 from scorekeeper.core.names import naming
-from scorekeeper.core.records import Change, Group, Kind, Side, StoredMatch, Target
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    Kind,
+    Placement,
+    Session,
+    Side,
+    StoredMatch,
+    Target,
+)
 from scorekeeper.core.source import Log, Source, Subject
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import SomeRound
@@ -22,18 +40,20 @@ class MatchState:
     """Newest first. It is read only as far as a decision needs."""
     moved_on_at: int | None = None
     """When its successor was started."""
+    sessions: Callable[[], Sequence[Session]] = list
+    """Reads the sessions of its group."""
 
     @classmethod
     def read(cls, source: Source, match: StoredMatch) -> "MatchState":
         moved_on_at = source.match(match.successor).started_at if match.successor else None
-        return cls(match, Log(source, match), moved_on_at)
+        return cls(match, Log(source, match), moved_on_at, lambda: source.sessions(match.group.id))
 
 
 @dataclass(frozen=True)
 class Edit:
     """A decided change. `play` differs in its table, and in at most round `number`.
 
-    A settling, or its undo or redo, may differ in every round from `number` on.
+    A settling or a substitution, or its undo or redo, may differ in every round from `number` on.
     """
 
     kind: Kind
@@ -46,6 +66,10 @@ class Edit:
     """Whose hand it is."""
     target: Target | None = None
     left_out: tuple[SomeRound, ...] = ()
+    replaced: str | None = None
+    """In a substitution, whose place `player` takes."""
+    moves_to: Placement | None = None
+    """The session, which is added if the group has none like it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +112,12 @@ class MatchIntent(Intent[MatchState]):
         effects: list[Effect] = []
         if edit.group and edit.group != match.group:
             effects.append(SaveGroup(edit.group, changes_names=edit.renamed is not None))
-        effects.append(_saved(match, edit, stamp, now))
+        session = match.session
+        if edit.moves_to:
+            sessions = state.sessions()
+            session = _session_for(edit.moves_to, sessions, derived_id(match.id, "day", stamp.id))
+            effects += [] if session in sessions else [AddSession(match.group.id, session)]
+        effects.append(_saved(match, session, edit, stamp, now))
         if (
             edit.kind in _PLAYING
             and state.moved_on_at is not None
@@ -106,7 +135,15 @@ def check_version(match: StoredMatch, stamp: Stamp) -> None:
         raise Conflict("stale")
 
 
-def _saved(old: StoredMatch, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
+def _session_for(wanted: Placement, sessions: Sequence[Session], watch_id: str) -> Session:
+    """An import or a join may have given the session another number."""
+    alike = [s for s in sessions if (s.origin, s.started_at) == (wanted.origin, wanted.started_at)]
+    number = max(each.number for each in sessions) + 1
+    added = wanted._replace(number=number).as_session(watch_id)
+    return max(alike, key=lambda each: each.number == wanted.number, default=added)
+
+
+def _saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
     line = Change(
         stamp.id, old.version + 1, stamp.at, stamp.actor, edit.kind, edit.number, target=edit.target
     )
@@ -120,6 +157,7 @@ def _saved(old: StoredMatch, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
     new = replace(
         old,
         play=play,
+        session=session,
         group=edit.group or old.group,
         version=line.version,
         changed_at=now,
@@ -127,6 +165,11 @@ def _saved(old: StoredMatch, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
     )
     before, after = _side(old, new, edit, line), _side(new, old, edit, line)
     after = replace(after, left_out=edit.left_out)
+    if edit.replaced:
+        before, after = replace(before, player=edit.replaced), replace(after, player=edit.player)
+    if edit.moves_to:
+        before = replace(before, session=Placement.of(old.session))
+        after = replace(after, session=Placement.of(session))
     return SaveMatch(new, replace(line, before=before, after=after))
 
 

@@ -79,7 +79,10 @@ def _reversed(match: StoredMatch, change: Change, kind: Kind, target: Target | N
     play = rewound(match.play, [change])
     has_round = change.before.round or change.after.round or change.replaces_rounds
     number = change.number if has_round else None
-    return Edit(kind, play, number, player=change.after.player, target=target)
+    edit = Edit(kind, play, number, player=change.after.player, target=target)
+    if change.before.player != change.after.player:
+        edit = replace(edit, player=change.before.player, replaced=change.after.player)
+    return replace(edit, moves_to=change.before.session)
 
 
 def rewound(play: SomeMatch, changes: Iterable[Change]) -> SomeMatch:

@@ -2,6 +2,7 @@
 
 from flask import url_for
 
+from scorekeeper.core.group.days import known_day
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.house_rules import values_of
 from scorekeeper.engine.verdict import Verdict
@@ -34,6 +35,7 @@ def watched_answer(match: StoredMatch) -> WatchedMatchShape:
         rules=values_of(play.table.rules),
         notes=play.table.notes,
         practice=play.table.practice,
+        date=day.isoformat() if (day := known_day(match.session)) else None,
         players=[names[player] for player in play.players],
         rounds=_rounds(match),
         next=None if play.over else _next_round(match),

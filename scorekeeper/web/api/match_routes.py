@@ -8,16 +8,18 @@ from pydantic import Field
 from scorekeeper.core.group.people import enrol
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent, MatchState
+from scorekeeper.core.match.put_right import SetDay, Substitute
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
-from scorekeeper.formats.group_codecs import MOST_OFFSET
+from scorekeeper.formats.log_codecs import MOST_OFFSET
 from scorekeeper.services import changes, matches, removal
 from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.routing import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogLineShape, LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.forms.fields import page_number
+from scorekeeper.web.forms.periods import typed_day
 from scorekeeper.web.plumbing import attachments
 from scorekeeper.web.plumbing.context import host, store
 from scorekeeper.web.plumbing.streams import open_stream
@@ -59,8 +61,14 @@ class TableBody(Body):
     ended: bool | None = None
     practice: bool | None = None
     notes: str | None = Field(None, description="The table's own rules, up to 500 characters.")
+    date: str | None = Field(None, description="The day that it was played, such as 2026-03-14.")
 
     def intent(self, state: MatchState) -> MatchIntent:
+        table = self._table_change(state)
+        day = typed_day(self.date or "", "date")
+        return SetDay(day, table) if day else table
+
+    def _table_change(self, state: MatchState) -> MatchIntent:
         people = clean_names(self.players or ())
         group, lineup = enrol(state.match.group, people)
         names, api = group.names, api_of(state.match.play.game)
@@ -80,6 +88,14 @@ class TableBody(Body):
         if self.starter is not None:
             steps.append(table_changes.GiveStart(find_player(names, self.starter, "starter")))
         return table_changes.ChangeTable(tuple(steps), tuple(people))
+
+
+class SubstitutionBody(Body):
+    player: str = Field(description="The one whom the match shows.")
+    was: str = Field(description="The one who played, who may be new to the group.")
+
+    def intent(self, state: MatchState) -> MatchIntent:
+        return Substitute(find_player(state.match.names, self.player, "player"), self.was)
 
 
 @operation("POST", "/matches", body=NewMatchBody, answer=MatchShape, statuses=(201, 200))
@@ -120,7 +136,13 @@ def restore_match(match_id: str) -> MatchShape:
 
 @operation("PATCH", "/matches/{match_id}", body=TableBody, answer=MatchShape)
 def change_table(match_id: str, body: TableBody) -> MatchShape:
-    """Change who plays, who deals or starts, or the rules; or end or reopen the match."""
+    """Change who plays, who deals or starts, the rules or the date; or end or reopen the match."""
+    return changed(match_id, body.intent)
+
+
+@operation("POST", "/matches/{match_id}/substitutions", body=SubstitutionBody, answer=MatchShape)
+def substitute(match_id: str, body: SubstitutionBody) -> MatchShape:
+    """Say that someone else played what stands under a name, in this match alone."""
     return changed(match_id, body.intent)
 
 

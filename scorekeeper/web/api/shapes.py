@@ -63,6 +63,7 @@ class WatchedMatchShape(TypedDict):
     version: int
     notes: str
     practice: bool
+    date: Annotated[str | None, about("The day that it was played. A sheet may not have said.")]
 
 
 class MatchShape(WatchedMatchShape):

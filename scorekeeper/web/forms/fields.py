@@ -10,8 +10,8 @@ from wtforms import Field, Form, StringField, ValidationError
 from scorekeeper.engine.codec import Codec
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Malformed
-from scorekeeper.formats.group_codecs import MOST_OFFSET
 from scorekeeper.formats.json_text import read_json
+from scorekeeper.formats.log_codecs import MOST_OFFSET
 from scorekeeper.formats.sheets.cells import read_number
 from scorekeeper.services.sender import Sender
 from scorekeeper.web.plumbing.context import known_groups, wants_json

@@ -2,9 +2,9 @@
 
 from flask import Response
 
+from scorekeeper.core.group.days import day_of
 from scorekeeper.formats.sheets.writer import match_workbook, write_sheet
 from scorekeeper.services import exports, matches
-from scorekeeper.services.history import day_of
 from scorekeeper.web.plumbing.context import store
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

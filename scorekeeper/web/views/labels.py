@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from scorekeeper.core.group.archive import IncomingSession
+from scorekeeper.core.group.days import local_time
 from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
-from scorekeeper.services.history import local_time
 from scorekeeper.wording.phrases import listed
 
 _MOST_NAMES = 5

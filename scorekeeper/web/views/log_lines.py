@@ -14,6 +14,7 @@ from scorekeeper.services import changes
 from scorekeeper.web.forms.rule_fields import changed_setting
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.labels import session_day
 from scorekeeper.wording import explain
 
 _HEADLINES = {
@@ -33,6 +34,7 @@ _TARGETS = {
     Kind.DELETE: "target_delete",
     Kind.RENAME: "target_rename",
     Kind.SETTLE: "target_settle",
+    Kind.SUBSTITUTE: "target_substitute",
 }
 _DEVICES = {"phone": "by_phone", "api": "by_api", "import": "by_import"}
 _SELF_EVIDENT = (Kind.START, Kind.IMPORT, Kind.ADD)
@@ -65,7 +67,7 @@ class Recent(NamedTuple):
 def log_line(match: StoredMatch, change: Change) -> LogLine:
     pages = pages_of(match)
     entries = [pages.logged_entry(side) for side in (change.before, change.after)]
-    if change.kind in (Kind.MERGE, Kind.IMPORT):
+    if change.kind in (Kind.MERGE, Kind.IMPORT) or change.replaces_rounds:
         entries = [None, None]
     before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
     if change.kind is Kind.SETTLE:
@@ -115,6 +117,8 @@ def _notes(match: StoredMatch, change: Change) -> list[Note]:
         return [note("log_rename", old=before.name[p], new=name) for p, name in after.name.items()]
     if change.kind is Kind.TABLE:
         return list(_table_notes(match, change)) or [note("log_table")]
+    if change.kind is Kind.SUBSTITUTE:
+        return [note("log_substitute", player=after.player, other=before.player)]
     if change.kind is Kind.MERGE and after.player:
         return [note("log_unmerge")]
     if change.kind is Kind.IMPORT and change.version > 1:
@@ -149,6 +153,8 @@ def _target(match: StoredMatch, change: Change | None) -> Note:
         return note("target_unknown")
     if change.kind in _TARGETS:
         return _about_round(_TARGETS[change.kind], match, change)
+    if change.after.session:
+        return note("target_day")
     joined, left = _comings_and_goings(change)
     if joined and not left:
         return note("target_joined", players=joined)
@@ -170,6 +176,8 @@ def _comings_and_goings(change: Change) -> tuple[list[str], list[str]]:
 def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
     before, after = change.before.table, change.after.table
     joined, left = _comings_and_goings(change)
+    if change.after.session:
+        yield note("log_day", day=session_day(change.after.session.as_session()))
     if joined:
         yield note("log_joined", players=joined)
     if left:

@@ -51,8 +51,8 @@ def open_file(
     document = parsed(text)
     if not bg_stats.is_bg_stats(document):
         return Opened(answers, export=document, notes=notes)
-    grids, left_out = bg_stats.read_plays(document)
-    answers = replace(answers, game=None, scores=answers.scores or "points")
+    grids, left_out = bg_stats.read_plays(document, answers.game, answers.sheets)
+    answers = replace(answers, scores=answers.scores or "points")
     return _with_readings(grids, answers, [*notes, *left_out])
 
 

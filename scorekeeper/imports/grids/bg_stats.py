@@ -1,28 +1,34 @@
 """A BG Stats export, as a grid for each of our games, with a row for each score."""
 
-import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from scorekeeper.core.names import clean_names
 from scorekeeper.engine.codec import Json
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import MAX_POINTS
-from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, note
+from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.dates import looks_like_date
 from scorekeeper.formats.sheets.style import style_of
+from scorekeeper.imports.grids import bg_scores
 from scorekeeper.imports.grids.grid import Grid, Row, tidy_row
-from scorekeeper.registry import GAMES
+from scorekeeper.registry import GAMES, game_named
 
 _HEADINGS = ["Date", "MatchId", "Player", "Score"]
-_TERM = re.compile(r"\+?(-?[0-9]{1,9})(?:\.0+)?")
-_SUM = re.compile(r"[+-]?[0-9.]+(?:(?:\+-?|-)[0-9.]+)*")
-_LONGEST_SUM = 1000
+_MOST_TITLES = 30
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 
 
 class Plays(NamedTuple):
     grids: list[Grid]
+    """Each is named by the title that the export has for its game."""
     notes: list[Note]
+
+
+class _LeftOut(Exception):
+    """Its argument is the code of the reason."""
 
 
 def is_bg_stats(document: Json) -> bool:
@@ -31,30 +37,50 @@ def is_bg_stats(document: Json) -> bool:
     )
 
 
-def read_plays(document: Json) -> Plays:
+def read_plays(document: Json, game_key: str | None, chosen: Sequence[str]) -> Plays:
+    """`chosen` and `game_key` say which other titles stand for which of our games."""
     names, titles = _names(document["players"]), _names(document["games"])
-    ours = {
-        key: game
-        for key, title in titles.items()
-        for game in GAMES.values()
-        if game.title.casefold() in title.casefold()
-    }
-    rows: dict[SomeGame, list[Row]] = {}
-    left_out: Counter[str] = Counter()
     plays = [play for play in document["plays"] if isinstance(play, dict)]
+    played = Counter(titles.get(str(play.get("gameRefId"))) for play in plays)
+    ours = _our_games([title for title, _ in played.most_common() if title], game_key, chosen)
+    rows: dict[str, list[Row]] = {}
+    left_out: Counter[str] = Counter()
     for number, play in enumerate(sorted(plays, key=lambda each: str(each.get("playDate")))):
-        game = ours.get(str(play.get("gameRefId")))
-        if game is None or play.get("ignored") or play.get("usesTeams"):
-            left_out["other" if game is None else "ignored"] += 1
-        elif lines := _lines(game, play, number, names):
-            own = rows.setdefault(game, [Row(1, _HEADINGS)])
-            own += [tidy_row(row, line) for row, line in enumerate(lines, start=len(own) + 1)]
+        title = titles.get(str(play.get("gameRefId")), "")
+        try:
+            lines = _lines(ours.get(title), play, number, names)
+        except _LeftOut as reason:
+            left_out[str(reason)] += 1
         else:
-            left_out["unscored"] += 1
+            own = rows.setdefault(title, [Row(1, _HEADINGS)])
+            own += [tidy_row(row, line) for row, line in enumerate(lines, start=len(own) + 1)]
+    notes = [note(reason, count=count) for reason, count in left_out.items()]
     if not rows:
+        causes = [each for each in notes if each.code != "plays_other"]
+        if causes:
+            raise Impossible("plays_all_left_out", cause=causes[0])
         raise Impossible("plays_none", games=[game.title for game in GAMES.values()])
-    notes = [note(f"plays_{lack}", count=count) for lack, count in left_out.items()]
-    return Plays([Grid(own, game.title) for game, own in rows.items()], notes)
+    return Plays([Grid(own, title, game=ours[title].key) for title, own in rows.items()], notes)
+
+
+def _our_games(
+    titles: list[str], game_key: str | None, chosen: Sequence[str]
+) -> dict[str, SomeGame]:
+    ours = {
+        title: game
+        for title in titles
+        for game in GAMES.values()
+        if labels.mentions(title, game.title)
+    }
+    others = [title for title in titles if title not in ours]
+    wanted = [title for title in others if title in chosen]
+    if not wanted and (ours or not others):
+        return ours
+    if not wanted and len(others) > 1:
+        raise Ambiguous("plays_which", field="sheet", titles=others[:_MOST_TITLES])
+    if game_key is None:
+        raise Ambiguous("plays_of_which_game", field="game", titles=wanted or others)
+    return ours | dict.fromkeys(wanted or others, game_named(game_key))
 
 
 def _names(items: list[Json]) -> dict[str, str]:
@@ -62,22 +88,22 @@ def _names(items: list[Json]) -> dict[str, str]:
     return {str(each.get("id")): str(each["name"]) for each in named}
 
 
-def _lines(game: SomeGame, play: Json, number: int, names: dict[str, str]) -> list[list[str]]:
-    """The grid's lines for one play, or none if the play cannot be scored."""
-    style, day = style_of(game), str(play.get("playDate"))
-    try:
-        scores = play["playerScores"]
-        players = clean_names(names[str(each["playerRefId"])] for each in scores)
-        rounds = _places(scores) if style.holds_places else _rounds(scores)
-        game.check_lineup(style.rules(len(players)), len(players))
-        for marks in rounds:
-            style.entry(dict(zip(players, marks, strict=True)), {})
-    except (Problem, LookupError, TypeError, ValueError, AttributeError):
-        return []
-    if not looks_like_date(day) or any(abs(m) > MAX_POINTS for marks in rounds for m in marks):
-        return []
+def _lines(
+    game: SomeGame | None, play: Json, number: int, names: Mapping[str, str]
+) -> list[list[str]]:
+    day = str(play.get("playDate"))
+    if game is None:
+        raise _LeftOut("plays_other")
+    if play.get("ignored"):
+        raise _LeftOut("plays_ignored")
+    if play.get("usesTeams"):
+        raise _LeftOut("plays_in_teams")
+    if not looks_like_date(day):
+        raise _LeftOut("plays_undated")
+    players = _players(game, play, names)
+    rounds = _rounds(game, play, players)
     # A play of places is one game, and an evening's games between the same people are a match.
-    label = " ".join(sorted(players)) if style.holds_places else str(number + 1)
+    label = " ".join(sorted(players)) if style_of(game).holds_places else str(number + 1)
     return [
         [day, label, player, str(mark)]
         for marks in rounds
@@ -85,21 +111,34 @@ def _lines(game: SomeGame, play: Json, number: int, names: dict[str, str]) -> li
     ]
 
 
-def _places(scores: list[Json]) -> list[list[int]]:
-    ranks = [int(each.get("rank") or 0) for each in scores]
-    return [ranks if all(ranks) else [sum(_terms(each["score"])) for each in scores]]
+def _players(game: SomeGame, play: Json, names: Mapping[str, str]) -> list[str]:
+    """Every guest has the same anonymous player's id, so the second is numbered."""
+    seen: Counter[str] = Counter()
+    typed = []
+    try:
+        for name in (names[str(each["playerRefId"])] for each in play["playerScores"]):
+            seen[name] += 1
+            typed.append(name if seen[name] == 1 else f"{name} {seen[name]}")
+        players = clean_names(typed)
+    except (Problem, *_MALFORMED) as error:
+        raise _LeftOut("plays_unnamed") from error
+    try:
+        game.check_lineup(style_of(game).rules(len(players)), len(players))
+    except Problem as problem:
+        raise _LeftOut("plays_wrong_size") from problem
+    return players
 
 
-def _rounds(scores: list[Json]) -> list[list[int]]:
-    """Reads sums such as `4+0+13` as rounds. If their lengths differ, only the totals count."""
-    terms = [_terms(each["score"]) for each in scores]
-    if len({len(each) for each in terms}) > 1:
-        return [list(map(sum, terms))]
-    return [list(marks) for marks in zip(*terms, strict=True)]
-
-
-def _terms(score: object) -> list[int]:
-    text = "".join(str(score).split()).replace("−", "-")
-    if len(text) > _LONGEST_SUM or not _SUM.fullmatch(text) or _TERM.sub("", text):
-        raise ValueError(text)
-    return [int(term) for term in _TERM.findall(text)]
+def _rounds(game: SomeGame, play: Json, players: list[str]) -> list[list[int]]:
+    style = style_of(game)
+    try:
+        rounds = bg_scores.places(play) if style.holds_places else bg_scores.rounds(play)
+        for marks in rounds:
+            style.entry(dict(zip(players, marks, strict=True)), {})
+    except bg_scores.Unscored as error:
+        raise _LeftOut("plays_unscored") from error
+    except (Problem, *_MALFORMED) as error:
+        raise _LeftOut("plays_unreadable") from error
+    if any(abs(mark) > MAX_POINTS for marks in rounds for mark in marks):
+        raise _LeftOut("plays_unreadable")
+    return rounds

@@ -34,6 +34,8 @@ class Grid:
     """Whether dashes are padded with spaces, which is how Excel's accounting format shows zero."""
     sources: list[int] = field(default_factory=list)
     """In a turned grid, the file's row that each column came from."""
+    game: str | None = None
+    """The game's key, where the file leaves no doubt."""
 
     def column_name(self, column: int, heading: str = "") -> str:
         place = str(self.sources[column]) if self.sources else letters(column)

@@ -31,6 +31,7 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _FIRST_LETTERS = re.compile(rb"\A[A-Za-z]{2}")
 """Hidden from chardet, which would take a sheet that begins with BM or MZ for another format."""
 _SEPARATORS = "\t;,|"
+_COMMENT = re.compile(r"\s*(?:#+(?: *$| +[^\s\d,;|]|[^\W\d])|//)(?!.*[\t|])")
 _SAMPLE_LINES = 100
 _MOST_SEPARATORS = 20_000
 
@@ -66,9 +67,20 @@ def split_rows(text: str) -> Grid:
     lines = text.split("\n")
     if declared := re.match(r'"?sep=([^\n"])"?', lines[0], re.IGNORECASE):
         return _split(lines[1:], declared[1])
-    sample = list(islice((line[:2000] for line in lines if line.strip()), _SAMPLE_LINES))
+    plain = (line[:2000] for line in lines if line.strip() and not _COMMENT.match(line))
+    sample = list(islice(plain, _SAMPLE_LINES))
     best = max(_SEPARATORS, key=lambda separator: _numbers_found(sample, separator))
-    return _split(lines, best if _numbers_found(sample, best) else _fallback(sample))
+    separator = best if _numbers_found(sample, best) else _fallback(sample)
+    pairs = zip(lines, [*lines[1:], ""], strict=True)
+    return _split(["" if _is_comment(*pair, separator) else pair[0] for pair in pairs], separator)
+
+
+def _is_comment(line: str, below: str, separator: str) -> bool:
+    """`# Ann Bo`, just above `1 20 7`, is the row of names."""
+    if not _COMMENT.match(line):
+        return False
+    own, others = (list(filter(None, each.split(separator))) for each in (line, below))
+    return not (len(own) == len(others) and _numbers_found([below], separator))
 
 
 def _fallback(sample: list[str]) -> str:

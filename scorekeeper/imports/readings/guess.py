@@ -37,7 +37,7 @@ def guess(grid: Grid, answers: Answers) -> Reading:
         notes += _notes(grid, span, strips)
     are_totals = len(players) > len(spans) and all(strip.is_total for strip in players)
     return Reading(
-        game=answers.game or _game(grid, spans[0], players),
+        game=grid.game or answers.game or _game(grid, spans[0], players),
         turned=turned,
         blocks=tuple(found),
         dashes=answers.dashes or ("zero" if _dash_is_zero(grid, players) else "sat_out"),

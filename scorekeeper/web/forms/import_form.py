@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from functools import cached_property
 
 from flask import request
 
@@ -34,12 +35,14 @@ class ImportForm(PlainForm):
     scores = TextField()
     blanks = TextField()
     dashes = TextField()
+    players = TextField()
     players_in = TextField()
     names_row = TextField(validators=[_is_a_row])
     last_row = TextField(validators=[_is_a_row])
     sheet = ListField()
     differences = TextField()
 
+    @cached_property
     def content(self) -> bytes:
         """The file to read: an upload, or else pasted text, or else the file that was kept."""
         upload = request.files.get("file")
@@ -66,11 +69,12 @@ class ImportForm(PlainForm):
         return data
 
     def options(self) -> service.Options:
-        self.check()
+        """A row that is no number is left to the guess, so that the sheet can still be shown."""
         answers = Answers(
             scores=self.scores.data or None,
             blanks=self.blanks.data or None,
             dashes=self.dashes.data or None,
+            players=self.players.data or None,
             players_in=self.players_in.data or None,
             sheets=tuple(self.sheet.data),
             names_row=whole_number(self.names_row.data),

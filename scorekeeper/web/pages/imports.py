@@ -1,18 +1,23 @@
 """The import page, which shows what it understood, and exactly what saving would do."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.group.archive import Incoming
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Conflict, Problem
-from scorekeeper.errors import Malformed
+from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.formats import hand_over
 from scorekeeper.formats.replica import mark
 from scorekeeper.imports import files, service
 from scorekeeper.imports.plan.additions import Plan
+from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.services import groups
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.import_form import ImportForm
@@ -20,6 +25,7 @@ from scorekeeper.web.pages import taking_over
 from scorekeeper.web.plumbing.context import host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.importing.import_page import Progress, import_page
+from scorekeeper.web.views.importing.questions import asked
 
 blueprint = Blueprint("imports", __name__)
 # An installed app has no address bar, so a link is pasted, often with words around it.
@@ -37,11 +43,13 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
         return redirect(request.script_root + link[1], 303)
     progress = Progress()
     problem: Problem | None = None
+    question = None
     if request.method == "POST":
         try:
-            data, options = form.content(), form.options()
+            data, options = form.content, form.options()
             opened = service.open_file(data, options)
             progress = Progress(opened)
+            form.check()
             incoming = files.understand(opened, service.today(store())).incoming
             if not (options.group_id or "shown" in request.form):  # nobody has chosen a group yet
                 options = _for_the_group_that_has_it(form, incoming, options)
@@ -52,8 +60,27 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
                 return _save(data, incoming, options, is_as_shown)
         except (*REFUSALS, Malformed) as refusal:
             problem = refusal
+            if not isinstance(refusal, Malformed | TooLarge) and form.kept.data:
+                progress = progress if progress.opened else Progress(_as_guessed(form))
+                question = asked(form, progress.opened, refusal, partial(_read_with, form))
     overviews = groups.overviews(store(), {form.group.data: None, **known_groups()})
-    return show(import_page(form, [each.group for each in overviews], progress, problem))
+    return show(import_page(form, [each.group for each in overviews], progress, problem, question))
+
+
+def _as_guessed(form: ImportForm) -> files.Opened | None:
+    """The file without the answers that it could not be opened with, so that they can be mended."""
+    with suppress(Problem):
+        return service.open_file(form.content, replace(form.options(), answers=Answers()))
+    return None
+
+
+def _read_with(form: ImportForm, answers: Mapping[str, str]) -> files.Understood:
+    sent = request.form.copy()
+    for name, value in answers.items():
+        sent[name] = value
+    tried = ImportForm(sent)
+    tried.file_name.data = form.file_name.data
+    return service.understand(form.content, tried.options(), service.today(store()))
 
 
 def _for_the_group_that_has_it(
@@ -66,12 +93,17 @@ def _for_the_group_that_has_it(
 
 
 def _promise(options: service.Options, plan: Plan) -> str:
-    """A hash of all that saving would do."""
+    """A hash of what saving would do. It leaves out the names, which are saved as typed."""
     steps = [
-        (action, twin and twin.own.tally, session.started_at, match.play.tally)
+        (action, twin and twin.own.tally, session.started_at, _numbers(match.play))
         for session, match, twin, action in plan.steps
     ]
-    return mark(options.group_id, plan.group.people, steps)
+    return mark(options.group_id, plan.known_people, steps)
+
+
+def _numbers(play: SomeMatch) -> object:
+    marks = [list(played.result.marks.values()) for played in play.rounds]
+    return play.game.key, sorted(play.scores.values()), marks
 
 
 def _save(

@@ -12,12 +12,8 @@ from scorekeeper.imports.files import Opened
 from scorekeeper.imports.plan.additions import Plan
 from scorekeeper.web.forms.import_form import ImportForm
 from scorekeeper.web.views.importing.plan_summary import PlanSummary, plan_summary
-from scorekeeper.web.views.importing.sheet_preview import (
-    Question,
-    SheetPreview,
-    questions,
-    sheet_preview,
-)
+from scorekeeper.web.views.importing.questions import Asked
+from scorekeeper.web.views.importing.sheet_preview import SheetPreview, sheet_preview
 from scorekeeper.web.views.navigation import history_url
 from scorekeeper.web.views.view import Page
 
@@ -44,7 +40,9 @@ class ImportPage(Page):
     pasted: str
     is_opened: bool
     promise: str
-    question: Question | None
+    carried: list[tuple[str, str]]
+    """Answers that have no field of their own on the page, to be sent again."""
+    question: Asked | None
     """Set when the problem is one that a tap can answer."""
     summary: PlanSummary | None
     preview: SheetPreview | None
@@ -53,7 +51,11 @@ class ImportPage(Page):
 
 
 def import_page(
-    form: ImportForm, groups: list[Group], progress: Progress, problem: Problem | None
+    form: ImportForm,
+    groups: list[Group],
+    progress: Progress,
+    problem: Problem | None,
+    question: Asked | None,
 ) -> ImportPage:
     opened, incoming, plan, promise = progress
     target = next((group for group in groups if group.id == form.group.data), None)
@@ -68,11 +70,23 @@ def import_page(
         groups=groups,
         target=target,
         pasted=form.pasted.data if len(form.pasted.data) < _LONGEST_SHOWN_PASTE else "",
-        is_opened=opened is not None,
+        is_opened=opened is not None or question is not None,
+        carried=_carried(form, opened, question),
         promise=promise,
-        question=questions(form).get(problem.field or "") if problem else None,
+        question=question,
         summary=summary,
         preview=sheet_preview(form, opened, problem, is_settled) if opened and has_sheets else None,
         can_save=is_settled and not is_all_known,
         needs_answers=not is_settled,
     )
+
+
+def _carried(
+    form: ImportForm, opened: Opened | None, question: Asked | None
+) -> list[tuple[str, str]]:
+    """A choice under “Change the columns” overrules `players`, so that needs no field."""
+    answers = [("players", form.players.data)]
+    if not (opened and len(opened.sheet_names) > 1):
+        answers += [("sheet", title) for title in form.sheet.data]
+    asked = question.field_name if question else None
+    return [(name, value) for name, value in answers if value and name != asked]

@@ -50,6 +50,8 @@ class PlanSummary(View):
     replaced: Amount
     rounds_before: int
     """How many rounds the replaced matches have in the group now."""
+    deleted: int
+    """How many of the file's matches come in as deleted."""
     kept: int
     newcomers: list[str]
     notes: list[Note]
@@ -63,7 +65,8 @@ class PlanSummary(View):
 def plan_summary(
     form: ImportForm, plan: Plan, incoming: Incoming, groups: list[Group], target: Group | None
 ) -> PlanSummary:
-    added, replaced = plan.having("add"), plan.having("replace")
+    added = [step for step in plan.having("add") if step.match.deleted_at is None]
+    replaced = plan.having("replace")
     saved = [*replaced, *added]
     samples = [Sample(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
     differences = [
@@ -83,6 +86,7 @@ def plan_summary(
         added=_amount([step.match.play for step in added]),
         replaced=_amount([step.match.play for step in replaced]),
         rounds_before=sum(step.twin.own.rounds for step in replaced if step.twin),
+        deleted=len(plan.having("add")) - len(added),
         kept=len(plan.having("keep")),
         newcomers=[person.name for person in plan.group.people[known_people:]],
         notes=incoming.notes,

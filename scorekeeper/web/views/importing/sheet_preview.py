@@ -1,6 +1,6 @@
 """How a score sheet was read, cut down to what a phone can show, with the fields that change it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.matches.sheet_reader import Sheet
 from scorekeeper.imports.readings.reading import Block, Column, Role
 from scorekeeper.registry import GAMES
-from scorekeeper.web.forms.fields import TextField
 from scorekeeper.web.forms.import_form import ImportForm
+from scorekeeper.web.views.importing.questions import Question, questions
 from scorekeeper.web.views.view import View
 
 _ROLE_LABELS = {
@@ -30,12 +30,6 @@ _ROLE_LABELS = {
 _MOST_BLOCKS, _MOST_COLUMNS = 3, 250
 _FIRST_ROWS, _LAST_ROWS, _TITLE_ROWS = 4, 2, 3
 _LONGEST_CELL, _LONGEST_HEADING = 24, 30
-
-
-class Question(NamedTuple):
-    legend: str
-    field: TextField
-    options: Mapping[str, str]
 
 
 class Heading(NamedTuple):
@@ -86,26 +80,11 @@ class SheetPreview(View):
     is_settled: bool
 
 
-def questions(form: ImportForm) -> dict[str, Question]:
-    """What the reader may have to ask about a sheet, by the name of the field that answers."""
-    scores = {"points": "Each round’s points", "running": "Running totals"}
-    gaps = {"sat_out": "Sat out", "zero": "0 points"}
-    dates = {"day_first": "1 February", "month_first": "January 2", "ignore": "Ignore the dates"}
-    asked = (
-        Question("The numbers are", form.scores, scores),
-        Question("A blank means", form.blanks, gaps),
-        Question("A dash means", form.dashes, gaps),
-        Question("01/02/2026 means", form.dates, dates),
-        Question("Each player has", form.players_in, {"columns": "A column", "rows": "A row"}),
-    )
-    return {question.field.name: question for question in asked}
-
-
 def sheet_preview(
     form: ImportForm, opened: Opened, problem: Problem | None, is_settled: bool
 ) -> SheetPreview:
     asked, layout = problem.field if problem else None, questions(form)
-    needs_mending = problem is not None and asked not in layout
+    needs_mending = problem is not None and asked not in (*layout, "players")
     names = opened.sheet_names if len(opened.sheet_names) > 1 else []
     blocks = [(sheet, block) for sheet in opened.sheets for block in sheet.reading.blocks]
     reading, rows = opened.sheets[0].reading, None

@@ -1,0 +1,107 @@
+"""What the reader asks about a file, and what each answer would give."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, cast
+
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.imports.files import Opened, Understood
+from scorekeeper.imports.readings.reading import CHOICES, Role
+from scorekeeper.registry import GAMES
+from scorekeeper.web.forms.fields import TextField
+from scorekeeper.web.forms.import_form import ImportForm
+from scorekeeper.wording import explain
+
+TryAnswers = Callable[[Mapping[str, str]], Understood]
+"""Reads the file with these further answers, by field."""
+
+
+class Question(NamedTuple):
+    legend: str
+    field: TextField
+    options: Mapping[str, str]
+
+
+class Outcome(NamedTuple):
+    matches: int
+    rounds: int
+    totals: dict[str, int]
+    """Those of the first match, by name."""
+
+
+class Answer(NamedTuple):
+    value: str
+    label: str
+    outcome: Outcome | None
+    refusal: str = ""
+
+
+class Asked(NamedTuple):
+    legend: str
+    field_name: str
+    answers: list[Answer]
+
+
+def questions(form: ImportForm) -> dict[str, Question]:
+    """What may be said of any sheet, by the name of the field that answers."""
+    scores = {"points": "Each round’s points", "running": "Running totals"}
+    gaps = {"sat_out": "Sat out", "zero": "0 points"}
+    dates = {"day_first": "1 February", "month_first": "January 2", "ignore": "Ignore the dates"}
+    asked = (
+        Question("The numbers are", form.scores, scores),
+        Question("A blank means", form.blanks, gaps),
+        Question("A dash means", form.dashes, gaps),
+        Question("01/02/2026 means", form.dates, dates),
+        Question("Each player has", form.players_in, {"columns": "A column", "rows": "A row"}),
+    )
+    return {question.field.name: question for question in asked}
+
+
+def asked(
+    form: ImportForm, opened: Opened | None, problem: Problem, read: TryAnswers
+) -> Asked | None:
+    """None for a problem that no tap can answer."""
+    name = problem.field or ""
+    titles = cast(list[str], problem.note.values.get("titles", []))
+    if question := questions(form).get(name):
+        legend, options = question.legend, question.options
+    elif name == "players" and opened and opened.sheets:
+        legend, options = "The scores are under", _sets_of_players(opened)
+    elif name == "sheet" and titles:
+        legend, options = "The title", {title: title for title in titles}
+    elif name == "game" and titles:
+        legend, options = "The game", {key: game.title for key, game in GAMES.items()}
+    else:
+        return None
+    return Asked(legend, name, [_answer(name, *option, read) for option in options.items()])
+
+
+def _sets_of_players(opened: Opened) -> dict[str, str]:
+    readings = [sheet.reading for sheet in opened.sheets]
+    columns = [column for each in readings for block in each.blocks for column in block.columns]
+    doubtful = list(dict.fromkeys(heading for each in readings for heading in each.doubtful))
+    scored = (each.heading for each in columns if each.role in (Role.PLAYER, Role.SCORE))
+    sure = [heading for heading in dict.fromkeys(scored) if heading not in doubtful]
+    if any(each.role is Role.NAME for each in columns):
+        sets = [[heading] for heading in (*sure, *doubtful)]
+    else:
+        sets = [sure, [*sure, *doubtful]]
+    return {",".join(headings): ", ".join(headings) for headings in sets if headings}
+
+
+def _answer(name: str, value: str, label: str, read: TryAnswers) -> Answer:
+    """An answer may lead to another question. Its first choice then stands in."""
+    answers = {name: value}
+    while True:
+        try:
+            return Answer(value, label, _outcome(read(answers)))
+        except Problem as problem:
+            if problem.field not in CHOICES or problem.field in answers:
+                return Answer(value, label, None, "" if problem.field else explain(problem.note))
+            answers[problem.field] = CHOICES[problem.field][0]
+
+
+def _outcome(understood: Understood) -> Outcome:
+    plays = [match.play for session in understood.sessions for match in session.matches]
+    names = understood.incoming.names
+    totals = {names[player]: points for player, points in plays[0].scores.items()}
+    return Outcome(len(plays), sum(len(play.rounds) for play in plays), totals)

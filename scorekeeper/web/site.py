@@ -16,12 +16,14 @@ from scorekeeper.web.pages import (
     match_settings,
     merges,
     new_match,
+    put_right,
     referee,
     removal,
     rules,
     scoreboard,
     sharing,
     static_files,
+    taking_back,
     taking_over,
     waiting_rounds,
 )
@@ -44,6 +46,8 @@ _PAGES = (
     scoreboard,
     sharing,
     match_settings,
+    put_right,
+    taking_back,
     taking_over,
     waiting_rounds,
 )

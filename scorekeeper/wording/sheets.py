@@ -29,8 +29,16 @@ SENTENCES = {
     "sheet_no_year": "Some dates have no year. The latest of them is taken to be in {year}.",
     "plays_none": "This BG Stats export has no scored play of {games:or}.",
     "plays_other": "Left out: {count:count=play} of other games.",
-    "plays_ignored": "Left out: {count:count=play} in teams, or marked to be ignored.",
-    "plays_unscored": "Left out: {count:count=play} with a date, name or score missing.",
+    "plays_which": "No play here is of our games. Which of these titles is one? {titles:or}.",
+    "plays_of_which_game": "Which of our games is {titles:and}?",
+    "plays_all_left_out": "No play in this BG Stats export can be read. {cause}",
+    "plays_ignored": "Left out: {count:count=play} marked to be ignored.",
+    "plays_in_teams": "Left out: {count:count=play} in teams.",
+    "plays_undated": "Left out: {count:count=play} with no date.",
+    "plays_unnamed": "Left out: {count:count=play} with a name that is missing or cannot be used.",
+    "plays_wrong_size": "Left out: {count:count=play} with too few players, or too many.",
+    "plays_unscored": "Left out: {count:count=play} in which a player has no score.",
+    "plays_unreadable": "Left out: {count:count=play} with a score or a place that cannot be.",
     "sheet_no_header": "No row of names was found above the scores. "
     "A sheet needs a column for each player, with the name at the top.",
     "sheet_no_rounds": "There are no scores below the names in row {row}.",
@@ -79,8 +87,8 @@ SENTENCES = {
     "import_taken_already": "That import has been taken back already, perhaps on another phone.",
     "import_here_again": "The group has these matches again, so bringing them back would count "
     "them twice. Restore any that are missing from “Recently deleted”.",
-    "import_look_again": "Something has changed, so nothing was saved. Look again, and then save.",
-    "done_take_back": "The import is taken back. Its matches are under “Recently deleted”.",
+    "import_look_again": "The scores or the group have changed since they were shown, so nothing "
+    "was saved yet. Look again, and then save.",
     "import_all_known": "The group already has everything in this file, so nothing was added.",
     "sheet_sat_out": "{name} has no score in {count:count=round}, and counts as not playing then.",
     "sheet_encoding": "The file is not UTF-8, and was read as “{encoding}”. "

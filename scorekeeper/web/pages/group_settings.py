@@ -6,11 +6,11 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.group.seasons import AddSeason, RemoveSeason
 from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.errors import NeedsServer
-from scorekeeper.imports import service
 from scorekeeper.services import groups, history
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.group_forms import SettingsForm
 from scorekeeper.web.forms.periods import typed_day
+from scorekeeper.web.pages.taking_back import take_back
 from scorekeeper.web.plumbing.context import forget, host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.group.settings_pages import settings_page
@@ -36,6 +36,8 @@ def _apply(group_id: str, form: SettingsForm) -> str:
     action = form.action.data
     if action == "links":
         return _replace_links(group_id)
+    if action == "take_back":
+        return take_back(group_id, form.taken.data)
     if action in ("delete", "forget"):
         return _leave(group_id, deletes=action == "delete")
     _change(group_id, form)
@@ -54,8 +56,6 @@ def _change(group_id: str, form: SettingsForm) -> None:
         groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "unmerge":
         groups.unmerge(store(), group_id, form.merge.data, sender())
-    elif action == "take_back":
-        service.take_back(store(), group_id, form.taken.data, sender())
     elif action == "season":
         day = typed_day(form.day.data) or history.whole(store(), group_id).today(store().clock())
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())

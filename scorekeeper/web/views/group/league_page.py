@@ -103,7 +103,7 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
     ]
     return LeaguePage(
         **period_fields(shown),
-        just_imported={record.id: record for record in whole.group.imports}.get(
+        just_imported={r.id: r for r in whole.group.imports if not r.taken_back}.get(
             asked.imported or ""
         ),
         game=game,

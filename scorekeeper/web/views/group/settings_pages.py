@@ -25,7 +25,6 @@ _CONFIRMATIONS = {
     "unmerge": note("done_unmerge"),
     "season": note("done_season"),
     "unseason": note("done_unseason"),
-    "take_back": note("done_take_back"),
     "absorb": note("done_absorb"),
 }
 

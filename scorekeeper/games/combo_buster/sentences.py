@@ -27,6 +27,11 @@ SENTENCES = {
     "no_bombs_in_this_game": "Only Combo Buster has bombs.",
     "no_cards_played": "Name at least one card.",
     "hint_plays": "Try four nines, 9999, pair of 8s, run 5 to 9, 10H or wild.",
+    "two_plays": "{text:quote} can mean {one}, or {other}. Which was it? Type those cards.",
+    "play_unfinished": "Which cards are in {text:quote}? Give the lowest and the highest, "
+    "as in run 5 to 9 or pairs 6 to 8, or the rank, as in four nines.",
+    "which_is_wild": "Both top cards are {rank:plural}, so it matters which card the wild stands "
+    "for. Type the cards one by one, or give the top card’s suit.",
     "too_many_threes": "Only three threes are ordinary, and two of those are red. "
     "Write the wild as 3S.",
     "table_is_no_play": "Check what is on the table. {cause}",
@@ -41,6 +46,8 @@ SENTENCES = {
     "bomb_cannot_end_there": "The top card of {kind:kind} cannot be {rank:a_rank}.",
     "suit_cannot_be_top": "That suit cannot be the highest in {kind:kind}.",
     "bombs_share_cards": "One deck cannot make both: together they need too many {ranks:ranks}.",
+    "bombs_share_suits": "One deck cannot make both with those top cards. "
+    "It has each card once, and one wild.",
     "trick_seats": "A trick has two to four players who hold cards, each named once.",
     "too_many_moves": "A trick cannot have more than {most} moves.",
     "out_by_knocking": "{player:name} cannot go out by knocking.",

@@ -4,6 +4,7 @@ from tests.support.api import Api, cases
 
 ROUTES = {
     "combo_buster_plays": "combo-buster",
+    "combo_buster_typed": "combo-buster",
     "cambio_rounds": "cambio",
     "cambio_disputes": "cambio",
 }

@@ -20,7 +20,7 @@ from scorekeeper.games.combo_buster.rules.deck import (
 )
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, STANDARD, Rules
 from scorekeeper.games.combo_buster.rules.plays import Play, readings
-from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.rules.spoken_plays import hides_the_wild, read_play_text
 
 TopSuits = Callable[[], set[tuple[str, str]]]
 """Finds every pair of suits that the top cards of a play and of the table could have."""
@@ -31,7 +31,10 @@ class PlayVerdict(Verdict):
     play: Play | None = None
     table: Play | None = None
     rungs: tuple[Play, ...] = ()
-    """On a ladder, the plays that the cards make, lowest first. `play` is the last."""
+    """On a ladder, the plays that the cards make, lowest first.
+
+    `play` is the last of them, or the first that is too low.
+    """
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def judge(
     situation = Situation(opening, ladder, knocked)
     top = read_table(lying, table_wild_as, rules) if lying else None
     verdict = judge_cards(cards, declared, top, situation, rules)
+    _check_the_wild_is_placed(verdict, play, table or "")
     in_question = {
         "triples": _is_triple(cards) or (top and top.shape == "triple"),
         "bomb_after_knock": knocked,
@@ -75,6 +79,14 @@ def judge(
         rules,
     )
     return replace(verdict, depends_on=depends_on) if depends_on else verdict
+
+
+def _check_the_wild_is_placed(verdict: PlayVerdict, play: str, table: str) -> None:
+    """The side that lost on suits would have won with its wild on top, so that cannot be open."""
+    decider = verdict.note.values.get("decider")
+    field, loser = ("table", table) if verdict.legal else ("play", play)
+    if isinstance(decider, Note) and decider.code.startswith("suit_") and hides_the_wild(loser):
+        raise Ambiguous("which_is_wild", rule="B4", field=field, rank=decider.values["rank"])
 
 
 def reversing(
@@ -181,8 +193,9 @@ def _climb(
             if low is None
             else note("rung_too_low", rungs=rungs, cause=low.note)
         )
+        deciding = rungs[-1] if low is None else low.play
         verdict = PlayVerdict(
-            low is None, "B13", reason, play=rungs[-1], table=table, rungs=tuple(rungs)
+            low is None, "B13", reason, play=deciding, table=table, rungs=tuple(rungs)
         )
         if verdict.legal:
             return verdict

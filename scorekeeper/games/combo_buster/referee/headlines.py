@@ -5,7 +5,7 @@ from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
 from scorekeeper.games.combo_buster.referee.play_names import is_plural, kind_name, play_phrase
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.plays import Play
-from scorekeeper.wording.phrases import a_card, capital
+from scorekeeper.wording.phrases import SUIT_WORDS, a_card, capital
 
 
 def headline(verdict: PlayVerdict | TrickVerdict) -> Note:
@@ -21,7 +21,7 @@ def headline(verdict: PlayVerdict | TrickVerdict) -> Note:
     mine, theirs = _named(play, table), _named(table, play)
     verbs = ("beat", "do not beat") if is_plural(play) else ("beats", "does not beat")
     if mine == theirs:
-        theirs = "the table’s"
+        mine, theirs = mine + _top_suit(play), theirs + _top_suit(table)
     return note("says_beats", mine=capital(mine), verb=verbs[not verdict.legal], theirs=theirs)
 
 
@@ -32,6 +32,13 @@ def _named(play: Play, other: Play) -> str:
     if play.kind.size == 1 and not play.wild_on_top:
         return a_card(play.top_card)
     return play_phrase(play)
+
+
+def _top_suit(play: Play) -> str:
+    if play.wild_on_top:
+        return " with the wild"
+    suit = play.top_card.suit if play.top_card.is_exact else None
+    return f" with the {SUIT_WORDS[suit].removesuffix('s')}" if suit else ""
 
 
 def _of_trick(verdict: TrickVerdict) -> Note:

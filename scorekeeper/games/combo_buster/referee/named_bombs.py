@@ -1,7 +1,8 @@
 """Compares two bombs given by kind and top rank, without their cards."""
 
 from collections import Counter
-from itertools import product
+from collections.abc import Iterator
+from itertools import combinations, product
 from typing import NamedTuple
 
 from scorekeeper.engine.cards import Card
@@ -15,6 +16,7 @@ from scorekeeper.games.combo_buster.rules.deck import (
     TWO,
     WILD,
     WILD_SUIT,
+    possible_suits,
 )
 from scorekeeper.games.combo_buster.rules.plays import Kind, Play
 
@@ -69,28 +71,54 @@ def as_laid(bomb: NamedBomb) -> Play:
 def judge_named(played: NamedBomb, lying: NamedBomb) -> PlayVerdict:
     table, play = as_play(lying, "table"), as_play(played, "play")
     _check_one_deck(play, table)
+    pairs = {
+        (mine, theirs)
+        for mine, theirs in _top_suits_in_one_deck(play, table)
+        if mine in _suits(played) and theirs in _suits(lying)
+    }
+    if not pairs:
+        raise Impossible("bombs_share_suits", rule="B9", field="play")
+    return compare(play, table, lambda: pairs)
 
-    def suit_pairs() -> set[tuple[str, str]]:
-        pairs = {(a, b) for a, b in product(_suits(played), _suits(lying)) if a != b}
-        if not pairs:
-            suit = _suits(played)
-            card = WILD if suit == WILD_SUIT else Card(played.rank, suit)
-            raise Impossible("card_repeated", rule="B9", field="play", kind=card, seen=2, held=1)
-        return pairs
 
-    return compare(play, table, suit_pairs)
+def _top_suits_in_one_deck(play: Play, table: Play) -> Iterator[tuple[str, str]]:
+    """Every pair of top suits with which one deck can make both bombs."""
+    sides = (play, table)
+    wild_places = [(side, height) for side in (0, 1) for height in _needs(sides[side])]
+    for place in (None, *(each for each in wild_places if each[1] != TWO)):
+        needs = [_needs(each) for each in sides]
+        if place:
+            needs[place[0]][place[1]] -= 1
+        if any(count > len(_ordinary(height)) for height, count in (needs[0] + needs[1]).items()):
+            continue
+        tops = [
+            [(WILD_SUIT,)]
+            if place == (side, each.height)
+            else list(combinations(_ordinary(each.height), each.kind.width))
+            for side, each in enumerate(sides)
+        ]
+        for mine, theirs in product(*tops):
+            if play.height != table.height or not set(mine) & set(theirs):
+                yield mine[-1], theirs[-1]
+
+
+def _needs(play: Play) -> Counter[int]:
+    """How many cards of each height a play holds."""
+    heights = range(play.height - play.kind.length + 1, play.height + 1)
+    return Counter(dict.fromkeys(heights, play.kind.width))
+
+
+def _ordinary(height: int) -> str:
+    return possible_suits(Card(RANK_ORDER[height]))
 
 
 def _suits(bomb: NamedBomb) -> str:
     return "".join(suit for suit in top_suits(bomb.kind, bomb.rank) if bomb.suit in (None, suit))
 
 
-def _check_one_deck(*plays: Play) -> None:
-    needed: Counter[int] = Counter()
-    for play in plays:
-        for height in range(play.height - play.kind.length + 1, play.height + 1):
-            needed[height] += play.kind.width
-    short = {height: count - (4 if height else 3) for height, count in needed.items()}
+def _check_one_deck(play: Play, table: Play) -> None:
+    needed = _needs(play) + _needs(table)
+    short = {height: count - len(_ordinary(height)) for height, count in needed.items()}
     lacking = {height: count for height, count in short.items() if count > 0}
     if sum(lacking.values()) > 1 or TWO in lacking:  # the wild can make up one card
         ranks = [RANK_ORDER[height] for height in sorted(lacking)]

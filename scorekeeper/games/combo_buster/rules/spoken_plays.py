@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from scorekeeper.engine.cards import Card
+from scorekeeper.engine.cards import Card, find_excess, write_cards
 from scorekeeper.engine.notation import MAX_CARDS_TEXT, read_cards, read_rank
-from scorekeeper.engine.verdict import Unreadable, note
+from scorekeeper.engine.verdict import Ambiguous, Unreadable, note
 from scorekeeper.games.combo_buster.rules.deck import ACE, HEIGHT, RANK_ORDER, WILD
+from scorekeeper.games.combo_buster.rules.plays import readings
 
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {word: number for number, word in enumerate(_NUMBERS.split(), start=1)}
@@ -15,45 +17,91 @@ _SETS = {"single": 1, "pair": 2, "triple": 3, "trip": 3, "quad": 4}
 _RANK_WORDS = "ace|deuce|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king"
 _RANK = rf"(?:10|[2-9tjqka]|{_RANK_WORDS})"
 _PARTS = {
-    "rank": rf"(?P<rank>{_RANK})(?:'?s|es)?",
+    "rank": rf"(?P<rank>{_RANK})(?P<plural>'?s|es)?",
+    "suit": "(?: ?(?:of )?(?P<suit>[cdh♠♣♦♥]|(?:spade|club|diamond|heart)s?)\ufe0f?)?",
     "count": rf"(?P<count>{'|'.join(_COUNTS)})",
     "set": rf"(?P<set>{'|'.join(_SETS)})s?",
     "words": _RANK_WORDS,
     "run": "(?:run|straight)",
     "to": "(?: (?:up )?(?:to|through) | ?[-–] ?)",
-    "low": rf"(?P<low>{_RANK})(?:'?s|es)?",
+    "low": rf"(?P<low>{_RANK})(?P<lows>'?s|es)?",
 }
 _SAYINGS = [
     re.compile(pattern.format(**_PARTS))
     for pattern in (
-        # A bare “4 9s” stays a four and the nine of spades.
-        r"(?P<width>two|three|four|five) (?P<rank>(?:10|[2-9tjqka])(?='?s))'?s",
+        r"(?P<width>[2-5]|two|three|four|five) (?P<rank>10|[2-9tjqka])'?s",
         "(?P<width>[2-5]|two|three|four|five) (?P<rank>{words})(?:'?s|es)",
         r"(?P<width>[2-5]|two|three|four|five) ?(?:x|×|of a kind,?) ?{rank}",
         "{set} (?:of )?{rank}",
-        "(?:{run} (?:from )?)?{low}{to}{rank}",
-        "(?:\\w+ )?{set} (?:from )?{low}{to}{rank}",
-        "{run} of {count} (?:up )?to {rank}",
-        "{count} {set} (?:up )?to {rank}",
+        "{run} of {count} (?:up )?to {rank}{suit}",
+        "(?:{run} (?:from |of )?)?{low}{to}{rank}{suit}",
+        "{count} {set} (?:up )?to {rank}{suit}",
+        "(?:\\w+ )?{set} (?:from )?{low}{to}{rank}{suit}",
     )
 ]
+_UNFINISHED = re.compile(
+    r"{run}(?: of| to| from)?(?: \w+)?|(?:{count} )?{set}|\w+ of a kind|bomb".format(**_PARTS)
+)
+_LENGTH_OR_START = re.compile("{run} of [3-9] to".format(**_PARTS))
+_SHAPE_WORD = re.compile("^(?:{run}|{set}) (?:of )?".format(**_PARTS))
 _RUN_TOGETHER = re.compile("(?:10|[2-9tjqka]){2,13}")
 _WILD = re.compile(r"\bwild(?: ?card)?\b")
+_WITH_WILD = re.compile(r",? \(?(?:with|using|including) (?:the |a )?wild(?: ?card)?\)?[.!?]?$")
 _SEPARATOR = re.compile(r"[,;+&\n]|\b(?:and|with|plus)\b")
 
 
 def read_play_text(text: str, field: str | None = None) -> tuple[Card, ...]:
-    """Reads a play, written as cards or as a saying such as `four nines`. Raises `Unreadable`."""
+    """Reads a play, written as cards or as a saying such as `four nines`.
+
+    Raises `Unreadable`, or `Ambiguous` where the words can mean more than one play.
+    """
     if len(text) > MAX_CARDS_TEXT:
         return read_cards(text, field)  # which refuses it
     try:
-        if not _SAYINGS[0].match(text.strip().lower()):
-            return read_cards(text, field)
+        written = read_cards(text, field)
     except Unreadable:
-        pass
-    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("kind,", "kind")
+        return _read_words(text, field)
+    if not any(_SAYINGS[0].fullmatch(part.strip()) for part in _SEPARATOR.split(_plain(text))):
+        return written
+    # “4 9s” is four nines, or a four and the nine of spades.
+    spoken = _read_words(text, field)
+    if not readings(spoken) or find_excess(spoken):
+        return written
+    if not readings(written) or not text.strip()[0].isdigit():
+        return spoken
+    if "S" in text:  # as the picker writes a spade
+        return written
+    if len(spoken) == len(written):
+        return spoken
+    raise _two_plays(text, written, spoken, field)
+
+
+def hides_the_wild(text: str) -> bool:
+    """Whether a saying such as `run 5 to 9 with wild` leaves open which card the wild is."""
+    plain = _plain(text)
+    if not _WITH_WILD.search(plain):
+        return False
+    said = _saying(_tidy(_WITH_WILD.sub("", plain)), None)
+    return len({card.rank for card in said}) > 1 and not said[-1].suit
+
+
+def _plain(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).lower().strip()
+    return plain.replace("’", "'").replace("kind,", "kind")
+
+
+def _tidy(phrase: str) -> str:
+    phrase = re.sub(r"\b(?:up )?to the\b", "up to", phrase)  # so `run of 4 to the 8` is a length
+    return " ".join(re.sub(r"\bthe\b", " ", phrase).split()).rstrip(".!?")
+
+
+def _read_words(text: str, field: str | None) -> tuple[Card, ...]:
+    plain = _plain(text)
     try:
-        return tuple(card for part in _SEPARATOR.split(plain) for card in _phrase(part, field))
+        return tuple(
+            _with_wild(plain, field)
+            or [card for part in _SEPARATOR.split(plain) for card in _phrase(part, field)]
+        )
     except Unreadable as problem:
         word = str(problem.note.values["text"])
         as_typed = re.search(re.escape(word), text, re.IGNORECASE)
@@ -61,19 +109,56 @@ def read_play_text(text: str, field: str | None = None) -> tuple[Card, ...]:
         raise Unreadable("unreadable_card", field=field, text=shown, hint=hint) from problem
 
 
+def _with_wild(plain: str, field: str | None) -> list[Card]:
+    """In `pair of 8s with wild` the wild is one of the pair. Other text gives no cards."""
+    said = _tidy(_WITH_WILD.sub("", plain))
+    cards = _saying(said, field) if _WITH_WILD.search(plain) else []
+    if len(cards) < 2 or WILD in cards:
+        return cards if WILD in cards else []
+    among = [cards[0], WILD, *cards[2:]]
+    only_counts = any(pattern.fullmatch(said) for pattern in _SAYINGS[:2])
+    if only_counts and readings(among):
+        raise _two_plays(plain, among, [*cards, WILD], field)
+    return among
+
+
 def _phrase(phrase: str, field: str | None) -> list[Card]:
     wilds = [WILD] * len(_WILD.findall(phrase))
-    said = " ".join(re.sub(r"\bthe\b", " ", _WILD.sub(" ", phrase)).split()).rstrip(".!?")
+    said = _tidy(_WILD.sub(" ", phrase))
     if wilds and said == "a":
         return wilds
+    if cards := _saying(said, field):
+        return cards + wilds
+    if _UNFINISHED.fullmatch(said.removeprefix("a ")) and not _is_one_word_of_cards(said):
+        raise Ambiguous("play_unfinished", rule="B1", field=field, text=said)
+    listed = re.sub(r"(?<=\w)[-–](?=\w)", " ", _SHAPE_WORD.sub("", said))
+    return [*read_cards(" ".join(map(_spaced, listed.split())), field), *wilds]
+
+
+def _is_one_word_of_cards(said: str) -> bool:
+    """As in `run 567`."""
+    last = said.split()[-1]
+    return bool(_RUN_TOGETHER.fullmatch(last)) and len(last) > 2
+
+
+def _saying(said: str, field: str | None) -> list[Card]:
+    """The cards that a whole phrase stands for, or none if the phrase is no saying."""
     saying = said.removeprefix("a ")
     if saying == "dragon":
         return [Card(rank) for rank in RANK_ORDER[: ACE + 1]]
-    for pattern in _SAYINGS:
-        if (found := pattern.fullmatch(saying)) and (cards := _cards(found.groupdict())):
-            return cards + wilds
-    words = [_spaced(word) for word in re.sub(r"(?<=\w)[-–](?=\w)", " ", said).split()]
-    return [*read_cards(" ".join(words), field), *wilds]
+    found = (pattern.fullmatch(saying) for pattern in _SAYINGS)
+    meanings = [cards for each in found if each and (cards := _cards(each.groupdict()))]
+    plays = [cards for cards in meanings if readings(cards)]
+    if _LENGTH_OR_START.match(saying) and plays and plays[0] != plays[-1]:
+        raise _two_plays(said, plays[0], plays[-1], field)
+    return next(iter(plays or meanings), [])
+
+
+def _two_plays(
+    text: str, first: Sequence[Card], second: Sequence[Card], field: str | None
+) -> Ambiguous:
+    one, other = (write_cards(cards).replace(str(WILD), "wild") for cards in (first, second))
+    return Ambiguous("two_plays", field=field, text=text.strip(), one=one, other=other)
 
 
 def _spaced(word: str) -> str:
@@ -88,9 +173,13 @@ def _cards(said: dict[str, str]) -> list[Card]:
         if "low" in said
         else top + 1 - _COUNTS[said.get("count", "1")]
     )
-    if not 0 <= low <= top:
+    if not 0 <= low <= top or (low == top and "low" in said):  # `8-8` is no range
         return []
     cards = [Card(rank) for rank in RANK_ORDER[low : top + 1] for _ in range(width)]
     if low == top and width == (4 if top == 0 else 5):  # only the wild can make that many
         cards[-1] = WILD
+    # A run has one top card, so the s of `run 7 to 9s` is its suit.
+    is_spade = width == 1 and said.get("plural") == "s" and len(said["rank"]) <= 2
+    if suit := said.get("suit") or ("s" if is_spade and not said.get("lows") else ""):
+        (cards[-1],) = read_cards(f"{said['rank']} {suit}")
     return cards

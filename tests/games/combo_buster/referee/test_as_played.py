@@ -85,7 +85,7 @@ def test_b11_such_a_bomb_waits_its_turn_and_is_too_late_once_the_trick_is_won():
         ("Four nines", "9 9 9 9"),
         ("9999", "9 9 9 9"),
         ("four 9s", "9 9 9 9"),
-        ("4 9s", "4 9S"),
+        ("4 9s", "9 9 9 9"),
         ("four threes", "3 3 3 3S"),
         ("a pair of 8’s", "8 8"),
         ("two sixes", "6 6"),

@@ -1,0 +1,73 @@
+"""Words, ladders and named bombs that invite a confident wrong answer."""
+
+import pytest
+
+from scorekeeper.engine import Ambiguous, Impossible
+from scorekeeper.engine.cards import write_cards
+from scorekeeper.engine.combo_buster import judge
+from scorekeeper.games.combo_buster.referee.headlines import headline
+from scorekeeper.games.combo_buster.referee.named_bombs import NamedBomb, judge_named
+from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.web.dispute_form import KINDS
+from scorekeeper.wording import explain
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        ("4 9s", "9 9 9 9"),
+        ("2 5s, 2 6s, 2 7s", "5 5 6 6 7 7"),
+        ("4 3S", "4 3S"),
+        ("5 3s", "5 3S"),
+        ("8-8", "8 8"),
+        ("run 5 to 9 with wild", "5 3S 7 8 9"),
+        ("Pair of 8s with the wild", "8 3S"),
+        ("pair of 8s and the wild", "8 8 3S"),
+        ("5 6 with wild", "5 6 3S"),
+        ("run 7 to 9D", "7 8 9D"),
+        ("run 7 to 9S", "7 8 9S"),
+        ("straight 7-9 of hearts", "7 8 9H"),
+        ("pairs 6s to 8s", "6 6 7 7 8 8"),
+        ("run 5 6 7♦", "5 6 7D"),
+        ("run 567", "5 6 7"),
+    ],
+)
+def test_a_play_is_read_as_it_is_said(typed, cards):
+    assert write_cards(read_play_text(typed)) == cards
+
+
+@pytest.mark.parametrize(
+    ("play", "table", "question"),
+    [
+        ("4 4s", "", "can mean 4 4S, or 4 4 4 4"),
+        ("three nines with wild", "", "can mean 9 wild 9, or 9 9 9 wild"),
+        ("run of 4 to 8", "", "can mean 5 6 7 8, or 4 5 6 7 8"),
+        ("run of 9", "", "Which cards"),
+        ("three pairs", "", "Which cards"),
+        ("run 7 to 9 with wild", "7 8 9H", "which card the wild stands for"),
+    ],
+)
+def test_words_that_leave_the_play_open_get_a_question(play, table, question):
+    with pytest.raises(Ambiguous) as asked:
+        judge(play, table)
+    assert question in explain(asked.value)
+
+
+def test_a_headline_names_the_rung_at_fault_and_both_plays():
+    assert explain(headline(judge("6 6 J J", "8 8", ladder=True))).startswith("A pair of sixes")
+    assert explain(headline(judge("8S 8H", "8C 8D"))) == (
+        "A pair of eights with the heart beats a pair of eights with the diamond"
+    )
+
+
+@pytest.mark.parametrize(
+    ("played", "lying"),
+    [
+        (("five-5", "4", None), ("run-10", "A", "W")),
+        (("four-4", "J", "H"), ("run-9", "J", "D")),
+        (("pair_run-6", "9", "C"), ("pair_run-6", "9", "D")),
+    ],
+)
+def test_named_bombs_must_come_from_one_deck(played, lying):
+    with pytest.raises(Impossible, match="bombs_share"):
+        judge_named(*(NamedBomb(KINDS[kind], rank, suit) for kind, rank, suit in (played, lying)))

@@ -19,11 +19,8 @@ from scorekeeper.device.session import RecordSessions
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.web.plumbing import errors
-from scorekeeper.web.plumbing.context import host
+from scorekeeper.web.plumbing.context import NEEDS, host
 from scorekeeper.web.site import create_site
-
-NEEDS = "Scorekeeper-Needs"
-"""Tells the worker to try the `server`, to `find` an id there, or to fetch the `later` part."""
 
 
 class Answer(NamedTuple):

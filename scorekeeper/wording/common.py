@@ -156,13 +156,12 @@ SENTENCES = {
     "choice_in_this_match": "Keep it in this match",
     "waits_for_round": "It goes in once {word} {number} is complete.",
     # On the phone
-    "server_for_sharing": "Sharing a link needs the server, which is out of reach just now.",
     "server_for_links": "Replacing the links needs the server, which is out of reach just now.",
     "server_for_deleting": "Deleting a group needs the server, which is out of reach just now.",
     "still_fetching": "This phone has not yet fetched the part that reads and writes files. "
     "Try again when it has a signal.",
-    "no_server": "This Scorekeeper has no server, so it has no links to share. To move a group to "
-    "another phone, save a backup under History, Group.",
+    "no_server": "This Scorekeeper has no server, so a group lives on this phone alone. "
+    "To move a group to another phone, save a backup under History, Group.",
     # Requests
     "not_found": "There is nothing at this link. It may be mistyped, or the group may have "
     "replaced its links or deleted itself.",

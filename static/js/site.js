@@ -92,7 +92,7 @@ if (recall("outbox")?.length) {
   const notice = element("p", { class: "notice stack", role: "status" }, link, discard);
   const show = () => {
     const entry = outbox.entries().find(({ reference, sent }) => reference !== here && !sent);
-    notice.hidden = !entry;
+    notice.hidden = !entry || Boolean(byId("settling"));
     // If its link has ended, there is no scoreboard left to discard it from.
     discard.hidden = entry?.refusal?.status !== 404;
     discard.onclick = () => outbox.drop(entry.key);

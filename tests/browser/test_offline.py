@@ -97,7 +97,7 @@ def test_an_evening_in_flight_mode_syncs_to_what_it_would_have_been_online(
     begin_an_evening(phone)
     phone.sees("4 to sync")
     phone.press("Share")
-    phone.sees("Sharing a link needs the server")
+    phone.sees("Scan to take over this match")
     phone = lasting_phone(server.url)
     group = end_the_evening(phone)
     phone.open("/referee?mode=type&table=8+8").page.fill("[name=play]", "9 9")
@@ -152,6 +152,7 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     bo.enter_totals(4, 12, 7)
     expect(tab.locator("#stage")).to_contain_text("Round 5")
     tools.send("Storage.overrideQuotaForOrigin", {"origin": server.url, "quotaSize": 1})
+    bo.page.wait_for_timeout(4000)  # Chromium goes on for a while with the quota that it knew
     bo.enter_totals(4, 13, 7)
     bo.sees("storage is full")
     server.start()

@@ -25,7 +25,6 @@ def test_every_page_reads_as_it_does_on_the_server(app, api, visitor):
 @pytest.mark.parametrize(
     ("path", "action", "line"),
     [
-        ("/m/{id}/share", None, "Sharing a link needs the server"),
         ("/g/{group}/settings", "links", "Replacing the links needs the server"),
         ("/g/{group}/settings", "delete", "Deleting a group needs the server"),
     ],

@@ -9,7 +9,7 @@ from scorekeeper.core.comparison.proposals import Kept
 from scorekeeper.core.comparison.rows import EITHER, Hands, Questions
 from scorekeeper.core.comparison.tables import Ending, TableMerge
 from scorekeeper.engine.match import Match, SomeMatch
-from scorekeeper.engine.table import Adjustment, SomeRound, SomeTable
+from scorekeeper.engine.table import Adjustment, Joining, SomeRound, SomeTable
 from scorekeeper.engine.verdict import Problem, note
 
 
@@ -43,6 +43,7 @@ def build(
     last_serial = max(target.play.table.last_serial, rounds[-1].serial if rounds else 0)
     starts = _starts_from_elsewhere(places) | dict(game.starts(table))
     table = game.with_extras(replace(table, last_serial=last_serial), starts, adjustments)
+    table = game.with_joinings(table, _joinings(places, rounds, target))
     own, other = _endings(places, last_lines)
     if own and other:
         table = merge.seating(table, own, other, rounds)
@@ -78,6 +79,28 @@ def _starts_from_elsewhere(places: Sequence[Kept]) -> dict[str, int]:
         typed = copy.play.game.starts(copy.play.table)
         starts |= {player: typed[player] for player in typed.keys() - played_elsewhere}
     return starts
+
+
+def _joinings(
+    places: Sequence[Kept], rounds: Sequence[SomeRound], target: Copy
+) -> dict[str, Joining]:
+    """Each latecomer's moment of joining, at its place among the renumbered rounds."""
+    with_rounds = [place for place in places if place.line and place.line.round]
+    joinings: dict[str, Joining] = {}
+    for copy in (line.copy for line in (places[0].mine, places[0].theirs) if line):
+        serials = {
+            line.round.serial: played.serial
+            for place, played in zip(with_rounds, rounds, strict=True)
+            for line in (place.mine, place.theirs)
+            if line and line.round and line.copy is copy
+        }
+        for player, joining in copy.play.game.joinings(copy.play.table).items():
+            if copy is target or player not in target.play.tally:
+                after = max(
+                    (new for old, new in serials.items() if old <= joining.after), default=0
+                )
+                joinings[player] = replace(joining, after=after)
+    return joinings
 
 
 def _numbered(places: Sequence[Kept], target: Copy) -> tuple[list[SomeRound], list[Adjustment]]:

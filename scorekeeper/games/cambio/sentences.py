@@ -44,6 +44,8 @@ SENTENCES = {
     "too_many_sat_out": "At least two must play a deal.",
     "hand_and_sat_out": "{player:name} cannot both hold a hand and sit out.",
     "two_numbers": "You tapped {tapped} and typed {typed}. Which is it? Give only one.",
+    "adjustment_just_made": "Another phone has just entered {points} for {player:name}. "
+    "If this is a second time, save again.",
     "adjustment_unreadable": "Tap or type the points, as a whole number such as 5 or −3.",
     "adjustment_out_of_range": "The points cannot be 0, or beyond {most} either way.",
     "adjustment_for_whom": "Choose whose total it is, among those in this match.",

@@ -225,7 +225,7 @@ def _find_names_and_scores(strips: list[Strip]) -> bool:
     rivals = [] if rounds else [each for each in scores if not plainest.words <= each.words]
     if len(plainest.words) == 1:
         rivals = []
-    elif rivals and all(labels.SCORE_AFFIX.search(each.heading[:200]) for each in scores):
+    elif rivals and all(len(each.words) == 2 for each in scores):
         return False  # Ann_Score, Bo_Score
     for strip in inside:
         strip.leave_out("rival" if strip in rivals else "beside" if strip in numeric else "text")

@@ -1,5 +1,7 @@
 """The forms that change a match's players and its house rules."""
 
+from contextlib import suppress
+
 from flask import request
 from wtforms import BooleanField
 
@@ -11,7 +13,7 @@ from scorekeeper.core.names import clean_name
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
-from scorekeeper.engine.verdict import Impossible
+from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import Malformed
 from scorekeeper.web.forms.basis import as_seen
 from scorekeeper.web.forms.fields import PlainForm, ReadableBy, TextField, json_field
@@ -50,6 +52,8 @@ class PlayerForm(PlainForm):
             "dealer": table_changes.GiveDeal(player),
             "starter": table_changes.GiveStart(player),
         }
+        if action == "swap" and _was_done_meanwhile(state, shared[action]):
+            return ChangeTable(())
         if action in shared:
             return ChangeTable((shared[action],))
         if steps := pages_of(match).player_steps(match.play, action, player):
@@ -66,6 +70,16 @@ class PlayerForm(PlainForm):
         if self.dealt.data:
             steps += _keeping_dealer(match.play, join)
         return ChangeTable(steps, (name,))
+
+
+def _was_done_meanwhile(state: MatchState, step: Step) -> bool:
+    """Whether another phone has made this change of seats. Made twice, a swap would undo itself."""
+    seen, now = as_seen(state, "seen"), state.match.play
+    if seen.table.lineup == now.table.lineup:
+        return False
+    with suppress(Problem):
+        return step.apply(seen.game, seen.table).lineup == now.table.lineup
+    return False
 
 
 def _keeping_dealer(play: SomeMatch, join: Step) -> tuple[Step, ...]:

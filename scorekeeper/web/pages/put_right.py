@@ -8,7 +8,7 @@ from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.record_form import RecordForm
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
-from scorekeeper.web.views.record_page import record_page
+from scorekeeper.web.views.match.record_page import record_page
 
 blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
 

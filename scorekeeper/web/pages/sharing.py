@@ -10,8 +10,9 @@ from scorekeeper.services import changes, groups, matches
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.match_forms import JoinForm
 from scorekeeper.web.plumbing import named_phones
-from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.context import NEEDS, host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
+from scorekeeper.web.views.match.handing_over import app_link, hand_over_code, hand_over_page
 from scorekeeper.web.views.match.match_pages import JoinPage, SharePage
 from scorekeeper.web.views.navigation import Link, history_url, match_nav, scoreboard_url
 
@@ -53,7 +54,13 @@ def _shared_table(overview: groups.Overview) -> MatchSummary | None:
 @blueprint.get("/m/<match_id>/share")
 def share(match_id: str) -> Response:
     match = matches.get(store(), match_id)
-    host().need_server(NeedsServer("server_for_sharing"))
+    try:
+        host().need_server(NeedsServer("server_for_links"))
+    except NeedsServer:
+        response = show(hand_over_page(match, host().origin()))
+        if host().has_server:
+            response.headers[NEEDS] = "server"
+        return response
     origins, chosen = host().shareable_origins(), request.args.get("at")
     reachable = chosen if chosen in origins else host().shareable_origin()
     origin = reachable or host().origin()
@@ -63,6 +70,8 @@ def share(match_id: str) -> Response:
     page = SharePage(
         nav=match_nav(match),
         match=match,
+        hand_over=hand_over_code(match, origin),
+        app_link=app_link(match, origin),
         is_renewed="renewed" in request.args,
         is_reachable=reachable is not None,
         other_addresses=[Link(at, url_for(".share", match_id=match.id, at=at)) for at in others],

@@ -5,6 +5,9 @@ from flask import current_app, request, session
 from scorekeeper.services.storage import Store
 from scorekeeper.web.plumbing.host import Host
 
+NEEDS = "Scorekeeper-Needs"
+"""Tells a phone's worker to try the `server`, to `find` an id there, or to get the `later` part."""
+
 
 def store() -> Store:
     found: Store = current_app.extensions["store"]

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable
 from scorekeeper.engine.table import MAX_POINTS, Lineup
-from scorekeeper.engine.verdict import Impossible, Problem, Unreadable
+from scorekeeper.engine.verdict import Conflict, Impossible, Problem, Unreadable
 from scorekeeper.errors import Malformed
 from scorekeeper.games.cambio.commands import RemoveAdjustment, adjusting
 from scorekeeper.games.cambio.rules.cambio_table import CambioMatch
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import average_total
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
+from scorekeeper.web.forms.basis import as_seen
 from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextField, whole_number
 
 NO_CARDS = "none"
@@ -139,4 +140,10 @@ class AdjustmentForm(PlainForm):
         self.check()
         if self.remove.data:
             return ChangeTable((RemoveAdjustment(self.remove.data),))
-        return adjusting(state.match, self.player.data, self.amount or 0, self.reason.data)
+        player, points = self.player.data, self.amount or 0
+        play, seen = state.match.play, as_seen(state, "seen")
+        known = {each.id for each in play.game.adjustments(seen.table)}
+        for each in play.game.adjustments(play.table):
+            if each.id not in known and (each.player, each.points) == (player, points):
+                raise Conflict("adjustment_just_made", player=player, points=points)
+        return adjusting(state.match, player, points, self.reason.data)

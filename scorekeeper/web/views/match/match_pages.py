@@ -17,6 +17,7 @@ from scorekeeper.web.forms.rule_fields import rules_form
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.log_lines import LogLine, Recent, log_line, recent
+from scorekeeper.web.views.match.handing_over import AppLink, HandOverCode
 from scorekeeper.web.views.navigation import Link, Pager, match_nav, pager
 from scorekeeper.web.views.rules.rule_inputs import RuleInputs, rule_inputs
 from scorekeeper.web.views.view import Page, View
@@ -150,6 +151,8 @@ class JoinPage(MatchPage):
 @dataclass(frozen=True, kw_only=True)
 class SharePage(MatchPage):
     template = "match/share.html"
+    hand_over: HandOverCode
+    app_link: AppLink
     is_renewed: bool
     is_reachable: bool
     other_addresses: list[Link]

@@ -31,6 +31,9 @@ class Person(NamedTuple):
 class Season(NamedTuple):
     name: str
     first_day: date
+    last_day: date | None = None
+    closed_at: int | None = None
+    """Set with `last_day`, when the group closes it. What begins later that day is not in it."""
 
 
 class Merge(NamedTuple):

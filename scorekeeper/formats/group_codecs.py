@@ -32,7 +32,16 @@ class _Day(Codec[date]):
 
 
 DAY = _Day()
-SEASONS = Several(Record(Season, Field("name", NAME), Field("from", DAY, attribute="first_day")))
+_NUMBER = whole_number(0, 10**14)
+SEASONS = Several(
+    Record(
+        Season,
+        Field("name", NAME),
+        Field("from", DAY, attribute="first_day"),
+        Field("to", DAY, attribute="last_day", optional=True),
+        Field("closed_at", _NUMBER, optional=True),
+    )
+)
 MERGE = Record(
     Merge,
     Field("id", TEXT),
@@ -40,7 +49,6 @@ MERGE = Record(
     Field("gone", PERSON),
     Field("earlier", Several(Several(TEXT)), optional=True),
 )
-_NUMBER = whole_number(0, 10**14)
 _TAKEN_BACK = Record(
     TakenBack,
     Field("id", TEXT),

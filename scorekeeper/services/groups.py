@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
-from scorekeeper.core.commands import Command, Intent, RewriteMatch, decide
+from scorekeeper.core.commands import Command, RewriteMatch, decide
 from scorekeeper.core.group.links import DeleteGroup, ReplaceLinks
 from scorekeeper.core.group.merges import MergePlayers, Unmerge
 from scorekeeper.core.group.new_matches import latest_first, now_playing
 from scorekeeper.core.group.people import ChangePerson, NameGroup
+from scorekeeper.core.group.seasons import CloseSeason, running_season
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import Group, MatchSummary, Session
 from scorekeeper.core.source import Subject, latest_played
+from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store, Transaction
@@ -98,8 +101,18 @@ def unmerge(store: Store, group_id: str, merge_id: str, sender: Sender) -> Group
     return _change(store, group_id, sender, lambda _: Unmerge(merge_id), is_slow=True)
 
 
-def change(store: Store, group_id: str, intent: Intent[Group], sender: Sender) -> Group:
+def change(store: Store, group_id: str, intent: SomeIntent, sender: Sender) -> Group:
     return _change(store, group_id, sender, lambda _: intent)
+
+
+def close_season(store: Store, group_id: str, today: date, sender: Sender) -> Group:
+    def read(group: Group) -> CloseSeason:
+        season = running_season(group, today)
+        if season is None:
+            raise Conflict("no_season_running")
+        return CloseSeason(season.name, today)
+
+    return _change(store, group_id, sender, read)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:

@@ -9,7 +9,7 @@ from functools import cached_property
 from cachetools import LRUCache
 
 from scorekeeper.core.group.days import day_of, local_time
-from scorekeeper.core.group.seasons import next_begins
+from scorekeeper.core.group.seasons import Moment, extent
 from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Season, Session
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally
@@ -19,14 +19,10 @@ from scorekeeper.registry import GAMES
 from scorekeeper.services import league
 from scorekeeper.services.storage import Store, Transaction
 
-Days = tuple[date | None, date | None]
+Days = tuple[Moment | None, Moment | None]
 """From the first up to, but not including, the second."""
 ALL_TIME: Days = (None, None)
 _MATCHES_REMEMBERED = 5000
-
-
-def days_of(group: Group, season: Season) -> Days:
-    return season.first_day, next_begins(group, season)
 
 
 @dataclass(frozen=True)
@@ -71,6 +67,8 @@ class History:
     sittings: list[Sitting]
     """Oldest first. One whose matches are all deleted is left out."""
     deleted: list[MatchSummary]
+    sessions: dict[int, Session]
+    """All of them, by number."""
     _periods: dict[Days, Period] = field(default_factory=dict)
 
     @property
@@ -94,18 +92,32 @@ class History:
     def period(self, days: Days = ALL_TIME) -> Period:
         found = self._periods.get(days)
         if found is None:
-            found = Period([each for each in self.sittings if each.played and _is_in(each, days)])
+            parts = (_part_in(each, days) for each in self.sittings)
+            found = Period([each for each in parts if each.played])
             if len(self._periods) <= len(self.group.seasons) + len(GAMES):
                 self._periods[days] = found
         return found
 
+    def season(self, season: Season) -> Period:
+        return self.period(extent(self.group, season))
 
-def _is_in(sitting: Sitting, days: Days) -> bool:
+    def champions(self, season: Season) -> dict[SomeGame, list[str]]:
+        """Who leads each game of a season."""
+        leaders = {game: league.leaders(rows) for game, rows in self.season(season).tables.items()}
+        return {game: players for game, players in leaders.items() if players}
+
+
+def _part_in(sitting: Sitting, days: Days) -> Sitting:
     """A session with no date belongs to all time, and to no shorter period."""
-    start, end = days
-    if days == ALL_TIME or sitting.session.origin is Origin.UNDATED:
-        return days == ALL_TIME
-    return (start is None or start <= sitting.day) and (end is None or sitting.day < end)
+    if days == ALL_TIME:
+        return sitting
+    (start, end), session = days, sitting.session
+
+    def is_in(moment: Moment) -> bool:
+        return (start is None or start <= moment) and (end is None or moment < end)
+
+    dated = [] if session.origin is Origin.UNDATED else sitting.matches
+    return Sitting(session, [match for match in dated if is_in(Moment.of(session, match))])
 
 
 _lock = threading.Lock()
@@ -135,7 +147,8 @@ def _history(group: Group, sessions: list[Session], summaries: list[MatchSummary
         if summary.deleted_at is None:
             sittings[summary.session].matches.append(summary)
     deleted = [summary for summary in summaries if summary.deleted_at is not None]
-    return History(group, [each for each in sittings.values() if each.matches], deleted)
+    present = [each for each in sittings.values() if each.matches]
+    return History(group, present, deleted, {each.number: each for each in sessions})
 
 
 def one_session(store: Store, group_id: str, number: int) -> History:

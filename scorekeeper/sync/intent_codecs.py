@@ -9,7 +9,13 @@ from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.group.merges import MergePlayers, Unmerge
 from scorekeeper.core.group.new_matches import Rematch, StartMatch
 from scorekeeper.core.group.people import ChangePerson, NameGroup, also_known_as
-from scorekeeper.core.group.seasons import AddSeason, RemoveSeason, with_seasons
+from scorekeeper.core.group.seasons import (
+    AddSeason,
+    CloseSeason,
+    RemoveSeason,
+    ReopenSeason,
+    with_seasons,
+)
 from scorekeeper.core.match.soundness import check_play, require
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names
 from scorekeeper.core.records import Group, Logged, Person
@@ -68,6 +74,8 @@ _TO_A_GROUP: dict[str, Record[Json]] = {
     "restore_match": Record(RestoreMatch),
     "add_season": Record(AddSeason, Field("name", TEXT), Field("from", DAY, attribute="first_day")),
     "remove_season": Record(RemoveSeason, Field("name", TEXT)),
+    "close_season": Record(CloseSeason, Field("name", TEXT), Field("today", DAY)),
+    "reopen_season": Record(ReopenSeason, Field("name", TEXT)),
     "take_back": Record(TakeBack, Field("import", TEXT, attribute="import_id")),
     "bring_back": Record(BringBack, Field("import", TEXT, attribute="import_id")),
     "unmerge": Record(Unmerge, Field("merge", TEXT)),

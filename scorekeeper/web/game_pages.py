@@ -38,7 +38,7 @@ from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader, PlainChapter, PlainGuide
 from scorekeeper.web.views.script_data import Preview
 from scorekeeper.web.views.view import View
-from scorekeeper.wording.phrases import counted
+from scorekeeper.wording.phrases import counted, number
 
 EntryT_co = TypeVar("EntryT_co", covariant=True)
 
@@ -133,6 +133,14 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """A cell of the score sheet, or None for an empty one. The view must be hashable."""
         return game_parts.Mark(str(played.result.marks.get(player, "–")))
 
+    def sheet_line(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> View | None:
+        """A whole round in one line, in place of its cells. The view must be hashable."""
+        return None
+
+    def waiting_room(self, match: StoredMatch) -> View | None:
+        """Who plays and who waits, for the big screen. None when nobody waits."""
+        return None
+
     def sheet_remarks(self, match: StoredMatch, number: int, editable: bool) -> list[View]:
         """Rows to stand above a round on the score sheet. Number 0 is before the first round."""
         return []
@@ -205,6 +213,12 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
             Figure("Matches won", str(counts.get("matches_won", 0))),
             Figure(f"{word}s won", str(won), f"of {counts.get('rounds', 0)}"),
         ]
+
+    def recap_figures(self, counts: Counts) -> tuple[str, str]:
+        """For a session's picture: what `merit` sorts by first, and a smaller figure beside it."""
+        return counted(
+            counts.get("matches_won", 0), "win"
+        ), f"{number(counts.get('points', counts['score']))} pts"
 
     def career_figures(self, counts: Counts) -> list[Figure]:
         return self.session_figures(counts)

@@ -55,7 +55,7 @@ SENTENCES = {
     "done_merge": "Merged, with both histories kept.",
     "done_links": "The old links have ended. Everybody else must now scan the new code.",
     "done_unmerge": "The merge is undone.",
-    "done_season": "The season is added.",
+    "done_season": "The season is added. It takes {sessions}.",
     "done_unseason": "The season is removed. Its sessions are kept.",
     "done_absorb": "The two groups are one.",
     "merge_overtaken": "That merge has been undone already, or another has been made since.",
@@ -68,6 +68,9 @@ SENTENCES = {
     # Seasons and records
     "season_name_taken": "There is already a season called {name:quote}.",
     "season_day_taken": "{name:quote} begins on that day.",
+    "no_season_running": "No season is running.",
+    "season_followed": "{name:quote} cannot go on, because {other:quote} has begun. "
+    "Remove {other:quote} first.",
     "too_many_seasons": "A group cannot have more than {most} seasons.",
     "unknown_season": "There is no season called {name:quote}.",
     "wants_day": "a date like 2026-12-31",

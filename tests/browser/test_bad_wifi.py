@@ -37,7 +37,7 @@ def test_the_queue_moves_along_offline(api, phone):
     phone.open(f"/m/{match['id']}").context.set_offline(True)
     for order in ("Ann Bo Cy", "Ed Bo Cy", "Fay Ed Cy"):
         phone.finish(order)
-    phone.sees("Waiting: Ann, Bo")
+    phone.sees("Next: Ann Then Bo")
     phone.context.set_offline(False)
     phone.has_nothing_waiting()
     assert [played["loser"] for played in api.get(match)["rounds"]] == ["Di", "Ann", "Bo"]

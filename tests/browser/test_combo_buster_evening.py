@@ -4,7 +4,7 @@ from tests.support.api import SIX
 def test_six_people_earn_a_turkey_and_a_dunce_at_three_taps_a_game(api, phone):
     match = api.start_combo(SIX)
     phone.open(f"/m/{match['id']}").finish("Bo Bo")
-    phone.sees("Tap who went out first")
+    phone.sees("Who went out first?")
     phone.spent()
     evening = {
         "Ann Bo Cy": "Di gets up, Ed sits down",

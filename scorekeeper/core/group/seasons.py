@@ -1,16 +1,29 @@
-"""Seasons. Each runs until the next begins, and holds the sessions that began in it."""
+"""Seasons. Each runs until it is closed, or else until the next begins."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from scorekeeper.core.commands import Effect, SaveGroup, Stamp
+from scorekeeper.core.group.days import day_of
 from scorekeeper.core.group.people import GroupIntent
 from scorekeeper.core.names import clean_name, name_key
-from scorekeeper.core.records import Group, Season
+from scorekeeper.core.records import Group, MatchSummary, Origin, Season, Session
 from scorekeeper.engine.verdict import Conflict, Impossible
 
 MAX_SEASONS = 500
+
+
+class Moment(NamedTuple):
+    """A point in a group's history. The time only matters on the day that a season was closed."""
+
+    day: date
+    at: int = 0
+
+    @classmethod
+    def of(cls, session: Session, match: MatchSummary) -> "Moment":
+        return cls(day_of(session), match.started_at if session.origin is Origin.PLAYED else 0)
 
 
 @dataclass(frozen=True)
@@ -25,7 +38,7 @@ class AddSeason(GroupIntent):
         for other in state.seasons:
             if name_key(other.name) == name_key(new.name):
                 raise Conflict("season_name_taken", field="name", name=other.name)
-            if other.first_day == new.first_day:
+            if other.first_day == new.first_day and not other.last_day:
                 raise Conflict("season_day_taken", field="from", name=other.name)
         if len(state.seasons) >= MAX_SEASONS:
             raise Impossible("too_many_seasons", most=MAX_SEASONS)
@@ -41,11 +54,45 @@ class RemoveSeason(GroupIntent):
         return [] if kept == state.seasons else [SaveGroup(replace(state, seasons=kept))]
 
 
+@dataclass(frozen=True)
+class CloseSeason(GroupIntent):
+    """Ends a season with every match that has begun."""
+
+    name: str
+    today: date
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        season = season_named(state, self.name)
+        if season.last_day:
+            return []
+        return [_changed(state, season._replace(last_day=self.today, closed_at=stamp.at))]
+
+
+@dataclass(frozen=True)
+class ReopenSeason(GroupIntent):
+    name: str
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        season = season_named(state, self.name)
+        if not season.last_day:
+            return []
+        following = _following(state, season)
+        if following and following.first_day <= season.last_day:
+            raise Conflict("season_followed", name=season.name, other=following.name)
+        return [_changed(state, Season(season.name, season.first_day))]
+
+
+def _changed(group: Group, season: Season) -> SaveGroup:
+    seasons = (season if each.name == season.name else each for each in group.seasons)
+    return SaveGroup(replace(group, seasons=tuple(seasons)))
+
+
 def with_seasons(group: Group, more: Sequence[Season]) -> Group:
-    """Leaves out any that has the name or the first day of one that is there."""
+    """Leaves out any that has the name of one that is there, or the first day of an open one."""
     seasons = list(group.seasons)
     for new in more[:MAX_SEASONS]:
-        taken = {part for each in seasons for part in (name_key(each.name), each.first_day)}
+        names = (name_key(each.name) for each in seasons)
+        taken = {*names, *(each.first_day for each in seasons if not each.last_day)}
         if taken.isdisjoint((name_key(new.name), new.first_day)) and len(seasons) < MAX_SEASONS:
             seasons.append(new)
     return replace(group, seasons=tuple(sorted(seasons, key=lambda each: each.first_day)))
@@ -58,11 +105,27 @@ def season_named(group: Group, typed: str) -> Season:
     raise Impossible("unknown_season", field="season", name=typed)
 
 
-def next_begins(group: Group, season: Season) -> date | None:
-    return next(
-        (each.first_day for each in group.seasons if each.first_day > season.first_day), None
-    )
+def extent(group: Group, season: Season) -> tuple[Moment, Moment | None]:
+    """From the first moment up to, but not including, the second."""
+    following = _following(group, season)
+    end = _after_closing(season) or (_start(group, following) if following else None)
+    return _start(group, season), end
 
 
-def season_on(group: Group, day: date) -> Season | None:
-    return next((each for each in reversed(group.seasons) if each.first_day <= day), None)
+def _start(group: Group, season: Season) -> Moment:
+    """A closed season keeps what it had, even if a later one is dated from within it."""
+    earlier = group.seasons[: group.seasons.index(season)]
+    return max([Moment(season.first_day), *filter(None, map(_after_closing, earlier))])
+
+
+def _after_closing(season: Season) -> Moment | None:
+    return Moment(season.last_day, (season.closed_at or 0) + 1) if season.last_day else None
+
+
+def _following(group: Group, season: Season) -> Season | None:
+    return next(iter(group.seasons[group.seasons.index(season) + 1 :]), None)
+
+
+def running_season(group: Group, today: date) -> Season | None:
+    latest = next((each for each in reversed(group.seasons) if each.first_day <= today), None)
+    return None if latest is None or latest.last_day else latest

@@ -5,6 +5,7 @@ from pydantic import Field
 
 from scorekeeper.core.group.seasons import AddSeason, season_named
 from scorekeeper.core.records import MatchSummary, Names
+from scorekeeper.engine.verdict import Conflict
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.imports import service
@@ -14,6 +15,7 @@ from scorekeeper.web.api.answers import link
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.routing import Body, operation, sender
 from scorekeeper.web.api.shapes import (
+    ClosedSeasonShape,
     GroupShape,
     LeagueRowShape,
     LeagueShape,
@@ -132,10 +134,26 @@ def merge_players(group_id: str, body: MergeBody) -> GroupShape:
     "POST", "/groups/{group_id}/seasons", body=SeasonBody, answer=GroupShape, statuses=(201,)
 )
 def add_season(group_id: str, body: SeasonBody) -> tuple[GroupShape, int]:
-    """Start a season. It runs until the next begins."""
+    """Start a season. It runs until it is closed, or the next begins."""
     today = history.whole(store(), group_id).today(store().clock())
     season = AddSeason(body.name, typed_day(body.first_day or "", "from") or today)
     return get_group(groups.change(store(), group_id, season, sender()).id), 201
+
+
+@operation("POST", "/groups/{group_id}/seasons/close", answer=ClosedSeasonShape)
+def close_season(group_id: str) -> ClosedSeasonShape:
+    """End the running season now, with everything played so far. It is a 409 if none is running."""
+    today = history.whole(store(), group_id).today(store().clock())
+    whole = history.whole(store(), groups.close_season(store(), group_id, today, sender()).id)
+    closed = [each for each in whole.group.seasons if each.last_day]
+    if not closed:  # a repeat, of a closing that has been undone since
+        raise Conflict("no_season_running")
+    season = max(reversed(closed), key=lambda each: each.closed_at or 0)
+    champions = {
+        game.key: [whole.names[player] for player in players]
+        for game, players in whole.champions(season).items()
+    }
+    return ClosedSeasonShape(name=season.name, champions=champions)
 
 
 @operation("GET", "/groups/{group_id}/league", answer=LeagueShape, query=_LEAGUE_OPTIONS)
@@ -143,9 +161,7 @@ def league(group_id: str) -> LeagueShape:
     """Read a game's league table, best first."""
     whole, name = history.whole(store(), group_id), request.args.get("season")
     game = game_named(request.args.get("game") or next(iter(GAMES)))
-    days = (
-        history.days_of(whole.group, season_named(whole.group, name)) if name else history.ALL_TIME
-    )
+    period = whole.season(season_named(whole.group, name)) if name else whole.period()
     rows = [
         LeagueRowShape(
             player=whole.names[row.player],
@@ -153,7 +169,7 @@ def league(group_id: str) -> LeagueShape:
             played=row.played,
             wins=row.wins,
         )
-        for row in whole.period(days).tables.get(game, ())
+        for row in period.tables.get(game, ())
     ]
     return LeagueShape(rows=rows)
 

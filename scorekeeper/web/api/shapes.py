@@ -112,8 +112,16 @@ class GroupShape(TypedDict):
     name: str | None
     players: list[str]
     retired: list[str]
-    seasons: Annotated[list[dict[str, str]], about("Each with its `name`, and its `from` day.")]
+    seasons: Annotated[
+        list[dict[str, str | int]],
+        about("Each with its `name` and `from` day. Once closed, also `to` and `closed_at`."),
+    ]
     sessions: Annotated[list[SessionShape], about("Oldest first.")]
+
+
+class ClosedSeasonShape(TypedDict):
+    name: str
+    champions: Annotated[dict[str, list[str]], about("By game, for each that has a leader.")]
 
 
 class LeagueRowShape(TypedDict):

@@ -11,7 +11,7 @@ from scorekeeper.web.forms.periods import IS_A_DAY
 
 _ACTIONS = (
     *("name", "rename", "retire", "return", "merge", "unmerge", "season", "unseason"),
-    *("take_back", "links", "forget", "delete"),
+    *("close", "reopen", "take_back", "links", "forget", "delete"),
 )
 _LINK = re.compile(r"(?:/(?P<kind>[gm])/|^)(?P<id>[A-Za-z0-9_-]{22})\b")
 _LONGEST_LINK = 500

@@ -2,12 +2,11 @@
 
 from datetime import date, timedelta
 from typing import NamedTuple
-from urllib.parse import urlencode
 
-from scorekeeper.core.group.seasons import season_named, season_on
+from scorekeeper.core.group.seasons import Moment, extent, running_season, season_named
 from scorekeeper.core.records import Season
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.services.history import ALL_TIME, Days, History, days_of
+from scorekeeper.services.history import ALL_TIME, Days, History
 from scorekeeper.web.forms.fields import PlainForm, ReadableBy, Refused, TextField
 
 CHOICES = {"all": "All time", "month": "30 days", "year": "This year"}
@@ -37,9 +36,9 @@ class PeriodForm(PlainForm):
                 raise Refused(Impossible("period_backwards", field="last"))
 
     @property
-    def query(self) -> str:
-        """The chosen period as a query string, for links that keep the period."""
-        return urlencode({field.name: field.data for field in self if field.data})
+    def chosen(self) -> dict[str, str]:
+        """The chosen period, for links that keep it."""
+        return {field.name: field.data for field in self if field.data}
 
     def span(self, whole: History, now: float) -> Span:
         """The chosen period. If none was chosen, the season that is running, or else all time."""
@@ -49,16 +48,23 @@ class PeriodForm(PlainForm):
             return self._dates()
         if self.period.data in CHOICES:
             starts = {"month": today - timedelta(days=29), "year": date(today.year, 1, 1)}
-            return Span(CHOICES[self.period.data], (starts.get(self.period.data), None))
+            return Span(CHOICES[self.period.data], (_moment(starts.get(self.period.data)), None))
         season = (
-            season_named(group, self.season.data) if self.season.data else season_on(group, today)
+            season_named(group, self.season.data)
+            if self.season.data
+            else running_season(group, today)
         )
-        return Span(season.name, days_of(group, season), season) if season else Span(CHOICES["all"])
+        return Span(season.name, extent(group, season), season) if season else Span(CHOICES["all"])
 
     def _dates(self) -> Span:
         first, last = typed_day(self.first.data), typed_day(self.last.data)
         ends = (f"{day.day} {day:%b %Y}" if day else "…" for day in (first, last))
-        return Span(" to ".join(ends), (first, last + timedelta(days=1) if last else None))
+        day_after = last + timedelta(days=1) if last else None
+        return Span(" to ".join(ends), (_moment(first), _moment(day_after)))
+
+
+def _moment(day: date | None) -> Moment | None:
+    return Moment(day) if day else None
 
 
 def typed_day(typed: str, field: str | None = None) -> date | None:

@@ -1,9 +1,11 @@
 """A group's name, people, data and links."""
 
+from datetime import date
+
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.group.seasons import AddSeason, RemoveSeason
+from scorekeeper.core.group.seasons import AddSeason, CloseSeason, RemoveSeason, ReopenSeason
 from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.errors import NeedsServer
 from scorekeeper.services import groups, history
@@ -28,7 +30,11 @@ def settings(group_id: str) -> ResponseReturnValue:
         except (Impossible, Conflict) as refusal:
             problem = refusal
     whole = history.whole(store(), group_id)
-    return show(settings_page(whole, form, problem, request.args.get("done", "")))
+    return show(
+        settings_page(
+            whole, form, problem, request.args.get("done", ""), request.args.get("season", "")
+        )
+    )
 
 
 def _apply(group_id: str, form: SettingsForm) -> str:
@@ -41,6 +47,10 @@ def _apply(group_id: str, form: SettingsForm) -> str:
     if action in ("delete", "forget"):
         return _leave(group_id, deletes=action == "delete")
     _change(group_id, form)
+    if action in ("close", "reopen"):
+        return url_for("history.group_history", group_id=group_id, season=form.name.data)
+    if action == "season":
+        return url_for(".settings", group_id=group_id, done=action, season=form.name.data)
     return url_for(".settings", group_id=group_id, done=action)
 
 
@@ -57,10 +67,18 @@ def _change(group_id: str, form: SettingsForm) -> None:
     elif action == "unmerge":
         groups.unmerge(store(), group_id, form.merge.data, sender())
     elif action == "season":
-        day = typed_day(form.day.data) or history.whole(store(), group_id).today(store().clock())
+        day = typed_day(form.day.data) or _today(group_id)
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())
     elif action == "unseason":
         groups.change(store(), group_id, RemoveSeason(form.name.data), sender())
+    elif action == "close":
+        groups.change(store(), group_id, CloseSeason(form.name.data, _today(group_id)), sender())
+    elif action == "reopen":
+        groups.change(store(), group_id, ReopenSeason(form.name.data), sender())
+
+
+def _today(group_id: str) -> date:
+    return history.whole(store(), group_id).today(store().clock())
 
 
 def _replace_links(old_id: str) -> str:

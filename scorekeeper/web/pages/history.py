@@ -20,13 +20,18 @@ from scorekeeper.web.views.group.session_page import session_page
 blueprint = Blueprint("history", __name__)
 
 
-def _scope(group_id: str) -> Scope:
-    return scope(history.whole(store(), group_id), PeriodForm(request.args), store().clock())
+def _scope(group_id: str, *kept: str) -> Scope:
+    """`kept` names what the page's links carry along, besides the period."""
+    form, query = PeriodForm(request.args), request.args
+    if "imported" in query and not form.chosen:  # old scores are in no running season
+        form.period.data = "all"
+    values = {name: query[name] for name in kept if name in query}
+    return scope(history.whole(store(), group_id), form, store().clock(), values)
 
 
 @blueprint.get("/g/<group_id>/history")
 def group_history(group_id: str) -> Response:
-    shown, query = _scope(group_id), request.args
+    shown, query = _scope(group_id, "game", "sort"), request.args
     remember(shown.whole.group.id)
     game = pages_named(query["game"]).game if query.get("game") else None
     asked = LeagueChoices(game, query.get("sort", ""), page_number(), query.get("imported"))
@@ -44,12 +49,12 @@ def _restorable(deleted: list[MatchSummary]) -> list[MatchSummary]:
 
 @blueprint.get("/g/<group_id>/records")
 def records(group_id: str) -> Response:
-    return show(records_page(_scope(group_id)))
+    return show(records_page(_scope(group_id, "back")))
 
 
 @blueprint.get("/g/<group_id>/players/<player>", endpoint="player_page")
 def career(group_id: str, player: str) -> Response:
-    shown = _scope(group_id)
+    shown = _scope(group_id, "back")
     if player not in shown.whole.names:
         raise NotFound("not_found")
     return show(player_page(shown, player))
@@ -58,7 +63,9 @@ def career(group_id: str, player: str) -> Response:
 @blueprint.get("/g/<group_id>/sessions/<int(max=1000000000):number>")
 def session(group_id: str, number: int) -> Response:
     one = history.one_session(store(), group_id, number)
-    return show(session_page(one, editable=True, page=page_number()))
+    return show(
+        session_page(one, editable=True, page=page_number(), back=request.args.get("back", ""))
+    )
 
 
 @blueprint.get("/s/<watch_id>")

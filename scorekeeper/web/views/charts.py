@@ -60,22 +60,19 @@ class Chart:
     """Each player's value after each round that they played."""
     rounds: int
     limit: int | None = None
-    levels: dict[int, str] | None = None
-    """Fixed, named levels, drawn from the top down. Otherwise values rise from the bottom."""
 
     def span(self) -> tuple[int, int]:
         values = [0, self.limit or 1, *(v for own in self.series.values() for v in own.values())]
-        return min(self.levels or values), max(self.levels or values)
+        return min(values), max(values)
 
     def ticks(self) -> dict[int, str]:
         low, high = self.span()
         step = _round_step((high - low) / 6)
         steps = range(math.ceil(low / step), high // step + 1)
-        return self.levels or {n * step: number(n * step) for n in steps}
+        return {n * step: number(n * step) for n in steps}
 
     def as_text(self, player: str) -> str:
-        values = self.series[player].values()
-        return ", ".join(self.levels[v] if self.levels else number(v) for v in values)
+        return ", ".join(map(number, self.series[player].values()))
 
 
 def drawing(chart: Chart, names: Names, round_word: str) -> Drawing:
@@ -114,7 +111,7 @@ class _Scale:
     """Turns a round's number and a value into a place in the drawing."""
 
     def __init__(self, chart: Chart) -> None:
-        (self._low, self._high), self._top_down = chart.span(), bool(chart.levels)
+        self._low, self._high = chart.span()
         self._first = min((min(own) for own in chart.series.values() if own), default=0)
         self.last = max(chart.rounds, self._first + 1)
 
@@ -123,7 +120,7 @@ class _Scale:
 
     def y(self, value: int) -> float:
         share = (value - self._low) / (self._high - self._low)
-        return round(TOP + (BOTTOM - TOP) * (share if self._top_down else 1 - share), 1)
+        return round(TOP + (BOTTOM - TOP) * (1 - share), 1)
 
 
 def _path(scale: _Scale, values: dict[int, int]) -> tuple[str, list[Point]]:

@@ -16,6 +16,7 @@ import {
   submit,
   waiting,
 } from "../waiting.js";
+import { announceWait } from "./queue.js";
 
 /**
  * @typedef {object} Tapping
@@ -28,7 +29,11 @@ import {
  */
 
 const PLACES = ["1st", "2nd", "3rd", "4th"];
-const QUESTIONS = ["Tap who went out first", "Who was second?", "And third? That saves it."];
+const QUESTIONS = [
+  "Who went out first? Tap their name.",
+  "Who was second?",
+  "And third? That saves it.",
+];
 const STORE = `drafts ${reference}`;
 const ECHO_MS = 60_000;
 
@@ -136,16 +141,18 @@ function draw() {
     keepingFocus(() => byId("seats").replaceChildren(...seats.map((each) => seat(each, order))));
   }
   drawn = signature;
-  setText(byId("own"), ownResult());
+  const next = state.over ? seated([]) : blank();
+  const wait = announceWait(next.seats, next.queue);
+  byId("own").classList.toggle("wait", Boolean(wait));
+  setText(byId("own"), wait || ownResult());
   const isLate = isOvertaken(state, game) && !replaces && !corrects;
   const question = isLate ? "Someone else has saved it" : QUESTIONS[order.length];
   setText(byId("table-title"), `${replaces || corrects ? "Fix game" : "Game"} ${round}`);
   byId("table-title").classList.toggle("unseen", Boolean(warning));
   setText(byId("table-message"), warning || question);
-  setText(
-    byId("queue"),
-    queue.length && !corrects ? `Waiting: ${queue.map(nameOf).join(", ")}` : "",
-  );
+  const [head, ...rest] = corrects ? [] : queue.map(nameOf);
+  setText(byId("queue-next"), head ? `Next: ${head}` : "");
+  setText(byId("queue-rest"), rest.length ? `Then ${rest.join(", ")}` : "");
   byId("table-clear").hidden = !(warning || isLate || corrects || replaces);
   setText(byId("table-clear"), warning ? "It is the same game" : "Cancel");
   byId("table-more").hidden = !corrects;

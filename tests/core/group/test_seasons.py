@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from scorekeeper.core.group.seasons import AddSeason, RemoveSeason, next_begins, season_on
+from scorekeeper.core.group.seasons import AddSeason, Moment, RemoveSeason, extent, running_season
 from tests.support.decisions import refused
 
 MARCH, JUNE = date(2026, 3, 1), date(2026, 6, 1)
@@ -17,8 +17,9 @@ def two_seasons(club, sheet):
 def test_a_season_runs_from_its_first_day_until_the_next_begins(club):
     spring, summer = club.group.seasons
     days = date(2026, 2, 28), MARCH, date(2026, 5, 31), JUNE
-    assert [season_on(club.group, day) for day in days] == [None, spring, spring, summer]
-    assert (next_begins(club.group, spring), next_begins(club.group, summer)) == (JUNE, None)
+    assert [running_season(club.group, day) for day in days] == [None, spring, spring, summer]
+    assert extent(club.group, spring) == (Moment(MARCH), Moment(JUNE))
+    assert extent(club.group, summer) == (Moment(JUNE), None)
 
 
 def test_the_same_season_again_changes_nothing(club):
@@ -34,5 +35,5 @@ def test_no_two_seasons_share_a_name_or_a_first_day(club):
 
 def test_a_removed_seasons_days_go_to_the_one_before(club):
     club.change(RemoveSeason("Summer"))
-    assert season_on(club.group, JUNE).name == "Spring"
+    assert running_season(club.group, JUNE).name == "Spring"
     assert club.change(RemoveSeason("Summer")) == []

@@ -34,8 +34,7 @@ def test_a_streak_runs_on_into_the_next_match(api, visitor):
 
 def test_low_is_good_and_second_is_neither_a_win_nor_a_loss(api, visitor):
     match = api.play(api.start(), 5, 1, 90, caller="Bo")
-    table = visitor.read(f"/g/{match['group']}/history", sort="rating").partition("Rating")[2]
-    assert sorted(THREE, key=table.index) == ["Bo", "Ann", "Cy"]
+    assert "Rating" not in visitor.read(f"/g/{match['group']}/history", sort="rating")
     second = player_page(visitor, match)
     assert "Matches won 0 of 1" in second
     assert "Matches lost 0 of 1" in second
@@ -69,6 +68,6 @@ def test_the_recap_covers_both_games_and_gives_its_charts_as_text(api, visitor):
         "Dunce: Di lost three in a row.",
         "Bo: matches won 1, rounds won 1 of 2, points in rounds 8",
         "Cy 0, 6, 96",
-        "Di 4th, 4th, 4th",
+        "Ann 0, 1, 2, 3",
     ):
         assert words in recap

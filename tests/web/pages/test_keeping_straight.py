@@ -90,8 +90,8 @@ def test_an_empty_match_leaves_no_session_and_no_names(api, visitor):
 def test_the_league_sorts_and_the_recap_has_its_date_and_winners(api, visitor):
     first = won_by(api, "Cy")
     history = f"/g/{first['group']}/history"
-    assert "Rating 1 C Cy" in visitor.read(history)
-    assert "Rating 2 A Ann" in visitor.read(history, sort="player")
+    assert "Form 1 C Cy" in visitor.read(history)
+    assert "Form 2 A Ann" in visitor.read(history, sort="player")
     recap = visitor.get(f"/g/{first['group']}/sessions/1").text
     assert re.search(r"(?s)Scorekeeper, \w{3} \d+ \w{3} \d{4}.*Match 1, Cambio: Cy won", recap)
 

@@ -1,5 +1,7 @@
 """A Combo Buster match: the seat, the queue, and who deals and leads (B14, B15)."""
 
+from dataclasses import replace
+
 from scorekeeper.engine.codec import (
     PLAYER,
     PLAYERS,
@@ -81,6 +83,12 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
 
     def lineup_after_loss(self, lineup: Lineup, loser: str) -> Lineup:
         return (*self.lineup_without(lineup, loser), loser) if queue_of(lineup) else lineup
+
+    def settle(self, play: ComboSoFar, table: ComboTable) -> tuple[ComboTable, Entry | None]:
+        """The lead that a rematch carried over lapses when a new player sits down (B10)."""
+        has_new_player = set(self.seats(table.lineup)) != set(self.seats(play.table.lineup))
+        is_carried_over = not play.rounds and table.starter == play.table.starter
+        return replace(table, starter=None) if has_new_player and is_carried_over else table, None
 
     def roll(self, play: ComboSoFar) -> Lineup:
         """As they first sat down, since the seats change with every game."""

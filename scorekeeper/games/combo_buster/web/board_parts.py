@@ -8,7 +8,7 @@ from flask import url_for
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.games.combo_buster.referee.play_names import TIER_NAMES
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
-from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch
+from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, queue_of
 from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
 from scorekeeper.web.views.view import View
 
@@ -21,6 +21,8 @@ class Standing(NamedTuple):
     score: int
     unit: str
     has_left: bool
+    is_seated: bool
+    """False for everybody when nobody waits, since it would mark them all."""
     games: int
     losses: int
     turkeys: int
@@ -38,6 +40,7 @@ class Standings(View):
 
 def standings(match: StoredMatch, editable: bool) -> Standings:
     play, rows = cast(ComboMatch, match.play), []
+    has_queue = bool(queue_of(play.table.lineup)) and not play.over
     for row in play.outlook.standings:
         counts = play.tally.get(row.player, {})
         wins = "win" if row.score == 1 else "wins"
@@ -47,6 +50,7 @@ def standings(match: StoredMatch, editable: bool) -> Standings:
             score=row.score,
             unit="pts" if play.table.rules.place_points else wins,
             has_left=row.player not in play.table.lineup,
+            is_seated=has_queue and row.player in play.seats,
             games=counts.get("rounds", 0),
             losses=counts.get("rounds_lost", 0),
             turkeys=counts.get("turkeys", 0),
@@ -127,10 +131,30 @@ def happenings(match: StoredMatch, editable: bool, news: View) -> View:
 
 
 @dataclass(frozen=True)
-class PlaceCell(View):
-    template = "combo_buster/cell.html"
-    place: int
-    suffix: str
+class SeatsAndQueue(View):
+    template = "combo_buster/queue.html"
+    names: Names
+    seats: tuple[str, ...]
+    next_up: str
+    later: dict[int, str]
+    """The rest of the queue, by their places in it."""
+
+
+def seats_and_queue(match: StoredMatch) -> View | None:
+    queue = queue_of(match.play.table.lineup)
+    if not queue:
+        return None
+    later = dict(enumerate(queue[1:], start=2))
+    return SeatsAndQueue(match.names, match.play.seats, queue[0], later)
+
+
+@dataclass(frozen=True)
+class GameLine(View):
+    template = "combo_buster/line.html"
+    winner: str
+    second: str
+    third: str
+    loser: str
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
 from scorekeeper.web.views.rules.rule_book import BookReader
 from scorekeeper.web.views.view import View
-from scorekeeper.wording.phrases import ordinal
+from scorekeeper.wording.phrases import counted, ordinal
 
 _AWARDS = (("Turkey", "turkeys", "earned_turkeys"), ("Dunce", "dunces", "earned_dunces"))
 
@@ -31,7 +31,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     game = GAME
     tagline = "First out wins, last out gives up the seat. Three taps a game."
     emblem = "9C 9D 9H"
-    scripts = ("combo_buster/entry", "deals", "outbox", "waiting")
+    scripts = ("combo_buster/entry", "combo_buster/queue", "deals", "outbox", "waiting")
     blueprint = bomb_pages.blueprint
     seating_hint = f"The first {SEATS} sit, and the rest queue."
     join_label = "Join the queue"
@@ -42,6 +42,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     goal = staticmethod(words.goal)
     standings = staticmethod(board_parts.standings)
     happenings = staticmethod(board_parts.happenings)
+    waiting_room = staticmethod(board_parts.seats_and_queue)
     sheet_remarks = staticmethod(board_parts.remarks)
     script_data = staticmethod(board_parts.seats_state)
     lesson = staticmethod(guide_parts.lesson)
@@ -95,9 +96,8 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         leader = match.play.outlook.starter
         return board_parts.Leader(match.names[leader] if leader else None)
 
-    def sheet_cell(self, played: Round[Rules, Entry, Finish], player: str) -> View | None:
-        place = played.result.marks.get(player)
-        return board_parts.PlaceCell(place, ordinal(place)[-2:]) if place else None
+    def sheet_line(self, played: Round[Rules, Entry, Finish], names: Names) -> View:
+        return board_parts.GameLine(*(names[player] for player in played.result.order))
 
     def seating(self, play: ComboMatch) -> dict[str, Lineup]:
         queue = queue_of(play.table.lineup)
@@ -121,12 +121,18 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return [SkipTurn(player)] if action == "skip" else []
 
     def chart(self, play: ComboMatch) -> Chart:
-        series: dict[str, dict[int, int]] = {player: {} for player in play.tally}
+        """What the standings rank by. Equal lines are labelled in the order of the standings."""
+        points = play.table.rules.place_points
+        worth = points or (1, *[0] * (SEATS - 1))
+        series = {player: {0: 0} for player in play.ranks}
         for number, played in enumerate(play.rounds, start=1):
-            for player, place in played.result.marks.items():
-                series[player][number] = place
-        levels = {place: ordinal(place) for place in range(1, SEATS + 1)}
-        return Chart("Places", series, len(play.rounds), levels=levels)
+            gains = dict(zip(played.result.order, worth, strict=True))
+            for player, own in series.items():
+                own[number] = own[number - 1] + gains.get(player, 0)
+        return Chart("Points" if points else "Wins", series, len(play.rounds))
+
+    def recap_figures(self, counts: Counts) -> tuple[str, str]:
+        return counted(counts.get("rounds_won", 0), "win"), f"of {counts.get('rounds', 0)}"
 
     def session_figures(self, counts: Counts) -> list[Figure]:
         lost, games = counts.get("rounds_lost", 0), counts.get("rounds", 0)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
+from urllib.parse import urlencode
 
-from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Session
+from scorekeeper.core.group.seasons import running_season
+from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Season, Session
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.services import history, league
-from scorekeeper.services.history import History, Sitting
+from scorekeeper.services import league
+from scorekeeper.services.history import History, Period, Sitting
 from scorekeeper.web.plumbing.context import store
-from scorekeeper.web.views.figures import decimal
 from scorekeeper.web.views.group.period_pages import PeriodPage, Scope, period_fields
-from scorekeeper.web.views.labels import winners_of
+from scorekeeper.web.views.labels import named, winners_of
 from scorekeeper.web.views.navigation import Link, Pager, pager
 from scorekeeper.web.views.pictures import PictureRow, picture
 
@@ -24,13 +26,11 @@ _COLUMNS = {
     "wins": "Won",
     "share": "%",
     "form": "Form",
-    "rating": "Rating",
 }
 _ORDERS: dict[str, Callable[[league.Row], float]] = {
     "played": lambda row: -row.played,
     "share": lambda row: -row.share,
     "form": lambda row: -sum(row.form),
-    "rating": lambda row: float("inf") if row.rating is None else -row.rating,
 }
 
 
@@ -52,7 +52,6 @@ class LeagueRow(NamedTuple):
     percent: int
     form: list[bool]
     recent_wins: int
-    rating: str
 
 
 class GamePlayed(NamedTuple):
@@ -66,6 +65,14 @@ class SessionRow(NamedTuple):
     games: list[GamePlayed]
 
 
+class Ending(NamedTuple):
+    """A season that is over."""
+
+    season: Season
+    champions: dict[str, list[str]]
+    """By the game's title."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class LeaguePage(PeriodPage):
     template = "history/group.html"
@@ -75,32 +82,49 @@ class LeaguePage(PeriodPage):
     columns: list[Link]
     direction: str
     rows: list[LeagueRow]
+    also_played: dict[str, int]
+    """The rounds of each player who has no row, having finished no match."""
     was_played: bool
+    to_close: Season | None
+    ending: Ending | None
+    player_query: str
+    return_query: str
+    """Lets another page lead back to this one, just as it is."""
     champions: dict[str, list[str]]
     """The winners of the latest closed seasons, by season."""
     picture: str | None
     session_count: int
     sessions: list[SessionRow]
     pager: Pager
-    deleted: list[MatchSummary]
+    deleted: list[tuple[MatchSummary, Session]]
 
 
 def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary]) -> LeaguePage:
-    whole, period, query = shown.whole, shown.period, shown.form.query
-    game = asked.game or _played_last(shown)
+    whole, period, season = shown.whole, shown.period, shown.span.season
+    today = whole.today(store().clock())
+    imported = [
+        each for each in whole.matches if asked.imported and each.imported_by == asked.imported
+    ]
+    game = asked.game or (imported[-1].game if imported else _played_last(shown))
     order = asked.order if asked.order in _COLUMNS else "wins"
-    rows = _sorted(period.tables.get(game, []), order, whole.names) if game else []
-    end = asked.page * _SESSIONS_PER_PAGE
+    by_wins = period.tables.get(game, []) if game else []
+    page = _page_with(imported[-1], period) if imported else asked.page
+    end = page * _SESSIONS_PER_PAGE
     sittings = period.sittings[::-1][end - _SESSIONS_PER_PAGE : end]
+    here = shown.form.chosen | shown.kept | ({"game": game.key} if imported and game else {})
     games = [
-        Link(each.title, f"?{query}&game={each.key}", each is game)
+        Link(each.title, "?" + urlencode(here | {"game": each.key}), each is game)
         for each in whole.period().matches
     ]
     columns = [
-        Link(label, f"?{query}&game={game.key}&sort={key}", key == order)
+        Link(label, "?" + urlencode(here | {"game": game.key, "sort": key}), key == order)
         for key, label in _COLUMNS.items()
         if game
     ]
+    back = {"back": urlencode(here | ({"page": str(page)} if page > 1 else {}))}
+    ended = _ended_seasons(whole, today)
+    ending = _ending(whole, season) if season and season in ended else None
+    running = running_season(whole.group, today)
     return LeaguePage(
         **period_fields(shown),
         just_imported={r.id: r for r in whole.group.imports if not r.taken_back}.get(
@@ -110,14 +134,21 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
         game_links=games if len(games) > 1 else [],
         columns=columns,
         direction="ascending" if order == "player" else "descending",
-        rows=[_league_row(row) for row in rows],
+        rows=[_league_row(row) for row in _sorted(by_wins, order, whole.names)],
+        also_played=_without_a_row(period, game, by_wins) if game else {},
+        to_close=running if season == running and period.sittings else None,
+        ending=ending,
+        player_query=urlencode(shown.form.chosen | back),
+        return_query=urlencode(back),
         was_played=game in period.matches,
-        champions=_champions(whole, game) if game else {},
-        picture=_picture(shown, game, rows) if game and rows else None,
+        champions=_champions(whole, game, [each for each in ended if each != season])
+        if game
+        else {},
+        picture=_picture(shown, game, by_wins, bool(ending)) if game and by_wins else None,
         session_count=len(period.sittings),
         sessions=[_session_row(sitting) for sitting in sittings],
-        pager=pager(asked.page, len(period.sittings) > end, query),
-        deleted=deleted[::-1][:_MOST_DELETED],
+        pager=pager(page, len(period.sittings) > end, urlencode(here)),
+        deleted=[(each, whole.sessions[each.session]) for each in deleted[::-1][:_MOST_DELETED]],
     )
 
 
@@ -141,7 +172,6 @@ def _league_row(row: league.Row) -> LeagueRow:
         percent=round(100 * row.share),
         form=row.form,
         recent_wins=sum(row.form),
-        rating=decimal(row.rating),
     )
 
 
@@ -153,19 +183,38 @@ def _session_row(sitting: Sitting) -> SessionRow:
     return SessionRow(sitting.session, games)
 
 
-def _champions(whole: History, game: SomeGame) -> dict[str, list[str]]:
-    today = whole.today(store().clock())
-    closed = [season for season in whole.group.seasons if season.first_day <= today][:-1]
-    champions = {}
-    for season in closed[::-1][:_MOST_CHAMPIONS]:
-        rows = whole.period(history.days_of(whole.group, season)).tables.get(game, [])
-        if leaders := league.leaders(rows):
-            champions[season.name] = leaders
-    return champions
+def _page_with(match: MatchSummary, period: Period) -> int:
+    numbers = [each.session.number for each in reversed(period.sittings)]
+    return numbers.index(match.session) // _SESSIONS_PER_PAGE + 1 if match.session in numbers else 1
 
 
-def _picture(shown: Scope, game: SomeGame, rows: list[league.Row]) -> str:
-    group = shown.whole.group
+def _without_a_row(period: Period, game: SomeGame, rows: list[league.Row]) -> dict[str, int]:
+    listed, rounds = {row.player for row in rows}, dict[str, int]()
+    for match in period.matches.get(game, ()):
+        for player, counts in match.tally.items():
+            if player not in listed:
+                rounds[player] = rounds.get(player, 0) + counts.get("rounds", 0)
+    return rounds
+
+
+def _ended_seasons(whole: History, today: date) -> list[Season]:
+    running = running_season(whole.group, today)
+    return [each for each in whole.group.seasons if each.first_day <= today and each != running]
+
+
+def _ending(whole: History, season: Season) -> Ending:
+    return Ending(season, {game.title: best for game, best in whole.champions(season).items()})
+
+
+def _champions(whole: History, game: SomeGame, ended: list[Season]) -> dict[str, list[str]]:
+    latest = {each.name: whole.champions(each).get(game) for each in ended[::-1][:_MOST_CHAMPIONS]}
+    return {name: players for name, players in latest.items() if players}
+
+
+def _picture(shown: Scope, game: SomeGame, rows: list[league.Row], has_ended: bool) -> str:
+    group, heading = shown.whole.group, f"{game.title}, wins"
+    if has_ended and (best := league.leaders(rows)):
+        title = "champion" if len(best) == 1 else "champions"
+        heading = f"{game.title} {title}: {named(best, group.names)}"
     lines = [PictureRow(row.player, row.rank, str(row.wins), f"of {row.played}") for row in rows]
-    sections = {f"{game.title}, wins": lines}
-    return picture(group.name or game.title, shown.span.title, group.names, sections)
+    return picture(group.name or game.title, shown.span.title, group.names, {heading: lines})

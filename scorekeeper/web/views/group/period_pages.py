@@ -21,16 +21,18 @@ class Scope(NamedTuple):
     span: Span
     period: Period
     problem: Problem | None
+    kept: dict[str, str]
+    """What else the address asks for, which outlasts a change of period."""
 
 
-def scope(whole: History, form: PeriodForm, now: float) -> Scope:
+def scope(whole: History, form: PeriodForm, now: float, kept: dict[str, str]) -> Scope:
     """A period that cannot be read is reported, and all time is shown instead."""
     problem = None
     try:
         span = form.span(whole, now)
     except Impossible as refusal:
         span, problem = Span(CHOICES["all"]), refusal
-    return Scope(whole, form, span, whole.period(span.days), problem)
+    return Scope(whole, form, span, whole.period(span.days), problem, kept)
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,16 @@ class PeriodPicker(View):
     choices: list[Link]
     form: PeriodForm
     group_id: str
+    kept: dict[str, str]
+    sessions_hidden: int
+    all_time_url: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class PeriodPage(GroupPage):
     picker: PeriodPicker
-    query: str
-    """Keeps the period in a link."""
+    back_query: str
+    """The query of the History page that led here."""
 
 
 class PeriodFields(TypedDict):
@@ -54,18 +59,32 @@ class PeriodFields(TypedDict):
     problem: Problem | None
     group: Group
     picker: PeriodPicker
-    query: str
+    back_query: str
 
 
 def period_fields(shown: Scope) -> PeriodFields:
     """The fields that every `PeriodPage` has."""
-    group = shown.whole.group
-    seasons = [Link(name, "?" + urlencode({"season": name})) for name, _ in reversed(group.seasons)]
-    others = [Link(label, f"?period={value}") for value, label in CHOICES.items()]
+    group, kept = shown.whole.group, shown.kept
+
+    def address(**period: str) -> str:
+        return "?" + urlencode(period | kept)
+
+    seasons = [Link(each.name, address(season=each.name)) for each in reversed(group.seasons)]
+    others = [Link(label, address(period=value)) for value, label in CHOICES.items()]
+    hidden = len(shown.whole.period().sittings) - len(shown.period.sittings)
+    picker = PeriodPicker(
+        shown.span.title,
+        seasons + others,
+        shown.form,
+        group.id,
+        kept,
+        hidden,
+        address(period="all"),
+    )
     return PeriodFields(
         nav=group_nav(group.id),
         problem=shown.problem,
         group=group,
-        picker=PeriodPicker(shown.span.title, seasons + others, shown.form, group.id),
-        query=shown.form.query,
+        picker=picker,
+        back_query=kept.get("back", urlencode(shown.form.chosen)),
     )

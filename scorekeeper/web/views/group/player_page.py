@@ -12,6 +12,9 @@ from scorekeeper.web.views.group.period_pages import PeriodPage, Scope, period_f
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import ordinal
 
+_MATCHES_TO_RATE = 5
+"""Until then a rating mostly shows its own uncertainty, and is often below 0."""
+
 
 class HeadToHead(NamedTuple):
     other: str
@@ -42,9 +45,10 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
     for game, played in shown.period.matches.items():
         everybody, pages = history.add_up(played), pages_named(game.key)
         if counts := everybody.get(player):
+            ranked_in = sum(player in match.ranks for match in played)
             career = Career(
                 game=game,
-                standing=_standing(shown.period.tables[game], player),
+                standing=_standing(shown.period.tables[game], player, ranked_in),
                 figures=pages.career_figures(counts),
                 game_panel=pages.career_panel(counts, player),
                 meetings=_meetings(everybody, player),
@@ -53,10 +57,12 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
     return PlayerPage(**period_fields(shown), player=player, careers=careers)
 
 
-def _standing(table: list[league.Row], player: str) -> str | None:
+def _standing(table: list[league.Row], player: str, matches: int) -> str | None:
     for row in table:
         if row.player == player:
-            return f"{ordinal(row.rank)} of {len(table)}, rating {decimal(row.rating)}"
+            is_rated = row.rating is not None and matches >= _MATCHES_TO_RATE
+            rating = f", rating {decimal(row.rating)}" if is_rated else ""
+            return f"{ordinal(row.rank)} of {len(table)}{rating}"
     return None
 
 

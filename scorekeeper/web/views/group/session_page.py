@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from flask import url_for
 
-from scorekeeper.core.records import MatchSummary, Names, Session, StoredMatch
+from scorekeeper.core.group.days import local_time
+from scorekeeper.core.records import MatchSummary, Names, Origin, Session, StoredMatch
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.table import Tally
+from scorekeeper.engine.table import Tally, shared_ranks
 from scorekeeper.services import history, matches
 from scorekeeper.services.history import History, Sitting
 from scorekeeper.web.games import pages_named, pages_of
@@ -15,13 +17,13 @@ from scorekeeper.web.plumbing.context import host, store
 from scorekeeper.web.views.charts import Drawing, drawing
 from scorekeeper.web.views.figures import Figure
 from scorekeeper.web.views.group.settings_pages import GroupPage
-from scorekeeper.web.views.labels import named, session_day, winners_of
+from scorekeeper.web.views.labels import named, session_day
 from scorekeeper.web.views.navigation import Pager, group_nav, pager, scoreboard_url, watching_nav
 from scorekeeper.web.views.pictures import PictureRow, picture
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import capital
 
 _MATCHES_PER_PAGE = 10
+_DAY = 24 * 60 * 60 * 1000
 
 
 class GameTotals(NamedTuple):
@@ -35,6 +37,8 @@ class GameTotals(NamedTuple):
 
 class MatchCard(NamedTuple):
     match: StoredMatch
+    began: str | None
+    """By the table's clock, as the heading is. None if the match was not played that evening."""
     url: str
     chart: Drawing | None
     chart_as_text: dict[str, str]
@@ -52,9 +56,10 @@ class SessionPage(GroupPage):
     recap_text: str
     cards: list[MatchCard]
     pager: Pager
+    back_query: str
 
 
-def session_page(one: History, editable: bool, page: int) -> SessionPage:
+def session_page(one: History, editable: bool, page: int, back: str = "") -> SessionPage:
     """`one` is a history that holds only this session."""
     (sitting,), group = one.sittings, one.group
     session, end = sitting.session, page * _MATCHES_PER_PAGE
@@ -74,7 +79,8 @@ def session_page(one: History, editable: bool, page: int) -> SessionPage:
         picture=_picture(one, sitting, totals),
         recap_text=_recap_text(one, sitting, totals),
         cards=[_card(matches.get(store(), each.id), editable) for each in shown],
-        pager=pager(page, has_more=len(listed) > end),
+        pager=pager(page, len(listed) > end, urlencode({"back": back})),
+        back_query=back,
     )
 
 
@@ -101,20 +107,29 @@ def _card(match: StoredMatch, editable: bool) -> MatchCard:
         url = url_for("scoreboard.watch", watch_id=match.watch_id, page=page)
     chart = pages_of(match).chart(play) if play.rounds else None
     if chart is None:
-        return MatchCard(match, url, None, {})
+        return MatchCard(match, _began(match), url, None, {})
     as_text = {names[player]: chart.as_text(player) for player in chart.series}
-    return MatchCard(match, url, drawing(chart, names, play.game.round_word), as_text)
+    return MatchCard(
+        match, _began(match), url, drawing(chart, names, play.game.round_word), as_text
+    )
+
+
+def _began(match: StoredMatch) -> str | None:
+    session = match.session
+    if session.origin is not Origin.PLAYED or not 0 <= match.started_at - session.started_at < _DAY:
+        return None
+    return f"{local_time(match.started_at, session.offset):%H:%M}"
 
 
 def _picture(one: History, sitting: Sitting, totals: list[GameTotals]) -> str:
     sections = {}
     for each in totals:
-        game = each.game
-        winners = winners_of(match for match in sitting.played if match.game is game)
-        won_by = f", won by {named(winners, one.names)}" if winners else ""
-        sections[f"{game.title}{won_by}. {capital(game.round_word)}s won:"] = [
-            PictureRow(player, None, str(own.get("rounds_won", 0)), f"of {own.get('rounds', 0)}")
-            for player, own in each.tally.items()
+        pages = pages_named(each.game.key)
+        played = {player: own for player, own in each.tally.items() if own.get("rounds")}
+        ranks = shared_ranks({player: pages.merit(own) for player, own in played.items()})
+        sections[each.game.title] = [
+            PictureRow(player, rank, *pages.recap_figures(played[player]))
+            for player, rank in ranks.items()
         ]
     title = one.group.name or "Cards night"
     return picture(title, session_day(sitting.session), one.names, sections)

@@ -1,18 +1,22 @@
 """A group's settings, and the pages that merge two names or join two groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from scorekeeper.core.group.merges import likely_pairs
+from scorekeeper.core.group.seasons import extent, running_season
 from scorekeeper.core.names import name_key
-from scorekeeper.core.records import Group, Person
+from scorekeeper.core.records import Group, Person, Season
 from scorekeeper.engine.verdict import Note, Problem, note
-from scorekeeper.services.history import History
+from scorekeeper.services.history import History, Period
 from scorekeeper.web.forms.group_forms import SettingsForm
 from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.labels import session_day
 from scorekeeper.web.views.navigation import Link, group_nav
 from scorekeeper.web.views.view import Page
+from scorekeeper.wording.phrases import counted
 
 _MOST_PAIRS = 8
 _CONFIRMATIONS = {
@@ -23,7 +27,6 @@ _CONFIRMATIONS = {
     "merge": note("done_merge"),
     "links": note("done_links"),
     "unmerge": note("done_unmerge"),
-    "season": note("done_season"),
     "unseason": note("done_unseason"),
     "absorb": note("done_absorb"),
 }
@@ -41,24 +44,37 @@ class PersonRow(NamedTuple):
     typed_name: str
 
 
+class SeasonRow(NamedTuple):
+    season: Season
+    days: str
+    sessions: int
+    is_running: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class SettingsPage(GroupPage):
     template = "group/settings.html"
     confirmation: Note | None
     group_name: str
     people: list[PersonRow]
-    seasons: dict[str, str]
-    """Each season's first day, by name, latest first."""
+    seasons: list[SeasonRow]
+    """Latest first."""
+    offered_day: str
+    offer_takes: str
+    """The sessions that a season would take, from the day that is offered."""
     season_name: str
     season_day: str
     typed_confirm: str
 
 
 def settings_page(
-    whole: History, form: SettingsForm, problem: Problem | None, done: str
+    whole: History, form: SettingsForm, problem: Problem | None, done: str, new_season: str
 ) -> SettingsPage:
     """`done` names the action that has just succeeded. A refused form keeps what was typed."""
     group, action, typed_name = whole.group, form.action.data, form.name.data
+
+    today = whole.today(store().clock())
+    offered = _day_for_a_season(whole, today)
 
     def row(person: Person) -> PersonRow:
         is_open = action == "rename" and form.player.data == person.name
@@ -68,14 +84,49 @@ def settings_page(
         nav=group_nav(group.id),
         problem=problem,
         group=group,
-        confirmation=None if problem else _CONFIRMATIONS.get(done),
+        confirmation=None if problem else _confirmation(whole, done, new_season),
         group_name=typed_name if action == "name" else group.name or "",
         people=[row(person) for person in _listed_people(whole)],
-        seasons={name: f"{day.day} {day:%b %Y}" for name, day in reversed(group.seasons)},
+        seasons=[_season_row(whole, season, today) for season in reversed(group.seasons)],
+        offered_day=f"{offered.day} {offered:%b}",
+        offer_takes=_sessions_from(whole, offered),
         season_name=typed_name if action == "season" else "",
-        season_day=form.day.data if action == "season" else str(whole.today(store().clock())),
+        season_day=form.day.data if action == "season" else str(offered),
         typed_confirm=form.confirm.data,
     )
+
+
+def _confirmation(whole: History, done: str, new_season: str) -> Note | None:
+    for season in whole.group.seasons if done == "season" else ():
+        if name_key(season.name) == name_key(new_season):
+            return note("done_season", sessions=_sessions_in(whole.season(season)))
+    return _CONFIRMATIONS.get(done)
+
+
+def _season_row(whole: History, season: Season, today: date) -> SeasonRow:
+    days = [f"{day.day} {day:%b %Y}" for day in (season.first_day, season.last_day) if day]
+    is_running = season == running_season(whole.group, today)
+    return SeasonRow(season, " to ".join(days), len(whole.season(season).sittings), is_running)
+
+
+def _day_for_a_season(whole: History, today: date) -> date:
+    """Tomorrow, if today would take tonight's matches from the season that is running."""
+    running = running_season(whole.group, today)
+    sittings = whole.season(running).sittings if running else []
+    return today + timedelta(days=1) if any(each.day == today for each in sittings) else today
+
+
+def _sessions_from(whole: History, day: date) -> str:
+    season = Season("", day)
+    seasons = sorted((*whole.group.seasons, season), key=lambda each: each.first_day)
+    return _sessions_in(whole.period(extent(replace(whole.group, seasons=tuple(seasons)), season)))
+
+
+def _sessions_in(period: Period) -> str:
+    if not period.sittings:
+        return "no session played so far"
+    ends = (session_day(period.sittings[end].session) for end in (0, -1))
+    return f"{counted(len(period.sittings), 'session')}: {' to '.join(dict.fromkeys(ends))}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +149,7 @@ def merge_page(
         nav=group_nav(whole.group.id),
         problem=problem,
         group=whole.group,
-        people={person.name: person.name for person in people},
+        people={person.name: person.name for person in whole.group.people},
         kept=kept,
         gone=gone,
         matches_changed=matches_changed,

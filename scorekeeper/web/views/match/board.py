@@ -53,6 +53,7 @@ class Turn(View):
 
     template = "match/turn.html"
     dealer: str
+    dealer_waits: bool
     starter: View
     successor_url: str | None
 
@@ -98,6 +99,7 @@ class Board(View):
     notices: Markup
     banner: Turn | Finale
     standings: View
+    waiting_room: View | None
     happenings: View
     happenings_come_first: bool
     sheet: ScoreSheet | None
@@ -111,7 +113,8 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
     play, pages = match.play, pages_of(match)
     editable, is_big = audience is Audience.TABLE, audience is Audience.BIG_SCREEN
     numbers = _round_numbers(play, page)[: _BIG_SCREEN_ROUNDS if is_big else None]
-    has_sheet = pages.has_sheet(play) and not (is_big and play.over)
+    waiting_room = pages.waiting_room(match) if is_big and not play.over else None
+    has_sheet = pages.has_sheet(play) and not (is_big and play.over) and not waiting_room
     has_earlier = bool(numbers) and numbers[-1] > 1 and not is_big
     return Board(
         match=match,
@@ -122,6 +125,7 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
         notices=host().notices(match) if editable else Markup(),
         banner=_banner(match, audience),
         standings=pages.standings(match, editable),
+        waiting_room=waiting_room,
         happenings=pages.happenings(match, editable, _news(match, editable, page)),
         happenings_come_first=pages.happenings_come_first,
         sheet=score_sheet(match, numbers, editable) if has_sheet else None,
@@ -151,7 +155,8 @@ def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
     if match.successor:
         successor_url = f"{audience.address(matches.get(store(), match.successor))}?follow"
     if not play.over:
-        return Turn(names[play.outlook.dealer], pages.starter(match), successor_url)
+        dealer = play.outlook.dealer
+        return Turn(names[dealer], dealer not in play.seats, pages.starter(match), successor_url)
     chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
     steps = [PodiumStep(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
     rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")

@@ -27,12 +27,21 @@ class RoundRow(View):
     """Where the round is corrected. None for watchers."""
 
 
+@dataclass(frozen=True)
+class RoundLine(View):
+    template = "match/sheet_line.html"
+    number: int
+    content: View
+    url: str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class ScoreSheet(View):
     template = "match/sheet.html"
     word: str
     names: Names
     totals: dict[str, int]
+    """Empty where each round is one line, and the sheet has no columns."""
     width: int
     rows: list[tuple[list[View], Markup]]
     """Each round's row, after the remarks that stand above it."""
@@ -43,15 +52,19 @@ class ScoreSheet(View):
 def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> ScoreSheet:
     """A change leaves most rows as they were, so rows and cells are drawn once and remembered."""
     play, pages, columns = match.play, pages_of(match), match.play.columns
+    if play.rounds and pages.sheet_line(play.rounds[0], match.names):
+        columns = ()
     rounds_url = url_for("entries.next_round", match_id=match.id)
 
     def row(number: int) -> Markup:
         played, cells = play.rounds[number - 1], []
+        url = f"{rounds_url}/{number}" if editable else None
+        if line := pages.sheet_line(played, match.names):
+            return drawn_once(RoundLine(number, line, url))
         for player in columns:
             content = pages.sheet_cell(played, player)
             has_won = player in played.result.winners
             cells.append(Cell(player, drawn_once(content) if content else None, has_won))
-        url = f"{rounds_url}/{number}" if editable else None
         return drawn_once(RoundRow(number, tuple(cells), url))
 
     reaches_start = not numbers or numbers[-1] == 1
@@ -59,7 +72,7 @@ def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> ScoreShee
         word=play.game.round_word,
         names=match.names,
         totals={player: play.scores[player] for player in columns},
-        width=len(columns) + 1,
+        width=max(len(columns), 1) + 1,
         rows=[(pages.sheet_remarks(match, number, editable), row(number)) for number in numbers],
         opening_remarks=pages.sheet_remarks(match, 0, editable) if reaches_start else [],
     )

@@ -1,7 +1,5 @@
 from datetime import UTC, datetime
 
-from tests.support.api import THREE
-
 
 def player_page(visitor, match, player="p1", **period):
     return visitor.read(f"/g/{match['group']}/players/{player}", **period)
@@ -68,6 +66,6 @@ def test_the_recap_covers_both_games_and_gives_its_charts_as_text(api, visitor):
         "Dunce: Di lost three in a row.",
         "Bo: matches won 1, rounds won 1 of 2, points in rounds 8",
         "Cy 0, 6, 96",
-        "Ann 0, 1, 2, 3",
+        "Bo 0, 1, 2, 3",
     ):
         assert words in recap

@@ -46,7 +46,7 @@ def test_closing_keeps_tonight_and_what_is_played_later_goes_to_the_next_season(
     assert api.group(match, "POST", "/seasons/close", status=409)["code"] == "no_season_running"
     api.group(match, "POST", "/seasons", {"name": "Winter"}, 201)
     win("Eve", TONIGHT + timedelta(minutes=30), match["group"])
-    copy = {"group": api.call("POST", "/imports", api.group(match, path="/export.json"), 201)["id"]}
+    copy = api.call("POST", "/imports", api.group(match, path="/export.json"), 201)
     for each in (match, copy):
         assert wins(api, each, "Autumn") == {"Flo": 3, "Eve": 2}
         assert wins(api, each, "Winter") == {"Eve": 1, "Flo": 0}

@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 _SLOW = (
     "tests/browser/",
     "tests/device/test_runtime.py",
+    "tests/project/test_deploy.py",
     "tests/project/test_install.py",
     "tests/server/",
     "tests/store/test_outages.py",

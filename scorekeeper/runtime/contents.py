@@ -15,6 +15,7 @@ from jinja2 import ModuleLoader
 
 from scorekeeper.config import PACKAGE, RESOURCES
 from scorekeeper.runtime import pyodide
+from scorekeeper.web.plumbing.assets import source_of
 from scorekeeper.web.site import create_site
 
 Files = dict[str, bytes]
@@ -54,10 +55,14 @@ _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 _TOP_LEVEL_IMPORT = re.compile(
     r"^(?:import|from) (?!scorekeeper)(\w[\w.]*)(?: import (.*))?$", re.MULTILINE
 )
-_NOTICE = f"""Pyodide {pyodide.VERSION} is under the Mozilla Public License 2.0. Its source
-is the npm package `pyodide`; here its two modules are wrapped as one script, with a switch
-for Wasm GC. Python's standard library is under the PSF licence. odfpy is under the LGPL 2.1 or
-later, and is included as source, unchanged. The other libraries' licences follow.
+_NOTICE = f"""Scorekeeper sends these programs to a phone, so that it works with no signal.
+
+Pyodide {pyodide.VERSION} is under the Mozilla Public License 2.0. Its source is at
+https://github.com/pyodide/pyodide, under the tag {pyodide.VERSION}. Here its two modules
+are wrapped as one script, with a switch for Wasm GC, by Scorekeeper's runtime/pyodide.py.
+Pyodide holds Python, under the PSF licence, and parts of Emscripten, under the MIT licence.
+
+odfpy is under the LGPL 2.1 or later. It is included as source, unchanged.
 """
 
 
@@ -65,12 +70,12 @@ later, and is included as source, unchanged. The other libraries' licences follo
 def own_files() -> Files:
     """Our own files. They are read once, so a server gives out the code that it runs."""
     found = {
-        name: text
-        for name, text in _under(PACKAGE)
+        name: source_of(path)
+        for name, path in _under(PACKAGE)
         if name.endswith(".py") and not _SERVER_ONLY.match(name)
     }
     for folder in ("templates", "static"):
-        found |= {f"{folder}/{name}": content for name, content in _under(RESOURCES / folder)}
+        found |= {f"{folder}/{name}": source_of(path) for name, path in _under(RESOURCES / folder)}
     shipped = (name for name in found if not name.startswith("static/js/worker/"))
     return {f"scorekeeper/{name}": found[name] for name in shipped}
 
@@ -107,7 +112,8 @@ def libraries(standard: bytes) -> Files:
     for name in _LIBRARIES:
         spec = find_spec(name)
         assert spec
-        found |= {f"{name}/{inner}": text for inner, text in _under(Path(str(spec.origin)).parent)}
+        inside = _under(Path(str(spec.origin)).parent)
+        found |= {f"{name}/{inner}": path.read_bytes() for inner, path in inside}
     return {name: text for name, text in found.items() if not name.startswith(_UNUSED)}
 
 
@@ -126,11 +132,13 @@ def lean(name: str, source: bytes) -> bytes:
     return ast.unparse(tree).encode()
 
 
+@cache
 def licences() -> str:
-    texts = [_NOTICE]
+    kept_here = sorted(Path(__file__).with_name("licences").glob("*.txt"))
+    texts = [_NOTICE, *(f"== {each.stem} ==\n\n{each.read_text('utf-8')}" for each in kept_here)]
     for name in _LIBRARIES:
         for file in _distribution(name).files or ():
-            if ".dist-info" in str(file) and file.name.upper().startswith("LICEN"):
+            if ".dist-info" in str(file) and file.name.upper().startswith(("LICEN", "COPYING")):
                 texts.append(f"== {name} ==\n\n{file.read_text('utf-8')}")
     return "\n".join(texts)
 
@@ -152,9 +160,9 @@ def _distribution(module: str) -> Distribution:
     return distribution("odfpy" if module == "odf" else module)
 
 
-def _under(folder: Path) -> Iterator[tuple[str, bytes]]:
+def _under(folder: Path) -> Iterator[tuple[str, Path]]:
     """Leaves out hidden files, such as the `.DS_Store` that a Mac puts in every folder."""
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
         if path.is_file() and path.suffix not in _NOT_SHIPPED and "/." not in f"/{name}":
-            yield name, path.read_bytes()
+            yield name, path

@@ -115,7 +115,7 @@ def _libraries(runtime: Files) -> _Libraries:
     compiled = at_start | packages
     rest = {name: text for name, text in sources.items() if f"{name}c" not in compiled}
     later = {name: contents.lean(name, text) for name, text in rest.items()}
-    return _Libraries(at_start, packages | {"LICENCES.txt": contents.licences().encode()}, later)
+    return _Libraries(at_start, packages, later | {"LICENCES.txt": contents.licences().encode()})
 
 
 def _xz(files: Files) -> bytes:

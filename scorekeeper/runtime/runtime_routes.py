@@ -9,7 +9,7 @@ from flask import Blueprint, Flask, Response, abort, current_app, jsonify
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.errors import SetupError
-from scorekeeper.runtime import parts
+from scorekeeper.runtime import contents, parts
 from scorekeeper.runtime.worker_script import worker_script
 from scorekeeper.wording import explain
 
@@ -63,6 +63,11 @@ def service_worker() -> Response:
     """Serves the worker from the root, since a worker controls only pages below its own address."""
     policy = {"Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'"}
     return Response(runtime_of(current_app).worker, headers=policy, mimetype="text/javascript")
+
+
+@blueprint.get("/licences.txt")
+def licences() -> Response:
+    return Response(contents.licences(), mimetype="text/plain")
 
 
 @blueprint.get("/runtime/parts.json")

@@ -18,6 +18,7 @@ TYPES = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
 }
+_TEXT = (".css", ".html", ".js", ".py", ".svg")
 _INLINED = ("css/1-base.css", "css/2-parts.css", "css/3-scoreboard.css", "css/4-dock.css")
 """The styles that the scoreboard needs. They are inline, to spare a slow phone a round trip."""
 _SPARE_CSS = re.compile(rb"/\*.*?\*/\s*|\s*([{};,])\s*", re.DOTALL)
@@ -44,15 +45,20 @@ def assets() -> Assets:
     files[STYLESHEET] = b"".join(parts)
     digest = hashlib.sha256(repr(files).encode())
     for template in sorted((RESOURCES / "templates").rglob("*.html")):
-        digest.update(template.read_bytes())  # the service worker keeps pages too
+        digest.update(source_of(template))  # the service worker keeps pages too
     return Assets(digest.hexdigest()[:10], files, inlined, files.pop("js/thumb.js").decode())
 
 
 def trimmed(path: Path) -> bytes:
-    content = path.read_bytes()
+    content = source_of(path)
     if path.suffix == ".css":
         return _SPARE_CSS.sub(rb"\1", content)
     return _SPARE_SCRIPT.sub(b"", content) if path.suffix == ".js" else content
+
+
+def source_of(path: Path) -> bytes:
+    """The same bytes however Git wrote the line ends. A browser hashes inline text with LF."""
+    return path.read_text("utf-8").encode() if path.suffix in _TEXT else path.read_bytes()
 
 
 @cache

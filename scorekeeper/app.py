@@ -24,6 +24,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = create_site()
     store = app.extensions["store"] = _connect(app, settings)
     migrate(store)
+    store.most_group_bytes = int(settings.group_megabytes * 10**6)
     app.secret_key = store.secret_key()
     try:
         store.try_writing()

@@ -1,13 +1,16 @@
 """The `scorekeeper` command. Each command imports what it needs, so `referee` starts at once."""
 
 import io
+import os
 import sys
 import time
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
@@ -19,6 +22,7 @@ from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import counted, listed, number
 
 if TYPE_CHECKING:
+    from scorekeeper.core.records import Group
     from scorekeeper.store.database import SqlStore
 
 
@@ -66,6 +70,16 @@ def main() -> None:
 @_public_url
 @_setting("rate-limit", type=click.BOOL, default=True, metavar="on|off", help="Limits per address.")
 @_setting("offline", type=click.BOOL, default=True, metavar="on|off", help="Offline play.")
+@_setting("backups", type=click.Path(path_type=Path), metavar="FOLDER", help="Back up there daily.")
+@_setting("invite", metavar="WORD", help="Starting a group takes this word.")
+@_setting(
+    "group-megabytes",
+    type=click.FloatRange(0, 10**9, min_open=True),
+    metavar="N",
+    default=Settings.group_megabytes,
+    show_default=True,
+    help="The most that one group may store.",
+)
 def serve(**options: Any) -> None:
     """Run the app."""
     from scorekeeper.server.run import run
@@ -139,10 +153,10 @@ def import_(
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
     options = service.Options(group, **own, answers=Answers(**how))
+    store = _open(settings, may_be_new=not group)
+    origin = _origin(settings, store)
     try:
-        imported = service.import_file(
-            _open(settings, may_be_new=not group), data, options, Sender("import")
-        )
+        imported = service.import_file(store, data, options, Sender("import"))
     except Problem as problem:
         if problem.field in (*own, *how):
             raise Impossible("see_option", cause=problem.note, option=problem.field) from problem
@@ -156,37 +170,53 @@ def import_(
         click.echo(
             f"{play.game.title}, {counted(len(play.rounds), play.game.round_word)}: {totals}"
         )
-        click.echo(f"  {_origin(settings)}/m/{match.id}")
-    click.echo(f"Group: {_origin(settings)}/g/{imported.group.id}")
+        click.echo(f"  {origin}/m/{match.id}")
+    click.echo(f"Group: {origin}/g/{imported.group.id}")
 
 
 @main.command()
+@click.option("--delete", metavar="ID", help="Delete the group with this id or link, for good.")
 @_database
 @_port
 @_public_url
-def groups(**options: Any) -> None:
-    """List the groups on this server, with their links."""
-    from scorekeeper.services.groups import everyone
+def groups(delete: str | None, **options: Any) -> None:
+    """List the groups on this server, each with its link, its last use and its size."""
+    from scorekeeper.services import groups
+    from scorekeeper.services.sender import Sender
 
     settings = Settings(**options)
-    overviews = everyone(_open(settings, may_be_new=not settings.database))
-    for overview in overviews:
-        last = max((match.played_at for match in overview.matches), default=0)
-        day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
-        title = overview.group.name or listed(overview.group.names.values())
-        click.echo(f"{_origin(settings)}/g/{overview.group.id}  {day}  {title}")
-    click.echo(f"{number(len(overviews))} in all.", err=True)
+    store = _open(settings, may_be_new=not settings.database)
+    if delete is not None:
+        group = groups.overview(store, delete.strip(" /").rpartition("/")[2]).group
+        groups.delete(store, group.id, Sender())
+        click.echo(f"Deleted {_title(group)}.")
+        return
+    origin = _origin(settings, store)
+    with store.reading() as transaction:
+        group_ids = transaction.group_ids()
+        for group in map(transaction.group, group_ids):
+            last = transaction.last_use(group.id)
+            day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
+            size = transaction.size(group.id)
+            shown = f"{size / 10**6:.1f} MB" if size >= 10**6 else f"{size / 1000:.0f} KB"
+            click.echo(f"{origin}/g/{group.id}  {day}  {_title(group)}  {shown}")
+    click.echo(f"{number(len(group_ids))} in all.", err=True)
 
 
 @main.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("place", metavar="FILE|FOLDER")
 @_database
-def backup(file: Path, database: str | None) -> None:
-    """Copy the whole database to FILE. Safe while serving."""
+def backup(place: str, database: str | None) -> None:
+    """Copy the whole database to FILE, or to a dated file in FOLDER. Safe while serving."""
     from scorekeeper.store.backup import back_up
+    from scorekeeper.store.daily_backups import back_up_into
     from scorekeeper.store.database import database_url
 
-    count = back_up(database_url(database), file)
+    url, file = database_url(database), Path(place)
+    if file.is_dir() or place.endswith(("/", os.sep)):
+        file, count = back_up_into(url, file, datetime.now())
+    else:
+        count = back_up(url, file)
     click.echo(f"Backed up {counted(count, 'group')} to {file}")
 
 
@@ -231,5 +261,14 @@ def _open(settings: Settings, may_be_new: bool) -> "SqlStore":
     return store
 
 
-def _origin(settings: Settings) -> str:
-    return settings.public_url or f"http://localhost:{settings.port}"
+def _origin(settings: Settings, store: "SqlStore") -> str:
+    """The address that the server was last given, unless this command was given one."""
+    is_port_given = (
+        click.get_current_context().get_parameter_source("port") != ParameterSource.DEFAULT
+    )
+    remembered = None if is_port_given else store.setting("address")
+    return settings.public_url or remembered or f"http://localhost:{settings.port}"
+
+
+def _title(group: "Group") -> str:
+    return group.name or listed(group.names.values())

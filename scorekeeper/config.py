@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from scorekeeper.errors import SetupError
@@ -46,6 +46,10 @@ class Settings:
     limits: Limits = Limits()
     offline: bool = True
     """Whether phones are given the runtime."""
+    backups: Path | None = None
+    invite: str | None = field(default=None, repr=False)
+    """The word that starting a group takes."""
+    group_megabytes: float = 500
 
     def __post_init__(self) -> None:
         if self.public_url:

@@ -24,6 +24,10 @@ class TooMany(Problem):
     """An address past its limit."""
 
 
+class Uninvited(Problem):
+    """Starting a group here takes a word that the sender has not given."""
+
+
 class Unavailable(Problem):
     """The database cannot be used just now. The same request may succeed later."""
 

@@ -16,6 +16,7 @@ from scorekeeper.web.views.refusals.comparison_page import comparison_page
 from scorekeeper.wording import explain
 
 blueprint = Blueprint("waiting", __name__, url_prefix="/waiting")
+_LONGEST_WORD = 200
 
 
 def _store() -> PhoneStore:
@@ -92,6 +93,15 @@ def give_up(group_id: str) -> ResponseReturnValue:
     elif fork := _fork(group_id):
         standing.discard(fork)
     return _done(url_for("home.home"))
+
+
+@blueprint.post("/invitation")
+def give_word() -> ResponseReturnValue:
+    """The next sync takes the word along. If it is wrong, the server asks again."""
+    records = _store().records
+    records.put("invite", {"word": request.form.get("invite", "")[:_LONGEST_WORD]})
+    records.drop("uninvited")
+    return _done()
 
 
 @blueprint.post("/<strand>")

@@ -43,6 +43,8 @@ class WaitingPage(Page):
     stranded: list[Stranded]
     stuck: list[Stuck]
     waiting: int
+    uninvited: str | None
+    """What the server said when a group that was started here first reached it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +63,7 @@ def waiting_page(store: PhoneStore, problem: Problem | None = None) -> WaitingPa
         stranded=_stranded(store),
         stuck=[_stuck(store, strand, why) for strand, why in standing.stuck.items()],
         waiting=len(standing.queue.waiting),
+        uninvited=store.records.get("uninvited"),
     )
 
 
@@ -78,6 +81,9 @@ def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
     for each in (each for each in _stranded(store) if each.group_id == match.group.id):
         changes = counted(each.changes, "change")
         lines.append((f"This group’s link has ended, with {changes} still on this phone.", more))
+    if "uninvited" in store.records:
+        give = Link(label="Give it", url=more.url)
+        lines.append(("A new group waits on this phone for the server’s invitation word.", give))
     if standing.stuck:
         lines.append(("A change on this phone has not gone in.", more))
     return BoardNotices(lines=lines)

@@ -8,6 +8,9 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed, TooLarge
 
 _ALWAYS = 100_000
+# With no closing quote, they are also found in an export that a sync carries as a string.
+_LANDMARKS = ('"lineup', '"kind', '"playerRefId')
+_MOST_IN_ONE_RECORD = 2000
 
 
 def read_json(text: str) -> Json:
@@ -28,10 +31,14 @@ def read_json(text: str) -> Json:
 def _is_too_dense(text: str) -> bool:
     """Whether parsing would take far more memory than any real export does.
 
-    Each `{}` takes twenty times its size in memory. The densest export has one in 27 bytes.
+    Each `{}` takes twenty times its size in memory. The densest export has one in 27 bytes. And
+    whatever is large is mostly rounds, log lines or plays, each of which has one of `_LANDMARKS`.
     """
-    containers = text.count("{") + text.count("[")
-    return containers > _ALWAYS + len(text) / 24 or text.count(",") > _ALWAYS + len(text) / 7
+    containers, commas = text.count("{") + text.count("["), text.count(",")
+    if containers > _ALWAYS + len(text) / 24 or commas > _ALWAYS + len(text) / 7:
+        return True
+    beyond = containers + commas - 5 * _ALWAYS
+    return beyond > 0 and beyond > _MOST_IN_ONE_RECORD * sum(map(text.count, _LANDMARKS))
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
@@ -27,6 +28,7 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany
 from scorekeeper.runtime.runtime_routes import runtime_of
 from scorekeeper.server.hub import Hub
+from scorekeeper.store.daily_backups import keep_backing_up
 from scorekeeper.web.plumbing.errors import error_body
 from scorekeeper.web.plumbing.streams import FOLLOW_HEADER, event_for
 
@@ -45,7 +47,7 @@ _BEAT = b"event: beat\ndata: \n\n"
 
 class Application:
     def __init__(self, flask: Flask, settings: Settings) -> None:
-        self._flask = flask
+        self._flask, self._backups = flask, settings.backups
         self._threads = ThreadPoolExecutor(THREADS)
         # Imports and exports take turns, to limit memory. Health checks have their own thread.
         self._importer, self._exporter = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
@@ -180,6 +182,9 @@ class Application:
         self._warm_up()
         self._hub.start(self._flask.extensions["examination"])
         runtime_of(self._flask).prepare()
+        if self._backups:
+            backing_up = partial(keep_backing_up, store_of(self._flask), self._backups)
+            threading.Thread(target=backing_up, daemon=True).start()
         self._stop_waiting_on_signal()
         await send({"type": "lifespan.startup.complete"})
         await receive()

@@ -14,16 +14,17 @@ from typing import Any
 
 import segno
 import uvicorn
+from sqlalchemy import URL
 from uvicorn.supervisors import Multiprocess
 
 from scorekeeper import network
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
 from scorekeeper.engine.verdict import note
-from scorekeeper.errors import SetupError
+from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.server import windows
 from scorekeeper.server.asgi import Application
-from scorekeeper.store.database import database_url
+from scorekeeper.store.database import database_url, open_store
 from scorekeeper.store.serving_lock import ServingLock
 from scorekeeper.wording import explain
 
@@ -69,6 +70,7 @@ def run(
         store_of(create_app(settings)).engine.dispose()
     else:
         config.load()
+    _note_address(url, settings)
     place = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
     say(announcement(settings, str(place)))
     lock = ServingLock(Path(url.database or ""))
@@ -79,6 +81,14 @@ def run(
             Multiprocess(config, sockets=[listener]).run()
         else:
             uvicorn.Server(config).run(sockets=[listener])
+
+
+def _note_address(url: URL, settings: Settings) -> None:
+    """For the commands that print links. A server that cannot write still starts."""
+    store = open_store(url)
+    with suppress(Unavailable, Corrupt):
+        store.keep_setting("address", settings.public_url or f"http://localhost:{settings.port}")
+    store.engine.dispose()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -18,6 +18,7 @@ from scorekeeper.store.migrate import copy_sqlite, migrate, revision_of, upgrade
 from scorekeeper.store.models import Base
 from scorekeeper.store.serving_lock import ServingLock
 
+DRAFT = ".scorekeeper-draft-"
 _BATCH = 2000
 _SIDE_FILES = ("", "-wal", "-shm")
 
@@ -46,7 +47,8 @@ def back_up(url: URL, target: Path) -> int:
 @contextmanager
 def _drafting(target: Path) -> Iterator[Path]:
     """Under another name until whole, so that a failed backup is never taken for a good one."""
-    with _explained(target), tempfile.TemporaryDirectory(dir=target.absolute().parent) as folder:
+    beside = target.absolute().parent
+    with _explained(target), tempfile.TemporaryDirectory(prefix=DRAFT, dir=beside) as folder:
         yield Path(folder, "backup.db")
 
 

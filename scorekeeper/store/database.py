@@ -3,7 +3,9 @@
 import logging
 import os
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +19,7 @@ from sqlalchemy import (
     Connection,
     Engine,
     create_engine,
+    delete,
     event,
     exc,
     insert,
@@ -42,6 +45,8 @@ POOL_SIZE = 12
 WAIT_SECONDS = 20
 """For one statement on PostgreSQL, or for a turn to write to SQLite."""
 _MAINTENANCE_SECONDS = 3600
+_LEAST_ROOM = 10**6
+_AILMENTS = {"storage_read_only": "read-only", "storage_full": "disk full"}
 
 _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', news) FROM unnest(CAST(:news AS text[])) AS news")
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
@@ -101,7 +106,9 @@ class SqlStore(Store):
         self._file_id: int | None = None
         self._write_lock = threading.Lock()
         self.patience: float = WAIT_SECONDS
-        self.is_read_only = False
+        self.most_group_bytes: int | None = None
+        self.has_failed_backup = False
+        self._has_refused_a_write = False
         if self.is_sqlite:
             event.listen(engine, "connect", _configure_sqlite)
         else:
@@ -146,7 +153,7 @@ class SqlStore(Store):
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN IMMEDIATE")
             work = Work(connection, self._cache, int(self.clock() * 1000), locks=not self.is_sqlite)
-            yield SqlTransaction(work)
+            yield SqlTransaction(work, self.most_group_bytes)
             if work.news and not self.is_sqlite:
                 work.run(_NOTIFY, news=[f"{item.watch_id} {item.version}" for item in work.news])
             connection.commit()
@@ -198,10 +205,12 @@ class SqlStore(Store):
             self.is_damaged = True
             return Corrupt("database_damaged")
         if "readonly" in cause or "read-only" in cause:
-            self.is_read_only = True
+            self._has_refused_a_write = True
             return Unavailable("storage_read_only", cause=cause)
         if "disk is full" in cause or "No space left" in cause:
+            self._has_refused_a_write = True
             return Unavailable("storage_full", cause=cause)
+        self._has_refused_a_write |= "disk I/O error" in cause  # as past a quota
         return (
             Unavailable("storage_unavailable", cause=cause) if isinstance(error, _OUTAGES) else None
         )
@@ -215,19 +224,49 @@ class SqlStore(Store):
     def ailment(self) -> str | None:
         try:
             self.secret_key()
-            if self.is_read_only:
-                self.try_writing()
+            if self._has_refused_a_write:
+                self.try_writing(_LEAST_ROOM)  # a small write might still fit
         except Corrupt:
             return "damaged"
         except Unavailable as problem:
-            return "read-only" if problem.code == "storage_read_only" else "no database"
-        return "damaged" if self.is_damaged else None
+            is_past_quota = "disk I/O error" in cause_of(problem)
+            return "disk full" if is_past_quota else _AILMENTS.get(problem.code, "no database")
+        if self.is_damaged:
+            return "damaged"
+        if self._is_short_of_room():
+            _log.warning("The disk is full.")
+            return "disk full"
+        return "backup failed" if self.has_failed_backup else None
 
-    def try_writing(self) -> None:
-        """Raises `Unavailable` if the database takes no writes."""
+    def _is_short_of_room(self) -> bool:
+        """Workbooks and uploads go through the folder for temporary files."""
+        own = [os.path.dirname(self.engine.url.database or "")] if self.is_sqlite else []
+        try:
+            folders = (*own, tempfile.gettempdir())
+            return any(shutil.disk_usage(folder).free < _LEAST_ROOM for folder in folders)
+        except OSError:  # there is no folder in which a temporary file can be written
+            return True
+
+    def try_writing(self, size: int = 2) -> None:
+        """Raises `Unavailable` if the database takes no write of that many bytes."""
+        for value in (secrets.token_hex(size // 2), None):
+            self.keep_setting("trial", value)
+        self._has_refused_a_write = False
+
+    def keep_setting(self, key: str, value: str | None) -> None:
         with self.writing() as transaction:
-            transaction.run(update(settings).values(value=settings.c.value))
-        self.is_read_only = False
+            # Locks a row that is always there, so that two servers take turns.
+            transaction.run(update(settings).filter_by(key="secret_key").values(key="secret_key"))
+            transaction.run(delete(settings).filter_by(key=key))
+            if value is not None:
+                transaction.run(insert(settings).values(key=key, value=value))
+
+    def setting(self, key: str) -> str | None:
+        with self.reading() as transaction:
+            value: str | None = transaction.run(
+                select(settings.c.value).filter_by(key=key)
+            ).scalar()
+        return value
 
     def secret_key(self) -> str:
         """Signs cookies. It lives in the database, so restarts and other servers share it."""

@@ -18,13 +18,15 @@ from scorekeeper.core.commands import (
     SetSuccessor,
 )
 from scorekeeper.core.records import Change, Group, Kind, Logged, MatchSummary, Session, StoredMatch
+from scorekeeper.core.source import found
 from scorekeeper.services.storage import Receipt, Transaction
-from scorekeeper.store import bulk, group_rows, link_rows, log_rows, match_rows
+from scorekeeper.store import bulk, group_rows, link_rows, log_rows, match_rows, sizes
 from scorekeeper.store.work import Work
 
 
 class SqlTransaction(Transaction):
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, most_group_bytes: int | None = None) -> None:
+        self._most_group_bytes = most_group_bytes
         self.work, self.now = work, work.now
         self.connection, self.run = work.connection, work.run
 
@@ -82,7 +84,24 @@ class SqlTransaction(Transaction):
     def purged(self, group_id: str) -> list[str]:
         return link_rows.purged(self.work, group_rows.key_of(self.work, group_id))
 
+    def last_use(self, group_id: str) -> int | None:
+        return sizes.last_change(self.work, group_id)
+
+    def size(self, group_id: str) -> int:
+        return sizes.of_group(self.work, group_id)
+
     def save(self, effects: Sequence[Effect]) -> None:
+        """A group that is past its bound gets no more, nor any group that much at once."""
+        group_id, most = sizes.growing_group(effects), self._most_group_bytes
+        if group_id is None or most is None:
+            self._save_all(effects)
+            return
+        before = found(self.size, group_id) or 0
+        sizes.check(before, most)
+        self._save_all(effects)
+        sizes.check(self.size(group_id) - before, most)
+
+    def _save_all(self, effects: Sequence[Effect]) -> None:
         for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):
             if is_rewrite:
                 bulk.rewrite(self.work, cast(Iterable[RewriteMatch], run))

@@ -52,6 +52,7 @@ class Call:
     """The phone's commands since those bases that have gone in."""
     refused: tuple[str, ...] = ()
     """Format 1 sent its refused commands again. They are not tried."""
+    invite: str | None = None
 
 
 CALL = Record(
@@ -67,6 +68,7 @@ CALL = Record(
     Field("bases", ByPlayer(BASE), optional=True),
     Field("done", Several(TEXT), optional=True),
     Field("refused", Several(TEXT), optional=True),
+    Field("invite", TEXT, optional=True),
 )
 
 
@@ -92,6 +94,7 @@ def take_commands(store: Store, call: Call, on_new_group: Callable[[], None]) ->
 
 def _fates(commands: Iterable[Sent], outcome: Outcome) -> Changes:
     records: Changes = {f"done/{sent.id}": "true" for sent in outcome.done}
+    records["uninvited"] = as_text(explain(outcome.uninvited)) if outcome.uninvited else None
     reasons = dict(outcome.refused)
     for sent in commands:
         if problem := reasons.pop(sent.strand, None):

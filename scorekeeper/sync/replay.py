@@ -13,7 +13,7 @@ from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Change, Group
 from scorekeeper.core.source import Subject, found
 from scorekeeper.engine.verdict import Conflict, Problem
-from scorekeeper.errors import Malformed, TooMany, Unavailable
+from scorekeeper.errors import Malformed, TooMany, Unavailable, Uninvited
 from scorekeeper.formats.replica import mark
 from scorekeeper.services.storage import Receipt, Store, Transaction
 from scorekeeper.sync import quick_path
@@ -29,6 +29,8 @@ class Outcome:
     """They went in, now or before."""
     refused: dict[str, Problem] = field(default_factory=dict)
     """Why a strand did not go in, by its name. A strand in neither place must simply wait."""
+    uninvited: Problem | None = None
+    """Why a new group waits."""
 
 
 class _NotYet(Exception):
@@ -67,6 +69,9 @@ class Replay:
                     raise
                 except (_NotYet, TooMany):
                     waiting.add(sent.strand)
+                except Uninvited as problem:
+                    waiting.add(sent.strand)
+                    outcome.uninvited = problem
                 except Problem as problem:
                     outcome.refused[sent.strand] = problem
                 else:

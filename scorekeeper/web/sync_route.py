@@ -1,6 +1,7 @@
 """Where a phone sends its waiting commands, and is given what its copy lacks."""
 
 import json
+from functools import partial
 from typing import NotRequired, TypedDict
 
 from flask import Blueprint, Response, request
@@ -30,7 +31,7 @@ def sync() -> Response:
     if not request.is_json:  # which no other site's form can send
         raise Malformed("bad_request")
     call = exchange.CALL.read(read_json(request.get_data(as_text=True)))
-    fates = exchange.take_commands(store(), call, host().count_new_group)
+    fates = exchange.take_commands(store(), call, partial(host().admit_new_group, call.invite))
     answer = Answer(nonce=call.nonce, format=format_number())
     if call.format == answer["format"]:
         copies = exchange.copies_for(store(), call, known_groups())

@@ -8,12 +8,12 @@ from string import Formatter
 from typing import Any
 
 from scorekeeper.engine.verdict import Note, Problem, Verdict
-from scorekeeper.wording import common, copies, phrases, sheets
+from scorekeeper.wording import common, copies, phrases, sheets, upkeep
 
 Style = Callable[[Any], str]
 """Formats one kind of value. A sentence names the style that suits each of its values."""
 
-SENTENCES = {**common.SENTENCES, **copies.SENTENCES, **sheets.SENTENCES}
+SENTENCES = {**common.SENTENCES, **copies.SENTENCES, **upkeep.SENTENCES, **sheets.SENTENCES}
 _NAMES: dict[str, str] = {}
 _STYLES: dict[str, Style] = {
     "signed": phrases.signed,

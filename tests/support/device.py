@@ -85,6 +85,8 @@ class Handset(PlainBrowser):
             "find": find,
             "first": "server" not in self.records,
         }
+        if "invite" in self.records:
+            call["invite"] = json.loads(self.records["invite"])["word"]
         response = self.server.post("/sync", json=call | changes)
         assert response.status_code == 200, response.text
         self.answer = response.json()
@@ -158,8 +160,8 @@ class Sheets:
         return [title.strip() for title in re.findall(r"<legend>([^<]*)", self.page.text)]
 
     def tap(self, title, label):
-        row = self.page.text.partition(f"<legend>{title}")[2].partition("</fieldset>")[0]
-        value = re.search(f'value="([^"]*)"[^>]*>{label}<', row)[1]
+        row = re.search(rf"(?s)<legend>\s*{re.escape(title)}.*?</fieldset>", self.page.text)[0]
+        value = re.search(rf'value="([^"]*)"[^>]*>\s*{label}\s*<', row)[1]
         self.page = self.browser.submit(self.page, self.address, tapped=value)
         return self
 

@@ -54,6 +54,7 @@ HEAVY = {
         _export("sessions", '{"aa":"bbbbb","cc":1234}', _ROOM // 25),
     ),
     "the same to sync": lambda: ("/sync", _export("commands", "{}", _ROOM // 3)),
+    "a list of 30 MB to sync": lambda: ("/sync", _export("find", '"abcdefgh"', _ROOM // 12)),
     "accents as a name": lambda: (
         "/api/v1/matches",
         _json(game="cambio", players=["Ann", ACCENTS]),

@@ -52,7 +52,7 @@ def import_file() -> tuple[ImportShape, int]:
     """Import an export, a score sheet, a workbook, a BG Stats export or a hand-over link."""
     options = _options()
     if options.group_id is None:
-        host().count_new_group()
+        host().admit_new_group()
     imported = service.import_file(store(), request.get_data(), options, sender())
     answer = ImportShape(
         id=imported.id,

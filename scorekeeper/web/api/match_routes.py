@@ -102,7 +102,7 @@ class SubstitutionBody(Body):
 def start_match(body: NewMatchBody) -> tuple[MatchShape, int]:
     """Start a match."""
     if body.group is None:
-        host().count_new_group()
+        host().admit_new_group()
     new = matches.NewMatch(
         body.game,
         body.players,

@@ -112,7 +112,7 @@ def _save(
     if not (is_as_shown or service.has_been_saved(store(), data, options, sender())):
         raise Conflict("import_look_again")
     if not options.group_id:
-        host().count_new_group()
+        host().admit_new_group()
     imported = service.import_understood(store(), data, incoming, options, sender())
     remember(imported.group.id)
     history = url_for("history.group_history", group_id=imported.group.id, imported=imported.id)

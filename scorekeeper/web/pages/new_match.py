@@ -40,7 +40,7 @@ def _start(new: matches.NewMatch, game: SomeGame) -> ResponseReturnValue:
         same = None if "separate" in request.form else likely_group(known, new.players)
         if same and not matches.is_repeat(store(), new, sender()):
             return show(same_people_page(game, same))
-        host().count_new_group()
+        host().admit_new_group()
     match = matches.start(store(), new, sender()).match
     remember(match.group.id, owner=known_groups().get(match.group.id) or "", match_id=match.id)
     return redirect(scoreboard_url(match.id), 303)

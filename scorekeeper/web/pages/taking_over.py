@@ -85,7 +85,7 @@ def _carry_on(
     twin, group_id = plan.steps[0].twin, plan.group.id
     match_id = twin.own.id if twin else ""
     if twin is None and options.group_id is None:
-        host().count_new_group()
+        host().admit_new_group()
     try:
         imported = service.import_understood(store(), data, incoming, options, sender())
         group_id, match_id = imported.group.id, match_id or _added(imported)

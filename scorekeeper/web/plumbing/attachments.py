@@ -1,8 +1,12 @@
 """The files that the pages and the API both offer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flask import Response
 
 from scorekeeper.core.group.days import day_of
+from scorekeeper.errors import Unavailable
 from scorekeeper.formats.sheets.writer import match_workbook, write_sheet
 from scorekeeper.services import exports, matches
 from scorekeeper.web.plumbing.context import store
@@ -21,7 +25,17 @@ def score_sheet(match_id: str) -> Response:
 
 
 def group_workbook(group_id: str) -> Response:
-    return _of_group(exports.export_workbook(store(), group_id), "xlsx", XLSX)
+    with _needing_room():
+        return _of_group(exports.export_workbook(store(), group_id), "xlsx", XLSX)
+
+
+@contextmanager
+def _needing_room() -> Iterator[None]:
+    """openpyxl writes each sheet to a temporary file."""
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable("workbook_has_no_room") from error
 
 
 def _of_group(exported: exports.Exported, ending: str, mimetype: str) -> Response:
@@ -33,7 +47,8 @@ def _of_group(exported: exports.Exported, ending: str, mimetype: str) -> Respons
 def score_workbook(match_id: str) -> Response:
     match = matches.get(store(), match_id)
     name = f"{match.play.game.key}-{day_of(match.session)}.xlsx"
-    return _attachment(name, match_workbook(match), XLSX)
+    with _needing_room():
+        return _attachment(name, match_workbook(match), XLSX)
 
 
 def _attachment(name: str, content: bytes, mimetype: str) -> Response:

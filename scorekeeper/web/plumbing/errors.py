@@ -6,7 +6,16 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
-from scorekeeper.errors import Corrupt, Deleted, Malformed, NotFound, TooLarge, TooMany, Unavailable
+from scorekeeper.errors import (
+    Corrupt,
+    Deleted,
+    Malformed,
+    NotFound,
+    TooLarge,
+    TooMany,
+    Unavailable,
+    Uninvited,
+)
 from scorekeeper.services import groups
 from scorekeeper.web.plumbing.context import host, store, wants_json
 from scorekeeper.web.views.notices import DeletedPage, error_page
@@ -18,6 +27,7 @@ REFUSALS = (Unreadable, Ambiguous, Impossible, Conflict)
 
 _STATUSES = {
     Malformed: 400,
+    Uninvited: 403,
     NotFound: 404,
     Deleted: 404,
     Conflict: 409,
@@ -29,6 +39,8 @@ _STATUSES = {
 _CODES = {404: "not_found", 405: "method_not_allowed", 500: "server_error"}
 _WORTH_RESENDING = (
     "csrf",
+    "invite_wanted",
+    "invite_wrong",
     "storage_full",
     "storage_read_only",
     "storage_unavailable",
@@ -103,11 +115,12 @@ def _deleted_page(problem: Deleted) -> DeletedPage:
 def _resend(problem: Problem) -> list[tuple[str, str]] | None:
     """What was typed into one of our forms, to be sent again with one tap."""
     is_ours = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
-    is_short = (request.content_length or 0) <= MAX_BODY_BYTES
+    is_short = (request.content_length or 0) <= MAX_BODY_BYTES or isinstance(problem, Uninvited)
     if (
         request.method != "POST"
         or problem.code not in _WORTH_RESENDING
         or not (is_ours and is_short)
     ):
         return None
-    return [(name, value) for name, value in request.form.items(multi=True) if name != "csrf_token"]
+    fields = request.form.items(multi=True)
+    return [(name, value) for name, value in fields if name not in ("csrf_token", "invite")]

@@ -35,8 +35,8 @@ class Host:
     def csrf_token(self) -> str:
         return ""
 
-    def count_new_group(self) -> None:
-        """Raises `TooMany` if this address has started too many groups."""
+    def admit_new_group(self, word: str | None = None) -> None:
+        """Raises `Uninvited`, or `TooMany` if this address has started too many groups."""
 
     def may_try_another_link(self) -> bool:
         return True

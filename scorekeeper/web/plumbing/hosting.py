@@ -1,9 +1,10 @@
 """What a server adds to the pages: the API, cookies, headers, CSRF and limits per address."""
 
+import hmac
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request, session
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
 from limits import parse_many
@@ -12,8 +13,9 @@ from limits.strategies import FixedWindowRateLimiter
 
 from scorekeeper import network
 from scorekeeper.config import Settings
+from scorekeeper.core.names import name_key
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.errors import TooMany
+from scorekeeper.errors import TooMany, Uninvited
 from scorekeeper.web import sync_route
 from scorekeeper.web.api import (  # noqa: F401
     file_routes,
@@ -63,9 +65,26 @@ class ServerHost(Host):
     def csrf_token(self) -> str:
         return str(generate_csrf())
 
-    def count_new_group(self) -> None:
+    def admit_new_group(self, word: str | None = None) -> None:
+        if self._settings.invite:
+            self._check_invitation(self._settings.invite, word or _word_sent())
         if not self._within(self._settings.limits.new_groups, "groups"):
             raise TooMany("too_many_groups")
+
+    def _check_invitation(self, wanted: str, word: str) -> None:
+        """The cookie remembers a word that was right, until the server is given another."""
+        proof = _proof_of(wanted)
+        if session.get("invited") == proof:
+            return
+        if not word.strip():
+            raise Uninvited("invite_wanted", field="invite")
+        # Right words count too: otherwise a guess that was right would still get through.
+        if not self._within(self._settings.limits.new_groups, "words"):
+            raise TooMany("too_many_groups")
+        if not hmac.compare_digest(_proof_of(word), proof):
+            raise Uninvited("invite_wrong", field="invite")
+        if request.blueprint != routing.blueprint.name:  # the API takes no cookies
+            session["invited"] = proof
 
     def may_try_another_link(self) -> bool:
         """Counts a wrong link. Right links always work, so nobody can lock a neighbour out."""
@@ -76,6 +95,17 @@ class ServerHost(Host):
             return True
         address = request.remote_addr or ""
         return all(self._limiter.hit(rate, name, address) for rate in parse_many(rates))
+
+
+def _word_sent() -> str:
+    header = request.headers.get("Scorekeeper-Invite", "").encode("latin-1", "replace")
+    return header.decode(errors="replace") or request.form.get("invite", "")
+
+
+def _proof_of(word: str) -> str:
+    """Capitals and spaces do not count. A cookie can be read, so it holds only this proof."""
+    key = str(current_app.secret_key).encode()
+    return hmac.new(key, name_key(word.strip()).encode(errors="replace"), "sha256").hexdigest()
 
 
 def install(app: Flask, settings: Settings) -> None:

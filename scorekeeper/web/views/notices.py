@@ -6,6 +6,7 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.web.views.view import Page
 
 _TITLES = {
+    403: "By invitation",
     404: "Nothing here",
     413: "Too large",
     429: "A moment, please",
@@ -21,13 +22,20 @@ class ErrorPage(Page):
     will_pass: bool
     """Whether the trouble is one that ends by itself, so that the way on is back to the scores."""
     resend: list[tuple[str, str]] | None
+    asks_for_word: bool
 
 
 def error_page(problem: Problem, status: int, resend: list[tuple[str, str]] | None) -> ErrorPage:
     title, will_pass = _TITLES.get(status, "That did not work"), status == 503
     if will_pass and "server" in problem.code:
         title = "This needs a server"
-    return ErrorPage(problem=problem, title=title, will_pass=will_pass, resend=resend)
+    return ErrorPage(
+        problem=problem,
+        title=title,
+        will_pass=will_pass,
+        resend=resend,
+        asks_for_word=status == 403,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -71,6 +71,7 @@ function call() {
     have,
     owners: parsed("session").owners ?? {},
     find: [...toFind],
+    invite: parsed("invite").word,
     first: !records.has("server"),
   };
 }

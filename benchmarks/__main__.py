@@ -9,6 +9,7 @@ from benchmarks import (
     browser,
     crowd,
     engine,
+    evenings,
     first_visit,
     history,
     large_group,
@@ -22,8 +23,9 @@ from benchmarks import (
 PARTS = {
     "engine": engine.verdicts,
     "referee": referee.exhaustive,
+    "evenings": evenings.on_imperfect_phones,
     "saving": saving.beside_the_baseline,
-    "release": saving.beside_the_first_release,
+    "release": saving.beside_the_last_release,
     "full": saving.on_a_full_server,
     "history": history.imported,
     "league": league.opening,

@@ -1,6 +1,5 @@
 """Saving a round and showing the scoreboard, beside the baseline and on a full server."""
 
-import subprocess
 import tempfile
 from collections import defaultdict
 from statistics import median
@@ -10,9 +9,9 @@ from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
 from scorekeeper.imports import service
 from scorekeeper.services.sender import Sender
+from tests.support.releases import LAST_RELEASE, checked_out
 
 SAMPLES = 200
-FIRST_RELEASE = "9e82d4b"
 GROUPS, MATCHES_EACH, ROUNDS_EACH = 1000, 100, 5
 
 
@@ -59,13 +58,12 @@ def beside_the_baseline():
     yield ratio("the same, for the next phone", times, "next view", "the baseline", 2)
 
 
-def beside_the_first_release():
+def beside_the_last_release():
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as checkout:
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE])
-        subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
-        with serving() as present, serving(checkout=checkout) as first:
-            clients = [("present", present), ("first", first)]
+        checked_out(LAST_RELEASE, checkout)
+        with serving() as present, serving(checkout=checkout) as last:
+            clients = [("present", present), ("last", last)]
             for _ in range(SAMPLES):
                 clients.reverse()
                 for name, client in clients:
@@ -74,8 +72,8 @@ def beside_the_first_release():
                         times[name, "from a page"].append(client.save_from_page(match, number))
                         times[name, "by the API"].append(client.save_by_api(match, number + 1))
     for way in ("from a page", "by the API"):
-        pair = {"present": times["present", way], "the first release": times["first", way]}
-        yield ratio(f"saving {way}", pair, "present", "the first release", 1)
+        pair = {"present": times["present", way], "the last release": times["last", way]}
+        yield ratio(f"saving {way}", pair, "present", "the last release", 1)
 
 
 def fill(database):

@@ -27,10 +27,6 @@ class Plays(NamedTuple):
     notes: list[Note]
 
 
-class _LeftOut(Exception):
-    """Its argument is the code of the reason."""
-
-
 def is_bg_stats(document: Json) -> bool:
     return isinstance(document, dict) and all(
         isinstance(document.get(name), list) for name in ("plays", "games", "players")
@@ -49,18 +45,22 @@ def read_plays(document: Json, game_key: str | None, chosen: Sequence[str]) -> P
         title = titles.get(str(play.get("gameRefId")), "")
         try:
             lines = _lines(ours.get(title), play, number, names)
-        except _LeftOut as reason:
-            left_out[str(reason)] += 1
+        except Problem as reason:
+            left_out[reason.code] += 1
         else:
             own = rows.setdefault(title, [Row(1, _HEADINGS)])
             own += [tidy_row(row, line) for row, line in enumerate(lines, start=len(own) + 1)]
-    notes = [note(reason, count=count) for reason, count in left_out.items()]
+    notes = {
+        reason: note("plays_left_out", count=count, why=Note(reason))
+        for reason, count in left_out.items()
+    }
     if not rows:
-        causes = [each for each in notes if each.code != "plays_other"]
+        causes = [each for reason, each in notes.items() if reason != "plays_other"]
         if causes:
             raise Impossible("plays_all_left_out", cause=causes[0])
         raise Impossible("plays_none", games=[game.title for game in GAMES.values()])
-    return Plays([Grid(own, title, game=ours[title].key) for title, own in rows.items()], notes)
+    grids = [Grid(own, title, game=ours[title].key) for title, own in rows.items()]
+    return Plays(grids, list(notes.values()))
 
 
 def _our_games(
@@ -91,15 +91,16 @@ def _names(items: list[Json]) -> dict[str, str]:
 def _lines(
     game: SomeGame | None, play: Json, number: int, names: Mapping[str, str]
 ) -> list[list[str]]:
+    """The grid's lines for one play. Raises the reason why the play is left out."""
     day = str(play.get("playDate"))
     if game is None:
-        raise _LeftOut("plays_other")
+        raise Impossible("plays_other")
     if play.get("ignored"):
-        raise _LeftOut("plays_ignored")
+        raise Impossible("plays_ignored")
     if play.get("usesTeams"):
-        raise _LeftOut("plays_in_teams")
+        raise Impossible("plays_in_teams")
     if not looks_like_date(day):
-        raise _LeftOut("plays_undated")
+        raise Impossible("plays_undated")
     players = _players(game, play, names)
     rounds = _rounds(game, play, players)
     # A play of places is one game, and an evening's games between the same people are a match.
@@ -121,11 +122,11 @@ def _players(game: SomeGame, play: Json, names: Mapping[str, str]) -> list[str]:
             typed.append(name if seen[name] == 1 else f"{name} {seen[name]}")
         players = clean_names(typed)
     except (Problem, *_MALFORMED) as error:
-        raise _LeftOut("plays_unnamed") from error
+        raise Impossible("plays_unnamed") from error
     try:
         game.check_lineup(style_of(game).rules(len(players)), len(players))
     except Problem as problem:
-        raise _LeftOut("plays_wrong_size") from problem
+        raise Impossible("plays_wrong_size") from problem
     return players
 
 
@@ -136,9 +137,9 @@ def _rounds(game: SomeGame, play: Json, players: list[str]) -> list[list[int]]:
         for marks in rounds:
             style.entry(dict(zip(players, marks, strict=True)), {})
     except bg_scores.Unscored as error:
-        raise _LeftOut("plays_unscored") from error
+        raise Impossible("plays_unscored") from error
     except (Problem, *_MALFORMED) as error:
-        raise _LeftOut("plays_unreadable") from error
+        raise Impossible("plays_unreadable") from error
     if any(abs(mark) > MAX_POINTS for marks in rounds for mark in marks):
-        raise _LeftOut("plays_unreadable")
+        raise Impossible("plays_unreadable")
     return rounds

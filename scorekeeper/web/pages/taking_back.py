@@ -33,8 +33,8 @@ def one_import(group_id: str, import_id: str) -> ResponseReturnValue:
             return redirect(take_back(group_id, import_id), 303)
         if not record.taken_back:
             removal = service.removal(store(), group_id, import_id)
-    except NotFound as missing:
-        problem = Conflict(missing.code)
+    except NotFound:
+        problem = Conflict("import_forgotten")
     except REFUSALS as refusal:
         problem = refusal
     return show(take_back_page(group, record, removal, problem))

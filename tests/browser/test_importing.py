@@ -1,6 +1,7 @@
 import io
 
 from openpyxl import load_workbook
+from playwright.sync_api import expect
 
 from tests.imports.test_layouts import FILES
 from tests.support.sheets import as_ods
@@ -11,7 +12,7 @@ def bring(phone, file):
     phone.press("Read it")
 
 
-def test_a_question_is_answered_in_one_tap_and_the_import_taken_back_in_another(phone):
+def test_a_question_is_answered_in_one_tap_and_the_import_is_taken_back_and_brought_back(phone):
     bring(phone.open("/import"), FILES / "running-totals.csv")
     phone.sees("Are these numbers running totals")
     phone.check_screen()
@@ -19,7 +20,46 @@ def test_a_question_is_answered_in_one_tap_and_the_import_taken_back_in_another(
     phone.sees("Saving adds 9 rounds in 1 match")
     phone.check_screen()
     phone.press("Save these scores", "Take it back")
+    phone.sees("1 match, to “Recently deleted”")
+    phone.check_screen()
+    phone.press("Take it back")
     phone.sees("The import is taken back")
+    phone.press("Undo: bring it back")
+    phone.sees("Imported 1 match")
+
+
+def test_each_answer_shows_what_it_would_give(phone):
+    bring(phone.open("/import"), FILES / "flag-columns.csv")
+    phone.sees("Ann 70", "label.answer:first-of-type")
+    phone.sees("cards_left 62", "label.answer:last-of-type")
+    phone.tap("label.answer")
+    phone.sees("with Ann, Bo and Cy.")
+    bring(phone.open("/import"), FILES / "bg-other-title.json")
+    phone.tap("label.answer")
+    phone.press("Save these scores")
+    phone.sees("Imported 1 match")
+
+
+def test_a_clumsy_preview_loses_nothing_and_saves_what_was_typed_last(phone):
+    page = phone.open("/import").page
+    page.fill("[name=pasted]", "Ann,Bo\n3,9\n12,4")
+    phone.press("Read it")
+    phone.tap("#parts summary")
+    page.fill("[name=last_row]", "two")
+    phone.press("Save these scores")
+    phone.sees("“two” is not the number of a row")
+    page.fill("[name=last_row]", "")
+    with page.expect_navigation():
+        page.select_option("[name=dashes]", "zero")
+    expect(page.locator("[name=dashes]")).to_be_in_viewport()
+    page.fill("#reading [name=pasted]", "Ann,Bo\n3,9\n12,4\n7,7")
+    phone.press("Save these scores")
+    phone.sees("Saving adds 3 rounds")
+    phone.tap("#columns summary")
+    page.fill("[name='name:1 bo']", "Boris")
+    phone.press("Save these scores")
+    phone.sees("Imported 1 match")
+    phone.sees("Boris")
 
 
 def test_a_columns_role_is_changed_in_the_preview(phone):

@@ -1,5 +1,6 @@
 """The static site: usable before it is ready, and a good guest on its host."""
 
+import io
 import subprocess
 import sys
 import threading
@@ -8,6 +9,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.api import THREE
@@ -188,3 +191,22 @@ def test_a_browser_with_no_worker_is_told_where_to_open_the_link(browser, host):
     expect(phone.page.locator("#own-link")).to_have_value(origin + HOME)
     phone.check_screen()
     phone.context.close()
+
+
+def test_a_match_is_handed_over_by_its_code_with_the_host_stopped(browser, host, guest):
+    friend = Phone(browser, host.url).open(HOME).gets_ready()
+    guest.open(HOME).gets_ready().open(f"{HOME}new/cambio").type(*THREE)
+    host.shutdown()
+    host.server_close()
+    guest.press("Start")
+    guest.enter_totals(4, 9, 13)
+    guest.sees("Ann called with 4")
+    guest.press("Share")
+    drawn = Image.open(io.BytesIO(guest.page.locator(".code").first.screenshot()))
+    link = zxingcpp.read_barcode(drawn).text
+    assert link == guest.page.input_value("#hand-over")
+    friend.open(link).sees("Cy")
+    friend.tap("main .primary")
+    friend.sees("Round 2")
+    friend.context.close()
+    assert friend.errors == []

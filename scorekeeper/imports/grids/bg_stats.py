@@ -40,19 +40,19 @@ def read_plays(document: Json, game_key: str | None, chosen: Sequence[str]) -> P
     played = Counter(titles.get(str(play.get("gameRefId"))) for play in plays)
     ours = _our_games([title for title, _ in played.most_common() if title], game_key, chosen)
     rows: dict[str, list[Row]] = {}
-    left_out: Counter[str] = Counter()
+    left_out: dict[str, list[Note]] = {}
     for number, play in enumerate(sorted(plays, key=lambda each: str(each.get("playDate")))):
         title = titles.get(str(play.get("gameRefId")), "")
         try:
             lines = _lines(ours.get(title), play, number, names)
         except Problem as reason:
-            left_out[reason.code] += 1
+            left_out.setdefault(reason.code, []).append(reason.note)
         else:
             own = rows.setdefault(title, [Row(1, _HEADINGS)])
             own += [tidy_row(row, line) for row, line in enumerate(lines, start=len(own) + 1)]
     notes = {
-        reason: note("plays_left_out", count=count, why=Note(reason))
-        for reason, count in left_out.items()
+        reason: note("plays_left_out", count=len(whys), why=whys[0])
+        for reason, whys in left_out.items()
     }
     if not rows:
         causes = [each for reason, each in notes.items() if reason != "plays_other"]

@@ -16,6 +16,18 @@ from scorekeeper.imports.readings.reading import Answers, Block, Column, Reading
 from scorekeeper.imports.readings.roles import Strip, guess_roles
 from scorekeeper.registry import GAMES
 
+_WHY_LEFT_OUT = {
+    "beside": "sheet_why_beside",
+    "heading": "sheet_why_heading",
+    "numbering": "sheet_why_text",
+    "rival": "sheet_why_told",
+    "running": "sheet_why_running",
+    "side": "sheet_why_side",
+    "text": "sheet_why_text",
+    "told": "sheet_why_told",
+    "unmarked": "sheet_why_unmarked",
+}
+
 
 def guess(grid: Grid, answers: Answers) -> Reading:
     if answers.players_in:
@@ -87,8 +99,7 @@ def _notes(grid: Grid, span: Span, strips: list[Strip]) -> Iterator[Note]:
         if strip.role is Role.ROUND and why == "numbering":
             yield note("sheet_numbering", column=column)
         elif strip.role in (Role.NOTES, Role.OUTSIDE) and (strip.heading or strip.has_scores):
-            why = {"numbering": "text", "rival": "told"}.get(why, why)
-            yield note("sheet_column_ignored", column=column, why=note(f"sheet_why_{why}"))
+            yield note("sheet_column_ignored", column=column, why=note(_WHY_LEFT_OUT[why]))
 
 
 def _game(grid: Grid, span: Span, players: list[Strip]) -> str:

@@ -96,3 +96,10 @@ def test_another_title_is_chosen_and_never_assumed(api):
 def test_a_play_that_is_left_out_is_given_its_true_reason(changes, reason):
     (said,) = understood(bg_stats("Cambio", **changes)).incoming.notes
     assert reason in explain(said)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [("Ann", "Row 4: the score is missing"), ("Ann,n/a", "“n/a” is not")]
+)
+def test_a_name_that_has_lost_its_score_is_no_title(api, line, message):
+    assert message in api.sheet(f"Ann,3\nBo,9\nCy,1\n{line}\nBo,4\nCy,8", 422)["message"]

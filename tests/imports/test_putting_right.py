@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from tests.support.api import content_of
+from tests.support.device import Handset
 
 SHEET = "Date,Ann,Bo\n2026-03-14,3,9\n2026-03-14,12,4\n"
 
@@ -260,3 +261,22 @@ def test_the_same_penalty_or_swap_from_two_pages_counts_once(api):
         submit(api, f"/m/{match['id']}/players", **swap)
     after = api.get(match)
     assert (after["totals"]["Bo"], after["seats"]) == (14, ["Bo", "Ann", "Cy"])
+
+
+@pytest.mark.parametrize("is_forked", [False, True])
+def test_a_day_and_a_player_are_put_right_with_no_signal(app, api, is_forked):
+    match = played(api)
+    phone, record = Handset(app).sync(match["id"]), f"/m/{match['id']}/record"
+    phone.post(record, action="substitute", player="p2", was="Ed")
+    phone.pad(match).press("Undo the change of player")
+    phone.post(record, action="date", date="2026-03-14")
+    phone.play(match, (2, 20, 21))
+    if is_forked:
+        api.play(match, 2, 20, 21)
+        api.play(match, 3, 8, 9)
+    else:
+        phone.post(record, action="substitute", player="p2", was="Di")
+    assert phone.sync().sync().waiting == []
+    after = api.get(match)
+    assert (after["date"], after["seats"][1]) == ("2026-03-14", "Bo" if is_forked else "Di")
+    assert phone.export(match) == json.loads(export(api, match))

@@ -180,7 +180,7 @@ class RowReader:
         day = None if goes_on else self._days.get(row.number)
         columns = self.table.columns[Role.SESSION]
         is_unnumbered = not any(map(row.cell, columns))
-        if day and is_unnumbered and not (columns and day == above.day):
+        if day and is_unnumbered and not (columns and above.day in (None, day)):
             session = str(day)
         elif is_unnumbered:
             session = above.session

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from scorekeeper.engine.verdict import Impossible, note
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.cells import looks_like_number
 from scorekeeper.formats.sheets.dates import looks_like_date
@@ -19,16 +20,25 @@ def with_headings(grid: Grid) -> Grid:
     A line that is no score is a title. `Round 2` begins a round, and any other title a match.
     """
     rows: list[Row] = []
-    match, day = 1, ""
-    for row in grid.rows:
+    match, day, unscored = 1, "", None
+    is_narrow = all(len(row.filled) <= 2 for row in grid.rows)
+    names = {pair[0] for row in grid.rows if is_narrow and (pair := _name_and_score(row))}
+    for row in grid.rows if names else ():
         if pair := _name_and_score(row):
             rows.append(Row(row.number, [*pair, str(match), day]))
+        elif row.filled[0] in names and rows and len(row.filled) == 2:
+            rows.append(Row(row.number, [*row.filled, str(match), day]))
+        elif row.filled[0] in names and len(row.filled) == 1:
+            unscored = unscored or row
         elif len(row.filled) > 1 or looks_like_number(row.filled[0]):
             return grid
         elif not labels.is_round_label(row.filled[0]):
             match, day = match + 1, _date_in(row.filled[0]) or day
     if len({row.cells[0] for row in rows}) < 2 or not any(map(_is_scored, rows)):
         return grid
+    if unscored:
+        cause = note("sheet_blank", name=unscored.filled[0])
+        raise Impossible("sheet_in_row", place=grid.line(unscored.number), cause=cause)
     headings = _HEADINGS if day else _HEADINGS[:-1]
     return replace(grid, rows=[Row(0, list(headings)), *rows])
 

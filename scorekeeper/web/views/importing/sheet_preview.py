@@ -84,7 +84,7 @@ def sheet_preview(
     form: ImportForm, opened: Opened, problem: Problem | None, is_settled: bool
 ) -> SheetPreview:
     asked, layout = problem.field if problem else None, questions(form)
-    needs_mending = problem is not None and asked not in (*layout, "players")
+    needs_mending = problem is not None and not is_settled and asked not in (*layout, "players")
     names = opened.sheet_names if len(opened.sheet_names) > 1 else []
     blocks = [(sheet, block) for sheet in opened.sheets for block in sheet.reading.blocks]
     reading, rows = opened.sheets[0].reading, None

@@ -24,6 +24,7 @@ PARTS = {
     "engine": engine.verdicts,
     "referee": referee.exhaustive,
     "evenings": evenings.on_imperfect_phones,
+    "cambio": referee.cambio,
     "saving": saving.beside_the_baseline,
     "release": saving.beside_the_last_release,
     "full": saving.on_a_full_server,

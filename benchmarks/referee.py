@@ -1,7 +1,8 @@
-"""Every class of play against every other, beside a brute-force reading of the rules."""
+"""Every dispute in both games, beside a plain reading of the rules."""
 
 from multiprocessing import Pool
 
+from tests.support import cambio_referee
 from tests.support.combo_referee import CLASSES, dealt, disagreements
 
 DISTINCT = list({tuple(sorted(dealt(kind) or ())): kind for kind in CLASSES}.values())
@@ -12,9 +13,22 @@ def against_every_play(table):
     return len(found), [each for each in found if each]
 
 
-def exhaustive():
+def every_dispute(table):
+    found = [cambio_referee.disagreement(*each) for each in cambio_referee.disputes(table)]
+    return len(found), [each for each in found if each]
+
+
+def _checked(what, check, cases):
     with Pool() as pool:
-        results = pool.map(against_every_play, DISTINCT, chunksize=8)
+        results = pool.map(check, cases, chunksize=8)
     count, wrong = sum(n for n, _ in results), [each for _, found in results for each in found]
     text = f"{len(wrong)} wrong in {count:,}" + (f", such as {wrong[0]}" if wrong else "")
-    yield "verdicts and `depends_on`, for every class of play", text, "none wrong", not wrong
+    yield f"verdicts and `depends_on`, for {what}", text, "none wrong", not wrong
+
+
+def exhaustive():
+    return _checked("every class of play", against_every_play, DISTINCT)
+
+
+def cambio():
+    return _checked("every Cambio dispute and mix of rules", every_dispute, cambio_referee.TABLES)

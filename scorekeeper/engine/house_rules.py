@@ -39,8 +39,10 @@ class Number:
 
 @dataclass(frozen=True)
 class Switch:
+    optional: bool = False
+
     def allows(self, value: object) -> bool:
-        return isinstance(value, bool)
+        return isinstance(value, bool) or (self.optional and value is None)
 
     def wanted(self) -> Note:
         return note("wants_switch")
@@ -49,8 +51,11 @@ class Switch:
 @dataclass(frozen=True)
 class Choice:
     labels: Mapping[str, str]
+    optional: bool = False
 
     def allows(self, value: object) -> bool:
+        if value is None:
+            return self.optional
         return isinstance(value, str) and value in self.labels
 
     def wanted(self) -> Note:
@@ -89,7 +94,33 @@ class NumberTable:
         return note("wants_table", keys=self.keys, low=self.each.low, high=self.each.high)
 
 
-Allowed = Number | Switch | Choice | NumberList | NumberTable
+@dataclass(frozen=True)
+class ChoiceTable:
+    """A choice for some of the keys, or None. A change names only the keys that it alters."""
+
+    keys: tuple[str, ...]
+    each: Choice
+
+    def allows(self, value: object) -> bool:
+        if not isinstance(value, Mapping):
+            return value is None
+        return all(key in self.keys and self.each.allows(part) for key, part in value.items())
+
+    def wanted(self) -> Note:
+        return note("wants_choice_table", keys=self.keys, choices=tuple(self.each.labels))
+
+
+Allowed = Number | Switch | Choice | NumberList | NumberTable | ChoiceTable
+
+
+@dataclass(frozen=True)
+class Books:
+    """What a house rule is while it is None."""
+
+    chosen_by: str
+    """The house rule that names the book in use."""
+    settings: Mapping[str, object]
+    """Each book's setting."""
 
 
 @dataclass(frozen=True)
@@ -101,16 +132,23 @@ class HouseRule:
     """Shown on a new match without unfolding the house rules."""
     needs: str | None = None
     """Another house rule, without which this one does nothing."""
+    books: Books | None = None
 
     def is_pointless(self, rules: "HouseRules") -> bool:
         return self.needs is not None and getattr(rules, self.needs) is None
 
 
 def house_rule(
-    label: str, rule: str, allowed: Allowed, *, prominent: bool = False, needs: str | None = None
+    label: str,
+    rule: str,
+    allowed: Allowed,
+    *,
+    prominent: bool = False,
+    needs: str | None = None,
+    books: Books | None = None,
 ) -> dict[str, HouseRule]:
     """Metadata for a field of a game's `Rules`."""
-    return {"house_rule": HouseRule(label, rule, allowed, prominent, needs)}
+    return {"house_rule": HouseRule(label, rule, allowed, prominent, needs, books)}
 
 
 def declared(rules: HouseRules) -> Mapping[str, HouseRule]:
@@ -127,9 +165,30 @@ def values_of(rules: HouseRules) -> dict[str, object]:
     return {key: getattr(rules, key) for key in declared(rules)}
 
 
+def by_the_book(rules: HouseRules, key: str) -> object:
+    books = declared(rules)[key].books
+    return books.settings[getattr(rules, books.chosen_by)] if books else None
+
+
+def in_force(rules: HouseRules, key: str) -> object:
+    """A house rule's setting, with whatever the table left to the book filled in."""
+    own, book = getattr(rules, key), by_the_book(rules, key)
+    if isinstance(book, Mapping):
+        return {**book, **(own or {})}
+    return book if own is None else own
+
+
 def differences(base: HouseRules, rules: HouseRules) -> dict[str, object]:
-    """The house rules in which `rules` differs from `base`, with their values in `rules`."""
-    return {key: value for key, value in values_of(rules).items() if value != getattr(base, key)}
+    """The changes that make `rules` of `base`."""
+    changes: dict[str, object] = {}
+    for key, value in values_of(rules).items():
+        was = getattr(base, key)
+        if value == was:
+            continue
+        if isinstance(was, Mapping) and isinstance(value, Mapping):
+            value = {**dict.fromkeys(was), **value}  # None takes a key out
+        changes[key] = value
+    return changes
 
 
 def check_values(rules: HouseRules, values: Mapping[str, object]) -> None:
@@ -154,19 +213,25 @@ def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
     values = {}
     for key, current in values_of(rules).items():
         value = changes.get(key, current)
-        if isinstance(current, Mapping) and isinstance(value, Mapping):
-            value = {**current, **value}  # always a copy, so that nobody can alter a preset
+        if isinstance(value, Mapping):
+            parts = {**(current if isinstance(current, Mapping) else {}), **value}
+            value = {part: each for part, each in parts.items() if each is not None} or None
         values[key] = tuple(value) if isinstance(value, list) else value
     return rules.__class__(**values)
 
 
 def switched(rules: RulesT, key: str) -> RulesT:
     """`rules` with a switch flipped, or a choice of two at its other setting."""
+    return amend(rules, {key: other_setting(rules, key)})
+
+
+def other_setting(rules: HouseRules, key: str) -> object:
     rule = declared(rules).get(key)
+    setting = in_force(rules, key) if rule else None
     if rule and isinstance(rule.allowed, Choice):
         settings = list(rule.allowed.labels)
-        return amend(rules, {key: settings[settings.index(getattr(rules, key)) - 1]})
-    return amend(rules, {key: not getattr(rules, key, None)})
+        return settings[settings.index(str(setting)) - 1]
+    return not setting
 
 
 def resolve(

@@ -29,6 +29,10 @@ class Verdict:
     """The house rules whose other setting would reverse the verdict."""
     then: Note | None = None
     """What happens next at the table."""
+    reversed_by: tuple[Mapping[str, object], ...] | None = field(
+        default=None, kw_only=True, compare=False, repr=False
+    )
+    """The narrowest changes of rules that reverse the verdict, where `depends_on` cannot say."""
 
 
 class Problem(Exception):

@@ -5,6 +5,8 @@ export const form = byId("dispute");
 const verdict = byId("verdict");
 let latest = 0;
 let timer = null;
+let shown = null;
+const RECHECK_MS = 10_000;
 
 /** Blank fields are left out, but for lists whose places matter. */
 function query() {
@@ -14,7 +16,13 @@ function query() {
   return new URLSearchParams(fields).toString();
 }
 
-async function fetchVerdict(asked) {
+/** An unchanged verdict is left alone, so that it is not read out again. */
+function show(html) {
+  if (html !== shown) keepingFocus(() => (verdict.innerHTML = html));
+  shown = html;
+}
+
+async function fetchVerdict(asked, isRecheck = false) {
   let html = null;
   try {
     const response = await request(`${location.pathname}?${query()}&verdict_only`);
@@ -24,7 +32,9 @@ async function fetchVerdict(asked) {
   }
   if (asked !== latest) return;
   verdict.removeAttribute("aria-busy");
-  if (html !== null) return keepingFocus(() => (verdict.innerHTML = html));
+  if (html !== null) return show(html);
+  if (isRecheck) return;
+  shown = null;
   const message =
     "The referee cannot reach the server. What you entered is kept, and it is trying again.";
   verdict.replaceChildren(element("p", { class: "notice" }, message));
@@ -34,6 +44,7 @@ async function fetchVerdict(asked) {
 /** An old verdict fades until the new one is in, so that it is never read as the answer. */
 export function ask() {
   const asked = ++latest;
+  byId("saved")?.remove();
   verdict.setAttribute("aria-busy", true);
   clearTimeout(timer);
   timer = setTimeout(() => {
@@ -41,3 +52,14 @@ export function ask() {
     fetchVerdict(asked);
   }, 60);
 }
+
+/** Another phone may have changed the match's rules, or begun a rematch. */
+function recheck() {
+  const isSettled = !verdict.hasAttribute("aria-busy");
+  if (form.elements.at.value && isSettled && !document.hidden) fetchVerdict(latest, true);
+}
+
+setInterval(recheck, RECHECK_MS);
+document.addEventListener("visibilitychange", recheck);
+addEventListener("synced", recheck);
+addEventListener("pageshow", ({ persisted }) => persisted && recheck());

@@ -85,4 +85,4 @@ def test_a_wrong_burn_in_two_taps_says_the_penalty(phone):
 
 def test_the_rules_filter_as_you_type(phone):
     phone.open("/rules").page.get_by_role("searchbox").fill("dunce")
-    phone.sees("1 rule mentions that")
+    phone.sees("1 rule for “dunce”")

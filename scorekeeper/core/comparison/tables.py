@@ -72,7 +72,9 @@ class TableMerge:
             for player in {**self.game.starts(theirs), **self.game.starts(mine)}
         }
         typed = {player: total for player, total in starts.items() if total is not None}
-        table = replace(theirs, rules=amend(theirs.rules, rules), notes=notes, practice=practice)
+        table = replace(
+            theirs, rules=amend(self.game.standard, rules), notes=notes, practice=practice
+        )
         return self.game.with_extras(table, typed, ())
 
     def _rule(self, key: str, tables: tuple[SomeTable, SomeTable]) -> object:

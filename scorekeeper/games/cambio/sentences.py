@@ -2,12 +2,19 @@
 
 from scorekeeper.games.cambio.referee.disputes import CALLER
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
-from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.house_rules import CARD_VALUES, Rules
 from scorekeeper.games.cambio.rules.scoring import Line
-from scorekeeper.wording.phrases import counted, number, signed
+from scorekeeper.wording.phrases import counted, listed, number, signed
 
 NAMES = {CALLER: "the caller"}
 _CARD_WORDS = {"RK": "red K", "BK": "black K", "JK": "joker"}
+_POWER_WORDS = {
+    "none": "has no power",
+    "peek_own": "looks at your own",
+    "peek_other": "looks at another’s",
+    "blind_swap": "swaps blind",
+    "look_swap": "looks and swaps",
+}
 
 SENTENCES = {
     # Entries
@@ -76,9 +83,10 @@ SENTENCES = {
     "log_new_rules_now": "Used the new rules for the round in play",
     "log_start_set": "Set {player:name}’s starting total to {total}",
     "log_start_cleared": "Let {player:name} start on the highest total",
+    "wants_choice_table": "a table that gives any of {keys:or} one of {choices:or}, or null",
     "wants_hand": "cards or a total",
     "one_card_wanted": "Name exactly one card.",
-    "power_king_colour": "Is the king red or black? Only a black king has this power.",
+    "power_king_colour": "Is the king red or black? Only one colour has this power.",
     # A round
     "no_call": "",
     "call_adds": ", {points:signed}",
@@ -94,7 +102,7 @@ SENTENCES = {
     "boldest_call": "{players:names} called with {hand}, and {players:verb=was/were} right.",
     # Draws
     "draw_pile": "A card from the draw pile may replace one of yours, or be discarded at once.",
-    "draw_pile_only": "Under the traveller rules, cards come only from the draw pile.",
+    "draw_pile_only": "At this table, cards come only from the draw pile.",
     "draw_must_replace": "A card taken from the discards must replace one of your own. "
     "It cannot go straight back.",
     "draw_discard": "You may take the top discard, as long as it replaces one of your own cards.",
@@ -113,19 +121,19 @@ SENTENCES = {
     "may_peek_own": "look at one of your own cards",
     "may_peek_other": "look at one of someone else’s cards",
     "may_blind_swap": "swap one of your cards with someone else’s, without looking",
-    "may_look_swap_official": "look, then swap",
+    "may_look_swap_official": "look at one of someone else’s, then swap it "
+    "for one of yours if you like",
     "may_look_swap_traveller": "look at one of yours and one of theirs, then swap if you like",
     "may_swap_others": "swap any two players’ cards, without looking",
     "frozen": "The caller’s cards are frozen: no look, swap or burn touches them.",
-    "not_frozen": "The card has that power, and under the traveller rules the caller’s cards "
-    "are not frozen.",
+    "not_frozen": "The card has that power, and at this table the caller’s cards are not frozen.",
     "after_power": "Use the power, and the turn is over.",
     # Burns
     "burn_matches": "{card:Card} burns on {top:card}: the rank is all that counts.",
     "burn_mismatch": "{card:Card} does not burn on {top:card}. The rank must be the same.",
     "burn_too_late_official": "Each newly turned card takes one burn, and someone was faster.",
     "burn_too_late_traveller": "There is one burn a turn, and someone was faster.",
-    "burn_just_replaced": "Under the traveller rules only the others may burn on a card that "
+    "burn_just_replaced": "At this table only the others may burn on a card that "
     "you have just replaced.",
     "burn_not_others": "At this table you may burn only your own cards.",
     "after_burn_own": "The card is gone, and you play on with one fewer.",
@@ -136,12 +144,10 @@ SENTENCES = {
     # Calls
     "call_second": "Someone has already called, and there is no second call.",
     "call_out_of_turn": "You can call only on your own turn.",
-    "call_mistimed_official": "Under the official rules you call at the end of your turn, "
-    "so draw and play first.",
-    "call_mistimed_traveller": "Under the traveller rules you call instead of drawing, "
-    "not after it.",
-    "call_stands_official": "The call stands: it came at the end of your own turn. {risk}",
-    "call_stands_traveller": "The call stands: it came on your own turn, instead of a draw. {risk}",
+    "call_too_early": "At this table you call at the end of your turn, so draw and play first.",
+    "call_too_late": "At this table you call instead of drawing, not after it.",
+    "call_stands_after": "The call stands: it came at the end of your own turn. {risk}",
+    "call_stands_instead": "The call stands: it came on your own turn, instead of a draw. {risk}",
     "risk_wrong": "But {hand} is above {limit}, so the call is too high: {added:signed}, "
     "and the round is lost.",
     "risk_lower": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone "
@@ -149,8 +155,8 @@ SENTENCES = {
     "risk_equal": "With {hand} it scores {correct:signed}, or {undercut:signed} if anyone is "
     "level or lower.",
     "risk_none": "With {hand} it risks no penalty: the lowest hand wins, whoever called.",
-    "after_call_official": "Everybody else has one more turn, and the caller’s cards are frozen.",
-    "after_call_traveller": "Everybody else has one more turn.",
+    "after_call_frozen": "Everybody else has one more turn, and the caller’s cards are frozen.",
+    "after_call": "Everybody else has one more turn.",
 }
 
 
@@ -171,8 +177,53 @@ def hand_text(hand: str | int) -> str:
     return " ".join(_CARD_WORDS.get(card, card) for card in hand.split()) or "no cards"
 
 
+def _departures(rules: Rules) -> list[str]:
+    """Where a table's play differs from its book's."""
+    book = Rules(play=rules.play)
+    is_traveller = rules.play == "traveller"
+    points = (
+        (
+            rules.may_draw_discards,
+            book.may_draw_discards,
+            "you may take the discard",
+            "no taking the discard",
+        ),
+        (
+            rules.calls_after_turn,
+            book.calls_after_turn,
+            "call after your turn",
+            "call instead of your turn",
+        ),
+        (
+            rules.freezes_caller,
+            book.freezes_caller,
+            "the caller is frozen",
+            "the caller is not frozen",
+        ),
+        (
+            rules.may_burn_after_replacing,
+            book.may_burn_after_replacing,
+            "you may burn after replacing",
+            "no burning after replacing",
+        ),
+        (rules.swap_between_others, False, "you may swap between others", ""),
+        (rules.burned_powers, False, "burned cards have powers", ""),
+        (rules.dealer == "loser", is_traveller, "the loser deals", "the deal goes round"),
+    )
+    found = [yes if own else no for own, usual, yes, no in points if own != usual]
+    for card, power in rules.card_powers.items():
+        name = _CARD_WORDS.get(card, card)
+        if power != book.card_powers[card]:
+            found.append(f"{name} {_POWER_WORDS[power]}")
+        if rules.values[card] != CARD_VALUES[card]:
+            found.append(f"{name} counts {number(rules.values[card])}")
+    return found
+
+
 def rules_summary(rules: Rules) -> str:
-    parts = []
+    departures = _departures(rules)
+    book = f"the {rules.play} book" + (f", but {listed(departures)}" if departures else "")
+    parts = ["burn anyone’s cards" if rules.burn_others else "burn only your own"]
     if rules.call_limit is not None:
         parts.append(f"call on {number(rules.call_limit)} or less")
     if rules.correct_call:
@@ -186,9 +237,8 @@ def rules_summary(rules: Rules) -> str:
         parts.append(f"the lowest hand scores 0{condition}")
     if not rules.jokers:
         parts.append("no jokers")
-    parts.append("the loser deals" if rules.dealer == "loser" else "the deal goes round")
     parts.append(goal(rules))
-    return ", ".join(parts)
+    return f"{book}; {', '.join(parts)}"
 
 
 def goal(rules: Rules) -> str:

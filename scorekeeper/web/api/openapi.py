@@ -8,7 +8,15 @@ from importlib.metadata import version
 from pydantic import TypeAdapter
 
 from scorekeeper.engine.codec import JsonObject
-from scorekeeper.engine.house_rules import Allowed, Choice, Number, NumberList, Switch, declared
+from scorekeeper.engine.house_rules import (
+    Allowed,
+    Choice,
+    ChoiceTable,
+    Number,
+    NumberList,
+    Switch,
+    declared,
+)
 from scorekeeper.registry import GAMES
 from scorekeeper.web.api.game_api import all_apis
 from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Content, Operation, operation
@@ -164,15 +172,15 @@ def _allowed(allowed: Allowed) -> JsonObject:
         kind = ["integer", "null"] if allowed.optional else "integer"
         return {"type": kind, "minimum": allowed.low, "maximum": allowed.high}
     if isinstance(allowed, Switch):
-        return {"type": "boolean"}
+        return {"type": ["boolean", "null"] if allowed.optional else "boolean"}
     if isinstance(allowed, Choice):
-        return {"enum": list(allowed.labels)}
+        return {"enum": [*allowed.labels, None] if allowed.optional else list(allowed.labels)}
     each = _allowed(allowed.each)
     if isinstance(allowed, NumberList):
         length = {"minItems": allowed.length, "maxItems": allowed.length}
         return {"type": ["array", "null"], "items": each, **length}
     return {
-        "type": "object",
+        "type": ["object", "null"] if isinstance(allowed, ChoiceTable) else "object",
         "properties": dict.fromkeys(allowed.keys, each),
         "additionalProperties": False,
     }

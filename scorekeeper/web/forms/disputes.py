@@ -6,10 +6,10 @@ from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine.game import Game
-from scorekeeper.engine.house_rules import RulesT, switched
+from scorekeeper.engine.house_rules import RulesT, amend, switched
 from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.web.forms.fields import ListField, PlainForm, TextField
-from scorekeeper.web.forms.rule_fields import rules_query
+from scorekeeper.web.forms.rule_fields import read_changes, rules_query
 from scorekeeper.web.views.rules_in_use import TableInUse, table_in_use, table_mark
 
 
@@ -20,6 +20,8 @@ class DisputeForm(PlainForm):
     seat = ListField()
     at = TextField()
     """The mark of the match that the dispute arose in."""
+    named = TextField()
+    """Set where the page shows the seats, so that they are no longer taken from the match."""
     trying = TextField()
     """Set when a rule has been switched on this page only, and not for the match."""
 
@@ -50,6 +52,8 @@ def flipped(
     """If a house rule or a preset was tapped, redirects to the same dispute under those rules."""
     if "flip" in request.args:
         form.set_rules(game, switched(rules, request.args["flip"]))
+    elif "try" in request.args:
+        form.set_rules(game, amend(rules, read_changes(request.args["try"])))
     elif "book" in request.args:
         form.preset.data, form.rules.data = request.args["book"], ""
     else:

@@ -12,15 +12,16 @@ from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import (
     Allowed,
     Choice,
+    ChoiceTable,
     HouseRules,
     NumberList,
     NumberTable,
     RulesT,
     Switch,
     declared,
+    in_force,
     nearest_preset,
     resolve,
-    values_of,
 )
 from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.errors import Malformed
@@ -29,6 +30,10 @@ from scorekeeper.web.forms.fields import PlainForm, TextField, whole_number
 from scorekeeper.wording.phrases import number
 
 _NO_VALUE = ("", "none", "no", "-", "–")
+BY_THE_BOOK = "book"
+"""Sent for a house rule that is left to the book. Chromium cannot choose a blank radio by value."""
+_ANSWERS = {"yes": True, "no": False, BY_THE_BOOK: None, "": None}
+PART_LABELS = {"RK": "Red K", "BK": "Black K", "JK": "Joker"}
 
 
 class RulesForm(PlainForm):
@@ -43,12 +48,21 @@ class RulesForm(PlainForm):
     def _value(self, key: str, allowed: Allowed) -> object:
         if isinstance(allowed, NumberTable):
             return {part: _number(self[f"{key}_{part}"].data) for part in allowed.keys}
+        if isinstance(allowed, ChoiceTable):
+            parts = {part: _answer(self[f"{key}_{part}"].data) for part in allowed.keys}
+            return parts if any(parts.values()) else None
         typed = self[key].data
+        if isinstance(allowed, Switch | Choice) and allowed.optional:
+            return _answer(typed)
         if isinstance(allowed, Switch | Choice):
             return typed
         if isinstance(allowed, NumberList) and _number(typed) is not None:
             return [_number(part) for part in re.split(r"[\s,;/]+", typed.strip(" ,;"))]
         return _number(typed)
+
+
+def _answer(typed: str) -> object:
+    return _ANSWERS.get(typed, typed)
 
 
 def _number(typed: str) -> int | str | None:
@@ -63,9 +77,9 @@ def _form_class(rules_type: type[HouseRules]) -> type[RulesForm]:
     standard = rules_type()
     fields: dict[str, object] = {"standard": standard}
     for key, rule in declared(standard).items():
-        if isinstance(rule.allowed, NumberTable):
+        if isinstance(rule.allowed, NumberTable | ChoiceTable):
             fields |= {f"{key}_{part}": TextField(part) for part in rule.allowed.keys}
-        elif isinstance(rule.allowed, Switch):
+        elif rule.allowed == Switch():
             fields[key] = BooleanField(rule.label)
         else:
             fields[key] = TextField(rule.label)
@@ -80,43 +94,63 @@ def rules_form(rules: HouseRules, sent: "MultiDict[str, str] | None" = None) -> 
 
 def field_values(rules: HouseRules) -> dict[str, str | bool]:
     shown: dict[str, str | bool] = {}
-    for key, value in values_of(rules).items():
-        if isinstance(value, Mapping):
-            shown |= {f"{key}_{part}": str(each) for part, each in value.items()}
-        elif isinstance(value, tuple):
-            shown[key] = ", ".join(map(str, value))
-        elif isinstance(value, bool):
-            shown[key] = value
+    for key, rule in declared(rules).items():
+        value = getattr(rules, key)
+        unset = BY_THE_BOOK if rule.books else ""
+        if isinstance(rule.allowed, NumberTable | ChoiceTable):
+            for part in rule.allowed.keys:
+                shown[f"{key}_{part}"] = field_text((value or {}).get(part)) or unset
         else:
-            shown[key] = "" if value is None else str(value)
+            shown[key] = value if rule.allowed == Switch() else field_text(value) or unset
     return shown
 
 
-def setting_text(rules: HouseRules, key: str) -> str:
-    """A house rule's value in words, such as "Yes" or "None"."""
-    value, allowed = getattr(rules, key), declared(rules)[key].allowed
+def field_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def setting_text(rules: HouseRules, key: str, parts: Iterable[str] | None = None) -> str:
+    """A house rule's setting in words, such as "Yes". Of a table, `parts` or what was agreed."""
+    value, allowed = in_force(rules, key), declared(rules)[key].allowed
+    if not isinstance(value, Mapping) or not isinstance(allowed, NumberTable | ChoiceTable):
+        return _value_text(value, allowed)
+    shown = (getattr(rules, key) or ()) if parts is None else parts
+    if isinstance(allowed, NumberTable):
+        return ", ".join(f"{part} {number(value[part])}" for part in shown)
+    labels = allowed.each.labels
+    named = (f"{PART_LABELS.get(part, part)} – {labels[value[part]].lower()}" for part in shown)
+    return "; ".join(named) or "By the book"
+
+
+def _value_text(value: object, allowed: Allowed) -> str:
     if isinstance(allowed, Choice):
-        return allowed.labels[value]
+        return allowed.labels[str(value)]
     if isinstance(value, bool):
         return "Yes" if value else "No"
-    if isinstance(value, Mapping):
-        return _parts_text(value, value)
     if isinstance(value, tuple):
         return ", ".join(map(number, value))
-    return "None" if value is None else number(value)
+    return number(value) if isinstance(value, int) else "None"
 
 
 def changed_setting(old: HouseRules, new: HouseRules, key: str) -> tuple[str, str]:
-    """A house rule before and after. For a table of numbers, only the changed ones."""
-    was, now = getattr(old, key), getattr(new, key)
-    if not isinstance(now, Mapping):
-        return setting_text(old, key), setting_text(new, key)
-    parts = [part for part in now if was[part] != now[part]]
-    return _parts_text(was, parts), _parts_text(now, parts)
+    """A house rule before and after. For a table, only the changed parts."""
+    was, now, parts = in_force(old, key), in_force(new, key), None
+    if isinstance(was, Mapping) and isinstance(now, Mapping):
+        parts = [part for part in now if was[part] != now[part]]
+    return setting_text(old, key, parts), setting_text(new, key, parts)
 
 
-def _parts_text(numbers: Mapping[str, int], parts: Iterable[str]) -> str:
-    return ", ".join(f"{part} {number(numbers[part])}" for part in parts)
+def changes_text(rules: HouseRules, changes: Mapping[str, object]) -> str:
+    """How the house rules that `changes` names stand in `rules`."""
+    return " and ".join(
+        f"“{declared(rules)[key].label}: "
+        f"{setting_text(rules, key, value if isinstance(value, Mapping) else None)}”"
+        for key, value in changes.items()
+    )
 
 
 def rules_query(game: Game[RulesT, TableT, EntryT, ResultT], rules: RulesT) -> dict[str, str]:
@@ -129,10 +163,15 @@ def rules_query(game: Game[RulesT, TableT, EntryT, ResultT], rules: RulesT) -> d
 def rules_from_query(
     game: Game[RulesT, TableT, EntryT, ResultT], query: Mapping[str, str]
 ) -> RulesT:
+    return resolve(game.presets, query.get("preset") or None, read_changes(query.get("rules")))
+
+
+def read_changes(text: str | None) -> dict[str, object]:
+    """Changes of house rules, as an address holds them."""
     try:
-        changes = read_json(query.get("rules") or "{}")
+        changes = read_json(text or "{}")
     except Malformed as error:
         raise Malformed("bad_request") from error
     if not isinstance(changes, dict):
         raise Malformed("bad_request")
-    return resolve(game.presets, query.get("preset") or None, changes)
+    return changes

@@ -12,7 +12,7 @@ from scorekeeper.services import changes
 from scorekeeper.web.forms.fields import json_field, sender
 from scorekeeper.web.games import all_pages, pages_named
 from scorekeeper.web.plumbing.context import store
-from scorekeeper.web.views.rules_in_use import last_match, table_mark
+from scorekeeper.web.views.rules_in_use import last_match, table_mark, watched_match
 
 blueprint = Blueprint("referee", __name__)
 
@@ -20,7 +20,8 @@ blueprint = Blueprint("referee", __name__)
 @blueprint.get("/referee")
 def referee() -> ResponseReturnValue:
     refereed = [key for key, pages in all_pages().items() if pages.has_referee]
-    key = request.args.get("game", refereed[-1])
+    match = None if request.args else last_match() or watched_match()
+    key = request.args.get("game", match.play.game.key if match else refereed[-1])
     return pages_named(key).referee_page() or redirect(url_for("rules.rules", game=key))
 
 
@@ -33,4 +34,5 @@ def play_it_differently() -> ResponseReturnValue:
     intent = ChangeTable((ChangeRules(json_field("set", OBJECT)),))
     changes.change_match(store(), match.id, sender(), lambda _: intent)
     dispute = [item for item in request.args.items(multi=True) if item[0] != "trying"]
-    return redirect(f"{url_for('.referee')}?{urlencode(dispute)}&done=on", 303)
+    query = urlencode([*dispute, ("saved", request.form["set"])])
+    return redirect(f"{url_for('.referee')}?{query}", 303)

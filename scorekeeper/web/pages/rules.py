@@ -1,6 +1,7 @@
 """How to play, the crib, and the rule book."""
 
 from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
 
 from scorekeeper.web.game_pages import SomePages
 from scorekeeper.web.games import all_pages, pages_named
@@ -18,8 +19,9 @@ def _game_meant() -> SomePages:
 
 
 @blueprint.get("/rules")
-def rules() -> Response:
-    return show(rule_book_page(_game_meant(), request.args.get("q", "").strip()))
+def rules() -> ResponseReturnValue:
+    page = rule_book_page(_game_meant(), request.args.get("q", "").strip())
+    return page.found.__html__() if "found_only" in request.args else show(page)
 
 
 @blueprint.get("/learn", defaults={"page": "learn"})

@@ -14,7 +14,14 @@ from scorekeeper.services import groups, matches
 from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.assets import assets
-from scorekeeper.web.plumbing.context import host, known_groups, remember, store, wants_json
+from scorekeeper.web.plumbing.context import (
+    host,
+    keep_in_session,
+    known_groups,
+    remember,
+    store,
+    wants_json,
+)
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.match import screens
 from scorekeeper.web.views.match.board import Audience, board, is_untouched, page_of_round
@@ -49,7 +56,9 @@ def at_round(match_id: str, serial: int) -> ResponseReturnValue:
 
 @blueprint.get("/w/<watch_id>")
 def watch(watch_id: str) -> ResponseReturnValue:
-    return _page(matches.get_watched(store(), watch_id), Audience.WATCHERS)
+    match = matches.get_watched(store(), watch_id)
+    keep_in_session("watching", watch_id)  # for the referee, which follows the match's rules
+    return _page(match, Audience.WATCHERS)
 
 
 @blueprint.get("/w/<watch_id>/big")

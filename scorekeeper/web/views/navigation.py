@@ -67,7 +67,7 @@ def watching_nav(watch_id: str | None, session_watch_id: str, query: str = "") -
 
 
 def match_nav(match: StoredMatch, editable: bool = True) -> Nav:
-    query = match_query(match, editable)
+    query = match_query(match)
     if editable:
         return Nav(scoreboard_url(match.id), history_url(match.group.id), query)
     return watching_nav(match.watch_id, match.session.watch_id, query)

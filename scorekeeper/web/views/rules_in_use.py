@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Generic, NamedTuple, cast
 from urllib.parse import urlencode
 
-from flask import request
+from flask import request, session
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.game import Game
@@ -13,9 +13,10 @@ from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.errors import NotFound
 from scorekeeper.services import matches
 from scorekeeper.web.forms.rule_fields import rules_from_query, rules_query
-from scorekeeper.web.plumbing.context import last_match_id, store
+from scorekeeper.web.plumbing.context import keep_in_session, last_match_id, store
 
 _MARK_LENGTH = 8
+_MARKS_REMEMBERED = 4
 
 
 class TableInUse(NamedTuple, Generic[RulesT]):
@@ -25,10 +26,15 @@ class TableInUse(NamedTuple, Generic[RulesT]):
     """The match that this phone is at, if the page follows that match's rules."""
     query: str
     """Carries the rules and seats to another page, without any rule that is only being tried."""
+    is_watching: bool = False
 
     @property
     def is_trying(self) -> bool:
         return self.match is not None and self.rules != self.match.play.table.rules
+
+    @property
+    def may_change_rules(self) -> bool:
+        return self.match is not None and not (self.is_trying or self.is_watching)
 
 
 def table_mark(match: StoredMatch) -> str:
@@ -36,18 +42,49 @@ def table_mark(match: StoredMatch) -> str:
     return match.reference[:_MARK_LENGTH]
 
 
-def match_query(match: StoredMatch, editable: bool = True) -> str:
+def match_query(match: StoredMatch) -> str:
     play = match.play
     seats = [("seat", match.names[player]) for player in play.seats]
-    at = [("at", table_mark(match))] if editable else []
-    return "?" + urlencode([*rules_query(play.game, play.table.rules).items(), *seats, *at])
+    at = ("at", table_mark(match))
+    return "?" + urlencode([*rules_query(play.game, play.table.rules).items(), *seats, at])
 
 
 def last_match() -> StoredMatch | None:
-    if match_id := last_match_id():
-        with suppress(NotFound):
-            return matches.newest(store(), matches.get(store(), match_id))
+    opened = _opened(is_watching=False)
+    return matches.newest(store(), opened) if opened else None
+
+
+def watched_match() -> StoredMatch | None:
+    opened = _opened(is_watching=True)
+    return matches.newest(store(), opened) if opened else None
+
+
+def _opened(is_watching: bool) -> StoredMatch | None:
+    """The match whose scoreboard this phone last showed, to score it or to watch it."""
+    with suppress(NotFound):
+        if is_watching and (watch_id := session.get("watching")):
+            return matches.get_watched(store(), watch_id)
+        if not is_watching and (match_id := last_match_id()):
+            return matches.get(store(), match_id)
     return None
+
+
+def _followed(game_key: str, mark: str | None) -> tuple[StoredMatch | None, bool]:
+    """This phone's match as it is now, and whether the phone only watches it.
+
+    With a `mark`, only the match so marked will do, or one that has followed it on this phone.
+    """
+    for is_watching in (False, True):
+        opened = _opened(is_watching)
+        match = matches.newest(store(), opened) if opened else None
+        if opened is None or match is None or match.play.game.key != game_key:
+            continue
+        name = "watched_marks" if is_watching else "marks"
+        marks = list(dict.fromkeys([table_mark(match), table_mark(opened), *session.get(name, ())]))
+        if mark is None or mark in marks:
+            keep_in_session(name, marks[:_MARKS_REMEMBERED])
+            return match, is_watching
+    return None, False
 
 
 def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[RulesT]:
@@ -57,11 +94,7 @@ def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[Rule
         asked.get("preset") or asked.get("rules")
     )
     seats = asked.getlist("seat") if asked.get("game", game.key) == game.key else []
-    match = last_match()
-    if match and match.play.game.key != game.key:
-        match = None
-    if match and has_rules and asked.get("at") != table_mark(match):
-        match = None
+    match, is_watching = _followed(game.key, asked.get("at", "") if has_rules else None)
     if match is None:
         rules = rules_from_query(game, asked if has_rules else {})
         query = urlencode([*rules_query(game, rules).items(), *(("seat", name) for name in seats)])
@@ -69,5 +102,6 @@ def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[Rule
     rules = cast(RulesT, match.play.table.rules)
     if has_rules and asked.get("trying"):
         rules = rules_from_query(game, asked)
-    own = [match.names[player] for player in match.play.seats]
-    return TableInUse(rules, seats or own, match, match_query(match))
+    if not seats or (asked.get("at") and not asked.get("named")):
+        seats = [match.names[player] for player in match.play.seats]
+    return TableInUse(rules, seats, match, match_query(match), is_watching)

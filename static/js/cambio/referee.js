@@ -7,7 +7,8 @@ const keys = document.getElementById("hand-keys");
 const hands =
   /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll(".hand-row [name=hand]")]);
 let current = hands.find((hand) => !hand.value) ?? hands[0];
-/** A hand is cards or a total, so the first key of the other kind begins it again. */
+/** A card is added to a hand of cards. A total is typed afresh. */
+const ONLY_A_TOTAL = /^\s*([-−]\d*|[01]|1[1-9]|[2-9]\d|\d{3,})\s*$/;
 let typedAs = "";
 
 /** @param {HTMLInputElement} hand */
@@ -22,7 +23,8 @@ function choose(hand) {
  * @param {string} key
  */
 function type(kind, key) {
-  const before = typedAs === kind ? current.value : "";
+  const goesOn = kind === "card" ? !ONLY_A_TOTAL.test(current.value) : typedAs === kind;
+  const before = goesOn ? current.value : "";
   typedAs = kind;
   current.value = kind === "card" ? `${before} ${key}`.trim() : before + key;
 }

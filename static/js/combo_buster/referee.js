@@ -117,7 +117,10 @@ form.addEventListener("click", (event) => {
 });
 form.addEventListener("input", ({ target }) => {
   if (SIDES.includes(target.name)) forgetDeclaration(target.name);
-  if (target.name !== "who") ask();
+  // A trick's moves and keys depend on its verdict, so its whole page is drawn again.
+  if (mode !== "trick") ask();
+  else if (target.name === "opening") form.submit();
 });
-form.querySelector(".moves .bad")?.scrollIntoView({ block: "nearest" });
+const shownMove = form.querySelector(".moves .bad") ?? form.querySelector(".moves li:last-child");
+shownMove?.scrollIntoView({ block: "nearest" });
 if (mode === "bombs") showStep();

@@ -5,6 +5,7 @@ from tests.support.api import Api, cases
 ROUTES = {
     "combo_buster_plays": "combo-buster",
     "combo_buster_typed": "combo-buster",
+    "cambio_house_rules": "cambio",
     "cambio_rounds": "cambio",
     "cambio_disputes": "cambio",
 }

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.pages import text_of
 
-RULE_IDS = [f"C{n}" for n in (21, *range(1, 21), 22, 23)] + [f"B{n}" for n in range(1, 18)]
+RULE_IDS = [f"C{n}" for n in range(1, 24)] + [f"B{n}" for n in range(1, 18)]
 
 
 def tab(page, name):
@@ -16,11 +16,32 @@ def test_every_rule_has_an_anchor(visitor):
     assert re.findall(r'<article id="([BC]\d+)"', visitor.get("/rules").text) == RULE_IDS
 
 
+def answers(visitor, question, **query):
+    return re.findall(r'data-answer="([\w-]+)"', visitor.get("/rules", q=question, **query).text)
+
+
 def test_the_rules_can_be_searched_without_a_script(visitor):
-    shown = re.findall(
-        r'<article id="(\w+)" class="panel rule">', visitor.get("/rules", q="TURKEY").text
-    )
-    assert shown == ["B16"]
+    assert answers(visitor, "TURKEY") == ["B16"]
+    assert answers(visitor, "xylophone") == answers(visitor, "the?") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "game", "best"),
+    [
+        ("who goes first", "cambio", "C11"),
+        ("who goes first", "combo_buster", "B10"),
+        ("3 of clubs", "cambio", "B10"),
+        ("2 in a run", "cambio", "B3"),
+        ("reshuffle", "cambio", "C19"),
+        ("how many cards", "cambio", "C21"),
+        ("how many cards", "combo_buster", "B14"),
+        ("can i put 2s in a straight", "combo_buster", "B3"),
+        ("whats a red king worth", "cambio", "C1"),
+        ("b8", "cambio", "B8"),
+    ],
+)
+def test_a_question_finds_its_rule_first(visitor, question, game, best):
+    assert answers(visitor, question, game=game)[0] == best
 
 
 def test_opened_from_a_match_both_pages_use_its_rules_and_hold_no_id(api, visitor):
@@ -63,7 +84,7 @@ def test_cards_are_picked_and_a_trick_is_played_without_a_script(visitor):
         ("game=cambio&question=round&hand=3&hand=A+2&caller=2", "it goes otherwise"),
         (
             "game=cambio&question=power&card=J&action=blind_swap",
-            "“Rule book for play: Traveller” it is allowed",
+            "“Powers: J – swap blind” it is allowed",
         ),
     ],
 )

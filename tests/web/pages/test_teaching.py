@@ -58,7 +58,7 @@ def test_cambios_guide_says_what_the_engine_does(visitor, preset, changes):
 )
 def test_a_search_finds_its_rule_and_marks_the_word(visitor, word, rule):
     page = visitor.get("/rules", q=word).text
-    body = re.search(rf'<article id="{rule}" class="panel rule">(.*?)</article>', page, re.S)[1]
+    body = re.search(rf'data-answer="{rule}">(.*?)</section>', page, re.S)[1]
     assert re.search(rf"(?i)<mark>{word[:3]}", body)
     assert not re.search(r"\w<mark>", page)
 
@@ -99,11 +99,11 @@ def test_blanking_a_name_leaves_its_moves_with_its_seat(visitor):
     assert "Cy’s turn, to beat a single nine from Bo" in page
 
 
-def test_changing_mode_keeps_a_tricks_moves_and_the_mode_is_remembered(visitor):
+def test_changing_mode_keeps_a_tricks_moves_and_the_referee_still_opens_on_bombs(visitor):
     assert "which bomb?" in visitor.read("/referee")
     page = visitor.get("/referee", mode="trick", move="0:8D", switch="type")
     assert 'name="move" value="0:8D"' in page.text
-    assert "Type each side" in visitor.read("/referee")
+    assert "which bomb?" in visitor.read("/referee")
 
 
 def test_a_declared_wild_goes_with_its_cards(visitor):

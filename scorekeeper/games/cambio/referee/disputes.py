@@ -1,11 +1,12 @@
 """Disputes during play: draws, powers, burns and calls (C13 to C17)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Literal, get_args
 
 from scorekeeper.engine.cards import Card, find_excess
-from scorekeeper.engine.house_rules import switched
+from scorekeeper.engine.house_rules import amend, other_setting
 from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, Verdict, note
 from scorekeeper.games.cambio.rules.hands import read_hands
@@ -20,19 +21,6 @@ Owner = Literal["own", "other"]
 CALLER = "(caller)"
 """The player's id in a dispute that names nobody. Cambio's sentences give it a name."""
 
-_DECIDING_RULES = ("play", "burn_others", "swap_between_others", "burned_powers")
-_SHARED_POWERS = {
-    "7": "peek_own",
-    "8": "peek_own",
-    "9": "peek_other",
-    "10": "peek_other",
-    "Q": "blind_swap",
-}
-POWERS = {
-    "official": {**_SHARED_POWERS, "J": "look_swap"},
-    "traveller": {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_swap"},
-}
-
 
 def judge_draw(source: str, then: str, *, rules: Rules = STANDARD) -> Verdict:
     """May a player draw from `pile` or `discard`, and then `replace` a card or `discard` it?"""
@@ -42,13 +30,13 @@ def judge_draw(source: str, then: str, *, rules: Rules = STANDARD) -> Verdict:
     def judge(rules: Rules) -> Verdict:
         if source == "pile":
             return Verdict(True, "C13", note("draw_pile"), then=note(f"after_{then}"))
-        if rules.play == "traveller":
+        if not rules.may_draw_discards:
             return _mistake(rules, "C13", note("draw_pile_only"))
         if then == "discard":
             return _mistake(rules, "C13", note("draw_must_replace"))
         return Verdict(True, "C13", note("draw_discard"), then=note("after_replace"))
 
-    return _with_alternatives(judge, rules)
+    return _with_alternatives(judge, rules, _switches(rules, "draw_discards"))
 
 
 def judge_power(
@@ -65,41 +53,60 @@ def judge_power(
     used = _one_card(card, "card")
     _check_deck(rules, used)
 
+    keys = ("RK", "BK") if used == Card("K") else (_power_key(used),)
+
     def judge(rules: Rules) -> Verdict:
         if used != Card("K"):
             return _power(rules, used, action, how, target_called)
         red, black = (_power(rules, Card("K", c), action, how, target_called) for c in "RB")
         if red.legal != black.legal:
             raise Ambiguous("power_king_colour", rule="C14", field="card")
-        return black if rules.play == "traveller" else _power(rules, used, action, how, False)
+        if rules.card_powers["RK"] == rules.card_powers["BK"]:
+            return _power(rules, used, action, how, target_called)
+        return red if rules.card_powers["BK"] == "none" else black
 
-    return _with_alternatives(judge, rules)
+    needed = "blind_swap" if action == "swap_others" else action
+    has_it = all(rules.card_powers[key] == needed for key in keys)
+    changes = {
+        "powers": dict.fromkeys(keys, "none" if has_it else needed),
+        **_switches(rules, "swap_between_others", "burned_powers", "caller_frozen"),
+    }
+    return _with_alternatives(judge, rules, changes)
+
+
+def _power_key(card: Card) -> str:
+    """A king of no known colour is read as black."""
+    return (card.colour or "B") + "K" if card.rank == "K" else card.rank
 
 
 def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool) -> Verdict:
-    power = POWERS[rules.play].get(card.colour + "K" if card.rank == "K" else card.rank)
+    power = rules.card_powers[_power_key(card)]
     if how == "replaced" or (how == "burned" and not rules.burned_powers):
         ruling = how == "burned" and rules.play == "traveller"
         return replace(_mistake(rules, "C14", note(f"power_{how}")), ruling=ruling)
-    if power is None:
+    if power == "none":
         return _mistake(rules, "C14", note("power_none", card=card))
-    granted = power_note(rules, power)
+    granted = power_note(rules, _power_key(card))
     if action == "swap_others" and power == "blind_swap":
         if not rules.swap_between_others:
             return _mistake(rules, "C14", note("power_no_swap_others"))
     elif action != power:
         return _mistake(rules, "C14", note("power_other", card=card, power=granted))
     if target_called and action != "peek_own":
-        if rules.play == "official":
+        if rules.freezes_caller:
             return _mistake(rules, "C17", note("frozen"))
         return Verdict(True, "C17", note("not_frozen"), then=note("after_power"))
     return Verdict(True, "C14", note("power", card=card, power=granted), then=note("after_power"))
 
 
-def power_note(rules: Rules, power: str) -> Note:
+def power_note(rules: Rules, card: str) -> Note:
+    """What a card that has a power lets its player do."""
+    power = rules.card_powers[card]
     if power == "blind_swap" and rules.swap_between_others:
         return note("may_swap_others")
-    return note(f"may_look_swap_{rules.play}" if power == "look_swap" else f"may_{power}")
+    if power == "look_swap":
+        return note(f"may_look_swap_{rules.play}")
+    return note(f"may_{power}")
 
 
 def judge_burn(
@@ -118,13 +125,13 @@ def judge_burn(
     _check_deck(rules, pile, thrown)
 
     def fault(rules: Rules) -> tuple[str, Note] | None:
-        if owner_called and rules.play == "official":
+        if owner_called and rules.freezes_caller:
             return "C17", note("frozen")
         if pile.rank != thrown.rank:
             return "C15", note("burn_mismatch", top=pile, card=thrown)
         if already_burned:
             return "C15", note(f"burn_too_late_{rules.play}")
-        if just_replaced and rules.play == "traveller":
+        if just_replaced and not rules.may_burn_after_replacing:
             return "C15", note("burn_just_replaced")
         if owner == "other" and not rules.burn_others:
             return "C15", note("burn_not_others")
@@ -138,7 +145,8 @@ def judge_burn(
         penalty = "official" if rules.play == "official" else owner
         return Verdict(False, *found, ruling=penalty == "own", then=note(f"wrong_burn_{penalty}"))
 
-    return _with_alternatives(judge, rules)
+    changes = _switches(rules, "burn_others", "burn_after_replacing", "caller_frozen")
+    return _with_alternatives(judge, rules, changes)
 
 
 def judge_call(
@@ -157,12 +165,15 @@ def judge_call(
             return _mistake(rules, "C16", note("call_second"))
         if not own_turn:
             return _mistake(rules, "C16", note("call_out_of_turn"))
-        if drew != (rules.play == "official"):
-            return _mistake(rules, "C16", note(f"call_mistimed_{rules.play}"))
-        stands = note(f"call_stands_{rules.play}", risk=_risk(rules, value))
-        return Verdict(True, "C16", stands, then=note(f"after_call_{rules.play}"))
+        if drew != rules.calls_after_turn:
+            return _mistake(rules, "C16", note("call_too_late" if drew else "call_too_early"))
+        stands = note(
+            "call_stands_after" if drew else "call_stands_instead", risk=_risk(rules, value)
+        )
+        then = note("after_call_frozen" if rules.freezes_caller else "after_call")
+        return Verdict(True, "C16", stands, then=then)
 
-    return _with_alternatives(judge, rules)
+    return _with_alternatives(judge, rules, _switches(rules, "call_when"))
 
 
 def _risk(rules: Rules, hand: int | None) -> Note | None:
@@ -176,16 +187,30 @@ def _risk(rules: Rules, hand: int | None) -> Note | None:
     return note(code, hand=hand, correct=rules.correct_call, undercut=rules.undercut_penalty)
 
 
-def _with_alternatives(judge: Callable[[Rules], Verdict], rules: Rules) -> Verdict:
+def _switches(rules: Rules, *keys: str) -> dict[str, object]:
+    return {key: other_setting(rules, key) for key in keys}
+
+
+def _with_alternatives(
+    judge: Callable[[Rules], Verdict], rules: Rules, changes: Mapping[str, object]
+) -> Verdict:
+    """The verdict, with the fewest of `changes` that reverse it. The book is named, not offered."""
     verdict = judge(rules)
 
-    def reverses(key: str) -> bool:
+    def reverses(tried: Mapping[str, object]) -> bool:
         try:
-            return judge(switched(rules, key)).legal != verdict.legal
+            return judge(amend(rules, tried)).legal != verdict.legal
         except Problem:
-            return True  # under the other book a king's colour would decide
+            return True  # a king's colour would then decide
 
-    return replace(verdict, depends_on=tuple(filter(reverses, _DECIDING_RULES)))
+    narrowest: list[dict[str, object]] = []
+    for size in range(1, len(changes) + 1):
+        narrowest = narrowest or list(
+            filter(reverses, map(dict, combinations(changes.items(), size)))
+        )
+    book = ["play"] if reverses(_switches(rules, "play")) else []
+    alone = [key for change in narrowest if len(change) == 1 for key in change]
+    return replace(verdict, depends_on=(*book, *alone), reversed_by=tuple(narrowest))
 
 
 def _mistake(rules: Rules, rule: str, reason: Note) -> Verdict:

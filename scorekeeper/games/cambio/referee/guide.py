@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scorekeeper.engine.verdict import Note
-from scorekeeper.games.cambio.referee.disputes import POWERS, judge_burn, power_note
+from scorekeeper.games.cambio.referee.disputes import judge_burn, power_note
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score, score_round
 
@@ -23,8 +23,7 @@ def worths(rules: Rules) -> list[Worth]:
     for key, value in rules.values.items():
         if key == "JK" and not rules.jokers:
             continue
-        power = POWERS[rules.play].get(key)
-        does = power_note(rules, power) if power else None
+        does = None if rules.card_powers[key] == "none" else power_note(rules, key)
         if rows and rows[-1].power == does and not key.endswith("K"):
             last = rows.pop()
             rows.append(Worth(f"{last.cards} {key}", [*last.values, value], does))

@@ -2,15 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from scorekeeper.engine.house_rules import (
+    Books,
     Choice,
+    ChoiceTable,
     HouseRules,
     Number,
     NumberTable,
     Switch,
+    declared,
     house_rule,
+    in_force,
     resolve,
+    values_of,
 )
 from scorekeeper.engine.table import MAX_POINTS, MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible
@@ -29,6 +35,26 @@ PLAYERS_PER_DECK = 8
 
 _POINTS = Number(-1000, 1000)
 _WINNER_SCORES = {"hand": "Their hand", "zero": "Zero", "zero_if_caller": "Zero, if they called"}
+_CALL_TIMES = {"after_turn": "After your turn", "instead_of_turn": "Instead of it"}
+POWER_LABELS = {
+    "none": "No power",
+    "peek_own": "Look at your own",
+    "peek_other": "Look at another’s",
+    "blind_swap": "Swap blind",
+    "look_swap": "Look, then swap",
+}
+_SHARED_POWERS = {
+    **dict.fromkeys(CARD_VALUES, "none"),
+    "7": "peek_own",
+    "8": "peek_own",
+    "9": "peek_other",
+    "10": "peek_other",
+    "Q": "blind_swap",
+}
+
+
+def _books(official: object, traveller: object) -> Books:
+    return Books("play", {"official": official, "traveller": traveller})
 
 
 @dataclass(frozen=True)
@@ -101,6 +127,63 @@ class Rules(HouseRules):
     burned_powers: bool = field(
         default=False, metadata=house_rule("A burned card has its power", "C14", Switch())
     )
+    draw_discards: bool | None = field(
+        default=None,
+        metadata=house_rule(
+            "Take from the discards",
+            "C13",
+            Switch(optional=True),
+            prominent=True,
+            books=_books(True, False),
+        ),
+    )
+    call_when: str | None = field(
+        default=None,
+        metadata=house_rule(
+            "Call Cambio",
+            "C16",
+            Choice(_CALL_TIMES, optional=True),
+            prominent=True,
+            books=_books("after_turn", "instead_of_turn"),
+        ),
+    )
+    powers: dict[str, str] | None = field(
+        default=None,
+        metadata=house_rule(
+            "Powers",
+            "C14",
+            ChoiceTable(tuple(CARD_VALUES), Choice(POWER_LABELS, optional=True)),
+            prominent=True,
+            books=_books(
+                {**_SHARED_POWERS, "J": "look_swap"},
+                {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_swap"},
+            ),
+        ),
+    )
+    burn_after_replacing: bool | None = field(
+        default=None,
+        metadata=house_rule(
+            "Burn on a card that you just replaced",
+            "C15",
+            Switch(optional=True),
+            books=_books(True, False),
+        ),
+    )
+    caller_frozen: bool | None = field(
+        default=None,
+        metadata=house_rule(
+            "The caller’s cards are frozen", "C17", Switch(optional=True), books=_books(True, False)
+        ),
+    )
+
+    def __repr__(self) -> str:
+        """Leaves out what follows the book, as stored receipts were made from this text."""
+        shown = (
+            f"{key}={value!r}"
+            for key, value in values_of(self).items()
+            if value is not None or not declared(self)[key].books
+        )
+        return f"Rules({', '.join(shown)})"
 
     def __post_init__(self) -> None:
         reset, limit = self.exact_limit_reset, self.limit
@@ -114,6 +197,27 @@ class Rules(HouseRules):
             )
         if self.values.keys() != CARD_VALUES.keys():
             raise Impossible("values_missing", rule="C1", field="rules.values")
+
+    @property
+    def may_draw_discards(self) -> bool:
+        return bool(in_force(self, "draw_discards"))
+
+    @property
+    def calls_after_turn(self) -> bool:
+        return in_force(self, "call_when") == "after_turn"
+
+    @property
+    def may_burn_after_replacing(self) -> bool:
+        return bool(in_force(self, "burn_after_replacing"))
+
+    @property
+    def freezes_caller(self) -> bool:
+        return bool(in_force(self, "caller_frozen"))
+
+    @property
+    def card_powers(self) -> Mapping[str, str]:
+        """Every card's power at this table, "none" included."""
+        return cast(Mapping[str, str], in_force(self, "powers"))
 
     @property
     def caller_matters(self) -> bool:

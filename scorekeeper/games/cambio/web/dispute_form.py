@@ -39,7 +39,7 @@ class CambioDispute(disputes.DisputeForm):
         rows = list(
             zip_longest(self.seat.data[:_MOST_HANDS], self.hand.data[:_MOST_HANDS], fillvalue="")
         )
-        return rows + [("", "")] * (count - len(rows))
+        return rows + [("", "")] * (min(count, _MOST_HANDS) - len(rows))
 
     def judge(self, rules: Rules) -> Verdict | None:
         """Returns None while facts are missing."""

@@ -71,7 +71,7 @@ def crib(rules: Rules) -> Crib:
             rows.append(CribRow(values, worth.power))
         else:
             last_row |= values
-    return Crib(rules, [*rows, CribRow(last_row, None)])
+    return Crib(rules, [*rows, CribRow(last_row, None)] if last_row else rows)
 
 
 @dataclass(frozen=True)

@@ -59,9 +59,10 @@ def page() -> ResponseReturnValue:
     table = disputes.take_table(GAME, form)
     if form.question.data not in _QUESTIONS:
         form.question.data = "burn"
+    form.named.data = "on" if form.question.data == "round" else ""
     if redirection := disputes.flipped(GAME, form, table.rules):
         return redirection
-    verdict = _verdict(form, table)
+    verdict = hearings.answer(GAME.key, table, _verdict(form, table))
     if "verdict_only" in request.args:
         return verdict.__html__()
     return show(_referee(form, table, verdict))
@@ -86,8 +87,9 @@ def _verdict(form: CambioDispute, table: TableInUse[Rules]) -> View:
 
 def _referee(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> CambioReferee:
     court, question = hearings.court(GAME.key, table), form.question.data
-    carried = ["question"] if question == "round" else ["question", "seat"]
-    hands_typed = sum(1 for _, hand in form.rows() if hand)
+    carried = ["question", "named"] if question == "round" else ["question", "seat"]
+    rows = max(_FEWEST_HAND_ROWS, len(form.rows()) + ("more" in request.args))
+    joker = "" if table.rules.card_powers["JK"] == "none" else "JK"
     return CambioReferee(
         nav=Nav(query=table.query),
         court=court,
@@ -102,7 +104,7 @@ def _referee(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> Ca
         burn_cards=read_cards(
             f"{_UP_TO_QUEEN} K JK" if table.rules.jokers else f"{_UP_TO_QUEEN} K"
         ),
-        power_cards=read_cards(f"{_UP_TO_QUEEN} RK BK"),
-        hand_rows=form.rows(max(_FEWEST_HAND_ROWS, hands_typed + 1)),
+        power_cards=read_cards(f"{_UP_TO_QUEEN} RK BK {joker}"),
+        hand_rows=form.rows(rows),
         presets={name: name == form.preset.data and not form.rules.data for name in GAME.presets},
     )

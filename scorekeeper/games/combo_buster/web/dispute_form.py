@@ -110,6 +110,7 @@ class ComboDispute(disputes.DisputeForm):
             self._pick(read_cards(pressed["pick"]))
         elif "switch" in pressed:
             self.mode.data = pressed["switch"]
+            self.side.data = "play" if self.cards("table") else "table"
         elif "erase" in pressed:
             self._set(self._active_side(), self.cards(self._active_side())[:-1])
         elif pressed.get("lay") == "back":

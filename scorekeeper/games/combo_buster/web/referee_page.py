@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flask import redirect, request, session
+from flask import redirect, request
 from flask.typing import ResponseReturnValue
 from wtforms import Field
 
@@ -20,7 +20,6 @@ from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS, ComboDispute
 from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdict_view
 from scorekeeper.web.forms import disputes
-from scorekeeper.web.plumbing.context import keep_in_session
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.navigation import Nav
 from scorekeeper.web.views.rules import hearings
@@ -29,6 +28,7 @@ from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import capital
 
 _MODES = {"bombs": "Bombs", "cards": "Cards", "type": "Type", "trick": "Whole trick"}
+_MODES_IN_FRONT = ("bombs", "cards")
 _RANKS_IN_FIRST_BLOCK = 7
 
 
@@ -74,6 +74,7 @@ class ComboReferee(hearings.RefereePage):
     form: ComboDispute
     mode: str
     modes: dict[str, str]
+    other_modes: dict[str, str]
     sides: list[Side]
     trick: Trick | None
     picker: list[dict[Card, str]]
@@ -91,18 +92,18 @@ def page() -> ResponseReturnValue:
     table = disputes.take_table(GAME, form)
     if form.mode.data not in _MODES:
         has_cards = form.table.data or form.play.data
-        form.mode.data = "cards" if has_cards else session.get("referee") or "bombs"
+        form.mode.data = "cards" if has_cards else "bombs"
     if form.act(request.args):
         return redirect(form.address())
-    if "mode" in request.args:
-        keep_in_session("referee", form.mode.data)
+    if form.mode.data == "trick" or not form.move.data:
+        form.named.data = "on" if form.mode.data == "trick" else ""
     if form.mode.data == "cards":  # the picker's script reads only cards, not words
         for side in ("table", "play"):
             form[side].data = write_cards(form.cards(side))
     if redirection := disputes.flipped(GAME, form, table.rules):
         return redirection
     hearing = hearings.hear(form.judge, table.rules)
-    verdict = verdict_view(form, hearing, table)
+    verdict = hearings.answer(GAME.key, table, verdict_view(form, hearing, table))
     if "verdict_only" in request.args:
         return verdict.__html__()
     return show(_referee(form, table, hearing, verdict))
@@ -120,7 +121,10 @@ def _referee(
         verdict=verdict,
         form=form,
         mode=mode,
-        modes=_MODES,
+        modes={key: label for key, label in _MODES.items() if key in (*_MODES_IN_FRONT, mode)},
+        other_modes={
+            key: label for key, label in _MODES.items() if key not in (*_MODES_IN_FRONT, mode)
+        },
         sides=[_side(form, "table", "On the table"), _side(form, "play", "Played")],
         trick=_trick(form, hearing) if mode == "trick" else None,
         picker=_picker(form),
@@ -132,7 +136,7 @@ def _referee(
 
 def _carried(mode: str) -> list[str]:
     """The fields that this mode does not show. They go along hidden, so that nothing is lost."""
-    names = ["mode"]
+    names = ["mode", "named"]
     if mode != "trick":
         names += ["seat"]
     if mode != "type":

@@ -42,12 +42,16 @@ class Readings(View):
     template = "combo_buster/readings.html"
     readings: dict[str, str]
     suit_questions: list[SuitQuestion]
+    typed: dict[str, tuple[Card, ...]]
+    """The cards that each side's words were read as."""
+    wild: Card = WILD
 
 
 @dataclass(frozen=True)
 class LowestAnswers(View):
     template = "combo_buster/answers.html"
     reading: str
+    typed: tuple[Card, ...]
     answers: list[tuple[tuple[Card, ...], str]]
     wild: Card = WILD
 
@@ -61,7 +65,7 @@ def verdict_view(form: ComboDispute, hearing: ComboHearing, table: TableInUse[Ru
     if verdict is None and problem is None:
         with suppress(Problem):
             if lying := form.lying(table.rules):
-                return _lowest_answers(lying, table.rules)
+                return _lowest_answers(lying, table.rules, is_typed=mode == "type")
         return Prompt("Does this beat that?", _HINTS[mode])
     needs_suit = problem is not None and problem.code.startswith("which_")
     if verdict:
@@ -72,14 +76,15 @@ def verdict_view(form: ComboDispute, hearing: ComboHearing, table: TableInUse[Ru
     details = Readings(
         _readings(verdict) if isinstance(verdict, PlayVerdict) else {},
         _suit_questions(form) if asks_suits else [],
+        _typed(form) if mode == "type" else {},
     )
     return verdict_panel(hearing, headline, details, form, table)
 
 
-def _lowest_answers(lying: Play, rules: Rules) -> LowestAnswers:
+def _lowest_answers(lying: Play, rules: Rules, is_typed: bool) -> LowestAnswers:
     plays = counter_plays.answers_to(lying, rules)
     described = [(play.cards, capital(play_names.play_phrase(play))) for play in plays]
-    return LowestAnswers(play_names.play_reading(lying), described)
+    return LowestAnswers(play_names.play_reading(lying), lying.cards if is_typed else (), described)
 
 
 def _readings(verdict: PlayVerdict) -> dict[str, str]:
@@ -89,6 +94,11 @@ def _readings(verdict: PlayVerdict) -> dict[str, str]:
         "Played": verdict.play if len(verdict.rungs) < 2 else None,
     }
     return {label: play_names.play_reading(play) for label, play in sides.items() if play}
+
+
+def _typed(form: ComboDispute) -> dict[str, tuple[Card, ...]]:
+    sides = {"On the table": form.cards("table"), "Played": form.cards("play")}
+    return {label: cards for label, cards in sides.items() if cards}
 
 
 def _suit_questions(form: ComboDispute) -> list[SuitQuestion]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from flask import request, url_for
+from markupsafe import Markup
 
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import RulesT
@@ -72,7 +73,15 @@ def guide_page(pages: SomePages, page: str) -> GuidePage:
 class Book(NamedTuple):
     game: SomeGame
     cover: Cover
-    chapter: View
+    chapter: Markup
+
+
+@dataclass(frozen=True)
+class Found(View):
+    template = "rules_found.html"
+    search: str
+    answers: list[tuple[str, str, Markup]]
+    """Each has its game's title, its rule's id and its text. The best comes first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,23 +92,32 @@ class RuleBookPage(Page):
     kept_fields: list[tuple[str, str]]
     """The rest of the address, which a search must keep."""
     books: list[Book]
-    word_pattern: str = rule_search.WORD
-    ending_pattern: str = rule_search.ENDING
+    found: Found
 
 
 def rule_book_page(first: SomePages, search: str) -> RuleBookPage:
     in_order = [first, *(pages for pages in all_pages().values() if pages is not first)]
     tables = [table_in_use(pages.game) for pages in in_order]
-    books = []
+    books, articles = [], []
+    titles: dict[str, str] = {}
     for pages, table in zip(in_order, tables, strict=True):
-        reader = BookReader(table.rules, table.match is not None, search)
-        books.append(Book(pages.game, cover(pages, table), pages.chapter(table.rules, reader)))
+        reader = BookReader(table.rules, table.match is not None)
+        chapter = Markup(pages.chapter(table.rules, reader))
+        books.append(Book(pages.game, cover(pages, table), chapter))
+        articles += reader.articles
+        titles |= {article.id: pages.game.title for article in reader.articles}
+    own = {rule_id for rule_id, title in titles.items() if title == first.game.title}
+    answers = [
+        (titles[each.id], each.id, rule_search.marked(each.html, search))
+        for each in (rule_search.ranked(articles, search, own) if search else ())
+    ]
     return RuleBookPage(
         nav=Nav(query=tables[0].query),
         ways_to_read=_ways_to_read("book", tables[0].query),
         search=search,
         kept_fields=[item for item in request.args.items(multi=True) if item[0] != "q"],
         books=books,
+        found=Found(search, answers),
     )
 
 

@@ -1,16 +1,16 @@
 """What the games' referee pages share: hearing a dispute, and the page around its verdict."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from flask import request, url_for
 
-from scorekeeper.engine.house_rules import RulesT, declared, switched
+from scorekeeper.engine.house_rules import RulesT, amend, check_values, other_setting
 from scorekeeper.engine.verdict import Problem, Verdict
 from scorekeeper.web.forms.disputes import DisputeForm
-from scorekeeper.web.forms.rule_fields import setting_text
+from scorekeeper.web.forms.rule_fields import changes_text, read_changes
 from scorekeeper.web.games import all_pages, pages_named
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.guides import Cover, cover
@@ -23,11 +23,10 @@ VerdictT = TypeVar("VerdictT", bound=Verdict)
 class Alternative(NamedTuple):
     """The verdict that a house rule's other setting would give."""
 
-    key: str
-    label: str
-    setting: str
+    settings: str
+    """The other settings, in words."""
     change: str
-    """The other setting as JSON, for the button that adopts it."""
+    """The same as JSON, for the button that adopts them."""
     verdict: Verdict | None
 
 
@@ -42,22 +41,25 @@ class Hearing(NamedTuple, Generic[VerdictT]):
 def hear(judge: Callable[[RulesT], VerdictT | None], rules: RulesT) -> Hearing[VerdictT]:
     """Judges a dispute, and again under each house rule that could change the answer."""
 
-    def alternative(key: str) -> Alternative:
-        other = switched(rules, key)
+    def alternative(change: Mapping[str, object]) -> Alternative:
+        other = amend(rules, change)
         try:
             verdict = judge(other)
         except Problem:
             verdict = None
-        change = json.dumps({key: getattr(other, key)})
-        return Alternative(
-            key, declared(rules)[key].label, setting_text(other, key), change, verdict
-        )
+        return Alternative(changes_text(other, change), json.dumps(change), verdict)
+
+    def switches(keys: Iterable[str]) -> tuple[Mapping[str, object], ...]:
+        return tuple({key: other_setting(rules, key)} for key in keys)
 
     try:
         verdict = judge(rules)
     except Problem as problem:
-        return Hearing(None, problem, tuple(map(alternative, problem.depends_on)))
-    return Hearing(verdict, None, tuple(map(alternative, verdict.depends_on if verdict else ())))
+        return Hearing(None, problem, tuple(map(alternative, switches(problem.depends_on))))
+    if verdict is None:
+        return Hearing()
+    changes = switches(verdict.depends_on) if verdict.reversed_by is None else verdict.reversed_by
+    return Hearing(verdict, None, tuple(map(alternative, changes)))
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def verdict_panel(
         details=details,
         alternatives=hearing.alternatives,
         rules_url=rule_book_url(table),
-        adopt_url=form.address() if table.match and not table.is_trying else None,
+        adopt_url=form.address() if table.may_change_rules else None,
     )
 
 
@@ -110,8 +112,8 @@ class Court(NamedTuple):
 
     game_key: str
     game_links: list[Link]
-    cover: Cover
-    is_saved: bool
+    saved: str
+    """The house rules that "We play it differently" has just set, in words."""
     fresh_url: str
     """The referee for the same table, with no dispute entered."""
 
@@ -134,12 +136,29 @@ def court(game_key: str, table: TableInUse[RulesT]) -> Court:
             fresh_url if key == game_key else f"{address}?game={key}",
             key == game_key,
         )
-        for key, pages in reversed(all_pages().items())
+        for key, pages in all_pages().items()
         if pages.has_referee
     ]
-    return Court(
-        game_key, links, cover(pages_named(game_key), table), "done" in request.args, fresh_url
-    )
+    return Court(game_key, links, _saved(table), fresh_url)
+
+
+def _saved(table: TableInUse[RulesT]) -> str:
+    changes = read_changes(request.args.get("saved"))
+    check_values(table.rules, changes)
+    return changes_text(table.rules, changes) if table.match else ""
+
+
+@dataclass(frozen=True)
+class Answer(View):
+    """A verdict and the rules that it was given under, which are only ever drawn together."""
+
+    template = "referee/answer.html"
+    verdict: View
+    cover: Cover
+
+
+def answer(game_key: str, table: TableInUse[RulesT], verdict: View) -> Answer:
+    return Answer(verdict, cover(pages_named(game_key), table))
 
 
 def hidden_fields(form: DisputeForm, *names: str) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """What a game's chapter of the rule book is drawn with, and the plain guides."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
@@ -12,11 +13,11 @@ from scorekeeper.web.views.view import View
 
 @dataclass(frozen=True)
 class BookReader:
-    """Who reads the rule book: the house rules that they play by, and the words they look for."""
+    """Who reads the rule book: their house rules, and the articles drawn for them."""
 
     rules: HouseRules
     is_at_table: bool
-    search: str
+    articles: list[rule_search.Article] = field(default_factory=list)
 
     def settings(self, rule_id: str) -> dict[str, str]:
         """The house rules that vary one rule, by label. Cards' values are drawn as cards."""
@@ -26,11 +27,10 @@ class BookReader:
             if rule.rule == rule_id and key != "values"
         }
 
-    def wants(self, article: Markup) -> bool:
-        return rule_search.mentions(article, self.search)
-
-    def marked(self, article: Markup) -> Markup:
-        return rule_search.marked(article, self.search)
+    def reads(self, rule_id: str, title: str, questions: Sequence[str], html: Markup) -> Markup:
+        """Keeps an article as it is drawn, for a search to rank."""
+        self.articles.append(rule_search.Article(rule_id, title, questions, html))
+        return html
 
 
 @dataclass(frozen=True)

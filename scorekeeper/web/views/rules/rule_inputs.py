@@ -1,13 +1,16 @@
 """A form's inputs for house rules, each chosen from the rule's declaration."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from wtforms import Field
 
 from scorekeeper.engine.house_rules import (
+    Books,
     Choice,
+    ChoiceTable,
     HouseRule,
     HouseRules,
     Number,
@@ -16,10 +19,10 @@ from scorekeeper.engine.house_rules import (
     declared,
 )
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.web.forms.rule_fields import RulesForm
+from scorekeeper.web.forms.rule_fields import PART_LABELS, RulesForm, field_text
 from scorekeeper.web.views.view import View
 
-_PART_LABELS = {"RK": "Red K", "BK": "Black K", "JK": "Joker"}
+_YES_OR_NO = {"yes": "Yes", "no": "No"}
 
 
 class Input(NamedTuple):
@@ -29,16 +32,43 @@ class Input(NamedTuple):
     is_optional: bool = False
 
 
+class Option(NamedTuple):
+    setting: str
+    label: str
+    is_the_books: bool
+    """The book's own setting is sent as `BY_THE_BOOK`, so that it goes on following the book."""
+    is_chosen: bool
+
+
+class BookInput(NamedTuple):
+    """A choice that follows the book unless the table departs from it."""
+
+    name: str
+    options: list[Option]
+    chosen_by: str
+    settings: str
+    """Each book's setting as JSON, for `agree.js`."""
+
+
+class CardInput(NamedTuple):
+    label: str
+    points: Input
+    power: BookInput
+    usual_points: int
+
+
 @dataclass(frozen=True)
 class RuleInput:
     key: str
     label: str
     is_pointless: bool
-    kind: Literal["choice", "table", "list", "number", "switch"]
+    kind: Literal["choice", "table", "list", "number", "switch", "book", "cards"]
     inputs: list[Input]
     """One input, except for a table of numbers."""
     options: Mapping[str, str] = field(default_factory=dict)
     """A choice's labels, or the numbers that get a button, by value."""
+    book: BookInput | None = None
+    cards: list[CardInput] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -52,8 +82,11 @@ class RuleInputs(View):
 def rule_inputs(rules: HouseRules, form: RulesForm, problem: Problem | None) -> RuleInputs:
     prominent: list[RuleInput] = []
     folded: list[RuleInput] = []
-    for key, rule in declared(rules).items():
-        (prominent if rule.prominent else folded).append(_rule_input(key, rule, rules, form))
+    in_order = sorted(declared(rules).items(), key=lambda item: item[1].books is None)
+    has_cards = any(isinstance(rule.allowed, ChoiceTable) for _, rule in in_order)
+    for key, rule in in_order:
+        if not (has_cards and isinstance(rule.allowed, NumberTable)):
+            (prominent if rule.prominent else folded).append(_rule_input(key, rule, rules, form))
     is_about_rules = problem is not None and (problem.field or "").startswith("rules")
     return RuleInputs(prominent, folded, is_unfolded=is_about_rules)
 
@@ -61,11 +94,16 @@ def rule_inputs(rules: HouseRules, form: RulesForm, problem: Problem | None) -> 
 def _rule_input(key: str, rule: HouseRule, rules: HouseRules, form: RulesForm) -> RuleInput:
     allowed, label = rule.allowed, rule.label
     about = key, label, rule.is_pointless(rules)
+    if rule.books and isinstance(allowed, ChoiceTable):
+        return RuleInput(*about, "cards", [], cards=_cards(key, allowed, rule.books, form))
+    if rule.books:
+        labels = allowed.labels if isinstance(allowed, Choice) else _YES_OR_NO
+        return RuleInput(*about, "book", [], book=_book_input(form, key, labels, rule.books))
     if isinstance(allowed, Choice):
         return RuleInput(*about, "choice", [Input(label, form[key])], allowed.labels)
     if isinstance(allowed, NumberTable):
         inputs = [
-            _number(_PART_LABELS.get(part, part), form[f"{key}_{part}"], allowed.each)
+            _number(PART_LABELS.get(part, part), form[f"{key}_{part}"], allowed.each)
             for part in allowed.keys
         ]
         return RuleInput(*about, "table", inputs)
@@ -75,6 +113,36 @@ def _rule_input(key: str, rule: HouseRule, rules: HouseRules, form: RulesForm) -
         offered = {str(value): str(value) for value in allowed.offered}
         return RuleInput(*about, "number", [_number(label, form[key], allowed)], offered)
     return RuleInput(*about, "switch", [Input(label, form[key])])
+
+
+def _book_input(form: RulesForm, name: str, labels: Mapping[str, str], books: Books) -> BookInput:
+    settings = {book: field_text(setting) for book, setting in books.settings.items()}
+    usual = settings.get(form[books.chosen_by].data)
+    chosen = form[name].data if form[name].data in labels else usual
+    options = [Option(each, label, each == usual, each == chosen) for each, label in labels.items()]
+    return BookInput(name, options, books.chosen_by, json.dumps(settings))
+
+
+def _cards(key: str, powers: ChoiceTable, books: Books, form: RulesForm) -> list[CardInput]:
+    """Each card's power, beside its points from the game's table of numbers."""
+    points_key, points = next(
+        (other, rule.allowed)
+        for other, rule in declared(form.standard).items()
+        if isinstance(rule.allowed, NumberTable)
+    )
+    tables = cast(Mapping[str, Mapping[str, str]], books.settings)
+    cards = []
+    for card in powers.keys:
+        own = Books(books.chosen_by, {book: table[card] for book, table in tables.items()})
+        cards.append(
+            CardInput(
+                PART_LABELS.get(card, card),
+                _number("Points", form[f"{points_key}_{card}"], points.each),
+                _book_input(form, f"{key}_{card}", powers.each.labels, own),
+                getattr(form.standard, points_key)[card],
+            )
+        )
+    return cards
 
 
 def _number(label: str, field: Field, allowed: Number) -> Input:

@@ -1,3 +1,4 @@
+import random
 from itertools import product
 from typing import get_args
 
@@ -7,12 +8,13 @@ from scorekeeper.engine import Ambiguous
 from scorekeeper.engine.cambio import house_rules, judge_burn, judge_call, judge_draw, judge_power
 from scorekeeper.games.cambio.referee.disputes import Action, Arrival
 from scorekeeper.wording import explain
+from tests.support import cambio_referee
 
 TRAVELLER = house_rules("traveller")
 
 
 def test_c13_the_other_book_is_named_where_it_would_reverse_the_verdict():
-    assert judge_draw("discard", "replace").depends_on == ("play",)
+    assert judge_draw("discard", "replace").depends_on == ("play", "draw_discards")
     assert judge_draw("pile", "discard").depends_on == ()
 
 
@@ -70,3 +72,20 @@ def test_c16_there_is_no_second_call():
 def test_c17_the_callers_cards_cannot_be_burned_in_official_play():
     assert judge_burn("8", "8", owner_called=True).rule == "C17"
     assert judge_burn("8", "8", owner="other", owner_called=True, rules=TRAVELLER).legal
+
+
+def test_a_sample_of_disputes_under_mixed_rules_agrees_with_a_plain_reading():
+    rng = random.Random(1)
+    for table in rng.sample(cambio_referee.TABLES, 20):
+        disputes = list(cambio_referee.disputes(table))
+        for dispute in disputes[:76] + rng.sample(disputes, 100):
+            assert cambio_referee.disagreement(*dispute) is None
+
+
+def test_where_no_one_rule_reverses_a_verdict_the_fewest_are_offered():
+    verdict = judge_power("J", "blind_swap", target_called=True)
+    assert verdict.reversed_by == ({"powers": {"J": "blind_swap"}, "caller_frozen": False},)
+
+
+def test_rules_that_follow_the_book_read_as_they_did_in_stored_receipts():
+    assert repr(house_rules()).endswith("swap_between_others=False, burned_powers=False)")

@@ -342,3 +342,14 @@ def test_rules_merge_and_are_a_row_only_where_both_changed_one(api, match, phone
     assert (
         api.get(match)["rules"].items() >= {"limit": 60, "jokers": 0, "undercut_penalty": 9}.items()
     )
+
+
+def test_no_two_rows_of_a_comparison_share_a_number(app, api):
+    match = api.play(api.start(), 4, 9, 13)
+    phone = Handset(app).sync(match["id"])
+    for hands in [(2, 20, 21), (3, 8, 9), (5, 11, 30)]:
+        api.play(match, *hands)
+    phone.play(match, (3, 8, 9), (5, 12, 30))
+    sheets = phone.sync().compare()
+    assert "Rounds 1 and 3 are the same." in sheets.text
+    assert sheets.titles == ["Round 2", "Round 4"]

@@ -96,7 +96,20 @@ def shown_rows(comparison: Comparison, names: Names) -> list[ShownRow]:
     def when(row: Row) -> float:
         return min((line.at for line in _lines(row)), default=float("inf"))
 
-    return [_shown_row(row, names) for row in sorted(comparison.questions, key=when)]
+    numbers = _round_numbers(comparison)
+    return [_shown_row(row, numbers, names) for row in sorted(comparison.questions, key=when)]
+
+
+def _round_numbers(comparison: Comparison) -> dict[str, int]:
+    """By row. For one match, rounds that either sheet lacks count too, so no two share a number."""
+    numbers: dict[str, int] = {}
+    for row in comparison.rows:
+        lines = [line for line in _lines(row) if line.round]
+        if lines and len(comparison.results) == 1:
+            numbers[row.key] = len(numbers) + 1
+        elif lines and lines[0].round:
+            numbers[row.key] = lines[0].copy.play.number_of(lines[0].round.serial) or 0
+    return numbers
 
 
 def _mirrored(row: ShownRow) -> ShownRow:
@@ -111,14 +124,14 @@ def _lines(row: Row) -> list[Line]:
     return [side for side in (row.mine, row.theirs) if isinstance(side, Line)]
 
 
-def _shown_row(row: Row, names: Names) -> ShownRow:
+def _shown_row(row: Row, numbers: dict[str, int], names: Names) -> ShownRow:
     mine, theirs = _texts(row.mine, names), _texts(row.theirs, names)
     if mine == theirs:  # the same hands, scored by different rules
         mine, theirs = _points(row.mine, names) or mine, _points(row.theirs, names) or theirs
     labels = _labels(row)
     return ShownRow(
         key=row.key,
-        title=capital(explain(_title(row), names)),
+        title=capital(explain(_title(row, numbers), names)),
         mine=[Cell(text, bool(theirs) and text not in theirs) for text in mine],
         theirs=[Cell(text, bool(mine) and text not in mine) for text in theirs],
         buttons=[
@@ -129,15 +142,12 @@ def _shown_row(row: Row, names: Names) -> ShownRow:
     )
 
 
-def _title(row: Row) -> Note:
+def _title(row: Row, numbers: dict[str, int]) -> Note:
     if row.subject:
         return row.subject
     line = _lines(row)[0]
     if line.round:
-        play = line.copy.play
-        return note(
-            "row_round", word=play.game.round_word, number=play.number_of(line.round.serial)
-        )
+        return note("row_round", word=line.copy.play.game.round_word, number=numbers[row.key])
     return note("row_adjustment") if line.adjustment else note("row_next_match")
 
 
@@ -181,7 +191,8 @@ def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
     if len({line.copy for line in same}) > 1:
         yield note("same_count", rounds=counted(len(same), word), places=same)
     elif same:
-        numbers = [line.copy.play.number_of(line.round.serial) or 0 for line in same if line.round]
+        by_row = _round_numbers(comparison)
+        numbers = [by_row[row.key] for row in quiet if row.mine and row.theirs]
         if len(numbers) > 1:
             yield note("same_numbers", word=word, numbers=_ranges(numbers))
         else:

@@ -27,4 +27,4 @@ with tempfile.TemporaryDirectory() as scratch:
     saved["alone.json"] = an_evening_that_waits(Handset()).records
     for file, content in saved.items():
         (folder / file).write_text(json.dumps(content, ensure_ascii=False) + "\n", "utf-8")
-    back_up(store_of(app), folder / "scorekeeper.db")
+    back_up(store_of(app).engine.url, folder / "scorekeeper.db")

@@ -1,4 +1,4 @@
-"""The parts of a group's JSON export that are no game's. `docs/files.md` describes it."""
+"""The parts of a group's JSON export that all games share. `docs/files.md` has the format."""
 
 import re
 from datetime import UTC, datetime, timedelta

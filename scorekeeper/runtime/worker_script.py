@@ -20,12 +20,15 @@ _MODULES = (
     "device",
     "main",
 )
-"""Each comes after those that it imports."""
+"""Each script comes after the scripts that it imports."""
 _MODULE_SYNTAX = re.compile(rb'^import [^;]*";\n|^export ', re.MULTILINE)
 
 
 def worker_script(has_server: bool, has_runtime: bool) -> bytes:
-    """Its settings are part of its text, so a new release is a new worker."""
+    """The worker's text.
+
+    The settings are part of it, so browsers see a new release as a new worker.
+    """
     known = assets()
     settings = {
         "release": known.release,

@@ -30,7 +30,10 @@ class CambioTable(Table[Rules]):
     """The hands sent so far for the round in play."""
     dealt_in: Lineup | None = None
     dealt_rules: Rules | None = None
-    """With `dealt_in`, how that round stood at its first hand. Later changes are for the next."""
+    """`dealt_in` and `dealt_rules` are fixed by the round's first hand.
+
+    Later changes to the table are for the next round.
+    """
     adjustments: tuple[Adjustment, ...] = ()
     joinings: dict[str, Joining] = field(default_factory=dict)
     """Older matches have none: a latecomer starts on the highest total at their first round."""
@@ -55,7 +58,10 @@ class CambioTable(Table[Rules]):
         )
 
     def totals(self, tally: Tally, seats: Lineup, before: int | None = None) -> dict[str, int]:
-        """A newcomer has the highest total of those seated, unless the table typed another."""
+        """The totals of `seats`.
+
+        A newcomer starts on the highest, unless the table typed a start.
+        """
         known = {p: _unadjusted(tally[p]) + self.adjusted(p, before) for p in seats if tally.get(p)}
         highest = max(known.values(), default=0)
         return {
@@ -94,7 +100,7 @@ CambioMatch = Match[Rules, CambioTable, Entry, Score]
 
 
 def adjustments_after(play: CambioMatch, number: int) -> list[Adjustment]:
-    """Those made between that round and the next. Round 0 is the start."""
+    """The adjustments made between round `number` and the next. Round 0 is the start."""
     if not play.table.adjustments:
         return []
     serials = [played.serial for played in play.rounds]

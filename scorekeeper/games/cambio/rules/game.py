@@ -186,7 +186,7 @@ def calls_made(counts: Counts) -> dict[int, Calls]:
 
 
 def average_total(play: CambioMatch) -> int:
-    """Of those who are seated, with a half rounded up."""
+    """The average total of the seated players. A half is rounded up."""
     totals = [play.scores[player] for player in play.seats if player in play.scores]
     return (2 * sum(totals) + len(totals)) // (2 * len(totals))
 
@@ -202,7 +202,10 @@ def _joinings(play: CambioSoFar, table: CambioTable) -> dict[str, Joining]:
 
 
 def _with_restarts(play: CambioSoFar, pair: tuple[str, str]) -> tuple[CambioRound, ...]:
-    """Notes each total on which one of the two took over from the other, so that it stands."""
+    """Records the total on which either of `pair` took over from the other.
+
+    Merging the two then leaves every total as it was announced.
+    """
     rounds, previous = [], None
     for played, tally in running_tally(GAME, play.table, play.rounds):
         player = next((each for each in pair if each in played.lineup), None)

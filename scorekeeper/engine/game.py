@@ -49,6 +49,8 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
     round_word = "round"
     league_unit = "finished match"
+    table_size: int | None = None
+    """For a game with a queue, how many sit. Only such a game can spread over more tables."""
     table_fields: tuple[Field, ...] = ()
     """How what `table_type` adds to `Table` is stored."""
 
@@ -76,6 +78,10 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def has_limit(self, rules: RulesT) -> bool:
         """Whether a match ends by itself."""
         return True
+
+    def final_rules(self, rules: RulesT) -> RulesT:
+        """The rules for a session's final, given those that its tables played by."""
+        return rules
 
     def seats(self, lineup: Lineup) -> Lineup:
         """Those of a lineup who hold cards."""

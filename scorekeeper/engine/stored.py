@@ -89,6 +89,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("last_serial", SERIAL_OR_ZERO),
         Field("notes", NOTES, optional=True),
         Field("practice", FLAG, optional=True),
+        Field("final", FLAG, optional=True),
         *game.table_fields,
     )
     played: Record[SomeRound] = Record(

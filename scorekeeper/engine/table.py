@@ -55,6 +55,8 @@ class Table(Generic[RulesT_co]):
     """The table's own rules, in its own words."""
     practice: bool = False
     """Keeps it out of totals, the league, ratings and records."""
+    final: bool = False
+    """Its winner is the champion of its session (B18)."""
 
 
 TableT = TypeVar("TableT", bound=Table[HouseRules])

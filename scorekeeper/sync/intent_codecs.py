@@ -16,6 +16,7 @@ from scorekeeper.core.group.seasons import (
     ReopenSeason,
     with_seasons,
 )
+from scorekeeper.core.group.tables import OpenTable, StartFinal
 from scorekeeper.core.match.soundness import check_play, require
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names
 from scorekeeper.core.records import Group, Logged, Person
@@ -23,6 +24,7 @@ from scorekeeper.engine.codec import (
     FLAG,
     OBJECT,
     PLAYER,
+    PLAYERS,
     TEXT,
     Codec,
     Field,
@@ -63,6 +65,8 @@ _TO_A_GROUP: dict[str, Record[Json]] = {
     "rematch": Record(
         Rematch, _SEED, Field("carry_on", FLAG, attribute="carries_on", optional=True)
     ),
+    "open_table": Record(OpenTable, _SEED, Field("players", PLAYERS)),
+    "start_final": Record(StartFinal, _SEED, Field("players", PLAYERS)),
     "name_group": Record(NameGroup, _NAME),
     "change_person": Record(
         ChangePerson,

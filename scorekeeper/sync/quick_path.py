@@ -13,7 +13,7 @@ from scorekeeper.core.source import Log, Source
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.sync.sent_commands import Base, Sent
 
-_ABOUT_THE_WHOLE_MATCH = ("start", "rematch", "delete_match")
+_ABOUT_THE_WHOLE_MATCH = ("start", "rematch", "start_final", "delete_match")
 _IN_PLAY = {"partial", "dealt_in", "dealt_rules"}
 _SPENT_BY_A_ROUND = {"dealer", "starter"}
 
@@ -76,6 +76,7 @@ def rivals(
     this one began. `own` is the matches that the phone itself has changed.
     """
     sitting, group_id = Sitting.summed_up(summary_of(match)), match.group.id
+    here = set(match.play.table.lineup)
     unseen = set(unseen_matches(source, group_id, base)) if base else set()
     return [
         each
@@ -84,6 +85,7 @@ def rivals(
         and each.deleted_at is None
         and (each.id in unseen or (each.played_at > match.started_at and not only_unseen))
         and sitting.is_same_table(Sitting.summed_up(each))
+        and not here.isdisjoint(source.match(each.id).play.table.lineup)
     ]
 
 

@@ -54,7 +54,7 @@ class Sent:
     @property
     def begins(self) -> str | None:
         """The id of the match that it adds."""
-        if self.kind in ("start", "rematch"):
+        if self.kind in ("start", "rematch", "open_table", "start_final"):
             return derived_id(str(self.intent.get("seed")), "match")
         whole = self.intent.get("match")
         return (

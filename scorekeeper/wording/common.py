@@ -65,6 +65,12 @@ SENTENCES = {
     "absorb_unknown": "That is not the link of a group on this server.",
     "groups_joined": "This group has joined another since that was begun. Please enter it again.",
     "server_for_joining": "Joining two groups needs the server, which is out of reach just now.",
+    # More tables
+    "one_table_only": "{game} is played at one table.",
+    "table_too_small": "Each table needs {few} people, and one would have {count}.",
+    "not_at_this_table": "{player:name} is not at this table.",
+    "other_table_gone": "That table has finished, or has joined another.",
+    "too_few_for_a_final": "A final needs {few} people who have played and are still here.",
     # Seasons and records
     "season_name_taken": "There is already a season called {name:quote}.",
     "season_day_taken": "{name:quote} begins on that day.",

@@ -159,7 +159,8 @@ if (last?.script === import.meta.url && last.address === address && last.version
 setInterval(() => {
   if (document.hidden) return;
   if (Date.now() - heardAt > SILENCE_MS) listen();
-  if (!streamWorks || state.mayBeMistake || !byId("connection").hidden) catchUp();
+  const needsPolling = state.mayBeMistake || state.hasOtherTables;
+  if (!streamWorks || needsPolling || !byId("connection").hidden) catchUp();
 }, POLL_MS);
 
 board.addEventListener("pointerdown", () => {

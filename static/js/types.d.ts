@@ -38,6 +38,7 @@ export interface Board {
   successor: string | null;
   followsAtOnce: boolean;
   mayBeMistake: boolean;
+  hasOtherTables: boolean;
   round: number;
   word: string;
   seats: string[];

@@ -12,6 +12,7 @@ CASES = ROOT / "tests" / "cases"
 THREE = ("Ann", "Bo", "Cy")
 FOUR = (*THREE, "Di")
 SIX = (*FOUR, "Ed", "Fay")
+TWELVE = (*SIX, "Gus", "Hal", "Ida", "Jo", "Kit", "Lu")
 
 
 def cases(name):

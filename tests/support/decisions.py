@@ -15,6 +15,7 @@ from scorekeeper.core.group.new_matches import (
     StartMatch,
     rematch_of,
 )
+from scorekeeper.core.group.people import ChangePerson, Roster
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.match.rounds import AddRound
 from scorekeeper.core.match.table_changes import ChangeTable
@@ -62,7 +63,9 @@ class Club:
         return effects
 
     def change(self, intent):
-        return self.run(self.group, intent)
+        return self.run(
+            Roster(self.group) if isinstance(intent, ChangePerson) else self.group, intent
+        )
 
     def change_everywhere(self, intent):
         logged = [(match, self.logs[match.id]) for match in self.matches.values()]

@@ -1,6 +1,7 @@
 """Which matches of two copies could be one table's record of one evening."""
 
 from collections.abc import Collection, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from scorekeeper.core.comparison.lines import Copy
@@ -39,12 +40,20 @@ class Sitting(NamedTuple):
 def by_table(copies: Sequence[Copy], known: Collection[str]) -> list[list[Copy]]:
     """Both sides' copies, in groups. Those of a match whose id is `known` to both stay together."""
     sittings = {copy: Sitting.of(copy) for copy in copies}
+    # A side that has not heard of a second table still has everybody at the first.
+    side_by_side = {
+        (first.id, second.id)
+        for first, second in permutations(copies, 2)
+        if first.play.game.table_size
+        and set(first.play.table.lineup).isdisjoint(second.play.table.lineup)
+    }
 
     def belong_together(first: Copy, second: Copy) -> bool:
         is_one_match = first.id == second.id and (
             first.id in known or first.started_at == second.started_at
         )
-        return is_one_match or sittings[first].is_same_table(sittings[second])
+        is_beside = (first.id, second.id) in side_by_side
+        return is_one_match or (sittings[first].is_same_table(sittings[second]) and not is_beside)
 
     tables: list[list[Copy]] = []
     for copy in copies:

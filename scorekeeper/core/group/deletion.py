@@ -1,15 +1,27 @@
 """Deleting a match, and bringing it back."""
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
-from scorekeeper.core.commands import Effect, Intent, SaveGroup, SetDeleted, SetSuccessor, Stamp
-from scorekeeper.core.match.edits import check_version
+from scorekeeper.core.commands import (
+    Effect,
+    Intent,
+    SaveGroup,
+    SaveMatch,
+    SetDeleted,
+    SetSuccessor,
+    Stamp,
+)
+from scorekeeper.core.group.people import retired
+from scorekeeper.core.match.edits import MatchState, check_version
+from scorekeeper.core.match.undo import redoable, reverse_line
 from scorekeeper.core.records import Group, MatchSummary, StoredMatch
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.errors import NotFound
 
 KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000
+_MOST_INTERRUPTED = 16
 
 
 @dataclass(frozen=True)
@@ -17,6 +29,10 @@ class AmongOthers:
     match: StoredMatch
     others: Sequence[MatchSummary]
     """The rest of its group's, deleted or not."""
+    start: str = ""
+    """The id of the command that started it."""
+    just_before: Sequence[MatchState] = ()
+    """The matches which that command may have ended, or taken players from."""
 
     @property
     def only_here(self) -> set[str]:
@@ -29,7 +45,14 @@ class _AmongOthersIntent(Intent[AmongOthers]):
     def load(self, source: Source, subject: Subject, at: int) -> AmongOthers:
         match = subject.needed_match()
         summaries = source.summaries(match.group.id)
-        return AmongOthers(match, [each for each in summaries if each.id != match.id])
+        others = [each for each in summaries if each.id != match.id]
+        if match.successor:  # its players have gone on, so there is nothing to go back to
+            return AmongOthers(match, others)
+        present = (each for each in others if each.deleted_at is None)
+        earlier = [each for each in present if each.started_at <= match.started_at]
+        latest = sorted(earlier, key=lambda each: each.started_at)[-_MOST_INTERRUPTED:]
+        just_before = [MatchState.alone(source, each.id) for each in latest]
+        return AmongOthers(match, others, source.log(match)[-1].id, just_before)
 
 
 @dataclass(frozen=True)
@@ -40,8 +63,14 @@ class DeleteMatch(_AmongOthersIntent):
             return []
         check_version(match, stamp)
         led_here = [each.id for each in state.others if each.successor == match.id]
+        resumed: list[Effect] = []
+        for other in state.just_before:
+            resumed += reverse_line(other, state.start, stamp, now)
+        # Whoever goes back to another table's queue is in a match after all.
+        back = (each.match.play.scores for each in resumed if isinstance(each, SaveMatch))
         return [
-            *_saved(match.group, retired(match.group, state.only_here, True)),
+            *resumed,
+            *_saved(match.group, retired(match.group, state.only_here.difference(*back), True)),
             *(SetSuccessor(each, match.successor) for each in led_here),
             SetDeleted(match.id, now),
         ]
@@ -56,17 +85,22 @@ class RestoreMatch(_AmongOthersIntent):
         if is_past_restoring(match.deleted_at, now):
             raise NotFound("not_found")
         group = retired(match.group, state.only_here, False)
-        return [*_saved(match.group, group), SetDeleted(match.id, None)]
+        again = (_interrupted_again(each, state.start, stamp, now) for each in state.just_before)
+        return [*chain(*again), *_saved(match.group, group), SetDeleted(match.id, None)]
+
+
+def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) -> list[Effect]:
+    """Redoes what the deletion undid."""
+    undo = redoable(other.log)
+    if undo and undo.target:
+        undone = next((line for line in other.log if line.version == undo.target.version), None)
+        if undone and undone.id == start:
+            return reverse_line(other, undo.id, stamp, now)
+    return []
 
 
 def is_past_restoring(deleted_at: int, now: int) -> bool:
     return now - deleted_at > KEPT_MILLISECONDS
-
-
-def retired(group: Group, players: Container[str], is_retired: bool) -> Group:
-    """Names that were typed only for a deleted match are not offered again."""
-    people = (p._replace(retired=is_retired) if p.id in players else p for p in group.people)
-    return replace(group, people=tuple(people))
 
 
 def _saved(old: Group, new: Group) -> list[Effect]:

@@ -6,7 +6,14 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from scorekeeper.core.commands import Effect, Intent, RewriteMatch, SaveGroup, Stamp
-from scorekeeper.core.group.people import also_known_as, person_in, with_person
+from scorekeeper.core.group.people import (
+    also_known_as,
+    enrol,
+    person_in,
+    retired,
+    spare_name,
+    with_person,
+)
 from scorekeeper.core.match.undo import FINAL, patched
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.records import (
@@ -74,12 +81,22 @@ class MergePlayers(WholeGroupIntent):
         merge = Merge(stamp.id, self.kept, gone, earlier)
         group = replace(state.group, people=people, last_merge=merge)
         effects: list[Effect] = []
+        stand_in_name = spare_name(state.group, gone.name)
         for match, log in state.matches:
-            with naming(state.group.names):
-                play = self._merged_match(match.play)
-            lines = [replace(line, actor=self._id(line.actor)) for line in log]
+            merging = self
+            try:
+                with naming(state.group.names):
+                    play = self._merged_match(match.play)
+            except Conflict:
+                if match.deleted_at is None:
+                    raise
+                # A deleted match stops no merge. In it, a retired stand-in takes over from `gone`.
+                group, stand_in = enrol(group, [stand_in_name])
+                group, merging = retired(group, stand_in, True), replace(self, kept=stand_in[0])
+                play = merging._merged_match(match.play)
+            lines = [replace(line, actor=merging._id(line.actor)) for line in log]
             if play != match.play or self._is_in_a_change(play.game, log):
-                lines = [change_with_ids(play.game, line, self._id) for line in log]
+                lines = [change_with_ids(play.game, line, merging._id) for line in log]
                 before = self._to_undo(match.play)
                 match = replace(match, play=play, version=match.version + 1, changed_at=now)
                 actor = self._id(stamp.actor)

@@ -1,6 +1,6 @@
 """Starting a group, a session or a match, and which phones follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Self
@@ -15,8 +15,8 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.group.people import enrol
-from scorekeeper.core.match.edits import MatchState, check_version
+from scorekeeper.core.group.people import enrol, retired
+from scorekeeper.core.match.edits import MatchState, check_version, move_away
 from scorekeeper.core.match.table_changes import ChangeTable, End
 from scorekeeper.core.names import clean_names
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
@@ -43,6 +43,8 @@ class Evening:
     """Those of `session`."""
     going: Sequence[StoredMatch] = ()
     """Those of them that are unfinished, and have no successor."""
+    last_lineups: Mapping[str, Lineup] = field(default_factory=dict)
+    """Who was at each finished table to the end. Others who played there may be at another."""
 
     @classmethod
     def read(cls, source: Source, group: Group | None, at: int) -> "Evening":
@@ -52,7 +54,12 @@ class Evening:
         session, matches = latest_played(source, group.id, latest_first(sessions, at))
         going = [source.match(each.id) for each in matches if each.is_going]
         last_number = max((each.number for each in sessions), default=0)
-        return cls(group, last_number, session, matches, going)
+        last_lineups = {
+            each.id: source.match(each.id).play.table.lineup
+            for each in matches
+            if each.game.table_size and each.over and not each.has_successor
+        }
+        return cls(group, last_number, session, matches, going, last_lineups)
 
     def open_session(self, at: int) -> Session | None:
         """The session that a match started at this time belongs to, unless it needs a new one."""
@@ -94,6 +101,7 @@ class StartMatch(Intent[Evening]):
         names = clean_names(current.get(player or "", typed) for typed, player in pairs)
         self.game.check_lineup(self.rules, len(names))
         group, lineup = enrol(state.group or Group(derived_id(self.seed, "group")), names)
+        group = retired(group, lineup, False)
         effects: list[Effect] = [] if group == state.group else [SaveGroup(group)]
         session = None if self.new_session else state.open_session(stamp.at)
         if session is None:
@@ -108,6 +116,11 @@ class StartMatch(Intent[Evening]):
         left_behind = _left_behind(state, lineup, stamp.at)
         if session != state.session:
             effects += _endings(state, left_behind, stamp, now)
+        elif self.game.table_size:
+            for other in state.going:
+                goes_on = other.id not in left_behind and other.started_at <= stamp.at
+                if goes_on and other.play.game is self.game:
+                    effects += move_away(other, lineup, match.id, stamp, now)
         return effects + [SetSuccessor(left, match.id) for left in left_behind]
 
     def _first_table(self, lineup: Lineup) -> SomeTable:
@@ -143,7 +156,9 @@ def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
     finished = [
         match.id
         for match in state.matches
-        if match.over and not match.has_successor and not match.scores.keys().isdisjoint(lineup)
+        if match.over
+        and not match.has_successor
+        and not set(state.last_lineups.get(match.id, match.scores)).isdisjoint(lineup)
     ]
     abandoned = [match.id for match in state.going if not _goes_on(match.play, lineup)]
     # A start that arrives late does not lead anybody back from a match begun since.

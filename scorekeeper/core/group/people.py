@@ -1,17 +1,19 @@
 """A group's name and its people."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
 from scorekeeper.core.names import (
     MAX_GROUP_NAME_LENGTH,
+    MAX_NAME_LENGTH,
     MAX_PEOPLE,
     clean_name,
     clean_names,
     name_key,
 )
-from scorekeeper.core.records import Group, Person
+from scorekeeper.core.records import Group, MatchSummary, Person
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
@@ -59,6 +61,32 @@ def with_person(group: Group, changed: Person) -> Group:
     return replace(group, people=tuple(people))
 
 
+def retired(group: Group, players: Container[str], is_retired: bool) -> Group:
+    """A name that was typed only for a deleted match is not offered, until it plays again."""
+    people = (p._replace(retired=is_retired) if p.id in players else p for p in group.people)
+    return replace(group, people=tuple(people))
+
+
+def spare_name(group: Group, name: str) -> str:
+    """The name with a number after it, such that nobody in the group has it."""
+    taken = set(map(name_key, group.names.values()))
+    numbered = (f"{name[: MAX_NAME_LENGTH - len(str(n)) - 3].strip()} ({n})" for n in count(2))
+    return next(each for each in numbered if name_key(each) not in taken)
+
+
+def with_name_freed(
+    group: Group, player: str, typed: str, matches: Callable[[], Iterable[MatchSummary]]
+) -> Group:
+    """Someone who is left only in deleted matches gives up the name that `player` wants."""
+    key = name_key(typed)
+    holder = next((each for each in group.people if name_key(each.name) == key), None)
+    if holder is None or holder.id == player or not holder.retired:
+        return group
+    if any(holder.id in each.scores for each in matches() if each.deleted_at is None):
+        return group
+    return with_person(group, holder._replace(name=spare_name(group, holder.name)))
+
+
 def renamed(group: Group, player: str, typed: str) -> Group:
     person, name = person_in(group, player), clean_name(typed)
     for other in group.people:
@@ -94,16 +122,29 @@ class NameGroup(GroupIntent):
 
 
 @dataclass(frozen=True)
-class ChangePerson(GroupIntent):
+class Roster:
+    group: Group
+    matches: Callable[[], Iterable[MatchSummary]] = list
+
+
+@dataclass(frozen=True)
+class ChangePerson(Intent[Roster]):
     player: str
     name: str | None = None
     retired: bool | None = None
     """A retired player keeps their games, and is no longer offered for new ones."""
 
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        group = state if self.name is None else renamed(state, self.player, self.name)
+    def load(self, source: Source, subject: Subject, at: int) -> Roster:
+        group = subject.needed_group()
+        return Roster(group, lambda: source.summaries(group.id))
+
+    def decide(self, state: Roster, stamp: Stamp, now: int) -> list[Effect]:
+        group = state.group
+        if self.name is not None:
+            freed = with_name_freed(group, self.player, self.name, state.matches)
+            group = renamed(freed, self.player, self.name)
         if self.retired is not None:
             group = with_person(group, person_in(group, self.player)._replace(retired=self.retired))
-        if group == state:
+        if group == state.group:
             return []
-        return [SaveGroup(group, changes_names=group.names != state.names)]
+        return [SaveGroup(group, changes_names=group.names != state.group.names)]

@@ -1,7 +1,7 @@
 """What every change to one match shares: its checks, and its line in the log."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
 from scorekeeper.core.commands import (
@@ -14,11 +14,15 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
+from scorekeeper.core.group.people import retired
+from scorekeeper.core.match.other_tables import without
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import (
     Change,
     Group,
     Kind,
+    MatchSummary,
+    Origin,
     Placement,
     Session,
     Side,
@@ -31,6 +35,7 @@ from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Conflict
 
 _PLAYING = (Kind.ADD, Kind.HAND)
+_SEATING = (Kind.TABLE, Kind.UNDO, Kind.REDO)
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,39 @@ class MatchState:
     """When its successor was started."""
     sessions: Callable[[], Sequence[Session]] = list
     """Reads the sessions of its group."""
+    summaries: Callable[[], Sequence[MatchSummary]] = list
+    """Reads the matches of its group."""
+    neighbours: Callable[[], Sequence["MatchState"]] = list
+    """Reads its `tables_beside`."""
 
     @classmethod
     def read(cls, source: Source, match: StoredMatch) -> "MatchState":
         moved_on_at = source.match(match.successor).started_at if match.successor else None
-        return cls(match, Log(source, match), moved_on_at, lambda: source.sessions(match.group.id))
+        return cls(
+            match,
+            Log(source, match),
+            moved_on_at,
+            lambda: source.sessions(match.group.id),
+            lambda: source.summaries(match.group.id),
+            lambda: [cls.alone(source, each.id) for each in tables_beside(source, match)],
+        )
+
+    @classmethod
+    def alone(cls, source: Source, match_id: str) -> "MatchState":
+        """For a change that touches no other match."""
+        match = source.match(match_id)
+        return cls(match, Log(source, match))
+
+
+def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
+    """For a game with a queue, the session's other matches of that game, finished or not."""
+    game, session = match.play.game, match.session
+    if not game.table_size or session.origin is not Origin.PLAYED:
+        return []
+    others = (
+        each for each in source.summaries(match.group.id, session.number) if each.id != match.id
+    )
+    return [each for each in others if each.game is game and each.deleted_at is None]
 
 
 @dataclass(frozen=True)
@@ -110,6 +143,12 @@ class MatchIntent(Intent[MatchState]):
         if edit is None:
             return []
         effects: list[Effect] = []
+        arrivals = set(edit.play.table.lineup) - set(match.play.table.lineup)
+        if arrivals:
+            edit = replace(edit, group=retired(edit.group or match.group, arrivals, False))
+        if arrivals and edit.kind in _SEATING and not (edit.play.over or match.successor):
+            for other in state.neighbours():
+                effects += move_away(other.match, arrivals, match.id, stamp, now)
         if edit.group and edit.group != match.group:
             effects.append(SaveGroup(edit.group, changes_names=edit.renamed is not None))
         session = match.session
@@ -128,6 +167,17 @@ class MatchIntent(Intent[MatchState]):
             # Played on in full knowledge, so the group has two tables.
             effects.append(SetSuccessor(match.id, None))
         return effects
+
+
+def move_away(
+    match: StoredMatch, players: Collection[str], to: str, stamp: Stamp, now: int
+) -> list[Effect]:
+    """Takes from a match that is going whichever of these players it has, for the match `to`."""
+    if match.play.over or match.successor or set(players).isdisjoint(match.play.table.lineup):
+        return []
+    play = without(match.play, players)
+    saved = _saved(match, match.session, Edit(Kind.TABLE, play), stamp, now)
+    return [saved, SetSuccessor(match.id, to)] if play.over else [saved]
 
 
 def check_version(match: StoredMatch, stamp: Stamp) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from scorekeeper.core.group.people import enrol, renamed
+from scorekeeper.core.group.people import enrol, renamed, with_name_freed
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_text, naming
 from scorekeeper.core.records import Kind
@@ -208,7 +208,8 @@ class RenameInMatch(MatchIntent):
 
     def edit(self, state: MatchState) -> Edit | None:
         match = state.match
-        group = renamed(match.group, self.player, self.name)
+        freed = with_name_freed(match.group, self.player, self.name, state.summaries)
+        group = renamed(freed, self.player, self.name)
         if group == match.group:
             return None
         return Edit(Kind.RENAME, match.play, group=group, renamed=self.player)

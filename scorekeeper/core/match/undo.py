@@ -1,10 +1,12 @@
 """Undo and redo. Both read the log, and both are lines in it."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from scorekeeper.core.commands import Effect, SaveMatch, SetSuccessor, Stamp
 from scorekeeper.core.group.people import renamed
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.records import Change, Kind, Side, StoredMatch, Target
@@ -40,10 +42,56 @@ def redoable(log: Iterable[Change]) -> Change | None:
     return None
 
 
+class _Reversal(MatchIntent):
+    """People who changed tables left a line at each. Both go back, if neither has played since."""
+
+    @abstractmethod
+    def line(self, log: Iterable[Change]) -> Change | None:
+        """The line that it reverses."""
+
+    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+        line = self.line(state.log)
+        if line is None or (line.target or line).kind is not Kind.TABLE:
+            return super().decide(state, stamp, now)
+        for other in state.neighbours():
+            theirs = reverse_line(other, line.id, stamp, now)
+            # Two tables that one command ended have not exchanged anybody.
+            if theirs and not ("ended" in line.after.table and _ending_in(theirs)):
+                own = super().decide(replace(state, neighbours=list), stamp, now)
+                return [*_led_on(theirs, state.match), *_led_on(own, other.match)] if own else []
+        return super().decide(state, stamp, now)
+
+
+def reverse_line(state: MatchState, line_id: str, stamp: Stamp, now: int) -> list[Effect]:
+    """Reverses what a command for another match did to this one, unless more has happened."""
+    for reversal in (Undo(line_id), Redo(line_id)):
+        line = reversal.line(state.log)
+        if line and line.id == line_id:
+            return reversal.decide(state, replace(stamp, if_version=None), now)
+    return []
+
+
+def _ending_in(effects: list[Effect]) -> StoredMatch | None:
+    """The match that these effects end or reopen."""
+    saves = (each for each in effects if isinstance(each, SaveMatch))
+    return next((each.match for each in saves if "ended" in each.change.after.table), None)
+
+
+def _led_on(effects: list[Effect], other: StoredMatch) -> list[Effect]:
+    """The phones of a table follow it into the `other`, until it is a table again."""
+    match = _ending_in(effects)
+    if match is None or other.successor:
+        return effects
+    return [*effects, SetSuccessor(match.id, other.id if match.play.over else None)]
+
+
 @dataclass(frozen=True)
-class Undo(MatchIntent):
+class Undo(_Reversal):
     change: str | None = None
     """The id of the change that the sender means. None: whichever is the latest."""
+
+    def line(self, log: Iterable[Change]) -> Change | None:
+        return undoable(log)
 
     def edit(self, state: MatchState) -> Edit | None:
         latest = undoable(state.log)
@@ -58,9 +106,12 @@ class Undo(MatchIntent):
 
 
 @dataclass(frozen=True)
-class Redo(MatchIntent):
+class Redo(_Reversal):
     undo: str | None = None
     """The id of the undo that the sender means. None: whichever is the latest."""
+
+    def line(self, log: Iterable[Change]) -> Change | None:
+        return redoable(log)
 
     def edit(self, state: MatchState) -> Edit:
         latest = redoable(state.log)

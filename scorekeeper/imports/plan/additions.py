@@ -28,9 +28,10 @@ from scorekeeper.core.group.archive import (
 from scorekeeper.core.group.identity import identify
 from scorekeeper.core.group.merges import change_with_ids, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
-from scorekeeper.core.group.people import enrol, person_in, with_person
+from scorekeeper.core.group.people import enrol, person_in, retired, with_person
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.edits import MatchState
+from scorekeeper.core.names import name_key
 from scorekeeper.core.records import (
     Change,
     Group,
@@ -163,6 +164,7 @@ class Import(Intent[Archive]):
             tuple(each.name for each in plan.group.seasons if each not in old_seasons),
         )
         group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
+        group = retired(group, _returning(state, added, self.incoming.people), False)
         effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
         for planned, own in zip(replaced, twins, strict=True):
             stored = state.load(own.id)
@@ -206,6 +208,16 @@ def _as_the_group_calls_them(group: Group, people: Sequence[Person]) -> list[Per
     return [
         each._replace(name=group.names.get(found.get(each.id, ""), each.name)) for each in people
     ]
+
+
+def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[Person]) -> set[str]:
+    """Those who were left only in deleted matches, and whom the file does not call retired."""
+    staying_away = {name_key(person.name) for person in people if person.retired}
+    known = state.group.people if state.group else ()
+    free = {person.id for person in known if name_key(person.name) not in staying_away}
+    playing = {player for each in added for player in each.match.play.scores}
+    present = (each.scores for each in state.matches if each.deleted_at is None)
+    return (free & playing).difference(*present)
 
 
 def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:

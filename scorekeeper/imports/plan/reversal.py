@@ -13,7 +13,8 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.group.archive import Archive, load_archive
-from scorekeeper.core.group.deletion import is_past_restoring, retired
+from scorekeeper.core.group.deletion import is_past_restoring
+from scorekeeper.core.group.people import retired
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.undo import patched, rewound
 from scorekeeper.core.records import (

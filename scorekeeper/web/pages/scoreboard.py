@@ -15,7 +15,6 @@ from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.assets import assets
 from scorekeeper.web.plumbing.context import (
-    host,
     keep_in_session,
     known_groups,
     remember,
@@ -25,6 +24,7 @@ from scorekeeper.web.plumbing.context import (
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.match import screens
 from scorekeeper.web.views.match.board import Audience, board, is_untouched, page_of_round
+from scorekeeper.web.views.match.tables import board_mark
 
 blueprint = Blueprint("scoreboard", __name__)
 
@@ -73,7 +73,7 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     if audience is not Audience.TABLE and (resumed := _played_instead(match)):
         return redirect(audience.address(resumed))
     since, editable = request.args.get("since"), audience is Audience.TABLE
-    release, is_unchanged = request.args.get("release"), since == host().board_mark(match)
+    release, is_unchanged = request.args.get("release"), since == board_mark(match)
     if is_unchanged and release in (None, assets().release):
         return Response(status=204)
     if since is not None and wants_json() and release != assets().release:
@@ -100,7 +100,7 @@ def _played_instead(match: StoredMatch) -> StoredMatch | None:
 
 
 def _board_key(match: StoredMatch, audience: Audience, page: int) -> Hashable:
-    return match.id, host().board_mark(match), match.changed_at, audience, page
+    return match.id, board_mark(match), match.changed_at, audience, page
 
 
 @cached(

@@ -15,6 +15,8 @@ class BoardState(TypedDict):
     followsAtOnce: bool
     mayBeMistake: bool
     """A watched match with nothing in it. No stream would tell if its players went back."""
+    hasOtherTables: bool
+    """No stream tells of their changes either."""
 
 
 class EntryState(TypedDict):

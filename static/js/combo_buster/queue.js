@@ -5,6 +5,7 @@ import { byId, keep, recall } from "../kit.js";
 const TITLE = document.title;
 const NEXT = "You’re next";
 const SEATED = "Your turn to play";
+const ELSEWHERE = "You’re at the other table";
 const BUZZ_MS = [200, 100, 200];
 const { owner = "" } = byId("board").dataset;
 
@@ -15,6 +16,7 @@ const { owner = "" } = byId("board").dataset;
 function wordsFor(seats, queue) {
   const place = queue.indexOf(owner);
   if (place >= 0) return place ? `${place + 1} games to wait` : NEXT;
+  if (document.querySelector(`.other-table[data-players~="${owner}"]`)) return ELSEWHERE;
   return queue.length && seats.includes(owner) ? SEATED : "";
 }
 

@@ -28,6 +28,7 @@ ComboTable = Table[Rules]
 ComboRound = Round[Rules, Entry, Finish]
 ComboSoFar = MatchSoFar[Rules, ComboTable, Entry, Finish]
 ComboMatch = Match[Rules, ComboTable, Entry, Finish]
+_FINAL_WINS = 2
 _BOMB = Record(Bomb, Field("player", PLAYER), Field("tier", whole_number(1, DRAGON)))
 
 
@@ -36,6 +37,7 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     title = "Combo Buster"
     round_word = league_unit = "game"
     presets = PRESETS
+    table_size = SEATS
     table_type: type[ComboTable] = Table
     entry_codec = Record(
         Entry,
@@ -68,6 +70,11 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
 
     def has_limit(self, rules: Rules) -> bool:
         return bool(rules.wins_limit or rules.points_limit or rules.max_rounds)
+
+    def final_rules(self, rules: Rules) -> Rules:
+        return replace(
+            rules, wins_limit=_FINAL_WINS, place_points=None, points_limit=None, max_rounds=None
+        )
 
     def seats(self, lineup: Lineup) -> Lineup:
         return lineup[:SEATS]

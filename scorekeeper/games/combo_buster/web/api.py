@@ -20,7 +20,7 @@ from scorekeeper.games.combo_buster.rules.game import (
 )
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.standings import place_points
-from scorekeeper.games.combo_buster.web import referee_api  # noqa: F401 (it adds routes)
+from scorekeeper.games.combo_buster.web import referee_api, tables_api  # noqa: F401 (they add routes)
 from scorekeeper.games.combo_buster.web.shapes import (
     BombShape,
     ComboMatchShape,

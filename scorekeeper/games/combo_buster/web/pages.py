@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from flask import request
+from flask import request, url_for
 
 from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, StoredMatch
@@ -20,6 +20,7 @@ from scorekeeper.games.combo_buster.web.forms import OrderForm
 from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
+from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import counted, ordinal
@@ -98,6 +99,9 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
 
     def sheet_line(self, played: Round[Rules, Entry, Finish], names: Names) -> View:
         return board_parts.GameLine(*(names[player] for player in played.result.order))
+
+    def links(self, match: StoredMatch) -> list[Link]:
+        return [Link("Tables", url_for("tables.tables", match_id=match.id))]
 
     def seating(self, play: ComboMatch) -> dict[str, Lineup]:
         queue = queue_of(play.table.lineup)

@@ -18,6 +18,7 @@ from scorekeeper.web.views.charts import Drawing, drawing
 from scorekeeper.web.views.figures import Figure
 from scorekeeper.web.views.group.settings_pages import GroupPage
 from scorekeeper.web.views.labels import named, session_day
+from scorekeeper.web.views.match.tables import Champion, champion
 from scorekeeper.web.views.navigation import Pager, group_nav, pager, scoreboard_url, watching_nav
 from scorekeeper.web.views.pictures import PictureRow, picture
 from scorekeeper.wording import explain
@@ -51,6 +52,7 @@ class SessionPage(GroupPage):
     editable: bool
     session: Session
     totals: list[GameTotals]
+    champions: list[Champion]
     watch_link: str
     picture: str
     recap_text: str
@@ -75,6 +77,7 @@ def session_page(one: History, editable: bool, page: int, back: str = "") -> Ses
         editable=editable,
         session=session,
         totals=totals,
+        champions=_champions(sitting, editable),
         watch_link=origin + url_for("history.watched_session", watch_id=session.watch_id),
         picture=_picture(one, sitting, totals),
         recap_text=_recap_text(one, sitting, totals),
@@ -82,6 +85,15 @@ def session_page(one: History, editable: bool, page: int, back: str = "") -> Ses
         pager=pager(page, len(listed) > end, urlencode({"back": back})),
         back_query=back,
     )
+
+
+def _champions(sitting: Sitting, editable: bool) -> list[Champion]:
+    """Of each game with a queue. A score sheet does not say which of its matches met."""
+    if sitting.session.origin is not Origin.PLAYED:
+        return []
+    latest = {each.game: each.id for each in sitting.played if each.game.table_size}
+    found = (champion(matches.get(store(), each), editable) for each in latest.values())
+    return [each for each in found if each]
 
 
 def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTotals:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from flask import url_for
 from markupsafe import Markup
 
+from scorekeeper.core.group.tables import has_enough_for_two
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.services import matches
+from scorekeeper.services import matches, tables
 from scorekeeper.web.forms.basis import basis_json
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import host, store
@@ -21,6 +22,7 @@ from scorekeeper.web.views.log_lines import Recent, recent
 from scorekeeper.web.views.match.match_pages import stage
 from scorekeeper.web.views.match.new_records import new_records
 from scorekeeper.web.views.match.score_sheet import ScoreSheet, score_sheet
+from scorekeeper.web.views.match.tables import Champion, OtherTable, board_mark, champion
 from scorekeeper.web.views.navigation import scoreboard_url
 from scorekeeper.web.views.pictures import PictureRow, picture
 from scorekeeper.web.views.script_data import BoardState, EntryState
@@ -98,6 +100,9 @@ class Board(View):
     stage: str
     notices: Markup
     banner: Turn | Finale
+    champion: Champion | None
+    other_tables: list[OtherTable]
+    offers_table: bool
     standings: View
     waiting_room: View | None
     happenings: View
@@ -116,14 +121,20 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
     waiting_room = pages.waiting_room(match) if is_big and not play.over else None
     has_sheet = pages.has_sheet(play) and not (is_big and play.over) and not waiting_room
     has_earlier = bool(numbers) and numbers[-1] > 1 and not is_big
+    others = tables.others(store(), match)
     return Board(
         match=match,
         editable=editable,
         is_big=is_big,
-        state=_state(match, audience, page, numbers),
+        state=_state(match, audience, page, numbers, bool(others)),
         stage=stage(match),
         notices=host().notices(match) if editable else Markup(),
         banner=_banner(match, audience),
+        champion=champion(match, editable, only_at_the_end=True)
+        if play.over and not match.successor
+        else None,
+        other_tables=[OtherTable(each, audience.address(each)) for each in others],
+        offers_table=editable and not others and has_enough_for_two(match),
         standings=pages.standings(match, editable),
         waiting_room=waiting_room,
         happenings=pages.happenings(match, editable, _news(match, editable, page)),
@@ -195,17 +206,20 @@ def _picture(match: StoredMatch) -> str:
     return picture(title, session_day(match.session), match.names, {heading: rows})
 
 
-def _state(match: StoredMatch, audience: Audience, page: int, shown: range) -> str:
+def _state(
+    match: StoredMatch, audience: Audience, page: int, shown: range, has_others: bool
+) -> str:
     play = match.play
     # Whoever opens the watch link of a match that was left unfinished wants the one being played.
     follows = audience is Audience.BIG_SCREEN or (audience is Audience.WATCHERS and not play.over)
     live = BoardState(
         version=match.version,
-        mark=host().board_mark(match),
+        mark=board_mark(match),
         over=play.over,
         successor=f"{audience.address(match)}?follow" if match.successor else None,
         followsAtOnce=follows and not page,
         mayBeMistake=audience is not Audience.TABLE and is_untouched(play),
+        hasOtherTables=has_others,
     )
     state: dict[str, object] = {**live}
     if audience is Audience.TABLE:

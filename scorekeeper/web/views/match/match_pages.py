@@ -36,6 +36,7 @@ def stage(match: StoredMatch) -> str:
     play = match.play
     now = "Over" if play.over else f"{capital(play.game.round_word)} {play.next_number}"
     practice = ["Practice"] if play.table.practice else []
+    now = f"Final · {now}" if play.table.final else now
     return " · ".join([*practice, now, pages_of(match).goal(play.table.rules)])
 
 

@@ -1,0 +1,144 @@
+"""A session that spreads over more tables: opening one, the champion, and the final (B18)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scorekeeper.core.commands import AddMatch, Effect, Intent, SetSuccessor, Stamp
+from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.match.edits import check_version, move_away, tables_beside
+from scorekeeper.core.match.other_tables import check_table_size
+from scorekeeper.core.records import Change, Kind, StoredMatch
+from scorekeeper.core.source import Source, Subject
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.table import Lineup, MatchSoFar, SomeTable, Standing, Tally
+from scorekeeper.engine.tally import add_counts
+from scorekeeper.engine.verdict import Conflict, Impossible
+
+
+@dataclass(frozen=True)
+class Room:
+    """A session's matches of one game with a queue, oldest first."""
+
+    matches: Sequence[StoredMatch]
+
+    @classmethod
+    def read(cls, source: Source, match: StoredMatch) -> "Room":
+        others = [source.match(each.id) for each in tables_beside(source, match)]
+        return cls(sorted([*others, match], key=lambda each: (each.started_at, each.id)))
+
+    @property
+    def tables(self) -> list[StoredMatch]:
+        """The matches at which people are now."""
+        return [each for each in self.matches if not each.successor]
+
+    @property
+    def is_over(self) -> bool:
+        return all(each.play.over for each in self.tables)
+
+    @property
+    def final(self) -> StoredMatch | None:
+        return next((each for each in reversed(self.matches) if each.play.table.final), None)
+
+    @property
+    def standings(self) -> list[Standing]:
+        """Of everybody who has played, over all the games that count, by the latest rules."""
+        plays = [each.play for each in self.matches if not each.play.table.practice]
+        tally: Tally = {}
+        for play in plays:
+            for player, counts in play.tally.items():
+                add_counts(tally.setdefault(player, {}), counts)
+        if not tally:
+            return []
+        rows = plays[-1].game.outlook(MatchSoFar(plays[-1].table, (), tally)).standings
+        return [row for row in rows if row.player in tally]
+
+    @property
+    def champions(self) -> Lineup:
+        if self.final and self.final.play.winners:
+            return self.final.play.winners
+        return tuple(row.player for row in self.standings if row.rank == 1)
+
+    @property
+    def finalists(self) -> Lineup:
+        """The best of those who have not gone home. Empty if they do not fill a table."""
+        here = {player for each in self.tables for player in each.play.table.lineup}
+        size = self.matches[0].play.game.table_size or 0
+        best = tuple(row.player for row in self.standings if row.player in here)
+        return best[:size] if len(best) >= size else ()
+
+
+def first_in_the_queue(match: StoredMatch) -> Lineup:
+    size = match.play.game.table_size or 0
+    return match.play.table.lineup[size : 2 * size]
+
+
+def has_enough_for_two(match: StoredMatch) -> bool:
+    is_going = not (match.play.over or match.successor)
+    return is_going and len(first_in_the_queue(match)) == match.play.game.table_size
+
+
+@dataclass(frozen=True)
+class OpenTable(Intent[StoredMatch]):
+    """Some of a match's people leave it, and start another with its rules."""
+
+    seed: str
+    players: Lineup
+
+    def load(self, source: Source, subject: Subject, at: int) -> StoredMatch:
+        return subject.needed_match()
+
+    def decide(self, state: StoredMatch, stamp: Stamp, now: int) -> list[Effect]:
+        _check_has_tables(state, stamp)
+        play, table = state.play, state.play.table
+        if play.over or state.successor:
+            raise Conflict("match_over") if play.over else Conflict("moved_on")
+        players = tuple(dict.fromkeys(self.players))
+        for player in players:
+            if player not in table.lineup:
+                raise Impossible("not_at_this_table", field="players", player=player)
+        check_table_size(play, min(len(players), len(table.lineup) - len(players)))
+        fresh = play.game.table_type(
+            table.rules, players, notes=table.notes, practice=table.practice
+        )
+        added = _beside(state, self.seed, fresh, stamp, now)
+        return [added, *move_away(state, players, added.match.id, stamp, now)]
+
+
+@dataclass(frozen=True)
+class StartFinal(Intent[tuple[StoredMatch, Room]]):
+    """Ends every table, and seats the finalists at a new one."""
+
+    seed: str
+    players: Lineup
+
+    def load(self, source: Source, subject: Subject, at: int) -> tuple[StoredMatch, Room]:
+        match = subject.needed_match()
+        return match, Room.read(source, match)
+
+    def decide(self, state: tuple[StoredMatch, Room], stamp: Stamp, now: int) -> list[Effect]:
+        match, room = state
+        _check_has_tables(match, stamp)
+        game, table = match.play.game, match.play.table
+        if len(set(self.players)) != len(self.players) or len(self.players) != game.table_size:
+            raise Impossible("too_few_for_a_final", few=game.table_size)
+        fresh = game.table_type(game.final_rules(table.rules), self.players, notes=table.notes)
+        added = _beside(match, self.seed, replace(fresh, final=True), stamp, now)
+        effects: list[Effect] = [added]
+        for each in room.tables:
+            ending = move_away(each, each.play.table.lineup, added.match.id, stamp, now)
+            effects += ending or [SetSuccessor(each.id, added.match.id)]
+        return effects
+
+
+def _check_has_tables(match: StoredMatch, stamp: Stamp) -> None:
+    if match.deleted_at is not None:
+        raise Conflict("match_deleted")
+    check_version(match, stamp)
+    if not match.play.game.table_size:
+        raise Impossible("one_table_only", game=match.play.game.title)
+
+
+def _beside(match: StoredMatch, seed: str, table: SomeTable, stamp: Stamp, now: int) -> AddMatch:
+    play = Match.of(match.play.game, table)
+    added = new_match(seed, match.group, match.session, play, stamp.at, now)
+    return AddMatch(added, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)])

@@ -1,0 +1,66 @@
+"""More tables in one session, and its final."""
+
+from collections.abc import Callable, Sequence
+
+from scorekeeper.core.commands import Stamp
+from scorekeeper.core.group.tables import OpenTable, Room, StartFinal, first_in_the_queue
+from scorekeeper.core.match.edits import tables_beside
+from scorekeeper.core.names import find_player
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.source import Source, Subject, present
+from scorekeeper.services.changes import Saved
+from scorekeeper.services.sender import Sender, new_seed
+from scorekeeper.services.storage import Store
+from scorekeeper.services.writing import SomeIntent, Write, execute
+
+
+def room(store: Store, match: StoredMatch) -> Room:
+    with store.reading() as transaction:
+        return Room.read(transaction, match)
+
+
+def others(store: Store, match: StoredMatch) -> list[StoredMatch]:
+    """The other tables at which people are now."""
+    if match.successor or not match.play.game.table_size:
+        return []
+    with store.reading() as transaction:
+        beside = tables_beside(transaction, match)
+        return [transaction.match(each.id) for each in beside if not each.has_successor]
+
+
+def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender: Sender) -> Saved:
+    """With no `names`, the first in the queue go."""
+
+    def read(_: Source, match: StoredMatch) -> OpenTable:
+        named = tuple(find_player(match.names, name, "players") for name in names or ())
+        return OpenTable(new_seed(), first_in_the_queue(match) if names is None else named)
+
+    return _start(store, match_id, sender, "table", read)
+
+
+def start_final(store: Store, match_id: str, sender: Sender) -> StoredMatch:
+    """Two phones that ask for the final get one match."""
+
+    def read(source: Source, match: StoredMatch) -> StartFinal | None:
+        found = Room.read(source, match)
+        return None if found.final else StartFinal(new_seed(), found.finalists)
+
+    match = _start(store, match_id, sender, "final", read).match
+    return room(store, match).final or match
+
+
+def _start(
+    store: Store,
+    match_id: str,
+    sender: Sender,
+    what: str,
+    read: Callable[[Source, StoredMatch], SomeIntent | None],
+) -> Saved:
+    def read_intent(source: Source, subject: Subject, _: Stamp) -> SomeIntent | None:
+        return read(source, present(subject.needed_match()))
+
+    key = sender.receipt_key(what, match_id)
+    write = Write(sender=sender, read=read_intent, key=key, match_id=match_id, lists_matches=True)
+    written = execute(store, write)
+    assert written.match
+    return Saved(present(written.made[0] if written.made else written.match), bool(written.effects))

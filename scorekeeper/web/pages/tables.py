@@ -1,0 +1,57 @@
+"""Opening a second table, moving people between tables, and the final."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.core.match.table_changes import ChangeTable, Join
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.services import changes, matches, tables
+from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.plumbing.errors import REFUSALS, show
+from scorekeeper.web.views.match.tables import tables_page
+from scorekeeper.web.views.navigation import scoreboard_url
+
+blueprint = Blueprint("tables", __name__, url_prefix="/m/<match_id>")
+
+
+@blueprint.route("/tables", methods=["GET", "POST"], endpoint="tables")
+def arrange(match_id: str) -> ResponseReturnValue:
+    match, problem, ticked = matches.get(store(), match_id), None, None
+    if request.method == "POST":
+        try:
+            return redirect(_apply(match), 303)
+        except REFUSALS as refusal:
+            problem, ticked = refusal, request.form.getlist("name") or None
+    return show(tables_page(match, ticked, problem))
+
+
+def _apply(match: StoredMatch) -> str:
+    """Makes the change that the form asks for, and returns the address to go to next."""
+    form = request.form
+    if "other" not in form:
+        opened = tables.open_table(store(), match.id, form.getlist("name"), sender())
+        return scoreboard_url(opened.match.id)
+    going = {each.id: each for each in tables.others(store(), match) if not each.play.over}
+    other = going.get(form["other"])
+    if other is None:
+        raise Conflict("other_table_gone")
+    if "player" not in form:
+        _seat(match, other.play.table.lineup)
+        return scoreboard_url(match.id)
+    player = form["player"]
+    if player not in (*match.play.table.lineup, *other.play.table.lineup):
+        raise Impossible("player_gone", field="player")
+    _seat(match if form.get("to") == "here" else other, (player,))
+    return url_for(".tables", match_id=match.id)
+
+
+def _seat(match: StoredMatch, players: tuple[str, ...]) -> None:
+    intent = ChangeTable(tuple(map(Join, players)))
+    changes.change_match(store(), match.id, sender(), lambda _: intent)
+
+
+@blueprint.post("/final")
+def final(match_id: str) -> ResponseReturnValue:
+    return redirect(scoreboard_url(tables.start_final(store(), match_id, sender()).id), 303)

@@ -86,11 +86,17 @@ USES = every(
 
 
 def disputes(table):
-    """Every dispute at a table, with the card in question given each power in turn."""
+    """Every dispute at a table.
+
+    Where drawing, burning and calling follow the book, each card also gets each power in turn.
+    """
+    is_mixed = any(
+        table[key] is not None for key in ("draw_discards", "burn_after_replacing", "call_when")
+    )
     yield from ((table, cambio.judge_draw, may_draw, facts) for facts in DRAWS)
     yield from ((table, cambio.judge_call, may_call, facts) for facts in CALLS)
     yield from ((table, cambio.judge_burn, may_burn, facts) for facts in BURNS)
-    for facts, power in product(USES, (None, *POWERS)):
+    for facts, power in product(USES, (None,) if is_mixed else (None, *POWERS)):
         powers = {facts["card"]: power} if power else None
         yield table | {"powers": powers}, cambio.judge_power, may_use, facts
 

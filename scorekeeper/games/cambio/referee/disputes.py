@@ -67,9 +67,14 @@ def judge_power(
 
     needed = "blind_swap" if action == "swap_others" else action
     has_it = all(rules.card_powers[key] == needed for key in keys)
+    in_question = {
+        "swap_between_others": action == "swap_others",
+        "burned_powers": how == "burned",
+        "caller_frozen": target_called,
+    }
     changes = {
         "powers": dict.fromkeys(keys, "none" if has_it else needed),
-        **_switches(rules, "swap_between_others", "burned_powers", "caller_frozen"),
+        **_switches(rules, *(key for key, is_asked in in_question.items() if is_asked)),
     }
     return _with_alternatives(judge, rules, changes)
 

@@ -76,7 +76,8 @@ def test_c17_the_callers_cards_cannot_be_burned_in_official_play():
 
 def test_a_sample_of_disputes_under_mixed_rules_agrees_with_a_plain_reading():
     rng = random.Random(1)
-    for table in rng.sample(cambio_referee.TABLES, 20):
+    with_every_power = cambio_referee.TABLES[:24:3]
+    for table in with_every_power + rng.sample(cambio_referee.TABLES, 12):
         disputes = list(cambio_referee.disputes(table))
         for dispute in disputes[:76] + rng.sample(disputes, 100):
             assert cambio_referee.disagreement(*dispute) is None

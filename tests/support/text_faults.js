@@ -15,7 +15,7 @@
     for (let box = parent; box !== document.documentElement; box = box.parentElement) {
       const style = getComputedStyle(box);
       const bounds = box.getBoundingClientRect();
-      scrolls ||= style.overflowX === "auto" && box.matches(".sheet, .wide-table, .cells");
+      scrolls ||= style.overflowX === "auto" && box.matches(".sheet, .wide-table, .picker, .moves, .cells");
       const holds = box.matches("button, .button, .chip, .panel, .card, a, td, th, main, body");
       const clips = style.overflowX === "hidden";
       if (!scrolls && (holds || clips) && style.display !== "inline") {

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.test_large_text import LIKE_NAMES
 from tests.support.api import TWELVE
 
 NOTE_BUZZES = "window.buzzes = 0; navigator.vibrate = () => window.buzzes++"
@@ -58,3 +59,12 @@ def test_a_season_is_closed_in_two_taps(api, phone):
     phone.sees("Bo is champion")
     assert phone.spent() == 2
     phone.check_screen()
+
+
+def test_two_tables_fit_a_small_phone_with_large_text(api, new_phone):
+    phone, match = new_phone(size=(320, 640)), api.start_combo(LIKE_NAMES)
+    phone.set_text_size(200)
+    path = f"/m/{match['id']}"
+    assert phone.open(f"{path}/tables").text_faults() == []
+    api.on(match, "POST", "/tables", status=201)
+    assert [phone.open(each).text_faults() for each in (path, f"{path}/tables")] == [[], []]

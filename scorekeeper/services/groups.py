@@ -49,11 +49,6 @@ def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
     return list(found.values())
 
 
-def everyone(store: Store) -> list[Overview]:
-    with store.reading() as transaction:
-        return [_overview(transaction, group_id) for group_id in transaction.group_ids()]
-
-
 def _overview(transaction: Transaction, group_id: str) -> Overview:
     group, sessions = transaction.group(group_id), latest_first(transaction.sessions(group_id))
     return Overview(group, *latest_played(transaction, group.id, sessions))

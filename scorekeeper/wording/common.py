@@ -241,7 +241,8 @@ SENTENCES = {
     "sqlite_workers": "SQLite serves from one process. Leave out --workers, "
     "or use --database postgresql://…",
     "bad_public_url": "--public-url must be like https://scores.example.org, not {text:quote}.",
-    "runtime_no_deno": "Pyodide is fetched by the package deno, which is not installed here.",
+    "runtime_no_deno": "Pyodide is fetched by the package deno, which is not installed here. "
+    "Everything but offline play works without it.",
     "runtime_not_fetched": "Pyodide could not be fetched from npm: {detail}",
     "runtime_not_compiled": "Python could not be compiled for phones: {detail}",
     "runtime_not_kept": "Pyodide cannot be kept in {place}: {detail}. "

@@ -4,10 +4,11 @@ import json
 import random
 import re
 from collections import Counter
+from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.api import content_of
+from tests.support.api import SIX, content_of
 from tests.support.device import Handset
 
 SHEET = "Date,Ann,Bo\n2026-03-14,3,9\n2026-03-14,12,4\n"
@@ -280,3 +281,18 @@ def test_a_day_and_a_player_are_put_right_with_no_signal(app, api, is_forked):
     after = api.get(match)
     assert (after["date"], after["seats"][1]) == ("2026-03-14", "Bo" if is_forked else "Di")
     assert phone.export(match) == json.loads(export(api, match))
+
+
+def test_a_match_moved_to_yesterday_does_not_open_that_session_again(api, set_clock):
+    set_clock(datetime(2026, 3, 14, 20, tzinfo=UTC))
+    first = played(api, utc_offset=0)
+    set_clock(datetime(2026, 3, 15, 10, tzinfo=UTC))
+    api.table(played(api, group=first["group"], utc_offset=0), date="2026-03-14")
+    assert api.start(group=first["group"], utc_offset=0)["date"] == "2026-03-15"
+
+
+def test_the_same_skipped_turn_from_two_pages_counts_once(api):
+    match = api.start_combo([*SIX, "Gus"])
+    for _ in range(2):
+        submit(api, f"/m/{match['id']}/players", action="skip", player="p5", seen=match["version"])
+    assert api.get(match)["next"]["queue"] == ["Fay", "Ed", "Gus"]

@@ -28,7 +28,6 @@ from scorekeeper.engine.table import MAX_POINTS, Lineup, SomeTable
 from scorekeeper.engine.verdict import Impossible
 
 IDLE_MILLISECONDS = 6 * 60 * 60 * 1000
-_DAY = 4 * IDLE_MILLISECONDS
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Evening:
         last_played = self.session.started_at if self.matches else 0
         for match in sorted(self.matches, key=lambda each: each.started_at):
             # One that began much later was moved here, and does not open the session again.
-            if match.started_at - last_played < _DAY:
+            if match.started_at - last_played < IDLE_MILLISECONDS:
                 last_played = max(last_played, match.played_at)
         return self.session if at - last_played < IDLE_MILLISECONDS else None
 

@@ -57,7 +57,7 @@ class PlayerForm(PlainForm):
         if action in shared:
             return ChangeTable((shared[action],))
         if steps := pages_of(match).player_steps(match.play, action, player):
-            return ChangeTable(tuple(steps))
+            return ChangeTable(() if _was_done_meanwhile(state, steps[0]) else tuple(steps))
         raise Malformed("bad_request")
 
     def _join(self, match: StoredMatch) -> ChangeTable:

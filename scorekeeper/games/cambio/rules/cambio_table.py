@@ -4,8 +4,8 @@ from bisect import bisect
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.table import Adjustment as Adjustment
 from scorekeeper.engine.table import (
+    Adjustment,
     Counts,
     Joining,
     Lineup,

@@ -5,13 +5,12 @@ from typing import cast
 
 from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, Side, StoredMatch
-from scorekeeper.engine.table import Counts, Lineup, Tally
+from scorekeeper.engine.table import Adjustment, Counts, Lineup, Tally
 from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.cambio import sentences as words
 from scorekeeper.games.cambio.commands import SetStart
 from scorekeeper.games.cambio.rules.cambio_table import (
-    Adjustment,
     CambioMatch,
     CambioRound,
     CambioTable,

@@ -127,7 +127,7 @@ def test_a_game_is_corrected_by_tapping_and_a_new_loser_has_no_leftover_cards(ap
     match = api.finish(api.start_combo(), "Ann Bo Cy", leftover="4C 9H")
     phone.open(match["url"])
     for order, leftover in (("Bo Ann Cy", "4C 9H"), ("Bo Ann Di", None)):
-        phone.tap("#r1p1")
+        phone.tap("#r1")
         phone.finish(order)
         phone.has_nothing_waiting()
         (played,) = api.get(match)["rounds"]
@@ -163,7 +163,11 @@ def test_the_big_screen_fits_every_player_under_any_banner(api, new_phone, size)
         for ended in (False, True):
             screen.open(f"/w/{api.table(match, ended=ended)['watch_url'][-22:]}/big")
             expect(screen.page.locator(".standings li")).to_have_count(8)
-            for part in (".standings li", ".corner", ".finale h2" if ended else ".news"):
+            has_queue = match is combo and not ended
+            people = (
+                (".waiting-room li", ".standings li:visible") if has_queue else (".standings li",)
+            )
+            for part in (*people, ".corner", ".finale h2" if ended else ".news"):
                 assert is_seen(screen, part), part
             assert screen.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 

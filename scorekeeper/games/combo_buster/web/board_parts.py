@@ -138,6 +138,7 @@ class SeatsAndQueue(View):
     next_up: str
     later: dict[int, str]
     """The rest of the queue, by their places in it."""
+    has_long_names: bool
 
 
 def seats_and_queue(match: StoredMatch) -> View | None:
@@ -145,7 +146,10 @@ def seats_and_queue(match: StoredMatch) -> View | None:
     if not queue:
         return None
     later = dict(enumerate(queue[1:], start=2))
-    return SeatsAndQueue(match.names, match.play.seats, queue[0], later)
+    longest = max(len(match.names[player]) for player in match.play.table.lineup)
+    return SeatsAndQueue(
+        match.names, match.play.seats, queue[0], later, has_long_names=longest > 12
+    )
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Buffer(Protocol):
 def warm_up(compiled_templates: str) -> None:
     """Does whatever is slow the first time. A snapshot then keeps it, though not the files."""
     for parts in registry.PARTS.values():
-        for part in filter(None, (parts.pages, parts.sheet, parts.commands)):
+        for part in filter(None, (parts.pages, parts.sheet, parts.commands, parts.shorthand)):
             registry.load(part)
     templates = _device.app.jinja_env
     names = templates.list_templates(extensions=["html"])

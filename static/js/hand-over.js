@@ -9,7 +9,7 @@ function takeOver() {
   field.dispatchEvent(new Event("input", { bubbles: true })); // so that news does not reload the page
   field.closest("details")?.setAttribute("open", "");
   history.replaceState(null, "", location.pathname); // so that Back does not open it again
-  field.form?.requestSubmit();
+  field.form?.querySelector("button")?.click();
 }
 
 addEventListener("hashchange", takeOver);

@@ -145,7 +145,7 @@ def test_a_pasted_list_and_a_preset_fill_the_form(phone):
         }"""
     )
     phone.tap("[value=traveller]")
-    phone.sees("Call on any hand, the lowest hand scores 0", "#summary")
+    phone.sees("call on any hand, the lowest hand scores 0", "#summary")
     phone.press("Start")
     phone.sees("Ed deals")
 

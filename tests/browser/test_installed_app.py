@@ -40,6 +40,7 @@ def test_a_new_release_replaces_the_cached_files(serve, new_phone, tmp_path):
     server.stop()
     with (tmp_path / "static" / "css" / "1-base.css").open("a") as styles:
         styles.write("h1::after { content: 'new'; }")
+    phone.open("/rules")  # a scoreboard would reload itself, in the middle of the steps below
     server.start()
     phone.page.reload()
     phone.page.evaluate(

@@ -152,7 +152,7 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     bo.enter_totals(4, 12, 7)
     expect(tab.locator("#stage")).to_contain_text("Round 5")
     tools.send("Storage.overrideQuotaForOrigin", {"origin": server.url, "quotaSize": 1})
-    bo.page.wait_for_timeout(4000)  # Chromium goes on for a while with the quota that it knew
+    bo.page.wait_for_timeout(31_000)  # Chromium goes on for 30 seconds with the quota that it knew
     bo.enter_totals(4, 13, 7)
     bo.sees("storage is full")
     server.start()

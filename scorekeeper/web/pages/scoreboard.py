@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Hashable
+from urllib.parse import urlencode
 
 from cachetools import LRUCache, cached
 from flask import Blueprint, Response, make_response, redirect, request, url_for
@@ -57,8 +58,21 @@ def at_round(match_id: str, serial: int) -> ResponseReturnValue:
 @blueprint.get("/w/<watch_id>")
 def watch(watch_id: str) -> ResponseReturnValue:
     match = matches.get_watched(store(), watch_id)
-    keep_in_session("watching", watch_id)  # for the referee, which follows the match's rules
     return _page(match, Audience.WATCHERS)
+
+
+@blueprint.before_app_request
+def _remember_watching() -> ResponseReturnValue | None:
+    """A watcher's tabs name the match, so that the referee can follow its rules.
+
+    The id then leaves the address, which may be shared. A watch page itself sets no cookie, since
+    the cookie holds ids that edit.
+    """
+    if "watching" not in request.args or request.blueprint not in ("referee", "rules"):
+        return None
+    keep_in_session("watching", request.args["watching"][:64])
+    rest = [pair for pair in request.args.items(multi=True) if pair[0] != "watching"]
+    return redirect(f"{request.script_root}/{request.path.lstrip('/')}?{urlencode(rest)}")
 
 
 @blueprint.get("/w/<watch_id>/big")

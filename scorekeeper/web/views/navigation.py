@@ -70,4 +70,6 @@ def match_nav(match: StoredMatch, editable: bool = True) -> Nav:
     query = match_query(match)
     if editable:
         return Nav(scoreboard_url(match.id), history_url(match.group.id), query)
-    return watching_nav(match.watch_id, match.session.watch_id, query)
+    return watching_nav(
+        match.watch_id, match.session.watch_id, f"{query}&watching={match.watch_id}"
+    )

@@ -131,6 +131,8 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     bo.page.goto("about:blank")
     server.start()
     ann.has_synced()
+    bo.open(match["url"])
+    eventually(lambda: bo.page.wait_for_timeout(500) or bo.in_worker("sync()"), 90)
     bo.open(match["url"]).sees("Two phones kept this match")
     bo.sees("11", "#r3p2")
     bo.press("Compare")

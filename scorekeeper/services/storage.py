@@ -6,11 +6,10 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Command, Effect, StateT, derived_id
+from scorekeeper.core.group.days import DAY_MILLISECONDS
 from scorekeeper.core.records import Group, Session, StoredMatch
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.formats.replica import mark
-
-_DAY = 24 * 60 * 60 * 1000
 
 
 class Receipt(NamedTuple):
@@ -35,7 +34,7 @@ def link_digest(link_id: str) -> str:
 
 def expiry(receipt: Receipt, now: int) -> int:
     """Only the deletion of a group leaves a receipt that cannot go with its group."""
-    return now + (90 * _DAY if receipt.group_id else _DAY)
+    return now + (90 * DAY_MILLISECONDS if receipt.group_id else DAY_MILLISECONDS)
 
 
 class Transaction(Source):

@@ -4,6 +4,8 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from scorekeeper.core.records import Origin, Session
 
+DAY_MILLISECONDS = 24 * 60 * 60 * 1000
+
 
 def local_time(milliseconds: int, offset: int | None) -> datetime:
     """On the table's own clock. Where that is not known, this machine's stands in."""

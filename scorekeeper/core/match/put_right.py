@@ -6,7 +6,7 @@ from datetime import date
 from typing import Self
 
 from scorekeeper.core.commands import Effect, Stamp
-from scorekeeper.core.group.days import known_day, noon_of
+from scorekeeper.core.group.days import DAY_MILLISECONDS, known_day, noon_of
 from scorekeeper.core.group.merges import mentions, play_with_ids
 from scorekeeper.core.group.people import enrol
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
@@ -15,7 +15,6 @@ from scorekeeper.core.records import Change, Kind, Origin, Placement
 from scorekeeper.engine.verdict import Conflict, Impossible
 
 _FIRST_YEAR = 1971
-_DAY = 24 * 60 * 60 * 1000
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class SetDay(MatchIntent):
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         # Somewhere it is tomorrow already.
-        if self.day.year < _FIRST_YEAR or noon_of(self.day) > now + 3 * _DAY // 2:
+        if self.day.year < _FIRST_YEAR or noon_of(self.day) > now + 3 * DAY_MILLISECONDS // 2:
             raise Impossible("day_out_of_range", field="date", day=self.day.isoformat())
         return super().decide(state, stamp, now)
 

@@ -13,6 +13,7 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.group.archive import Archive, load_archive
+from scorekeeper.core.group.days import DAY_MILLISECONDS
 from scorekeeper.core.group.deletion import is_past_restoring
 from scorekeeper.core.group.people import retired
 from scorekeeper.core.group.seasons import with_seasons
@@ -32,8 +33,6 @@ from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 from scorekeeper.imports.plan.additions import rewritten
-
-_DAY = 24 * 60 * 60 * 1000
 
 
 class Removal(NamedTuple):
@@ -153,7 +152,7 @@ def _perhaps_changed(state: Archive, record: ImportRecord) -> Iterator[Logged]:
     """The matches of the sessions that the import changed, and any that were given another day."""
     began = {each.number: each.started_at for each in state.sessions}
     for own in state.matches if record.changed_sessions else ():
-        is_moved = abs(own.started_at - began[own.session]) > _DAY // 4
+        is_moved = abs(own.started_at - began[own.session]) > DAY_MILLISECONDS // 4
         is_others = own.deleted_at is None and own.imported_by != record.id
         if is_others and (own.session in record.changed_sessions or is_moved):
             yield state.load(own.id)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from scorekeeper.core.comparison.lines import Copy, sheet_of
 from scorekeeper.core.comparison.lining_up import line_up, only_alike
 from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession
+from scorekeeper.core.group.days import DAY_MILLISECONDS
 from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, Logged, MatchSummary, Origin
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.imports.plan.updates import updated
 
 Marks = Mapping[str, int]
-_DAY = 24 * 60 * 60 * 1000
 _MOST_COMPARED = 25
 _CELLS_THAT_TELL = 4
 _REMOVALS = (Kind.DELETE, Kind.UNDO)
@@ -134,7 +134,7 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     origins = {session.origin, own.session.origin}
     apart = abs((new.started_at or session.started_at or 0) - own.started_at)
     sessions_apart = abs((session.started_at or 0) - own.session.started_at)
-    is_same_day = Origin.UNDATED not in origins and min(apart, sessions_apart) < _DAY
+    is_same_day = Origin.UNDATED not in origins and min(apart, sessions_apart) < DAY_MILLISECONDS
     is_one_log = bool(new.log and log) and new.log[0] == log[0] and log[0].kind is Kind.START
     if origins == {Origin.PLAYED} or is_one_log:
         return _by_identity(new, own.play, log) if apart == 0 else None

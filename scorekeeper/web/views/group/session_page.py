@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from flask import url_for
 
-from scorekeeper.core.group.days import local_time
+from scorekeeper.core.group.days import DAY_MILLISECONDS, local_time
 from scorekeeper.core.records import MatchSummary, Names, Origin, Session, StoredMatch
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally, shared_ranks
@@ -24,7 +24,6 @@ from scorekeeper.web.views.pictures import PictureRow, picture
 from scorekeeper.wording import explain
 
 _MATCHES_PER_PAGE = 10
-_DAY = 24 * 60 * 60 * 1000
 
 
 class GameTotals(NamedTuple):
@@ -128,7 +127,10 @@ def _card(match: StoredMatch, editable: bool) -> MatchCard:
 
 def _began(match: StoredMatch) -> str | None:
     session = match.session
-    if session.origin is not Origin.PLAYED or not 0 <= match.started_at - session.started_at < _DAY:
+    if (
+        session.origin is not Origin.PLAYED
+        or not 0 <= match.started_at - session.started_at < DAY_MILLISECONDS
+    ):
         return None
     return f"{local_time(match.started_at, session.offset):%H:%M}"
 

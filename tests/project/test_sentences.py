@@ -21,8 +21,6 @@ PARTS = {
     "how": ("replaced", "burned"),
     "owner": ("own", "other"),
     "side": ("play", "table", "both"),
-    "why": ("running", "text", "unmarked", "side", "told"),
-    "lack": ("other", "ignored", "unscored"),
     "then": ("replace", "discard"),
     "penalty": ("official", "own", "other"),
     "power": ("peek_own", "peek_other", "blind_swap"),

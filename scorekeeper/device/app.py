@@ -11,11 +11,11 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 from flask import Flask, Response, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.device import waiting_pages
 from scorekeeper.device.host import PhoneHost
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.records import Records
 from scorekeeper.device.session import RecordSessions
+from scorekeeper.device.storage.records import Records
+from scorekeeper.device.waiting import pages
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.web.plumbing import errors
@@ -92,7 +92,7 @@ def _environ(
 def _create_app() -> Flask:
     app = create_site()
     app.session_interface = RecordSessions()
-    app.register_blueprint(waiting_pages.blueprint)
+    app.register_blueprint(pages.blueprint)
     app.before_request(_check_token)
     app.before_request(_follow_a_moved_match)
     app.register_error_handler(NeedsServer, _needs_server)

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.waiting_views import board_notices
+from scorekeeper.device.waiting.views import board_notices
 from scorekeeper.errors import NeedsServer
 from scorekeeper.formats.replica import mark
 from scorekeeper.web.plumbing.host import Host

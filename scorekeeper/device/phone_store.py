@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from scorekeeper.core.commands import Command, Effect, StateT
 from scorekeeper.core.records import Group
 from scorekeeper.core.source import Subject
-from scorekeeper.device.copies import Copies
-from scorekeeper.device.memory import Contents, MemoryStore, MemoryTransaction
-from scorekeeper.device.queue import as_sent
-from scorekeeper.device.records import Records
-from scorekeeper.device.standing import Standing
+from scorekeeper.device.storage.copies import Copies
+from scorekeeper.device.storage.memory import Contents, MemoryStore, MemoryTransaction
+from scorekeeper.device.storage.queue import as_sent
+from scorekeeper.device.storage.records import Records
+from scorekeeper.device.syncing.standing import Standing
 from scorekeeper.services.storage import Receipt, Transaction
 from scorekeeper.sync.sent_commands import Sent
 

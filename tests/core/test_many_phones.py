@@ -14,7 +14,7 @@ from scorekeeper.core.match.choices import choices
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
 from scorekeeper.core.match.undo import Redo, Undo, rewound
 from scorekeeper.core.records import Kind
-from scorekeeper.device.memory import MemoryStore
+from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.intents import intent_codec

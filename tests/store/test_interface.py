@@ -9,10 +9,10 @@ from scorekeeper.core.commands import SaveGroup
 from scorekeeper.core.match.rounds import DeleteRound
 from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.core.records import Group, Kind, summary_of
-from scorekeeper.device.copies import Copies
-from scorekeeper.device.memory import MemoryStore
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.records import Records
+from scorekeeper.device.storage.copies import Copies
+from scorekeeper.device.storage.memory import MemoryStore
+from scorekeeper.device.storage.records import Records
 from scorekeeper.errors import NotFound
 from scorekeeper.imports import service
 from scorekeeper.services import groups, matches, removal

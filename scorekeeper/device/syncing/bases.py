@@ -6,8 +6,8 @@ When a sync brings a newer record of a match, the worker sets the older one asid
 
 from scorekeeper.core.group.identity import admit, identify
 from scorekeeper.core.records import Group, Logged
-from scorekeeper.device.copies import Copies, mark_in
-from scorekeeper.device.memory import Contents
+from scorekeeper.device.storage.copies import Copies, mark_in
+from scorekeeper.device.storage.memory import Contents
 from scorekeeper.engine.codec import Json
 from scorekeeper.formats import replica
 from scorekeeper.services.storage import link_digest

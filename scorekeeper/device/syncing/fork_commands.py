@@ -13,7 +13,7 @@ from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.match.put_right import SetDay
 from scorekeeper.core.records import Change, Kind, Logged, Side, StoredMatch
 from scorekeeper.core.source import Subject
-from scorekeeper.device.forks import Fork
+from scorekeeper.device.syncing.forks import Fork
 from scorekeeper.engine.table import SomeRound
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.writing import SomeIntent

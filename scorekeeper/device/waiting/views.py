@@ -6,8 +6,8 @@ from typing import NamedTuple
 from flask import url_for
 
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.device.forks import Fork
 from scorekeeper.device.phone_store import PhoneStore
+from scorekeeper.device.syncing.forks import Fork
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.view import Page, View

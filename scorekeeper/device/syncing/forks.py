@@ -14,8 +14,8 @@ from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.group.merges import play_with_ids
 from scorekeeper.core.group.people import enrol
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.device.memory import MemoryTransaction
-from scorekeeper.device.own_copies import OwnCopies
+from scorekeeper.device.storage.memory import MemoryTransaction
+from scorekeeper.device.syncing.own_copies import OwnCopies
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.replica import mark
 from scorekeeper.sync import quick_path

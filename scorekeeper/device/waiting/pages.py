@@ -4,9 +4,9 @@ from flask import Blueprint, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.comparison.compare import Comparison
-from scorekeeper.device.forks import Fork
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.waiting_views import waiting_page
+from scorekeeper.device.syncing.forks import Fork
+from scorekeeper.device.waiting.views import waiting_page
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.web.forms.comparison_form import ComparisonForm
 from scorekeeper.web.plumbing.context import known_groups

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch
-from scorekeeper.device.memory import Contents, Kept, MemoryTransaction
-from scorekeeper.device.records import Records
+from scorekeeper.device.storage.memory import Contents, Kept, MemoryTransaction
+from scorekeeper.device.storage.records import Records
 from scorekeeper.engine.codec import Json
 from scorekeeper.formats import replica
 from scorekeeper.formats.replica import GroupRecord

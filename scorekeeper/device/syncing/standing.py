@@ -12,14 +12,14 @@ from scorekeeper.core.commands import Stamp
 from scorekeeper.core.comparison.compare import Comparison
 from scorekeeper.core.comparison.settling import AddGroup, AddWhole
 from scorekeeper.core.source import Subject
-from scorekeeper.device.bases import Bases, Place
-from scorekeeper.device.copies import Copies
-from scorekeeper.device.fork_commands import Addressed, ForkCommands, as_group_rename
-from scorekeeper.device.forks import Fork
-from scorekeeper.device.memory import MemoryStore, MemoryTransaction
-from scorekeeper.device.own_copies import own_copies
-from scorekeeper.device.queue import Queue, as_sent
-from scorekeeper.device.relinking import leave_ended_links
+from scorekeeper.device.storage.copies import Copies
+from scorekeeper.device.storage.memory import MemoryStore, MemoryTransaction
+from scorekeeper.device.storage.queue import Queue, as_sent
+from scorekeeper.device.syncing.bases import Bases, Place
+from scorekeeper.device.syncing.fork_commands import Addressed, ForkCommands, as_group_rename
+from scorekeeper.device.syncing.forks import Fork
+from scorekeeper.device.syncing.own_copies import own_copies
+from scorekeeper.device.syncing.relinking import leave_ended_links
 from scorekeeper.engine.verdict import Conflict, Problem
 from scorekeeper.services.sender import new_seed
 from scorekeeper.sync.replay import Outcome, Replay

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from scorekeeper.core.commands import derived_id
-from scorekeeper.device.copies import Copies
-from scorekeeper.device.queue import Queue
+from scorekeeper.device.storage.copies import Copies
+from scorekeeper.device.storage.queue import Queue
 from scorekeeper.sync.sent_commands import Sent
 
 

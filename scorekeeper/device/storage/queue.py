@@ -8,7 +8,7 @@ from scorekeeper.core.commands import AddMatch, Effect, RewriteMatch, SaveGroup,
 from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.records import Group
 from scorekeeper.core.source import Source, Subject
-from scorekeeper.device.records import Records
+from scorekeeper.device.storage.records import Records
 from scorekeeper.errors import TooLarge
 from scorekeeper.formats.export_writer import write_export
 from scorekeeper.formats.replica import as_text

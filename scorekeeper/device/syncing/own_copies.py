@@ -8,8 +8,8 @@ from scorekeeper.core.comparison.own_copy import before_deal, on_own_copy
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.records import Logged
 from scorekeeper.core.source import Subject, found
-from scorekeeper.device.bases import Bases, Place
-from scorekeeper.device.memory import Contents, MemoryTransaction, Whole
+from scorekeeper.device.storage.memory import Contents, MemoryTransaction, Whole
+from scorekeeper.device.syncing.bases import Bases, Place
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.sync.arrival import LaterNames, arrived, later_names
 from scorekeeper.sync.sent_commands import Sent

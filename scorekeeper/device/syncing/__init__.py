@@ -1,0 +1,1 @@
+"""Laying the commands that wait over what the server last confirmed."""

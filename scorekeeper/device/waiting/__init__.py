@@ -1,0 +1,1 @@
+"""The pages about changes that the server has not taken."""

@@ -38,7 +38,8 @@ const mayDownload = () => !savesData || recall("download") === true;
 /** @param {boolean} wantsSync */
 async function tellWorker(wantsSync) {
   const { active } = await navigator.serviceWorker.ready;
-  active?.postMessage({ mayDownload: mayDownload(), wantsSync });
+  const isUnclaimed = !navigator.serviceWorker.controller;
+  active?.postMessage({ mayDownload: mayDownload(), wantsSync, isUnclaimed });
 }
 
 /** @param {Status} now */

@@ -110,6 +110,18 @@ def test_a_match_is_set_up_while_the_runtime_loads_and_starts_by_itself(guest, h
     assert guest.page.locator("section.list").count() == 1
 
 
+def test_a_page_that_the_worker_missed_when_it_started_is_taken_over_later(guest, host):
+    host.has_runtime.clear()
+    guest.open(HOME).tap(".game >> text=Cambio")
+    guest.page.wait_for_function("() => navigator.serviceWorker.controller")
+    with guest.page.expect_navigation():  # a forced reload goes past the worker
+        guest.context.new_cdp_session(guest.page).send("Page.reload", {"ignoreCache": True})
+    guest.type(*THREE)
+    guest.press("Start")
+    host.has_runtime.set()
+    expect(guest.page.locator("#stage")).to_contain_text("Round 1", timeout=90_000)
+
+
 def test_a_saved_address_opens_on_a_first_visit_and_other_pages_stay_the_hosts(guest):
     address = f"{HOME}referee?game=combo_buster&table=8D+8H&play=9S+9C#verdict"
     guest.open(address).gets_ready().sees("Rule", "#verdict")

@@ -31,8 +31,10 @@ async function activate() {
   await worker.clients.claim();
 }
 
-/** @param {{ mayDownload?: boolean, wantsSync?: boolean }} message */
-async function hear({ mayDownload, wantsSync }) {
+/** @param {{ mayDownload?: boolean, wantsSync?: boolean, isUnclaimed?: boolean }} message */
+async function hear({ mayDownload, wantsSync, isUnclaimed }) {
+  // A page that was on its way in while this worker started has missed the first claim.
+  if (isUnclaimed) await worker.clients.claim();
   const ready = await isReady();
   await announce();
   const tasks = [];

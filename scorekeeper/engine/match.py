@@ -91,9 +91,7 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
     def deal(self) -> Deal[RulesT]:
         """The round in play."""
         lineup, rules, _ = self.game.in_play(self.table)
-        return Deal(
-            self.table.last_serial + 1, self._serial_before(self.next_number), lineup, rules
-        )
+        return Deal(self.table.last_serial + 1, self.serial_before(self.next_number), lineup, rules)
 
     @property
     def partial(self) -> EntryT | None:
@@ -107,13 +105,14 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         """
         if number < self.next_number:
             played = self.rounds[number - 1]
-            return Deal(played.serial, self._serial_before(number), played.lineup, played.rules)
+            return Deal(played.serial, self.serial_before(number), played.lineup, played.rules)
         if number == self.next_number:
             return self.deal
         serial = self.deal.serial + number - self.next_number
         return Deal(serial, serial - 1, self.table.lineup, cast(RulesT, self.table.rules))
 
-    def _serial_before(self, number: int) -> int:
+    def serial_before(self, number: int) -> int:
+        """The serial of the round before round `number`, or 0 for the first round."""
         return self.rounds[number - 2].serial if number > 1 else 0
 
     def number_of(self, serial: int) -> int | None:

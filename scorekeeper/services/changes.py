@@ -43,6 +43,9 @@ class Latest(NamedTuple):
 
 
 def latest(store: Store, match: StoredMatch) -> Latest:
+    last = store.remembered_change(match)
+    if last and undoable([last]):  # as after most saves, so the log need not be read
+        return Latest(last, undoable=last)
     with store.reading() as transaction:
         log = Log(transaction, match)
         return Latest(next(iter(log), None), undoable(log), redoable(log))

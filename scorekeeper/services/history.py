@@ -10,7 +10,17 @@ from cachetools import LRUCache
 
 from scorekeeper.core.group.days import day_of, local_time
 from scorekeeper.core.group.seasons import Moment, extent
-from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Season, Session
+from scorekeeper.core.records import (
+    Group,
+    MatchSummary,
+    Names,
+    Origin,
+    Season,
+    Session,
+    StoredMatch,
+    summary_of,
+)
+from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally
 from scorekeeper.engine.tally import add_counts, bump
@@ -139,6 +149,18 @@ def whole(store: Store, group_id: str, but: str | None = None) -> History:
     with _lock:
         _remembered[group_id, but] = fingerprint, found
     return found
+
+
+def new_records(store: Store, match: StoredMatch) -> list[Feat]:
+    """The group's records that the match's latest round has just broken."""
+    play = match.play
+    if not play.rounds or play.table.practice or match.successor:
+        return []
+    summary, serial = summary_of(match), play.rounds[-1].serial
+    if not league.may_break_a_record(summary, serial):  # most rounds cannot, and need no query
+        return []
+    before = whole(store, match.group.id, but=match.id).period().records.get(play.game)
+    return before.broken_by(summary, serial) if before else []
 
 
 def _history(group: Group, sessions: list[Session], summaries: list[MatchSummary]) -> History:

@@ -95,6 +95,15 @@ class Records:
         return [feat for feat in taken if feat.is_final or feat.serial == serial]
 
 
+def may_break_a_record(match: MatchSummary, serial: int) -> bool:
+    """A round can break a record only with a feat, or by lengthening a player's best streak."""
+    has_feat = any(feat.is_final or feat.serial == serial for feat in feats_of(match))
+    return has_feat or any(
+        serial in (counts.get("best_streak_at"), counts.get("opening_streak_at"))
+        for counts in match.tally.values()
+    )
+
+
 def feats_of(match: MatchSummary) -> list[Feat]:
     return list(match.game.feats(match.tally, match.scores, match.winners))
 

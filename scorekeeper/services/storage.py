@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scorekeeper.core.commands import Command, Effect, StateT, derived_id
 from scorekeeper.core.group.days import DAY_MILLISECONDS
-from scorekeeper.core.records import Group, Session, StoredMatch
+from scorekeeper.core.records import Change, Group, Session, StoredMatch
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.formats.replica import mark
 
@@ -101,6 +101,10 @@ class Store(ABC):
     @abstractmethod
     def writing(self) -> AbstractContextManager[Transaction]:
         """Keeps all that the block saved, or if it raises, nothing."""
+
+    def remembered_change(self, match: StoredMatch) -> Change | None:
+        """The newest line of the match's log, if the store can give it without a transaction."""
+        return None
 
     def ailment(self) -> str | None:
         """In a word or two, for a health check."""

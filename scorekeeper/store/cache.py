@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.records import Change, StoredMatch
 
 _ROUNDS_KEPT = 30_000
 _MATCH_WEIGHT = 10  # a match's tally and names take about as much memory as this many rounds
@@ -14,6 +14,8 @@ _MATCH_WEIGHT = 10  # a match's tally and names take about as much memory as thi
 class Cached(NamedTuple):
     match: StoredMatch
     group_revision: int
+    last_change: Change | None = None
+    """The newest line of the match's log, if this process wrote that line."""
 
 
 class MatchCache:
@@ -25,16 +27,13 @@ class MatchCache:
             _ROUNDS_KEPT, getsizeof=lambda entry: len(entry.match.play.rounds) + _MATCH_WEIGHT
         )
 
-    def get(
-        self, match_id: str, version: int, changed_at: int, group_revision: int
-    ) -> StoredMatch | None:
+    def get(self, match_id: str, version: int, changed_at: int) -> Cached | None:
         with self._lock:
             entry = self._entries.get(match_id)
-        if entry is None or entry.group_revision != group_revision:
-            return None
         # The time tells apart two histories with one version number, as after a restore.
-        is_current = (entry.match.version, entry.match.changed_at) == (version, changed_at)
-        return entry.match if is_current else None
+        if entry and (entry.match.version, entry.match.changed_at) == (version, changed_at):
+            return entry
+        return None
 
     def put(self, entry: Cached) -> None:
         with self._lock:

@@ -30,6 +30,7 @@ from sqlalchemy import (
 )
 
 from scorekeeper.config import IN_CHECKOUT, RESOURCES
+from scorekeeper.core.records import Change, StoredMatch
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.services.storage import Store
@@ -164,6 +165,10 @@ class SqlStore(Store):
     def _remember(self, work: Work) -> None:
         for entry in work.loaded.values():
             self._cache.put(entry)
+
+    def remembered_change(self, match: StoredMatch) -> Change | None:
+        entry = self._cache.get(match.id, match.version, match.changed_at)
+        return entry.last_change if entry and entry.match is match else None
 
     def versions(self, watch_ids: Sequence[str]) -> dict[str, int]:
         """The version of each of these matches that still has that link."""

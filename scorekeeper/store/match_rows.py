@@ -52,10 +52,12 @@ def load_watched(work: Work, watch_id: str) -> StoredMatch:
 
 def _load(work: Work, by: Executable, token: str) -> StoredMatch:
     key, match_id, version, changed_at, revision = work.find(by, token)
-    match = work.cache.get(match_id, version, changed_at, revision) or _read(work, key)
+    entry = work.cache.get(match_id, version, changed_at)
+    if entry is None or entry.group_revision != revision:
+        entry = Cached(_read(work, key), revision)
     work.keys[match_id] = key
-    work.loaded[match_id] = Cached(match, revision)
-    return match
+    work.loaded[match_id] = entry
+    return entry.match
 
 
 def _read(work: Work, key: int) -> StoredMatch:
@@ -117,7 +119,7 @@ def add(work: Work, match: StoredMatch) -> None:
 
 
 def save(work: Work, match: StoredMatch, change: Change) -> None:
-    _update(work, match)
+    _update(work, match, change)
     if change.after.session:
         session_key = group_rows.session_key(work, match.group.id, match.session.number)
         work.run(_UPDATE, key=key_of(work, match.id), session_id=session_key)
@@ -129,11 +131,11 @@ def save(work: Work, match: StoredMatch, change: Change) -> None:
         _save_round(work, match, change, change.number)
 
 
-def _update(work: Work, match: StoredMatch) -> None:
+def _update(work: Work, match: StoredMatch, change: Change) -> None:
     work.run(_UPDATE, key=key_of(work, match.id), **changing_columns(match))
     work.news.append(News(match.watch_id, match.version))
     if match.id in work.loaded:
-        work.loaded[match.id] = work.loaded[match.id]._replace(match=match)
+        work.loaded[match.id] = work.loaded[match.id]._replace(match=match, last_change=change)
 
 
 def set_successor(work: Work, match_id: str, successor: str | None) -> None:

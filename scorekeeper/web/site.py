@@ -1,8 +1,10 @@
 """The pages as a Flask app, with nothing that needs a server."""
 
+from functools import lru_cache
 from types import TracebackType
+from typing import Any
 
-from flask import Flask, request
+from flask import Flask, has_request_context, request
 
 from scorekeeper.config import RESOURCES
 from scorekeeper.web.games import all_pages
@@ -59,10 +61,23 @@ _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 class Site(Flask):
     jinja_environment = Templates
 
+    def url_for(self, /, endpoint: str, **values: Any) -> str:
+        """Remembers plain addresses, as a scoreboard has twenty and each is slow to build."""
+        is_plain = all(value is None or isinstance(value, str) for value in values.values())
+        if is_plain and has_request_context() and not endpoint.startswith("."):
+            return _remembered_url(self, request.script_root, endpoint, **values)
+        return super().url_for(endpoint, **values)
+
     def log_exception(self, exc_info: _Failure) -> None:
         """Logs the route's pattern. Flask would log the path, which holds a secret id."""
         rule, method = request.url_rule, request.method
         self.logger.error("Exception on %s [%s]", rule, method, exc_info=exc_info)
+
+
+@lru_cache(maxsize=2000)
+def _remembered_url(app: Flask, _root: str, endpoint: str, /, **values: Any) -> str:
+    """`_root` is only part of the key, since an address begins with the request's root."""
+    return Flask.url_for(app, endpoint, **values)
 
 
 def create_site() -> Flask:

@@ -1,9 +1,12 @@
 """What a page knew when an entry was begun. It comes back with the entry, as the field `basis`."""
 
 import json
+import threading
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache
 
+from cachetools import LRUCache, cached
 from flask import request
 
 from scorekeeper.core.match.edits import MatchState
@@ -17,6 +20,7 @@ from scorekeeper.engine.table import SomeDeal
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 from scorekeeper.web.forms.fields import json_field, required_number, whole_number
+from scorekeeper.web.plumbing.cache_keys import SameObject
 
 _OF_LENGTH = 4
 _PLACE_UNKNOWN = -1
@@ -59,6 +63,17 @@ def basis_at(match: StoredMatch, number: int) -> Basis:
 
 def basis_json(match: StoredMatch, number: int) -> Json:
     return _codec(match.play.game).write(basis_at(match, number))
+
+
+def _saved_round_key(match: StoredMatch, number: int) -> Hashable:
+    play = match.play
+    return SameObject(play.rounds[number - 1]), play.serial_before(number), match.reference
+
+
+@cached(LRUCache(1000), key=_saved_round_key, lock=threading.Lock())
+def saved_basis_json(match: StoredMatch, number: int) -> Json:
+    """`basis_json` for a saved round. The result is shared, so it must not be changed."""
+    return basis_json(match, number)
 
 
 def basis_text(match: StoredMatch, number: int) -> str:

@@ -12,15 +12,14 @@ from scorekeeper.core.group.tables import has_enough_for_two
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.services import matches, tables
-from scorekeeper.web.forms.basis import basis_json
+from scorekeeper.services import history, matches, tables
+from scorekeeper.web.forms.basis import basis_json, saved_basis_json
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import host, store
 from scorekeeper.web.views.charts import Drawing, drawing
 from scorekeeper.web.views.labels import session_day
 from scorekeeper.web.views.log_lines import Recent, recent
 from scorekeeper.web.views.match.match_pages import stage
-from scorekeeper.web.views.match.new_records import new_records
 from scorekeeper.web.views.match.score_sheet import ScoreSheet, score_sheet
 from scorekeeper.web.views.match.tables import Champion, OtherTable, board_mark, champion
 from scorekeeper.web.views.navigation import scoreboard_url
@@ -34,7 +33,7 @@ from scorekeeper.wording.phrases import counted, number
 RECENT_ROUNDS = 12
 ROUNDS_PER_PAGE = 250
 _BIG_SCREEN_ROUNDS = 3
-_PODIUM_STEPS = 3
+_PODIUM_PLACES = 3
 
 
 class Audience(StrEnum):
@@ -60,7 +59,7 @@ class Turn(View):
     successor_url: str | None
 
 
-class PodiumStep(NamedTuple):
+class PodiumPlace(NamedTuple):
     player: str
     rank: int
     score: int
@@ -71,7 +70,7 @@ class Finale(View):
     template = "match/finale.html"
     names: Names
     winners: tuple[str, ...]
-    podium: list[PodiumStep]
+    podium: list[PodiumPlace]
     chart: Drawing | None
     deciders: list[str]
     successor_url: str | None
@@ -169,12 +168,12 @@ def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
         dealer = play.outlook.dealer
         return Turn(names[dealer], dealer not in play.seats, pages.starter(match), successor_url)
     chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
-    steps = [PodiumStep(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
+    places = [PodiumPlace(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
     rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")
     return Finale(
         names=names,
         winners=play.winners,
-        podium=steps[:_PODIUM_STEPS],
+        podium=places[:_PODIUM_PLACES],
         chart=drawing(chart, names, play.game.round_word) if chart else None,
         deciders=[explain(note, names) for note in pages.deciders(play)] if play.winners else [],
         successor_url=successor_url,
@@ -186,7 +185,7 @@ def _news(match: StoredMatch, editable: bool, page: int) -> News:
     notes = pages_of(match).announcements(match.play) if match.play.rounds else []
     return News(
         match.names,
-        [] if page else new_records(match),
+        [] if page else history.new_records(store(), match),
         [explain(note, match.names) for note in notes],
         recent(match) if editable else Recent(),
     )
@@ -236,6 +235,6 @@ def _entry_state(match: StoredMatch, shown: range) -> EntryState:
         seats=play.seats,
         inPlay=basis_json(match, play.next_number),
         later=basis_json(match, play.next_number + 1),
-        saved={each: basis_json(match, each) for each in shown},
+        saved={each: saved_basis_json(match, each) for each in shown},
         people={p: (names[p], colour(p), initials(p, names)) for p in people},
     )

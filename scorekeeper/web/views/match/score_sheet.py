@@ -1,13 +1,18 @@
 """A match's rounds as a table, newest first."""
 
+import threading
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
 from flask import url_for
 from markupsafe import Markup
 
 from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.engine.table import Lineup
 from scorekeeper.web.games import pages_of
+from scorekeeper.web.plumbing.cache_keys import SameObject
 from scorekeeper.web.views.view import View, drawn_once
 
 
@@ -50,22 +55,13 @@ class ScoreSheet(View):
 
 
 def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> ScoreSheet:
-    """A change leaves most rows as they were, so rows and cells are drawn once and remembered."""
     play, pages, columns = match.play, pages_of(match), match.play.columns
     if play.rounds and pages.sheet_line(play.rounds[0], match.names):
         columns = ()
     rounds_url = url_for("entries.next_round", match_id=match.id)
 
     def row(number: int) -> Markup:
-        played, cells = play.rounds[number - 1], []
-        url = f"{rounds_url}/{number}" if editable else None
-        if line := pages.sheet_line(played, match.names):
-            return drawn_once(RoundLine(number, line, url))
-        for player in columns:
-            content = pages.sheet_cell(played, player)
-            has_won = player in played.result.winners
-            cells.append(Cell(player, drawn_once(content) if content else None, has_won))
-        return drawn_once(RoundRow(number, tuple(cells), url))
+        return _row(match, number, columns, f"{rounds_url}/{number}" if editable else None)
 
     reaches_start = not numbers or numbers[-1] == 1
     return ScoreSheet(
@@ -76,3 +72,21 @@ def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> ScoreShee
         rows=[(pages.sheet_remarks(match, number, editable), row(number)) for number in numbers],
         opening_remarks=pages.sheet_remarks(match, 0, editable) if reaches_start else [],
     )
+
+
+def _row_key(match: StoredMatch, number: int, columns: Lineup, url: str | None) -> Hashable:
+    return SameObject(match.play.rounds[number - 1]), SameObject(match.names), number, columns, url
+
+
+@cached(LRUCache(1000), key=_row_key, lock=threading.Lock())
+def _row(match: StoredMatch, number: int, columns: Lineup, url: str | None) -> Markup:
+    """A change leaves most rounds as they were, so each round's row is remembered."""
+    played, pages = match.play.rounds[number - 1], pages_of(match)
+    if line := pages.sheet_line(played, match.names):
+        return drawn_once(RoundLine(number, line, url))
+    cells = []
+    for player in columns:
+        content = pages.sheet_cell(played, player)
+        has_won = player in played.result.winners
+        cells.append(Cell(player, drawn_once(content) if content else None, has_won))
+    return drawn_once(RoundRow(number, tuple(cells), url))

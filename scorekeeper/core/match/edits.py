@@ -15,7 +15,7 @@ from scorekeeper.core.commands import (
     derived_id,
 )
 from scorekeeper.core.group.people import retired
-from scorekeeper.core.match.other_tables import without
+from scorekeeper.core.match.other_tables import can_spare, without
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import (
     Change,
@@ -148,7 +148,9 @@ class MatchIntent(Intent[MatchState]):
             edit = replace(edit, group=retired(edit.group or match.group, arrivals, False))
         if arrivals and edit.kind in _SEATING and not (edit.play.over or match.successor):
             for other in state.neighbours():
-                effects += move_away(other.match, arrivals, match.id, stamp, now)
+                # A page is told that the other table would be short. The API has always allowed it.
+                if stamp.actor != "api" or can_spare(other.match.play, arrivals):
+                    effects += move_away(other.match, arrivals, match.id, stamp, now)
         if edit.group and edit.group != match.group:
             effects.append(SaveGroup(edit.group, changes_names=edit.renamed is not None))
         session = match.session

@@ -85,6 +85,17 @@ def test_nobody_is_taken_from_a_table_of_four(api, visitor, two):
     assert lineup(api, two[1]) == SECOND
 
 
+def test_a_program_may_seat_someone_whom_the_other_table_cannot_spare(api):
+    first = api.start_combo(FOUR)
+    second = api.start_combo(SECOND, group=first["group"])
+    api.table(first, players=["Ed", *FOUR[1:]])
+    assert going(api, first) == [["Ed", *FOUR[1:]], SECOND]
+    api.table(second, players=["Ann", *SECOND[1:]])
+    assert going(api, first) == [["Ed", *FOUR[1:]], ["Ann", *SECOND[1:]]]
+    api.undo(first)
+    assert going(api, first) == [list(FOUR), ["Ann", *SECOND[1:]]]
+
+
 def test_each_scoreboard_follows_the_other_table(api, visitor, two):
     path = f"/m/{two[0]['id']}"
     assert "Other table · Game 1" in visitor.read(path)

@@ -1,6 +1,6 @@
 """Runs the tests, setting them up first if need be. Arguments go to pytest.
 
-With --quick it takes a few minutes, and needs no browser and no PostgreSQL.
+With --quick it takes about a minute on two cores, and needs no browser and no PostgreSQL.
 """
 
 import os

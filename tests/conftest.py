@@ -18,16 +18,31 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# These start other programs, wait out timeouts, or send thousands of made-up requests.
+# What --quick leaves out, by the start of each test's id.
 _SLOW = (
+    # These start other programs, or wait out timeouts.
     "tests/browser/",
     "tests/device/test_runtime.py",
     "tests/project/test_deploy.py",
     "tests/project/test_install.py",
+    "tests/project/test_third_game.py",
     "tests/server/",
+    "tests/store/test_backup.py::test_a_backup_taken_while",
+    "tests/store/test_damage.py::test_a_damaged_file_is_not_moved",
+    "tests/store/test_migrations.py::test_processes_that_start_together",
     "tests/store/test_outages.py",
     "tests/store/test_silence.py",
+    # These try thousands of made-up cases.
+    "tests/core/test_many_phones.py",
+    "tests/device/syncing/test_true_evening.py",
+    "tests/games/combo_buster/referee/test_as_played.py::test_a_sample_of_every_class",
+    "tests/imports/test_layouts.py::test_in_any_separator",
+    "tests/imports/test_layouts.py::test_no_mutation",
+    "tests/web/api/test_exports.py::test_a_damaged_export",
+    "tests/web/api/test_league.py::test_the_league_equals_a_recount",
     "tests/web/api/test_openapi.py::test_no_request",
+    "tests/web/api/test_round_trips.py::test_an_export_of_20_001",
+    "tests/web/pages/test_safety.py::test_no_form_gives_a_500",
 )
 
 

@@ -189,7 +189,7 @@ def groups(delete: str | None, **options: Any) -> None:
     if delete is not None:
         group = groups.overview(store, delete.strip(" /").rpartition("/")[2]).group
         groups.delete(store, group.id, Sender())
-        click.echo(f"Deleted {_title(group)}.")
+        click.echo(f"Deleted {_name_or_everybody(group)}.")
         return
     origin = _origin(settings, store)
     with store.reading() as transaction:
@@ -199,7 +199,7 @@ def groups(delete: str | None, **options: Any) -> None:
             day = time.strftime("%Y-%m-%d", time.localtime(last / 1000)) if last else "never"
             size = transaction.size(group.id)
             shown = f"{size / 10**6:.1f} MB" if size >= 10**6 else f"{size / 1000:.0f} KB"
-            click.echo(f"{origin}/g/{group.id}  {day}  {_title(group)}  {shown}")
+            click.echo(f"{origin}/g/{group.id}  {day}  {_name_or_everybody(group)}  {shown}")
     click.echo(f"{number(len(group_ids))} in all.", err=True)
 
 
@@ -270,5 +270,6 @@ def _origin(settings: Settings, store: "SqlStore") -> str:
     return settings.public_url or remembered or f"http://localhost:{settings.port}"
 
 
-def _title(group: "Group") -> str:
+def _name_or_everybody(group: "Group") -> str:
+    """Pages shorten a long list. Here a lost link is found by searching for anybody's name."""
     return group.name or listed(group.names.values())

@@ -1,4 +1,4 @@
-"""What a game fills in. Shared code never asks which game it has."""
+"""What a game's rules must give, and what they may. Shared code never asks which game it has."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +29,10 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     key: str
     title: str
     presets: Mapping[str, RulesT]
-    """The first is the standard. Stored rounds say how they differ from it, so it never changes."""
+    """The first preset is the standard.
+
+    It must never change: stored rounds say only how their rules differ from it.
+    """
     table_type: type[TableT]
     entry_codec: Codec[EntryT]
     result_codec: Codec[ResultT]
@@ -43,16 +46,18 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """The entry in its standard form, and its result. Raises a `Problem`."""
 
     @abstractmethod
-    def outlook(self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT]) -> Outlook: ...
+    def outlook(self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT]) -> Outlook:
+        """The standings, whether the match is over, and who deals and starts next."""
 
-    # The rest suits a game in which everybody plays every round, and one phone enters it whole.
+    # Everything below is optional. The defaults suit a game in which everybody plays every round,
+    # and one phone enters the whole round.
 
     round_word = "round"
     league_unit = "finished match"
     table_size: int | None = None
     """For a game with a queue, how many sit. Only such a game can spread over more tables."""
     table_fields: tuple[Field, ...] = ()
-    """How what `table_type` adds to `Table` is stored."""
+    """How to store the fields that `table_type` adds to `Table`."""
 
     @property
     def standard(self) -> RulesT:
@@ -62,7 +67,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """Adds this game's own counters for a round to `tally`."""
 
     def must_recount(self, old: TableT, new: TableT) -> bool:
-        """Whether a change to the table alters what `count` gives."""
+        """Whether this change to the table means that the rounds must be counted again."""
         return False
 
     def results(self, over: bool, ranks: Mapping[str, int], tally: Tally) -> dict[str, Results]:
@@ -72,7 +77,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def feats(
         self, tally: Tally, totals: Mapping[str, int], winners: Sequence[str]
     ) -> Iterator[Feat]:
-        """What in a match might be a record."""
+        """The feats in a match that might be records."""
         return iter(())
 
     def has_limit(self, rules: RulesT) -> bool:
@@ -84,7 +89,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return rules
 
     def seats(self, lineup: Lineup) -> Lineup:
-        """Those of a lineup who hold cards."""
+        """The players of a lineup who hold cards."""
         return lineup
 
     def lineup_after(self, played: Round[RulesT, EntryT, ResultT]) -> Lineup:
@@ -99,24 +104,27 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return (*play.table.lineup, *play.tally)
 
     def admit(self, entry: EntryT, replaces: EntryT | None) -> EntryT:
-        """A table's entry, with what it keeps of the one that it corrects. Raises a `Problem`."""
+        """Checks a typed entry, and adds whatever it keeps from the entry that it `replaces`.
+
+        Raises a `Problem`.
+        """
         return entry
 
     def same_entry(self, first: EntryT, second: EntryT) -> bool:
-        """Whether two standard entries say the same."""
+        """Whether two entries, both in the form that `score` gives, mean the same."""
         return first == second
 
     def combine(self, was: EntryT, mine: EntryT, theirs: EntryT) -> EntryT:
-        """`theirs`, with whatever `mine` changed since `was`. Where both changed, mine stands."""
+        """Merges two corrections of the entry `was`. Where both changed a part, `mine` wins."""
         return changed_or(was, mine, theirs)
 
     def is_sound(self, played: Round[RulesT, EntryT, ResultT]) -> bool:
-        """Whether a round from an export holds together. Its result stands as announced."""
+        """Whether a round from an export is consistent. The import does not score it again."""
         scored = self.score(played.rules, self.seats(played.lineup), played.entry)
         return scored == (played.entry, played.result)
 
     def table_is_sound(self, table: TableT) -> bool:
-        """Whether what `table_type` adds holds together, in a table from an export."""
+        """Whether the game's own fields are consistent, in a table from an export."""
         return True
 
     def in_play(self, table: TableT) -> tuple[Lineup, RulesT, EntryT | None]:
@@ -125,21 +133,24 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return table.lineup, rules, None
 
     def close_round(self, table: TableT, entry: EntryT, seen: EntryT | None) -> TableT:
-        """The table once the round in play is saved whole, by someone who had `seen` part of it."""
+        """The table after the round in play is saved as `entry`.
+
+        `seen` is as much of the round as the sender knew others had entered.
+        """
         return table
 
     def with_part(self, entry: EntryT, part: EntryT, seen: EntryT | None) -> EntryT:
-        """A whole entry, with whatever has come in of the round beyond what was `seen`."""
+        """`entry`, updated with the pieces of `part` that its sender had not `seen`."""
         return entry
 
     def settle(
         self, play: MatchSoFar[RulesT, TableT, EntryT, ResultT], table: TableT
     ) -> tuple[TableT, EntryT | None]:
-        """A changed table, tidied; and the entry for the round in play, if that completes it."""
+        """Tidies a changed table. Also returns the round's entry, if the change completed it."""
         return table, None
 
     def detail(self, entry: EntryT) -> int:
-        """How much an entry says. Of two with the same points, the one that says more is kept."""
+        """How detailed an entry is. Of two entries with the same points, the fuller is kept."""
         return 0
 
     def starts(self, table: TableT) -> Mapping[str, int]:
@@ -152,16 +163,18 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def with_extras(
         self, table: TableT, starts: Mapping[str, int], adjustments: Sequence[Adjustment]
     ) -> TableT:
+        """The table with these starting totals and adjustments in place of its own."""
         return table
 
     def joinings(self, table: TableT) -> Mapping[str, Joining]:
+        """When each latecomer sat down."""
         return {}
 
     def with_joinings(self, table: TableT, joinings: Mapping[str, Joining]) -> TableT:
         return table
 
     def with_in_play(self, table: TableT, dealt_at: TableT, part: EntryT | None) -> TableT:
-        """`table` with this much entered of the round in play, which was dealt as at `dealt_at`."""
+        """`table` with `part` entered of the round in play, whose deal is that of `dealt_at`."""
         return table
 
     def with_sheet(
@@ -170,7 +183,7 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         sheet: MatchSoFar[RulesT, TableT, EntryT, ResultT],
         serials: Sequence[int],
     ) -> TableT:
-        """A match's table, with what its score sheet adds. The sheet's rounds get those serials."""
+        """The table of `own`, updated from an imported `sheet` whose rounds will get `serials`."""
         return own.table
 
     def before_merge(
@@ -184,5 +197,5 @@ SomeGame = Game[HouseRules, SomeTable, object, Result]
 
 
 def changed_or(was: PartT, mine: PartT, theirs: PartT) -> PartT:
-    """One part of a corrected entry: mine if I changed it, or else as it is now."""
+    """Merges one part of an entry: `mine` if it differs from `was`, and otherwise `theirs`."""
     return theirs if mine == was else mine

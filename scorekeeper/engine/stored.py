@@ -35,14 +35,14 @@ _RULES_KEPT = 256
 NOTES = plain_text(MAX_NOTES)
 POINTS = whole_number(-MAX_POINTS, MAX_POINTS)
 TOTAL = whole_number(-(10**15), 10**15)
-"""Many rounds add up to more than one can hold."""
+"""Wider than `POINTS`, since a total adds up many rounds."""
 SERIAL = whole_number(1, MAX_COUNT)
 SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
 ENTERED_AT = Field("entered_at", Maybe(whole_number(0, 10**14)), optional=True)
 
 
 class AllRules(Codec[RulesT]):
-    """House rules under their public names. One that is absent is as in the standard."""
+    """House rules under their public names. A rule that is absent has its standard value."""
 
     def __init__(self, standard: RulesT) -> None:
         self._standard = standard

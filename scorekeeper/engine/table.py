@@ -47,16 +47,16 @@ class Table(Generic[RulesT_co]):
     """Who is here now, in order."""
     dealer: str | None = None
     starter: str | None = None
-    """With `dealer`, the table's own choice for the next round."""
+    """`dealer` and `starter` are set when the table chose them for the next round."""
     ended: bool = False
     last_serial: int = 0
     """How many rounds were ever saved. Deleting and undoing do not lower it."""
     notes: str = ""
     """The table's own rules, in its own words."""
     practice: bool = False
-    """Keeps it out of totals, the league, ratings and records."""
+    """A practice match stays out of totals, the league, ratings and records."""
     final: bool = False
-    """Its winner is the champion of its session (B18)."""
+    """The winner of a final is the champion of its session (B18)."""
 
 
 TableT = TypeVar("TableT", bound=Table[HouseRules])
@@ -71,7 +71,7 @@ class Round(Generic[RulesT, EntryT, ResultT]):
     """What happened at the table: who played, by what rules, and the result as announced."""
 
     serial: int
-    """Never reused in a match, so two phones that are apart give the same deal the same one."""
+    """Never reused in a match. Two phones that are apart give the same deal the same serial."""
     lineup: Lineup
     rules: RulesT
     entry: EntryT
@@ -95,7 +95,7 @@ class Adjustment:
     points: int
     reason: str
     after: int
-    """The last serial that had been saved. It counts from then."""
+    """The last serial that had been saved. The adjustment counts from then."""
     entered_at: int | None = field(default=None, compare=False)
 
 
@@ -115,7 +115,7 @@ class Deal(Generic[RulesT]):
 
     serial: int
     after: int
-    """The serial of the round before it, or 0."""
+    """The serial of the round before this one, or 0 for the first."""
     lineup: Lineup
     rules: RulesT
 

@@ -91,7 +91,8 @@ def group_that_has(store: Store, incoming: Incoming, groups: Sequence[Group]) ->
         if names.isdisjoint(name_key(name) for each in group.people for name in each.every_name):
             continue
         if any(
-            step.twin for step in plan(store, incoming, Options(group.id, differences="keep")).steps
+            each.twin
+            for each in plan(store, incoming, Options(group.id, differences="keep")).matches
         ):
             return group
     return None

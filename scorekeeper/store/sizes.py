@@ -1,4 +1,4 @@
-"""How much a group stores, when it last did, and the bound on what it may."""
+"""How much a group stores, when it last changed, and the bound on its size."""
 
 from collections.abc import Sequence
 
@@ -37,14 +37,18 @@ def last_change(work: Work, group_id: str) -> int | None:
     return latest
 
 
-def growing_group(effects: Sequence[Effect]) -> str | None:
-    """The group to which these effects bring a match, or a file's rounds. Play is never bounded."""
-    for each in effects:
-        if isinstance(each, AddMatch):
-            return each.match.group.id
-        if isinstance(each, RewriteMatch) and _brings_rounds(each):
-            return each.match.group.id
-    return None
+def additions(effects: Sequence[Effect]) -> list[AddMatch | RewriteMatch]:
+    """The effects that bring a group a match, or a file's rounds. Play is never bounded."""
+    return [
+        each
+        for each in effects
+        if isinstance(each, AddMatch) or (isinstance(each, RewriteMatch) and _brings_rounds(each))
+    ]
+
+
+def is_one_empty_match(added: Sequence[AddMatch | RewriteMatch]) -> bool:
+    """As when a match is started, which adds too little to be worth measuring."""
+    return len(added) == 1 and len(added[0].log) == 1 and not added[0].match.play.rounds
 
 
 def _brings_rounds(rewrite: RewriteMatch) -> bool:

@@ -91,15 +91,17 @@ class SqlTransaction(Transaction):
         return sizes.of_group(self.work, group_id)
 
     def save(self, effects: Sequence[Effect]) -> None:
-        """A group that is past its bound gets no more, nor any group that much at once."""
-        group_id, most = sizes.growing_group(effects), self._most_group_bytes
-        if group_id is None or most is None:
+        """Refuses to add to a group that is past its bound, or to add that much at once."""
+        additions, most = sizes.additions(effects), self._most_group_bytes
+        if not additions or most is None:
             self._save_all(effects)
             return
+        group_id = additions[0].match.group.id
         before = found(self.size, group_id) or 0
         sizes.check(before, most)
         self._save_all(effects)
-        sizes.check(self.size(group_id) - before, most)
+        if not sizes.is_one_empty_match(additions):
+            sizes.check(self.size(group_id) - before, most)
 
     def _save_all(self, effects: Sequence[Effect]) -> None:
         for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):

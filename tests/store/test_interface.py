@@ -15,7 +15,7 @@ from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.device.storage.records import Records
 from scorekeeper.errors import NotFound
 from scorekeeper.imports import service
-from scorekeeper.services import groups, matches, removal
+from scorekeeper.services import changes, groups, matches, removal
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Receipt
 from tests.support.core import change, play, start
@@ -105,6 +105,15 @@ def test_the_log_is_newest_first_in_pages_and_marks_what_is_undone(store):
     assert [played.id for played in read(store, "match", match.id).play.rounds] == ["r1", "r2"]
     assert read(store, "has_seen", match, log[3].id, "no receipt")
     assert not read(store, "has_seen", match, "another", "no receipt")
+
+
+def test_the_latest_change_is_the_same_from_memory_as_from_the_log(store):
+    match = play(store, start(store), 1, 9, 5)
+    (added,) = read(store, "log", match, 1)
+    assert changes.latest(store, match) == (added, added, None)
+    match = change(store, match, Undo())
+    (undone,) = read(store, "log", match, 1)
+    assert changes.latest(store, match) == (undone, None, undone)
 
 
 def test_a_new_name_or_a_successor_gives_a_match_a_new_version(store):

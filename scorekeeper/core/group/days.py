@@ -13,9 +13,13 @@ def local_time(milliseconds: int, offset: int | None) -> datetime:
     return datetime.fromtimestamp(milliseconds // 1000, zone)
 
 
+def start_time(origin: Origin, started_at: int, offset: int | None) -> datetime:
+    """When a session began. A session that has only a date is stored at noon UTC of that day."""
+    return local_time(started_at, 0 if origin is Origin.DATED else offset)
+
+
 def day_of(session: Session) -> date:
-    offset = 0 if session.origin is Origin.DATED else session.offset
-    return local_time(session.started_at, offset).date()
+    return start_time(session.origin, session.started_at, session.offset).date()
 
 
 def known_day(session: Session) -> date | None:

@@ -67,18 +67,20 @@ class PlannedMatch(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     group: Group
-    """With whoever is new."""
-    steps: list[PlannedMatch]
+    """The group, with the people whom the file adds."""
+    matches: list[PlannedMatch]
     combinations: dict[str, Comparison]
-    """What `combine` would make of each match that differs, by the id of the group's."""
+    """What `combine` would make of each match that differs, by the id of the group's match."""
     known_people: tuple[Person, ...]
 
     def having(self, action: str | None) -> list[PlannedMatch]:
-        return [planned for planned in self.steps if planned.action == action]
+        return [planned for planned in self.matches if planned.action == action]
 
     @property
     def differing(self) -> list[PlannedMatch]:
-        return [each for each in self.steps if each.twin and each.twin.likeness is Likeness.DIFFERS]
+        return [
+            each for each in self.matches if each.twin and each.twin.likeness is Likeness.DIFFERS
+        ]
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class Import(Intent[Archive]):
             raise Ambiguous("import_differs", field="differences", count=len(undecided))
         added, replaced = plan.having("add"), plan.having("replace")
         combined = list(_combined(state, plan, stamp, now))
-        if plan.steps and not (added or replaced or combined):
+        if plan.matches and not (added or replaced or combined):
             raise Conflict("import_all_known")
         twins = [planned.twin.own for planned in replaced if planned.twin]
         changed_sessions = {own.session for own in twins}
@@ -221,7 +223,7 @@ def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[P
 
 
 def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:
-    """Each is a settling, so the match's own Undo takes it back too."""
+    """A combined match is saved as a `Settle`, so the match's own Undo takes the change back."""
     for match_id in dict.fromkeys(each.twin.own.id for each in plan.having("combine") if each.twin):
         (match, log), (result,) = state.load(match_id), plan.combinations[match_id].results
         settle, own = Settle.of(result, match.play, log[-1].id), MatchState(match, log[::-1])
@@ -257,11 +259,11 @@ def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch])
 
 
 def _known_sessions(state: Archive, plan: Plan) -> dict[int, Session]:
-    """The group's session for each of the file's that it has part of, by that one's `id`."""
+    """The file's sessions that the group already has: each one's `id()`, to the group's session."""
     by_number = {session.number: session for session in state.sessions}
     by_start = {(each.origin, each.started_at): each for each in state.sessions}
     found = {}
-    for source, _, twin, action in plan.steps:
+    for source, _, twin, action in plan.matches:
         same = by_start.get((source.origin, source.started_at or 0))
         if twin and action != "add" and by_number[twin.own.session].origin is source.origin:
             found[id(source)] = by_number[twin.own.session]

@@ -16,12 +16,11 @@ from scorekeeper.core.commands import (
 from scorekeeper.core.group.archive import Archive, load_archive
 from scorekeeper.core.group.merges import WholeGroup, change_with_ids, play_with_ids
 from scorekeeper.core.group.seasons import with_seasons
-from scorekeeper.core.records import MatchSummary, Origin, Session, StoredMatch
+from scorekeeper.core.records import Origin, Session
 from scorekeeper.core.source import Source, Subject
-from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.imports.plan.additions import enrol_people
-from scorekeeper.imports.plan.twins import marks_of
+from scorekeeper.imports.plan.twins import ExactTwins
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Absorb(Intent[TwoGroups]):
         group, ids = enrol_people(own, other.people)
         group = replace(with_seasons(group, other.seasons), name=own.name or other.name)
         sessions = _sessions_here(state)
-        twins = _Twins(state.own)
+        twins = ExactTwins(state.own)
         added: dict[str, AddMatch] = {}
         for match, log in state.other.matches:
             play = play_with_ids(match.play, ids.__getitem__)
@@ -81,33 +80,10 @@ class Absorb(Intent[TwoGroups]):
 
 
 def _sessions_here(state: TwoGroups) -> dict[int, Session]:
-    """The session that each of the other group's becomes, by its number there."""
+    """What each of the other group's sessions becomes here, by its number there."""
     last = max((session.number for session in state.own.sessions), default=0)
     played = {each.started_at: each for each in state.own.sessions if each.origin is Origin.PLAYED}
     return {
         each.number: played.get(each.started_at) or each._replace(number=last + each.number)
         for each in state.other_archive.sessions
     }
-
-
-class _Twins:
-    """The matches that both groups have, because one group was once imported from the other."""
-
-    def __init__(self, own: Archive) -> None:
-        self._own = own
-        self._by_start: dict[int, list[MatchSummary]] = {}
-        for each in own.matches:
-            self._by_start.setdefault(each.started_at, []).append(each)
-
-    def take(self, match: StoredMatch, play: SomeMatch) -> MatchSummary | None:
-        """A deleted match stands in for no match that is still there."""
-        candidates = self._by_start.get(match.started_at, [])
-        for own in candidates:
-            is_enough = own.deleted_at is None or match.deleted_at is not None
-            if is_enough and own.scores == play.scores and self._has_rounds_of(own, play):
-                candidates.remove(own)
-                return own
-        return None
-
-    def _has_rounds_of(self, own: MatchSummary, play: SomeMatch) -> bool:
-        return marks_of(self._own.load(own.id)[0].play) == marks_of(play)

@@ -1,4 +1,4 @@
-"""Finds which of a file's matches a group already has: by identity, or else by their rounds."""
+"""Finds which incoming matches a group already has: by identity, or else by their rounds."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import Enum, auto
@@ -9,7 +9,15 @@ from scorekeeper.core.comparison.lines import Copy, sheet_of
 from scorekeeper.core.comparison.lining_up import line_up, only_alike
 from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession
 from scorekeeper.core.group.days import DAY_MILLISECONDS
-from scorekeeper.core.records import OPENING_ROUNDS, Change, Kind, Logged, MatchSummary, Origin
+from scorekeeper.core.records import (
+    OPENING_ROUNDS,
+    Change,
+    Kind,
+    Logged,
+    MatchSummary,
+    Origin,
+    StoredMatch,
+)
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.imports.plan.updates import updated
 
@@ -21,9 +29,9 @@ _REMOVALS = (Kind.DELETE, Kind.UNDO)
 
 class Likeness(Enum):
     SAME = auto()
-    """Or the file's is an older state of the group's."""
+    """The two are equal, or the file holds an older state of the group's match."""
     NEWER = auto()
-    """The file's is the group's, played or corrected further."""
+    """The file holds the group's match, played or corrected further."""
     DIFFERS = auto()
 
 
@@ -36,9 +44,9 @@ FileMatch = tuple[IncomingSession, IncomingMatch]
 
 
 def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]:
-    """By position in `sources`."""
+    """The twin of each match that has one, by the match's position in `sources`."""
     index, twins = _Index(archive), dict[int, Twin]()
-    # Those that are the same go first, so that a near miss cannot take their place.
+    # Equal matches are paired first, so that a near miss cannot take their place.
     for wanted in ({Likeness.SAME}, set(Likeness)) if archive.matches else ():
         for position, source in enumerate(sources):
             if position in twins or source[1].deleted_at is not None:
@@ -109,7 +117,7 @@ class _Index:
 def _keys(
     game: str, origin: Origin, started_at: int, opening: Sequence[Marks]
 ) -> Iterator[Hashable]:
-    """Two matches that share none of these are not compared. The surest come first."""
+    """Two matches are compared only if they share one of these keys. The surest keys come first."""
     if origin is not Origin.UNDATED:
         yield game, started_at
     if opening:
@@ -158,7 +166,7 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
 
 
 def _by_identity(new: IncomingMatch, own: SomeMatch, log: Sequence[Change]) -> Likeness | None:
-    """Both were started in the same millisecond."""
+    """Compares two matches that were started in the same millisecond."""
     if new.log and log and new.log[0].id != log[0].id:
         return None
     if likeness := _by_log(new.log, log):
@@ -203,3 +211,29 @@ def _mostly_line_up(first: SomeMatch, second: SomeMatch) -> bool:
     )
     alike = sum(all(pair) for pair in line_up(own, other, lambda _: None, only_alike))
     return alike > 1 and 2 * alike >= max(len(own), len(other))
+
+
+class ExactTwins:
+    """The matches that two groups share, because one group was once imported from the other.
+
+    Joining groups drops a twin without asking, so a near miss, which `recognise` finds, is no twin.
+    """
+
+    def __init__(self, own: Archive) -> None:
+        self._own = own
+        self._by_start: dict[int, list[MatchSummary]] = {}
+        for each in own.matches:
+            self._by_start.setdefault(each.started_at, []).append(each)
+
+    def take(self, match: StoredMatch, play: SomeMatch) -> MatchSummary | None:
+        """A deleted match stands in for no match that is still there."""
+        candidates = self._by_start.get(match.started_at, [])
+        for own in candidates:
+            is_enough = own.deleted_at is None or match.deleted_at is not None
+            if is_enough and own.scores == play.scores and self._has_rounds_of(own, play):
+                candidates.remove(own)
+                return own
+        return None
+
+    def _has_rounds_of(self, own: MatchSummary, play: SomeMatch) -> bool:
+        return marks_of(self._own.load(own.id)[0].play) == marks_of(play)

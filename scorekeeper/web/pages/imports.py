@@ -94,11 +94,11 @@ def _for_the_group_that_has_it(
 
 def _promise(options: service.Options, plan: Plan) -> str:
     """A hash of what saving would do. It leaves out the names, which are saved as typed."""
-    steps = [
+    planned = [
         (action, twin and twin.own.tally, session.started_at, _numbers(match.play))
-        for session, match, twin, action in plan.steps
+        for session, match, twin, action in plan.matches
     ]
-    return mark(options.group_id, plan.known_people, steps)
+    return mark(options.group_id, plan.known_people, planned)
 
 
 def _numbers(play: SomeMatch) -> object:

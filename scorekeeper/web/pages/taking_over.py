@@ -50,7 +50,7 @@ def offer(link: str) -> ResponseReturnValue:
     options = service.Options(group_id, differences="combine", choices=form.choices)
     plan = service.plan(store(), incoming, options)
     comparison = next(iter(plan.combinations.values()), None)
-    shown = mark([step.twin.own.tally for step in plan.steps if step.twin])
+    shown = mark([each.twin.own.tally for each in plan.matches if each.twin])
     if form.save.data:
         try:
             if comparison:
@@ -64,7 +64,7 @@ def offer(link: str) -> ResponseReturnValue:
             comparison, plan.group.names, hidden, Nav(), problem, is_mine_here=False
         )
         return show(replace(page, address=url_for("taking_over.take_over")))
-    play = comparison.results[0].play if comparison else plan.steps[0].match.play
+    play = comparison.results[0].play if comparison else plan.matches[0].match.play
     return show(
         TakeOverPage(
             problem=problem,
@@ -82,7 +82,7 @@ def offer(link: str) -> ResponseReturnValue:
 def _carry_on(
     data: bytes, incoming: Incoming, options: service.Options, plan: Plan
 ) -> ResponseReturnValue:
-    twin, group_id = plan.steps[0].twin, plan.group.id
+    twin, group_id = plan.matches[0].twin, plan.group.id
     match_id = twin.own.id if twin else ""
     if twin is None and options.group_id is None:
         host().admit_new_group()

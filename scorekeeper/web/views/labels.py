@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from scorekeeper.core.group.archive import IncomingSession
-from scorekeeper.core.group.days import local_time
+from scorekeeper.core.group.days import start_time
 from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
 from scorekeeper.wording.phrases import listed
 
@@ -23,8 +23,7 @@ def session_day(session: Session | IncomingSession, with_time: bool = False) -> 
     """When a session began, by the table's own clock, wherever the page is read."""
     if session.origin is Origin.UNDATED:
         return "Imported, no date"
-    offset = 0 if session.origin is Origin.DATED else session.offset
-    time = local_time(session.started_at or 0, offset)
+    time = start_time(session.origin, session.started_at or 0, session.offset)
     day = f"{time:%a} {time.day} {time:%b %Y}"
     return f"{day}, {time:%H:%M}" if with_time and session.origin is Origin.PLAYED else day
 

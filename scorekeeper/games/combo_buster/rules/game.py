@@ -80,7 +80,7 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
         return lineup[:SEATS]
 
     def lineup_without(self, lineup: Lineup, player: str) -> Lineup:
-        """The head of the queue takes their seat."""
+        """The lineup after `player` leaves. The head of the queue takes the empty seat."""
         if player in lineup[:SEATS] and queue_of(lineup):
             lineup = swap(lineup, player, lineup[SEATS])
         return super().lineup_without(lineup, player)
@@ -98,7 +98,7 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
         return replace(table, starter=None) if has_new_player and is_carried_over else table, None
 
     def roll(self, play: ComboSoFar) -> Lineup:
-        """As they first sat down, since the seats change with every game."""
+        """The players in the order that they first sat down, since seats change every game."""
         first = play.rounds[0].lineup if play.rounds else ()
         return (*first, *play.tally, *play.table.lineup)
 

@@ -10,7 +10,7 @@ from scorekeeper.store.database import SqlStore, database_url, engine_options
 from scorekeeper.store.examine import Examination
 from scorekeeper.store.migrate import migrate
 from scorekeeper.store.models import Base
-from scorekeeper.web.plumbing import hosting
+from scorekeeper.web import hosting
 from scorekeeper.web.site import create_site
 from scorekeeper.wording import explain
 

@@ -39,7 +39,7 @@ _LIBRARIES = (
     "wtforms",
 )
 _SERVER_ONLY = re.compile(
-    r"(__main__|app|cli|network|runtime|server|store|web/plumbing/hosting|.*web/(\w*api|shapes))\b"
+    r"(__main__|app|cli|network|runtime|server|store|web/hosting|.*web/(\w*api|shapes))\b"
 )
 _NOT_SHIPPED = (".pyc", ".so", ".pyd", ".mo", ".po", ".pyi", ".yaml", ".ts")
 # Large, and never imported on a phone.

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Flask, has_request_context, request
 
 from scorekeeper.config import RESOURCES
+from scorekeeper.web import template_filters
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.pages import (
     downloads,
@@ -30,7 +31,7 @@ from scorekeeper.web.pages import (
     taking_over,
     waiting_rounds,
 )
-from scorekeeper.web.plumbing import errors, filters, guards
+from scorekeeper.web.plumbing import errors, guards
 from scorekeeper.web.plumbing.templates import Templates
 
 _PAGES = (
@@ -91,5 +92,5 @@ def create_site() -> Flask:
             app.register_blueprint(pages.blueprint)
     errors.install(app)
     guards.install(app)
-    filters.install(app)
+    template_filters.install(app)
     return app

@@ -7,7 +7,7 @@ import sys
 
 from scorekeeper import cli, engine, wording
 from scorekeeper.engine import cambio, combo_buster
-from scorekeeper.web.api.routing import OPERATIONS
+from scorekeeper.web.api.operations import OPERATIONS
 from tests.support.programs import ROOT
 
 DOCS = {

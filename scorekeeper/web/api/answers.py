@@ -8,7 +8,7 @@ from scorekeeper.engine.house_rules import values_of
 from scorekeeper.engine.verdict import Verdict
 from scorekeeper.services import changes
 from scorekeeper.web.api.game_api import api_of
-from scorekeeper.web.api.routing import sender
+from scorekeeper.web.api.operations import sender
 from scorekeeper.web.api.shapes import (
     MatchShape,
     NextShape,

@@ -6,7 +6,7 @@ from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.web.api.answers import match_answer
-from scorekeeper.web.api.routing import operation, sender
+from scorekeeper.web.api.operations import operation, sender
 from scorekeeper.web.api.shapes import Export, ImportShape
 from scorekeeper.web.plumbing import attachments
 from scorekeeper.web.plumbing.context import host, store

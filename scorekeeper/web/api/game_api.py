@@ -19,7 +19,7 @@ from scorekeeper.engine.house_rules import HouseRules, RulesT
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.table import Counts, Deal, EntryT, Result, ResultT, Round, SomeTable, TableT
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.web.api.routing import Body, validated
+from scorekeeper.web.api.operations import Body, validated
 
 Fields = Mapping[str, object]
 

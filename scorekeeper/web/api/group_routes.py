@@ -13,7 +13,7 @@ from scorekeeper.registry import GAMES, game_named
 from scorekeeper.services import groups, history
 from scorekeeper.web.api.answers import link
 from scorekeeper.web.api.game_api import api_of
-from scorekeeper.web.api.routing import Body, operation, sender
+from scorekeeper.web.api.operations import Body, operation, sender
 from scorekeeper.web.api.shapes import (
     ClosedSeasonShape,
     GroupShape,

@@ -16,7 +16,7 @@ from scorekeeper.formats.log_codecs import MOST_OFFSET
 from scorekeeper.services import changes, matches, removal
 from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
 from scorekeeper.web.api.game_api import api_of
-from scorekeeper.web.api.routing import Body, json_body, operation, sender, validated
+from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogLineShape, LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.forms.periods import typed_day

@@ -19,7 +19,7 @@ from scorekeeper.engine.house_rules import (
 )
 from scorekeeper.registry import GAMES
 from scorekeeper.web.api.game_api import all_apis
-from scorekeeper.web.api.routing import OPERATIONS, PREFIX, Content, Operation, operation
+from scorekeeper.web.api.operations import OPERATIONS, PREFIX, Content, Operation, operation
 from scorekeeper.web.api.shapes import (
     ErrorShape,
     MatchShape,

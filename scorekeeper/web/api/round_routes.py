@@ -10,8 +10,8 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services.changes import change_match
 from scorekeeper.web.api.answers import changed, created
 from scorekeeper.web.api.game_api import RoundBody, all_apis, api_of
+from scorekeeper.web.api.operations import json_body, operation, sender, validated
 from scorekeeper.web.api.round_numbers import round_number, saved_round
-from scorekeeper.web.api.routing import json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import MatchShape
 from scorekeeper.web.plumbing.context import store
 

@@ -12,7 +12,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from scorekeeper.web.api.routing import OPERATIONS
+from scorekeeper.web.api.operations import OPERATIONS
 from tests.support.api import Api
 from tests.support.evening import play_a_full_evening
 

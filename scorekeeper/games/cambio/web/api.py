@@ -38,8 +38,8 @@ from scorekeeper.games.cambio.web.shapes import (
 from scorekeeper.services.changes import change_match
 from scorekeeper.web.api.answers import changed, created
 from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
+from scorekeeper.web.api.operations import Body, Hand, operation, sender, validated
 from scorekeeper.web.api.round_numbers import round_number
-from scorekeeper.web.api.routing import Body, Hand, operation, sender, validated
 from scorekeeper.web.api.shapes import MatchShape
 from scorekeeper.web.plumbing.context import store
 

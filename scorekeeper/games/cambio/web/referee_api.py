@@ -13,7 +13,7 @@ from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import judge_round
 from scorekeeper.games.cambio.web.shapes import CambioVerdictShape
 from scorekeeper.web.api.answers import verdict_answer
-from scorekeeper.web.api.routing import Body, Hand, operation
+from scorekeeper.web.api.operations import Body, Hand, operation
 from scorekeeper.web.api.shapes import VerdictShape
 
 

@@ -30,7 +30,7 @@ from scorekeeper.games.combo_buster.web.shapes import (
     StandingShape,
 )
 from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
-from scorekeeper.web.api.routing import Body, validated
+from scorekeeper.web.api.operations import Body, validated
 
 _ORDER = "First out to last. The last may be left off."
 _LEFTOVER = "The cards that the loser still held."

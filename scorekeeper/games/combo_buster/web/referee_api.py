@@ -11,7 +11,7 @@ from scorekeeper.games.combo_buster.referee.trick import MAX_MOVES
 from scorekeeper.games.combo_buster.rules.plays import Play
 from scorekeeper.games.combo_buster.web.shapes import PlayVerdictShape, SideShape, TrickVerdictShape
 from scorekeeper.web.api.answers import verdict_answer
-from scorekeeper.web.api.routing import Body, operation
+from scorekeeper.web.api.operations import Body, operation
 
 
 class _Dispute(Body):

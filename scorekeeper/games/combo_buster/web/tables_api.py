@@ -5,7 +5,7 @@ from pydantic import Field
 
 from scorekeeper.services import tables
 from scorekeeper.web.api.answers import created
-from scorekeeper.web.api.routing import Body, json_body, operation, sender, validated
+from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import MatchShape
 from scorekeeper.web.plumbing.context import store
 

@@ -17,13 +17,13 @@ from scorekeeper.core.names import name_key
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany, Uninvited
 from scorekeeper.web import sync_route
-from scorekeeper.web.api import (  # noqa: F401
+from scorekeeper.web.api import (  # noqa: F401 (importing a module declares its operations)
     file_routes,
     group_routes,
     match_routes,
     openapi,
+    operations,
     round_routes,
-    routing,
 )
 from scorekeeper.web.plumbing import errors
 from scorekeeper.web.plumbing.compression import gzipped
@@ -83,7 +83,7 @@ class ServerHost(Host):
             raise TooMany("too_many_groups")
         if not hmac.compare_digest(_proof_of(word), proof):
             raise Uninvited("invite_wrong", field="invite")
-        if request.blueprint != routing.blueprint.name:  # the API takes no cookies
+        if request.blueprint != operations.blueprint.name:  # the API takes no cookies
             session["invited"] = proof
 
     def may_try_another_link(self) -> bool:
@@ -119,11 +119,11 @@ def install(app: Flask, settings: Settings) -> None:
     )
     app.session_interface = _Cookies()
     app.extensions["host"] = ServerHost(settings)
-    app.url_map.converters["name"] = routing.NameConverter
-    app.register_blueprint(routing.blueprint)
+    app.url_map.converters["name"] = operations.NameConverter
+    app.register_blueprint(operations.blueprint)
     app.register_blueprint(sync_route.blueprint)
     protection = CSRFProtect(app)
-    protection.exempt(routing.blueprint)  # the API takes no cookies
+    protection.exempt(operations.blueprint)  # the API takes no cookies
     protection.exempt(sync_route.blueprint)  # sync takes only JSON, which no form can send
     app.register_error_handler(CSRFError, lambda _: errors.answer(Problem("csrf"), 400))
     app.after_request(_finish)

@@ -15,7 +15,7 @@ from scorekeeper.web.site import create_site
 from scorekeeper.wording import explain
 
 _EXAMINED_AT_START = 1
-"""Seconds. A server reads the rest of its rows in the background."""
+"""How many seconds a start may spend checking rows. A server checks the rest in the background."""
 
 
 def create_app(settings: Settings | None = None) -> Flask:

@@ -20,7 +20,7 @@ class SaveGroup:
 
     group: Group
     changes_names: bool = False
-    """Its matches show other names now, so each gets a new version."""
+    """The group's matches now show other names, so each match gets a new version."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ class AddMatch:
 
 @dataclass(frozen=True)
 class SaveMatch:
-    """`match` differs from what is stored in its table, and in the rounds of `change`."""
+    """Saves `match`.
+
+    Only its table, and the rounds that `change` names, differ from what is stored.
+    """
 
     match: StoredMatch
     change: Change
@@ -54,7 +57,10 @@ class RewriteMatch:
 
 @dataclass(frozen=True)
 class SetSuccessor:
-    """Gives a match a new version, which tells its phones."""
+    """Sets the match's successor.
+
+    The match gets a new version, so its phones hear of the change.
+    """
 
     match_id: str
     successor: str | None
@@ -70,7 +76,7 @@ class SetDeleted:
 
 @dataclass(frozen=True)
 class LeadHere:
-    """Deletes the `other` group, and has its links open this one."""
+    """Deletes the group `other`, and makes its links open the group `group_id`."""
 
     group_id: str
     other: str
@@ -78,7 +84,10 @@ class LeadHere:
 
 @dataclass(frozen=True)
 class SetLinks:
-    """Gives a group this id, and new ids to all that it holds. The old links end."""
+    """Gives a group `new_id`, and new ids to its sessions and matches.
+
+    The old links stop working.
+    """
 
     group_id: str
     new_id: str
@@ -111,9 +120,9 @@ class Stamp:
     """Made by the sender. The same command always has the same id."""
     actor: str
     at: int
-    """When it was entered, which may be long before it arrives."""
+    """When the command was entered, which may be long before it arrives."""
     if_version: int | None = None
-    """Set by a sender who wants it refused after any change at all to the match."""
+    """If set, the command is refused unless the match still has this version."""
     offset: int | None = None
     """The sender's clock, in minutes east of UTC."""
 

@@ -12,7 +12,7 @@ MAX_NAME_LENGTH = 30
 MAX_GROUP_NAME_LENGTH = 60
 MAX_PEOPLE = 1000
 _LONGEST_READ = 400
-"""Normalising a run of accents takes time by its square, so text is measured first."""
+"""Normalising a run of accents takes quadratic time, so longer text is never normalised."""
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\u3164]")
 _STRAY = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")  # joiners stay: emoji and scripts need them
@@ -40,7 +40,7 @@ def clean_name(typed: str, field: str = "name", most: int = MAX_NAME_LENGTH) -> 
 
 
 def clean_text(typed: str, field: str, most: int) -> str:
-    """A remark or a note. Its lines stay lines."""
+    """Cleans a remark or a note, and keeps its line breaks."""
     lines = [" ".join(line.split()) for line in typed[: 4 * most].splitlines()]
     text = "\n".join(lines).strip()
     if len(text) > most or len(typed) > 4 * most:

@@ -33,7 +33,7 @@ class Season(NamedTuple):
     first_day: date
     last_day: date | None = None
     closed_at: int | None = None
-    """Set with `last_day`, when the group closes it. What begins later that day is not in it."""
+    """When the group closed the season. A match begun later on `last_day` is outside the season."""
 
 
 class Merge(NamedTuple):
@@ -57,7 +57,7 @@ class TakenBack(NamedTuple):
     at: int
     deleted: int
     put_back: int
-    """How many matches it put back as they were before the import."""
+    """How many matches were put back as they were before the import."""
     seasons: tuple[Season, ...]
 
 
@@ -66,9 +66,9 @@ class ImportRecord(NamedTuple):
     at: int
     matches: int
     changed_sessions: tuple[int, ...]
-    """Those in which it brought a match up to date."""
+    """The sessions in which the import brought a match up to date."""
     seasons: tuple[str, ...]
-    """The names of those that it added."""
+    """The names of the seasons that the import added."""
     taken_back: TakenBack | None = None
 
 
@@ -82,11 +82,11 @@ class Group:
     seasons: tuple[Season, ...] = ()
     """Oldest first."""
     last_merge: Merge | None = None
-    """The one that can be undone."""
+    """The latest merge, which can be undone."""
     imports: tuple[ImportRecord, ...] = ()
-    """Those that can be taken back, or brought in again, oldest first."""
+    """The imports that can be taken back, or brought in again, oldest first."""
     name_changes: int = 0
-    """How often its matches have all been given a new version, to show a new name."""
+    """How many times a new name has given every match of the group a new version."""
 
     @cached_property
     def names(self) -> Names:
@@ -155,7 +155,7 @@ class MatchSummary(NamedTuple):
     id: str
     watch_id: str
     session: int
-    """Its session's number."""
+    """The session's number."""
     game: SomeGame
     over: bool
     successor: str | None
@@ -170,7 +170,7 @@ class MatchSummary(NamedTuple):
     deleted_at: int | None = None
     imported_by: str | None = None
     opening: tuple[Mapping[str, int], ...] = ()
-    """The marks of its first rounds, by which an import knows where to look."""
+    """The marks of the first rounds. An import uses them to find matches that it has already."""
 
     @property
     def has_successor(self) -> bool:
@@ -241,9 +241,12 @@ class Side:
     round: SomeRound | None = None
     name: Names = field(default_factory=dict)
     player: str | None = None
-    """Whose hand it is. For a substitution, the one who is replaced, or the one who played."""
+    """The player whose hand was sent.
+
+    For a substitution, the player replaced (before) or the player who played (after).
+    """
     rounds: tuple[SomeRound, ...] = ()
-    """For a merge or an import, every round. For a settling, those from `Change.number` on."""
+    """For a merge or an import, every round. For a settling, the rounds from `Change.number` on."""
     left_out: tuple[SomeRound, ...] = ()
     """The rounds of either copy that a settling did not keep."""
     session: Placement | None = None
@@ -261,14 +264,14 @@ class Change:
     """A line of a match's log."""
 
     id: str
-    """That of the command which made it."""
+    """The id of the command that made the change."""
     version: int
     at: int
     actor: str
     """A player's id, or one of `DEVICES`."""
     kind: Kind
     number: int | None = None
-    """Where its round stood at the time."""
+    """The number that the changed round had at the time."""
     before: Side = Side()
     after: Side = Side()
     undone: bool = False

@@ -20,11 +20,11 @@ class Source(ABC):
 
     @abstractmethod
     def group(self, group_id: str) -> Group:
-        """For the id of a group that was absorbed, the one that absorbed it."""
+        """Finds a group. The id of an absorbed group leads to the group that absorbed it."""
 
     @abstractmethod
     def sessions(self, group_id: str) -> list[Session]:
-        """As `in_order` gives them."""
+        """The group's sessions, sorted by `in_order`."""
 
     @abstractmethod
     def summaries(self, group_id: str, session: int | None = None) -> list[MatchSummary]:
@@ -49,7 +49,7 @@ class Source(ABC):
         """Whether any group, session or match has this id, or had it."""
 
     def every_match(self, group_id: str) -> Iterator[Logged | None]:
-        """In the order in which they were added. None stands for one that is damaged."""
+        """Each match with its log, in the order of adding. None stands for a damaged match."""
         for match in map(self.match, self.marks(group_id)):
             yield match, self.log(match)[::-1]
 

@@ -102,7 +102,10 @@ def _content(match: StoredMatch, log: Sequence[Change], has_cards: bool) -> Json
 def _written_rounds(
     game: SomeGame, rounds: Sequence[SomeRound], at: int, has_cards: bool
 ) -> Iterator[Json]:
-    """A round is a line of text. An object before it says what does not follow from the last."""
+    """Writes each round as a line of text.
+
+    Whatever does not follow from the last round goes in an object before the line.
+    """
     stored, shorthand, due = codecs(game), shorthand_of(game), _due(game, None)
     usual = _usual_roles(None)
     for played in rounds:

@@ -43,9 +43,9 @@ class GroupRecord(NamedTuple):
     group: Group
     sessions: tuple[Session, ...]
     match_ids: tuple[str, ...]
-    """In the order in which they were added."""
+    """In the order in which the matches were added."""
     purged: tuple[str, ...] = ()
-    """The digests of its matches that were deleted, and are now gone for good."""
+    """The digests of the group's deleted matches that are now gone for good."""
 
 
 _ID = Field("id", TEXT)
@@ -114,7 +114,7 @@ def as_text(data: Json) -> str:
 
 
 def mark(*content: object) -> str:
-    """Changes whenever a record does, so a phone can say briefly what it has."""
+    """A short hash of a record. A phone sends marks to say briefly which records it has."""
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
 
 
@@ -124,7 +124,10 @@ def write_match(match: StoredMatch, log: Sequence[Change]) -> JsonObject:
 
 
 def match_text(match: StoredMatch, log: Sequence[Change]) -> str:
-    """A match's record. It names its own people, so it can outlast its group's record."""
+    """A match's record.
+
+    The record names the match's people, so it can be read without its group's record.
+    """
     text = as_text(write_match(match, log))
     mentioned = set(_PLAYER_IN_JSON.findall(text))
     people = {each.id: each.every_name for each in match.group.people if each.id in mentioned}

@@ -35,13 +35,13 @@ class Options:
     group_id: str | None = None
     """The group to add to. Its players are matched by name."""
     game: str | None = None
-    """For a sheet that does not say."""
+    """The game of a sheet that does not name one."""
     dates: str | None = None
     """`day_first` or `month_first`, for a sheet whose dates could be either; or `ignore`."""
     encoding: str | None = None
-    """For a sheet that is not Unicode."""
+    """The encoding of a sheet that is not Unicode."""
     is_export: bool | None = None
-    """None: tell from the content."""
+    """If None, the content decides."""
     answers: Answers = field(default_factory=Answers, repr=False)
     differences: str | None = field(default=None, repr=False)
     """What becomes of a match that is much like one of the group's."""

@@ -26,7 +26,7 @@ class Overview:
     group: Group
     session: Session | None
     matches: list[MatchSummary]
-    """Those of `session`, the latest."""
+    """The matches of `session`, which is the latest session."""
 
     @property
     def now_playing(self) -> MatchSummary | None:
@@ -39,7 +39,7 @@ def overview(store: Store, group_id: str) -> Overview:
 
 
 def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
-    """Those of these groups that still have that link."""
+    """An overview of each group whose link still works."""
     found: dict[str, Overview] = {}
     with store.reading() as transaction:
         for group_id in group_ids:

@@ -30,7 +30,7 @@ from scorekeeper.services import league
 from scorekeeper.services.storage import Store, Transaction
 
 Days = tuple[Moment | None, Moment | None]
-"""From the first up to, but not including, the second."""
+"""A start and an end. The end itself is outside the period."""
 ALL_TIME: Days = (None, None)
 _MATCHES_REMEMBERED = 5000
 
@@ -56,7 +56,7 @@ class Sitting:
 @dataclass(frozen=True)
 class Period:
     sittings: list[Sitting]
-    """Those in which something was played, oldest first."""
+    """The sittings in which something was played, oldest first."""
 
     @cached_property
     def matches(self) -> dict[SomeGame, list[MatchSummary]]:
@@ -137,7 +137,10 @@ _remembered: LRUCache[tuple[str, str | None], tuple[object, History]] = LRUCache
 
 
 def whole(store: Store, group_id: str, but: str | None = None) -> History:
-    """It is remembered until the group changes, in anything other than match `but`."""
+    """A group's history, without the match `but`.
+
+    The history is remembered until something in it changes.
+    """
     with store.reading() as transaction:
         fingerprint = transaction.fingerprint(group_id, but)
         with _lock:
@@ -194,7 +197,7 @@ def _only(transaction: Transaction, group: Group, session: Session) -> History:
 
 
 def by_game(matches: Iterable[MatchSummary]) -> dict[SomeGame, list[MatchSummary]]:
-    """Those that count. The games are never added together."""
+    """Sorts matches by game, since games are never added together. Practice is left out."""
     found: dict[SomeGame, list[MatchSummary]] = {game: [] for game in GAMES.values()}
     for match in matches:
         if not match.practice:

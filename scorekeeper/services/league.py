@@ -39,7 +39,10 @@ class Record(NamedTuple):
 
 
 def table(matches: Sequence[MatchSummary]) -> list[Row]:
-    """For matches of one game, oldest first. Most wins lead, and then the higher share."""
+    """The league table for one game's matches, given oldest first.
+
+    Most wins lead, and then the higher share of wins.
+    """
     rows: dict[str, Row] = {}
     for match in matches:
         for player, results in match.game.results(match.over, match.ranks, match.tally).items():
@@ -83,7 +86,7 @@ class Records:
                 self.held[feat.title] = Record(feat, match)
 
     def broken_by(self, match: MatchSummary, serial: int) -> list[Feat]:
-        """Those that one more match took with its latest round, which has this serial."""
+        """The records that one more match broke with its latest round, which has this serial."""
         after = copy(self)
         after.held, after._sums, after._streaks = (
             {**self.held},

@@ -90,5 +90,5 @@ def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False)
 
 
 def _started(written: Written) -> StoredMatch:
-    """Starting a match may also end older ones, which are listed after it."""
+    """The new match. Starting a match may also end older matches, which are listed after it."""
     return written.made[0]

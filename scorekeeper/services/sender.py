@@ -24,7 +24,10 @@ class Sender:
     owners: Mapping[str, str] = field(default_factory=dict)
     """Whose phone this is, by group id."""
     waited: int = 0
-    """Milliseconds since it was entered. A phone's clock may be wrong, but not its stopwatch."""
+    """Milliseconds since the request was entered.
+
+    A phone's clock may be wrong, but not its stopwatch.
+    """
     offset: int | None = None
 
     def stamp(self, now: int, group: Group | None, scope: str = "") -> Stamp:

@@ -52,7 +52,7 @@ class Transaction(Source):
 
     @abstractmethod
     def fingerprint(self, group_id: str, but: str | None = None) -> object:
-        """Changes whenever the group does, or any match of it but that one. It is quick."""
+        """A quick value that changes with the group, and with any of its matches except `but`."""
 
     @abstractmethod
     def watched_match(self, watch_id: str) -> StoredMatch: ...
@@ -67,7 +67,10 @@ class Transaction(Source):
 
     @abstractmethod
     def add_receipt(self, key: str, receipt: Receipt) -> None:
-        """Also forgets those past their time. The others go with their group, or its links."""
+        """Also forgets expired receipts.
+
+        The others go when their group is deleted or gets new links.
+        """
 
     @abstractmethod
     def save(self, effects: Sequence[Effect]) -> None: ...
@@ -88,7 +91,9 @@ class Transaction(Source):
 
     @abstractmethod
     def purge(self, deleted_before: int) -> None:
-        """Forgets those matches, the sessions that it leaves empty, and their groups' receipts."""
+        """Forgets the matches deleted before that time, the sessions left empty, and their groups'
+        receipts.
+        """
 
 
 class Store(ABC):
@@ -100,12 +105,15 @@ class Store(ABC):
 
     @abstractmethod
     def writing(self) -> AbstractContextManager[Transaction]:
-        """Keeps all that the block saved, or if it raises, nothing."""
+        """A transaction that keeps all that the block saved.
+
+        If the block raises, nothing is kept.
+        """
 
     def remembered_change(self, match: StoredMatch) -> Change | None:
         """The newest line of the match's log, if the store can give it without a transaction."""
         return None
 
     def ailment(self) -> str | None:
-        """In a word or two, for a health check."""
+        """What is wrong with the store, in a word or two, for a health check."""
         return None

@@ -37,25 +37,30 @@ class Write:
     read: Callable[[Source, Subject, Stamp], SomeIntent | None]
     """Turns the request's names and numbers into an intent, once its subject is locked."""
     key: str | None
-    """Names its receipt. Receipts are stored, so how a key is made must never change."""
+    """Names the write's receipt. Receipts are stored, so how a key is made must never change."""
     group_id: str | None = None
     match_id: str | None = None
     is_logged: bool = False
-    """A change with a line in its match's log is known again by that line, and needs no receipt."""
+    """A logged write needs no receipt, because its line in the match's log reveals a repeat."""
     lists_matches: bool = False
-    """Whether it is answered with the matches that it added or changed, and so is its repeat."""
+    """Whether the answer lists the matches that the write added or changed.
+
+    A repeat gets the same list.
+    """
     is_slow: bool = False
-    """Decides before taking the lock, and again under it only if the group has changed."""
+    """A slow write is decided before the lock is taken, and again under the lock only if the group
+    has changed.
+    """
     command_id: str | None = None
     also_locks: Sequence[str] = ()
-    """Other groups that it changes."""
+    """The other groups that the write changes."""
     also_answers: Sequence[str] = ()
-    """The keys of waiting requests that it takes the place of."""
+    """The keys of the waiting requests that this write replaces."""
 
 
 class Written(NamedTuple):
     group: Group | None
-    """As it is now. None once it has been deleted."""
+    """The group after the write. None if the group has been deleted."""
     match: StoredMatch | None
     """The match that the write was addressed to, as it is now."""
     made: Sequence[StoredMatch]
@@ -113,7 +118,10 @@ def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> _De
 
 
 def _decide_early(store: Store, write: Write) -> tuple[object, _Decision] | None:
-    """The group's fingerprint, and what was decided on the group as it then was."""
+    """Decides without the lock.
+
+    Returns the group's fingerprint at that moment, and the decision.
+    """
     with store.reading() as source:
         if write.key and source.receipt(write.key):
             return None

@@ -76,7 +76,10 @@ def _check_is_ours(path: Path) -> None:
 
 
 def _inspected(source: Path, draft: Path) -> tuple[int, Note | None]:
-    """Makes `draft` a migrated copy, and reads all of it. Gives its groups, and any damage."""
+    """Makes `draft` a migrated copy, and reads all of it.
+
+    Returns the count of groups, and any damage.
+    """
     try:
         with closing(sqlite3.connect(source)) as file:
             (page_size,) = file.execute("PRAGMA page_size").fetchone()

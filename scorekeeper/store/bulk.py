@@ -18,7 +18,7 @@ _AT_ONCE = 400
 
 
 def every_match(work: Work, group_id: str) -> Iterator[Logged | None]:
-    """None for one that is damaged."""
+    """Each of the group's matches with its log. None stands for a damaged match."""
     query = select(match_table.c.id).filter_by(group_id=group_rows.key_of(work, group_id))
     keys = work.run(query.order_by(match_table.c.id)).scalars().all()
     for first in range(0, len(keys), _AT_ONCE):

@@ -44,7 +44,7 @@ from scorekeeper.store.work import News, Work
 CHANNEL = "scorekeeper_changes"
 POOL_SIZE = 12
 WAIT_SECONDS = 20
-"""For one statement on PostgreSQL, or for a turn to write to SQLite."""
+"""How long to wait for one statement on PostgreSQL, or for a turn to write to SQLite."""
 _MAINTENANCE_SECONDS = 3600
 _LEAST_ROOM = 10**6
 _AILMENTS = {"storage_read_only": "read-only", "storage_full": "disk full"}
@@ -117,7 +117,9 @@ class SqlStore(Store):
 
     @contextmanager
     def patiently(self) -> Iterator[None]:
-        """For migrations and copies, which run before anybody is served."""
+        """Waits much longer than usual, for migrations and copies, which run before anybody is
+        served.
+        """
         before, self.patience = self.patience, _MAINTENANCE_SECONDS
         try:
             yield
@@ -126,7 +128,7 @@ class SqlStore(Store):
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
-        """Writers to SQLite queue here, rather than poll its own lock."""
+        """Writers to SQLite queue here, rather than poll SQLite's own lock."""
         if not self.is_sqlite:
             yield
             return
@@ -171,7 +173,7 @@ class SqlStore(Store):
         return entry.last_change if entry and entry.match is match else None
 
     def versions(self, watch_ids: Sequence[str]) -> dict[str, int]:
-        """The version of each of these matches that still has that link."""
+        """The version of each match whose watch link still works."""
         with self.reading() as transaction:
             return match_rows.versions(transaction.work, watch_ids)
 

@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def examine(store: SqlStore) -> Iterator[Note | None]:
-    """Yields what is damaged, newest first, and None wherever it may be paused."""
+    """Yields each piece of damage, newest first. Yields None wherever the caller may pause."""
     try:
         yield from _matches(store)
         with store.reading() as transaction:
@@ -54,7 +54,7 @@ def first_damage(store: SqlStore) -> Note | None:
 
 
 class Examination:
-    """A server's own, which goes on in its spare moments."""
+    """A server's examination of its database, which goes on in spare moments."""
 
     def __init__(self, store: SqlStore) -> None:
         self._store, self._steps = store, examine(store)

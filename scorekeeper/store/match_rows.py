@@ -172,7 +172,7 @@ def refresh_summaries(work: Work) -> None:
 
 
 def touch_group(work: Work, group_id: str) -> None:
-    """Gives each match a new version, and leaves its mark, so that no phone fetches it again."""
+    """Gives each match a new version. The matches' marks stay, so no phone fetches them again."""
     key = group_rows.key_of(work, group_id)
     work.run(update(groups).filter_by(id=key).values(name_changes=groups.c.name_changes + 1))
     _touch(work, matches.c.group_id == key)

@@ -44,7 +44,9 @@ class Group(Base):
     created_at: Mapped[Time]
     last_player_number: Mapped[int]
     revision: Mapped[int]
-    """Rises with every change to its name or people, for the processes that remember them."""
+    """Rises with every change to the group's name or people, so that processes drop what they
+    remember.
+    """
     seasons: Mapped[str]
     last_merge: Mapped[str | None]
     imports: Mapped[str]

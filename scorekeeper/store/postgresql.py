@@ -7,7 +7,7 @@ from typing import Any
 import psycopg
 
 IDLE_SECONDS = 3
-"""For the ping before a transaction, and the rollback after it."""
+"""How long to wait for the ping before a transaction, and the rollback after it."""
 
 
 class Connection(psycopg.Connection[Any]):

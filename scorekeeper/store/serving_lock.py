@@ -5,14 +5,18 @@ from pathlib import Path
 
 
 class ServingLock:
-    """SQLite's own lock on a file beside it, which works anywhere, and ends with its process."""
+    """Shows that a server is using a database.
+
+    It is SQLite's lock on a file beside the database, so it works anywhere and ends with its
+    process.
+    """
 
     def __init__(self, database: Path) -> None:
         self._path = database.with_name(f"{database.name}.lock")
         self._connection: sqlite3.Connection | None = None
 
     def take(self) -> bool:
-        """False if another process holds it."""
+        """Returns False if another process holds the lock."""
         try:
             self._connection = sqlite3.connect(self._path, timeout=0, isolation_level=None)
             self._connection.execute("PRAGMA journal_mode=OFF")

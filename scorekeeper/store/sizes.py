@@ -16,7 +16,7 @@ _MATCH_BYTES, _ROUND_BYTES, _LINE_BYTES = 400, 20, 100
 
 
 def of_group(work: Work, group_id: str) -> int:
-    """In bytes. Deleted matches count for as long as they are kept."""
+    """The group's size in bytes. Deleted matches count for as long as they are kept."""
     own = matches.c.group_id == group_rows.key_of(work, group_id)
 
     def total(table: Table, size: ColumnElement[int]) -> int:
@@ -47,7 +47,7 @@ def additions(effects: Sequence[Effect]) -> list[AddMatch | RewriteMatch]:
 
 
 def is_one_empty_match(added: Sequence[AddMatch | RewriteMatch]) -> bool:
-    """As when a match is started, which adds too little to be worth measuring."""
+    """Whether a match is only being started, which adds too little to be worth measuring."""
     return len(added) == 1 and len(added[0].log) == 1 and not added[0].match.play.rounds
 
 

@@ -91,7 +91,7 @@ class SqlTransaction(Transaction):
         return sizes.of_group(self.work, group_id)
 
     def save(self, effects: Sequence[Effect]) -> None:
-        """Refuses to add to a group that is past its bound, or to add that much at once."""
+        """Refuses to add to a group that is past its bound, or more than the bound at once."""
         additions, most = sizes.additions(effects), self._most_group_bytes
         if not additions or most is None:
             self._save_all(effects)

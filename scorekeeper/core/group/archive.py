@@ -48,7 +48,8 @@ class Incoming:
     """What was left out or assumed."""
     seasons: Sequence[Season] = ()
     is_handed_over: bool = False
-    """A link holds one match, with hardly any log, and perhaps without its cards."""
+    """Whether the match came in a hand-over link, which holds hardly any log and perhaps no cards.
+    """
 
     @property
     def names(self) -> dict[str, str]:
@@ -62,11 +63,11 @@ def _nothing(match_id: str) -> Logged:
 @dataclass(frozen=True)
 class Archive:
     group: Group | None = None
-    """None: the import starts one."""
+    """None if the import starts a new group."""
     sessions: Sequence[Session] = ()
     matches: Sequence[MatchSummary] = ()
     load: Callable[[str], Logged] = _nothing
-    """Only the few that a decision needs are read whole."""
+    """Reads one match whole, by id. A decision needs only a few matches whole."""
 
 
 def load_archive(

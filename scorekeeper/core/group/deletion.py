@@ -28,15 +28,15 @@ _MOST_INTERRUPTED = 16
 class AmongOthers:
     match: StoredMatch
     others: Sequence[MatchSummary]
-    """The rest of its group's, deleted or not."""
+    """The group's other matches, deleted or not."""
     start: str = ""
-    """The id of the command that started it."""
+    """The id of the command that started the match."""
     just_before: Sequence[MatchState] = ()
     """The matches which that command may have ended, or taken players from."""
 
     @property
     def only_here(self) -> set[str]:
-        """Those of its people who are in no other match."""
+        """The people of this match who are in no other match."""
         elsewhere = (each.scores for each in self.others if each.deleted_at is None)
         return set(self.match.play.scores).difference(*elsewhere)
 

@@ -49,7 +49,10 @@ def identify(group: Group, people: KnownAs, confirmed: int) -> dict[str, str]:
 def admit(
     group: Group, found: Mapping[str, str], names: Mapping[str, str]
 ) -> tuple[Group, dict[str, str]]:
-    """Adds those of `names` who were not `found`. Gives the group, and everybody's id in it."""
+    """Adds the people in `names` who were not `found`.
+
+    Returns the group, and everybody's id there.
+    """
     missing = sorted(names.keys() - found.keys(), key=number_of)
     group, ids = enrol(group, [clean_name(names[player]) for player in missing])
     return group, {**found, **dict(zip(missing, ids, strict=True))}

@@ -44,7 +44,7 @@ _MOST_COMPARED = 80
 class WholeGroup:
     group: Group
     matches: Iterable[tuple[StoredMatch, Sequence[Change]]]
-    """Each with its log, oldest line first."""
+    """Each match with its log, oldest line first."""
 
     @classmethod
     def read(cls, source: Source, group: Group) -> "WholeGroup":
@@ -113,7 +113,9 @@ class MergePlayers(WholeGroupIntent):
         return any(_side_with_ids(game, side, self._id) != side for side in sides)
 
     def _to_undo(self, old: SomeMatch) -> Side:
-        """Nothing, where swapping the ids back is enough. Otherwise the match as it was."""
+        """What the log must keep to undo the merge: the old match, unless swapping ids back is
+        enough.
+        """
         if not mentions(old, self.kept):
             return Side()
         table = {each.name: getattr(old.table, each.name) for each in fields(old.table)}

@@ -35,13 +35,13 @@ class Evening:
     """A group, and its latest session."""
 
     group: Group | None = None
-    """None: the command starts one."""
+    """None if the command starts a new group."""
     last_session_number: int = 0
     session: Session | None = None
     matches: Sequence[MatchSummary] = ()
-    """Those of `session`."""
+    """The matches of `session`."""
     going: Sequence[StoredMatch] = ()
-    """Those of them that are unfinished, and have no successor."""
+    """The session's matches that are unfinished, and have no successor."""
     last_lineups: Mapping[str, Lineup] = field(default_factory=dict)
     """Who was at each finished table to the end. Others who played there may be at another."""
 
@@ -82,9 +82,9 @@ class StartMatch(Intent[Evening]):
     rules: HouseRules
     new_session: bool = False
     table: SomeTable | None = field(default=None, kw_only=True)
-    """For a rematch, which keeps more than its people and rules."""
+    """Set for a rematch, which keeps more of the old table than its people and rules."""
     known: tuple[str | None, ...] = field(default=(), kw_only=True)
-    """The id of each whom the sender knew. They may have another name by now."""
+    """The id of each player whom the sender knew. The player may have another name by now."""
     starts: tuple[int | None, ...] = field(default=(), kw_only=True)
     """Totals to carry on from, in the order of `players`."""
 
@@ -177,7 +177,10 @@ def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> 
 
 
 def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
-    """Whether an unfinished match is a second table: half of it stays, and that is enough."""
+    """Whether an unfinished match goes on without these players.
+
+    Half of its people must stay, and be enough to play.
+    """
     staying = set(play.table.lineup) - set(leaving)
     try:
         play.game.check_lineup(play.table.rules, len(staying))
@@ -241,7 +244,7 @@ def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Ses
 
 
 def now_playing(matches: Sequence[MatchSummary]) -> MatchSummary | None:
-    """Of a session's matches, given oldest first, the one that was played last."""
+    """The match that was played last, of a session's matches given oldest first."""
     current = [match for match in matches if not match.has_successor] or list(matches)
     if not current:
         return None

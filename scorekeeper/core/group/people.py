@@ -22,7 +22,10 @@ _FORMER_NAMES_KEPT = 20
 
 
 def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:
-    """The group with whoever of these clean names is new, and the id of each."""
+    """Adds the names that are new to the group.
+
+    Returns the group, and each name's id. The names must be clean already.
+    """
     if not names:
         return group, ()
     ids = {name_key(person.name): person.id for person in group.people}
@@ -62,13 +65,13 @@ def with_person(group: Group, changed: Person) -> Group:
 
 
 def retired(group: Group, players: Container[str], is_retired: bool) -> Group:
-    """A name that was typed only for a deleted match is not offered, until it plays again."""
+    """Retires these players, or brings them back. A retired name is not offered for a new match."""
     people = (p._replace(retired=is_retired) if p.id in players else p for p in group.people)
     return replace(group, people=tuple(people))
 
 
 def spare_name(group: Group, name: str) -> str:
-    """The name with a number after it, such that nobody in the group has it."""
+    """The name with a number after it, chosen so that nobody in the group has that name."""
     taken = set(map(name_key, group.names.values()))
     numbered = (f"{name[: MAX_NAME_LENGTH - len(str(n)) - 3].strip()} ({n})" for n in count(2))
     return next(each for each in numbered if name_key(each) not in taken)

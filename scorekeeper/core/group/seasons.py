@@ -88,7 +88,10 @@ def _changed(group: Group, season: Season) -> SaveGroup:
 
 
 def with_seasons(group: Group, more: Sequence[Season]) -> Group:
-    """Leaves out any that has the name of one that is there, or the first day of an open one."""
+    """Adds seasons to the group.
+
+    A season is left out if its name is taken, or if an open season begins on the same day.
+    """
     seasons = list(group.seasons)
     for new in more[:MAX_SEASONS]:
         names = (name_key(each.name) for each in seasons)
@@ -106,14 +109,17 @@ def season_named(group: Group, typed: str) -> Season:
 
 
 def extent(group: Group, season: Season) -> tuple[Moment, Moment | None]:
-    """From the first moment up to, but not including, the second."""
+    """When the season starts and ends. The end itself is outside the season."""
     following = _following(group, season)
     end = _after_closing(season) or (_start(group, following) if following else None)
     return _start(group, season), end
 
 
 def _start(group: Group, season: Season) -> Moment:
-    """A closed season keeps what it had, even if a later one is dated from within it."""
+    """When the season starts.
+
+    A closed season keeps its matches, even if a later season is dated from within it.
+    """
     earlier = group.seasons[: group.seasons.index(season)]
     return max([Moment(season.first_day), *filter(None, map(_after_closing, earlier))])
 

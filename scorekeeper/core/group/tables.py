@@ -41,7 +41,7 @@ class Room:
 
     @property
     def standings(self) -> list[Standing]:
-        """Of everybody who has played, over all the games that count, by the latest rules."""
+        """Ranks everybody who has played, over all the games that count, by the latest rules."""
         plays = [each.play for each in self.matches if not each.play.table.practice]
         tally: Tally = {}
         for play in plays:
@@ -60,7 +60,7 @@ class Room:
 
     @property
     def finalists(self) -> Lineup:
-        """The best of those who have not gone home. Empty if they do not fill a table."""
+        """The best players who have not gone home. Empty if too few are left to fill a table."""
         here = {player for each in self.tables for player in each.play.table.lineup}
         size = self.matches[0].play.game.table_size or 0
         best = tuple(row.player for row in self.standings if row.player in here)

@@ -18,7 +18,7 @@ class Choice(NamedTuple):
 
 
 def must_wait(intent: MatchIntent, problem: Problem) -> bool:
-    """Whether a refusal only says that it is too early."""
+    """Whether the intent was refused only because it came too early."""
     return isinstance(intent, ForDeal) and intent.may_wait and problem.code == "round_skipped"
 
 

@@ -42,15 +42,15 @@ _SEATING = (Kind.TABLE, Kind.UNDO, Kind.REDO)
 class MatchState:
     match: StoredMatch
     log: Iterable[Change] = ()
-    """Newest first. It is read only as far as a decision needs."""
+    """Newest first. The log is read only as far as a decision needs."""
     moved_on_at: int | None = None
-    """When its successor was started."""
+    """When the match's successor was started."""
     sessions: Callable[[], Sequence[Session]] = list
-    """Reads the sessions of its group."""
+    """Reads the group's sessions."""
     summaries: Callable[[], Sequence[MatchSummary]] = list
-    """Reads the matches of its group."""
+    """Reads the group's matches."""
     neighbours: Callable[[], Sequence["MatchState"]] = list
-    """Reads its `tables_beside`."""
+    """Reads the session's other tables, as `tables_beside` finds them."""
 
     @classmethod
     def read(cls, source: Source, match: StoredMatch) -> "MatchState":
@@ -66,13 +66,16 @@ class MatchState:
 
     @classmethod
     def alone(cls, source: Source, match_id: str) -> "MatchState":
-        """For a change that touches no other match."""
+        """Reads the state for a change that touches no other match."""
         match = source.match(match_id)
         return cls(match, Log(source, match))
 
 
 def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
-    """For a game with a queue, the session's other matches of that game, finished or not."""
+    """The session's other matches of this game, finished or not.
+
+    Only a game with a queue has any.
+    """
     game, session = match.play.game, match.session
     if not game.table_size or session.origin is not Origin.PLAYED:
         return []
@@ -96,13 +99,13 @@ class Edit:
     """The group, where the change added or renamed someone."""
     renamed: str | None = None
     player: str | None = None
-    """Whose hand it is."""
+    """The player whose hand was sent."""
     target: Target | None = None
     left_out: tuple[SomeRound, ...] = ()
     replaced: str | None = None
-    """In a substitution, whose place `player` takes."""
+    """In a substitution, the player whose place `player` takes."""
     moves_to: Placement | None = None
-    """The session, which is added if the group has none like it."""
+    """The session that the match moves to. The session is added if the group lacks it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,11 +121,11 @@ class MatchIntent(Intent[MatchState]):
         """Returns None when the match already looks like this."""
 
     def offered(self) -> object | None:
-        """The entry that it holds, to be shown if it is refused."""
+        """The intent's entry, to show if the intent is refused."""
         return None
 
     def rival(self, play: SomeMatch) -> object | None:
-        """The entry that someone else has made in its place."""
+        """The entry that someone else has made for the same round."""
         return None
 
     def insisted(self, play: SomeMatch) -> "MatchIntent | None":
@@ -174,7 +177,7 @@ class MatchIntent(Intent[MatchState]):
 def move_away(
     match: StoredMatch, players: Collection[str], to: str, stamp: Stamp, now: int
 ) -> list[Effect]:
-    """Takes from a match that is going whichever of these players it has, for the match `to`."""
+    """Takes these players out of `match`, for the match `to`. A finished match is left alone."""
     if match.play.over or match.successor or set(players).isdisjoint(match.play.table.lineup):
         return []
     play = without(match.play, players)

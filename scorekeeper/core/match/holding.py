@@ -18,7 +18,10 @@ class Ahead(NamedTuple):
 
 
 def holder_of(intent: MatchIntent, number: int, ahead: Sequence[Ahead]) -> Ahead | None:
-    """A later round would otherwise take the place of the one that was refused."""
+    """Finds the refused entry that this intent must wait behind.
+
+    A later round would otherwise take the refused round's place.
+    """
     earlier = (each for each in ahead if each.kind in ("round", "hand") and each.round < number)
     return next(earlier, None) if isinstance(intent, ForDeal) else None
 

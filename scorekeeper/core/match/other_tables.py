@@ -20,7 +20,7 @@ def can_spare(play: SomeMatch, leaving: Collection[str]) -> bool:
 
 
 def without(play: SomeMatch, leaving: Collection[str]) -> SomeMatch:
-    """The match once these people have gone to another table. It ends if they all have."""
+    """The match once these people have gone to another table. The match ends if nobody stays."""
     table, lineup = play.table, play.table.lineup
     if set(lineup) <= set(leaving):
         return play.with_table(replace(table, ended=True))

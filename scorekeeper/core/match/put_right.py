@@ -19,7 +19,10 @@ _FIRST_YEAR = 1971
 
 @dataclass(frozen=True)
 class SetDay(MatchIntent):
-    """Moves a match to a session of that day. Its `started_at` stays, as copies are known by it."""
+    """Moves a match to a session of that day.
+
+    `started_at` stays, since it identifies the match's copies.
+    """
 
     day: date
     besides: MatchIntent | None = None

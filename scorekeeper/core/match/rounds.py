@@ -15,7 +15,7 @@ class ForDeal(MatchIntent):
     """An entry for a deal that its sender believed to be in play."""
 
     may_wait: ClassVar[bool] = False
-    """Whether it is in order to arrive before the others have finished the round before."""
+    """Whether the entry may arrive before the others have finished the previous round."""
 
     deal: SomeDeal
     seen: object | None = field(default=None, kw_only=True)
@@ -88,7 +88,10 @@ class AddRound(ForDeal):
         )
 
     def saved_elsewhere(self, play: SomeMatch) -> int | None:
-        """Its other serial: one of two phones may have taken it back, and entered it again."""
+        """Finds this round under another serial.
+
+        One of two phones may have undone the round, and entered it again.
+        """
         before = play.number_of(self.deal.after) if self.deal.after else 0
         if play.number_of(self.deal.serial) or before is None or before == len(play.rounds):
             return None

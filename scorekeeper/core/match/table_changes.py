@@ -18,16 +18,16 @@ from scorekeeper.engine.verdict import Conflict, Impossible
 
 
 class Step(ABC):
-    """One part of a change to the table. It applies to the table as it is when it arrives."""
+    """One part of a change to the table. A step applies to the table as the step finds it."""
 
     @abstractmethod
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable: ...
 
     def check(self, play: SomeMatch) -> None:  # noqa: B027 (most need only the table)
-        """Raises a `Problem` if the match's rounds rule it out."""
+        """Raises a `Problem` if the match's rounds rule this step out."""
 
     def meant_for(self, play: SomeMatch) -> "Step":
-        """What it stands for in the match as it was before the whole change."""
+        """The step that this one stands for, given the match before any of the steps."""
         return self
 
     def insisted(self) -> "Step":
@@ -89,11 +89,14 @@ class SetLineup(Step):
 
 @dataclass(frozen=True)
 class Join(Step):
-    """Changes nothing if they are here already."""
+    """Seats a player. Changes nothing if the player is here already."""
 
     player: str
     after: str | None = None
-    """Whom they sit beside, clockwise. None, or someone who has left: the last place."""
+    """The newcomer sits next after this player.
+
+    If None, or if this player has left, the newcomer comes last.
+    """
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         lineup = table.lineup

@@ -47,7 +47,7 @@ class _Reversal(MatchIntent):
 
     @abstractmethod
     def line(self, log: Iterable[Change]) -> Change | None:
-        """The line that it reverses."""
+        """The line of the log that this intent reverses."""
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         line = self.line(state.log)
@@ -78,7 +78,7 @@ def _ending_in(effects: list[Effect]) -> StoredMatch | None:
 
 
 def _led_on(effects: list[Effect], other: StoredMatch) -> list[Effect]:
-    """The phones of a table follow it into the `other`, until it is a table again."""
+    """An ended table leads its phones on to the match `other`, until it is reopened."""
     match = _ending_in(effects)
     if match is None or other.successor:
         return effects
@@ -156,7 +156,10 @@ def patched(table: SomeTable, side: Side) -> SomeTable:
 
 
 def changes_since(state: MatchState, version: int) -> list[Change]:
-    """Newest first. A merge has rewritten the lines before it, so they are left out."""
+    """The changes after this version, newest first.
+
+    Lines before a merge are left out, since the merge rewrote them.
+    """
     if version >= state.match.version:
         return []
     return list(

@@ -104,7 +104,10 @@ class SendHand(ForDeal):
         return Edit(Kind.HAND, changed, play.next_number, player=player)
 
     def _hand(self, table: CambioTable) -> str | int:
-        """The sender's, unless another came first. If that says the same, it stays as it was."""
+        """The sender's hand.
+
+        If a hand that means the same came first, that hand stays as it was.
+        """
         so_far = table.partial
         if so_far is None or not own_hands.unseen(so_far, self.seen, self.player):
             return self.hand
@@ -116,7 +119,10 @@ class SendHand(ForDeal):
 
 @dataclass(frozen=True)
 class CorrectHands(ForRound):
-    """Corrects only what it names. In a round from a score sheet, the hands are its points."""
+    """Corrects only the hands that it names.
+
+    In a round from a score sheet, the hands are points.
+    """
 
     hands: Mapping[str, str | int]
     was: Mapping[str, str | int] = field(default_factory=dict)
@@ -148,7 +154,7 @@ class CorrectHands(ForRound):
 class SetStart(Step):
     player: str
     total: int | None
-    """None: the highest at the table."""
+    """None stands for the highest total at the table."""
 
     def meant_for(self, play: SomeMatch) -> Step:
         """Someone who comes back on another total keeps their start, and gets the difference."""

@@ -35,7 +35,7 @@ class SheetMatch:
     joined: set[int] = field(default_factory=set)
     """`joined` and `left` are the columns of those who came and went after the last round."""
     adjustments: list[tuple[int, int, int, str]] = field(default_factory=list)
-    """Each has the number of rounds before it, the column, the points and the reason."""
+    """Each adjustment's count of earlier rounds, column, points and reason."""
     rows_by_number: dict[int, int] = field(default_factory=dict)
     sums: Counter[int] = field(default_factory=Counter)
     confirmed: bool = False

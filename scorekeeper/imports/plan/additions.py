@@ -213,7 +213,10 @@ def _as_the_group_calls_them(group: Group, people: Sequence[Person]) -> list[Per
 
 
 def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[Person]) -> set[str]:
-    """Those who were left only in deleted matches, and whom the file does not call retired."""
+    """The players whom the import brings back.
+
+    They were left only in deleted matches, and the file does not call them retired.
+    """
     staying_away = {name_key(person.name) for person in people if person.retired}
     known = state.group.people if state.group else ()
     free = {person.id for person in known if name_key(person.name) not in staying_away}

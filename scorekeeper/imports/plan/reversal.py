@@ -41,7 +41,7 @@ class Removal(NamedTuple):
     record: ImportRecord
     deleted: list[Logged]
     put_back: list[tuple[Logged, SomeMatch]]
-    """Each with the match as it was before the import."""
+    """Each changed match, beside what it was before the import."""
     seasons: tuple[Season, ...]
 
     @property

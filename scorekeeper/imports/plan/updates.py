@@ -8,7 +8,11 @@ from scorekeeper.engine.table import SomeRound
 
 
 def updated(own: SomeMatch, new: IncomingMatch) -> SomeMatch:
-    """An export says everything. A sheet knows less, so whatever it does not contradict stays."""
+    """The group's match, updated from the file.
+
+    An export replaces everything. A sheet knows less, so whatever the sheet does not contradict
+    stays.
+    """
     play, last_serial = new.play, own.table.last_serial
     if new.log:
         last_serial = max(last_serial, play.table.last_serial)

@@ -84,7 +84,7 @@ def _columns(strips: list[Strip], answers: Answers) -> Iterator[Column]:
 
 
 def _choose_scores(strip: Strip, is_named: bool, strips: list[Strip], named: set[str]) -> None:
-    """Where the names stand in a column, the headings that are given are those of the scores."""
+    """If players' names stand in a column, the `named` headings are the score columns."""
     if is_named and strip.has_scores:
         strip.role = Role.SCORE
     elif strip.role is Role.SCORE and any(name_key(each.heading) in named for each in strips):

@@ -59,7 +59,10 @@ def _is_scored(row: Row) -> bool:
 
 
 def _date_in(title: str) -> str:
-    """The date that a title is, or has after its first word. `May 13` is May's score."""
+    """The date in a title: the whole title, or what follows its first word.
+
+    `May 13` is no date, but May's score.
+    """
     for text in (title, title.partition(" ")[2]):
         has_two_numbers = len(re.findall(r"\d+", text)) > 1
         could_be_a_score = looks_like_number(text) or not (has_two_numbers or text[:1].isdigit())

@@ -24,7 +24,7 @@ from scorekeeper.web.plumbing.cache_keys import SameObject
 
 _OF_LENGTH = 4
 _PLACE_UNKNOWN = -1
-"""A deal that follows this is refused until its sender says where it belongs."""
+"""A deal with this `after` is refused until its sender says where the deal belongs."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _codec(game: SomeGame) -> Codec[Basis]:
 
 
 def basis_at(match: StoredMatch, number: int) -> Basis:
-    """For the round with this number, as the match is now."""
+    """The basis for the round with this number, as the match is now."""
     play = match.play
     if number < play.next_number:
         return Basis(

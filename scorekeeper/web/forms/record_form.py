@@ -13,7 +13,7 @@ class RecordForm(PlainForm):
     action = TextField(validators=[AnyOf(("date", "substitute"))])
     date = TextField()
     player = TextField()
-    """The id of the one whom the match shows."""
+    """The id of the player whom the match shows now."""
     was = TextField()
 
     def intent(self, state: MatchState) -> MatchIntent:

@@ -68,7 +68,7 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
 
 
 def _as_guessed(form: ImportForm) -> files.Opened | None:
-    """The file without the answers that it could not be opened with, so that they can be mended."""
+    """Opens the file without the answers that failed, so that the user can mend them."""
     with suppress(Problem):
         return service.open_file(form.content, replace(form.options(), answers=Answers()))
     return None

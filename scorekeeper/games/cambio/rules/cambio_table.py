@@ -81,7 +81,9 @@ class CambioTable(Table[Rules]):
         return max(totals_then, default=0)
 
     def keep_totals_for_newcomers(self, tally: Tally, played: "CambioRound") -> None:
-        """Notes the totals that a latecomer found, before a round without them moves those on."""
+        """Notes the totals that a latecomer found, before a round without the latecomer changes
+        them.
+        """
         for newcomer, joining in self.joinings.items():
             if joining.after < played.serial and not (
                 tally.get(newcomer) or newcomer in played.lineup

@@ -24,7 +24,7 @@ from scorekeeper.games.combo_buster.rules.house_rules import MAX_PEOPLE, PRESETS
 from scorekeeper.games.combo_buster.rules.standings import count_place, place_points, rank_players
 
 ComboTable = Table[Rules]
-"""Its lineup is the four seats, clockwise, and then the queue."""
+"""The lineup is the four seats, clockwise, and then the queue."""
 ComboRound = Round[Rules, Entry, Finish]
 ComboSoFar = MatchSoFar[Rules, ComboTable, Entry, Finish]
 ComboMatch = Match[Rules, ComboTable, Entry, Finish]

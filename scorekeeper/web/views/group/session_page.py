@@ -38,7 +38,7 @@ class GameTotals(NamedTuple):
 class MatchCard(NamedTuple):
     match: StoredMatch
     began: str | None
-    """By the table's clock, as the heading is. None if the match was not played that evening."""
+    """When the match began, by the table's clock. None if the match was not played that evening."""
     url: str
     chart: Drawing | None
     chart_as_text: dict[str, str]
@@ -87,7 +87,10 @@ def session_page(one: History, editable: bool, page: int, back: str = "") -> Ses
 
 
 def _champions(sitting: Sitting, editable: bool) -> list[Champion]:
-    """Of each game with a queue. A score sheet does not say which of its matches met."""
+    """The champion of each game with a queue.
+
+    A score sheet does not say which of its matches met.
+    """
     if sitting.session.origin is not Origin.PLAYED:
         return []
     latest = {each.game: each.id for each in sitting.played if each.game.table_size}

@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     matches: int
     rounds: int
     totals: dict[str, int]
-    """Those of the first match, by name."""
+    """The totals of the first match, by name."""
 
 
 class Answer(NamedTuple):
@@ -89,7 +89,7 @@ def _sets_of_players(opened: Opened) -> dict[str, str]:
 
 
 def _answer(name: str, value: str, label: str, read: TryAnswers) -> Answer:
-    """An answer may lead to another question. Its first choice then stands in."""
+    """An answer may lead to another question. The first choice of that question then stands in."""
     answers = {name: value}
     while True:
         try:

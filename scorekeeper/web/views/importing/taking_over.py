@@ -15,6 +15,6 @@ class TakeOverPage(Page):
     names: Names
     rules: str
     groups: list[Group]
-    """Those that it could join. There are none to choose if a group has this match already."""
+    """The groups that the match could join. Empty if a group has this match already."""
     target: Group | None
     is_known: bool

@@ -32,7 +32,7 @@ class PlainEntry(NamedTuple):
     number: int
     basis: str | None
     address: str
-    """Where it is sent."""
+    """Where the form is sent."""
     is_correction: bool = False
 
 

@@ -29,6 +29,7 @@ SENTENCES = {
     "shown_highest": "The highest total",
     "shown_players": "{players:names}",
     "shown_adjustment": "{player:name} {points:signed}",
+    "shown_place": "as {word} {number}",
     "shown_begun": "Began a new match, with {count:count=round}",
     "shown_played_on": "Played on, to {word} {count}",
     "shown_deleted": "Deleted it",

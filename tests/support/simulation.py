@@ -104,6 +104,9 @@ class Scorer:
 
     def enter(self, hands):
         self.send(AddRound(self.match.play.deal, self.entry(hands)))
+        self.play_on()
+
+    def play_on(self):
         if self.match.play.over:  # by a typo, which nobody at this phone notices
             matches.rematch(self.store, self.match.id, Sender("phone"))
 
@@ -132,6 +135,7 @@ class Scorer:
         table = self.match.play.table
         if all(each.points != points for each in table.adjustments):
             self.send(adjusting(self.match, person.id_in(self.match.group), points, "peeked"))
+            self.play_on()
 
     def begin_again(self, is_from_the_form):
         match = self.match

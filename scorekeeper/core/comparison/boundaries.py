@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from scorekeeper.core.comparison.lines import Copy, Line
 from scorekeeper.core.comparison.pairing import Finding, Paired
@@ -25,7 +26,8 @@ def starts_left_out(
         return set()
     places, left_out = choose_lines(pairs, Questions(questions.choices)), set()
     my_lines, their_lines = [each.mine for each in places], [each.theirs for each in places]
-    for _, own, other, _ in new_starts:
+    for start in new_starts:
+        own, other = start.mine, start.theirs
         mine = own if own and _is_mistaken(own, my_lines, places, deleted) else None
         theirs = other if other and _is_mistaken(other, their_lines, places, deleted) else None
         if (mine or theirs) and not _is_new_match(mine, theirs, False, questions):
@@ -59,7 +61,7 @@ def _is_new_match(
     line, side = (mine, Option.MINE) if mine else (theirs, Option.THEIRS)
     assert line
     key = f"{side}-{line.key}"
-    if any(row.key == key for row in questions.rows):  # asked already, and kept
+    if questions.taken(key):  # asked already, and kept
         return True
     proposed = side if is_proposed else Option.NEITHER
     return questions.ask(key, mine, theirs, (side, Option.NEITHER), proposed) is side
@@ -69,7 +71,7 @@ def matches_kept_apart(pairs: Sequence[Paired], questions: Questions) -> list[Co
     """Of the matches that both sides began, my copy of each that is really a match of its own."""
     with_alike_rounds = {each.line.copy for each in pairs if each.agreed and each.line.round}
     apart = []
-    for finding, mine, theirs, _ in pairs:
+    for finding, mine, theirs, *_ in pairs:
         if not (finding is Finding.ALIKE and mine and theirs and mine.is_start):
             continue
         own, other = mine.copy, theirs.copy
@@ -106,3 +108,33 @@ def _other_played_on(start: Kept, later: Sequence[Kept]) -> bool:
         if line and not line.adjustment:
             return not line.is_start
     return False
+
+
+def with_newcomers(
+    places: Sequence[Kept], sheet: Sequence[Line], left_out: Collection[Line], is_mine: bool
+) -> list[Kept]:
+    """Whoever joined or left in an empty match has still done so, though its start is left out.
+
+    That start stays on as a place with no line, so that its table ends the match before it.
+    """
+    starts_after = {
+        before: _undealt(start)
+        for before, start in pairwise(sheet)
+        if start in left_out
+        and not start.copy.play.rounds
+        and set(start.copy.play.table.lineup) != set(before.copy.play.table.lineup)
+    }
+    extended = []
+    for place in places:
+        extended.append(place)
+        before = place.mine if is_mine else place.theirs
+        if before and (start := starts_after.get(before)):
+            extended.append(Kept(None, mine=start) if is_mine else Kept(None, theirs=start))
+    return extended
+
+
+def _undealt(start: Line) -> Line:
+    """Who opens a rematch says nothing of who is next in the match before it."""
+    play = start.copy.play
+    undealt = play.with_table(replace(play.table, dealer=None, starter=None))
+    return replace(start, copy=replace(start.copy, play=undealt))

@@ -11,8 +11,9 @@ from scorekeeper.core.comparison.boundaries import (
     cut_into_matches,
     matches_kept_apart,
     starts_left_out,
+    with_newcomers,
 )
-from scorekeeper.core.comparison.deletions import Sides, without_deleted
+from scorekeeper.core.comparison.deletions import Sides, without_abandoned, without_deleted
 from scorekeeper.core.comparison.lines import Copy, sheet_of
 from scorekeeper.core.comparison.pairing import pair_up
 from scorekeeper.core.comparison.proposals import choose_lines
@@ -56,10 +57,11 @@ def _one_table(
 ) -> Iterator[Result]:
     """Which matches there are is decided first. The sheets are paired again after each step."""
     taken_back = {copy.id for copy in (*mine, *theirs) if copy.is_deleted}
-    (bases, mine, theirs), deleted = without_deleted(Sides(bases, mine, theirs), questions)
+    present, deleted = without_deleted(Sides(bases, mine, theirs), questions)
     yield from deleted
-    base, own, other = sheet_of(bases.values()), sheet_of(mine), sheet_of(theirs)
-    pairs = pair_up(base, own, other)
+    bases, mine, theirs = without_abandoned(present)
+    base, my_sheet, their_sheet = sheet_of(bases.values()), sheet_of(mine), sheet_of(theirs)
+    own, other, pairs = my_sheet, their_sheet, pair_up(base, my_sheet, their_sheet)
     if mistaken := starts_left_out(pairs, taken_back, questions):
         own, other = ([line for line in sheet if line not in mistaken] for sheet in (own, other))
         pairs = pair_up(base, own, other)
@@ -67,6 +69,8 @@ def _one_table(
         yield from (Result(copy.play, copy, None) for copy in apart)
         pairs = pair_up(base, [line for line in own if line.copy not in apart], other)
     places = choose_lines(pairs, questions)
+    places = with_newcomers(places, my_sheet, mistaken, is_mine=True)
+    places = with_newcomers(places, their_sheet, mistaken, is_mine=False)
     matches = cut_into_matches(places, questions)
     their_dropped = {line.key: line for line in mistaken if line.copy in theirs}
     for start, *_ in matches:  # a match that they began at the wrong place keeps its link
@@ -76,6 +80,5 @@ def _one_table(
     results = [build(match, set(last_of.values()), bases, questions) for match in matches]
     yield from results
     kept = [result.theirs for result in results]
-    yield from (
-        Result(each.play, None, each, is_deleted=True) for each in theirs if each not in kept
-    )
+    dropped = (each for each in present.theirs if each not in kept)
+    yield from (Result(each.play, None, each, is_deleted=True) for each in dropped)

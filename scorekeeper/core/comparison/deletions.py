@@ -1,5 +1,6 @@
-"""Matches that either side has deleted. One that the other side has played on is a question."""
+"""Matches that either side has deleted, or has left empty to begin another."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorekeeper.core.comparison.lines import Copy
@@ -29,7 +30,7 @@ def without_deleted(sides: Sides, questions: Questions) -> tuple[Sides, list[Res
         if not any(copy.is_deleted for copy in copies):
             continue
         bases.pop(match_id, None)
-        if present is None or not _survives(base, present, present is mine, questions):
+        if present is None or not _survives(base, copies, present is mine, questions):
             own.pop(match_id, None)
             other.pop(match_id, None)
             results.append(Result(copies[0].play, mine, theirs, is_deleted=True))
@@ -37,12 +38,15 @@ def without_deleted(sides: Sides, questions: Questions) -> tuple[Sides, list[Res
     return Sides(bases, *left), results
 
 
-def _survives(base: Copy | None, present: Copy, is_mine: bool, questions: Questions) -> bool:
-    """Whether a match that the other side has deleted is kept."""
+def _survives(
+    base: Copy | None, copies: Sequence[Copy], is_mine: bool, questions: Questions
+) -> bool:
+    """Whether a match that one side has deleted is kept. With unseen play, that is a question."""
     if base is None or base.is_deleted:  # its deleter never saw this copy, or it has been restored
         return True
-    play = present.play
-    if _entered(play) == _entered(base.play):
+    (present,) = (copy for copy in copies if not copy.is_deleted)
+    play, seen = present.play, [base, *(copy for copy in copies if copy.is_deleted)]
+    if any(_entered(play) == _entered(copy.play) for copy in seen):
         return False
     side = Option.MINE if is_mine else Option.THEIRS
     played = note("shown_played_on", count=len(play.rounds), word=play.game.round_word)
@@ -53,5 +57,25 @@ def _survives(base: Copy | None, present: Copy, is_mine: bool, questions: Questi
     return questions.ask(f"{present.key}-deleted", *shown, options, side, subject) is side
 
 
-def _entered(play: SomeMatch) -> object:
+def _entered(play: SomeMatch) -> tuple[object, ...]:
     return play.rounds, play.partial, play.game.adjustments(play.table)
+
+
+def without_abandoned(sides: Sides) -> Sides:
+    """Takes off a side's sheet each match in which it entered nothing before it began another.
+
+    Such a start marks no moment of the evening. A match that both sides have so is left alone.
+    """
+    own, other = _abandoned(sides.mine), _abandoned(sides.theirs)
+    once_played = {copy.id for copy in sides.bases.values() if any(_entered(copy.play))}
+    dropped = (own ^ other) - once_played
+    return Sides(
+        {match_id: copy for match_id, copy in sides.bases.items() if match_id not in dropped},
+        [copy for copy in sides.mine if copy.id not in own & dropped],
+        [copy for copy in sides.theirs if copy.id not in other & dropped],
+    )
+
+
+def _abandoned(copies: Sequence[Copy]) -> set[str]:
+    earlier = sorted(copies, key=lambda copy: copy.started_at)[:-1]
+    return {copy.id for copy in earlier if copy.play.over and not any(_entered(copy.play))}

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import Adjustment, SomeRound
 
+MINUTE = 60_000
+MOSTLY = 0.5
+"""Two rounds whose `agreement` reaches this may be one round, with a slip in one of them."""
 _ID_SHOWN = 8
 
 
@@ -20,6 +23,8 @@ class Copy:
     is_deleted: bool = False
     settled_up_to: int = 0
     """Rounds up to this serial were kept in an earlier comparison, so nobody is asked again."""
+    left_out: tuple[SomeRound, ...] = ()
+    """Rounds that were chosen against in that comparison."""
 
     @property
     def key(self) -> str:
@@ -100,6 +105,20 @@ def agreement(first: SomeRound, second: SomeRound) -> float:
     """The share of the players with the same points in both, from 0 to 1."""
     own, other = first.result.marks, second.result.marks
     return len(own.items() & other.items()) / min(len(own), len(other))
+
+
+def is_one_deal(first: Line, second: Line) -> bool:
+    """Whether two rounds were entered at the same moment, and mostly agree."""
+    is_together = abs(first.at - second.at) < MINUTE
+    if not (is_together and first.round and second.round):
+        return False
+    return agreement(first.round, second.round) >= MOSTLY
+
+
+def was_left_out(line: Line, copy: Copy) -> bool:
+    """Whether this round was chosen against when that copy was made."""
+    played = line.round
+    return played is not None and any(_rounds_are_alike(played, each) for each in copy.left_out)
 
 
 def is_same_entry(first: Line, second: Line) -> bool:

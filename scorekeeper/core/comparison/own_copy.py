@@ -48,9 +48,12 @@ def on_own_copy(intent: MatchIntent, play: SomeMatch) -> MatchIntent:
     return intent
 
 
-def as_it_was(play: SomeMatch, at: int) -> SomeMatch:
-    """The match without the rounds and adjustments that were entered after this time."""
+def as_it_was(play: SomeMatch, log: Sequence[Change], at: int) -> SomeMatch:
+    """The match without the rounds and adjustments that were entered later, or a later end."""
     game, table = play.game, play.table
     rounds = [played for played in play.rounds if (played.entered_at or 0) <= at]
     adjustments = [each for each in game.adjustments(table) if (each.entered_at or 0) <= at]
+    endings = [line for line in log if line.at > at and "ended" in line.before.table]
+    if endings:
+        table = replace(table, ended=bool(endings[0].before.table["ended"]))
     return play.of(game, game.with_extras(table, game.starts(table), adjustments), rounds)

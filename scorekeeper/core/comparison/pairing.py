@@ -1,22 +1,29 @@
 """Pairs the lines of two sheets, and tells from their base who has changed what."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from scorekeeper.core.comparison.lines import Line, agreement, are_alike, fullness, is_same_entry
-from scorekeeper.core.comparison.lining_up import line_up, only_alike
+from scorekeeper.core.comparison.lines import (
+    MINUTE,
+    MOSTLY,
+    Line,
+    agreement,
+    are_alike,
+    fullness,
+    is_one_deal,
+    is_same_entry,
+    was_left_out,
+)
+from scorekeeper.core.comparison.lining_up import Pair, line_up, only_alike
+from scorekeeper.core.comparison.twins import twin_adjustments, twin_rounds
 from scorekeeper.engine.verdict import Problem
 
 # How strongly two lines draw each other. Only the order of these matters.
 _ALIKE, _ONE_DEAL, _ALIKE_ADJUSTMENT, _SAME_START, _BOTH_BEGIN = 6.0, 4.0, 3.0, 2.5, 2.0
-_CORRECTION = 0.5
-"""A new round that agrees this far with one that was deleted is that round, entered again."""
-_ANY_ROUND = 0.01
-_MINUTE = 60_000
-_ONE_PENALTY = 10 * _MINUTE
+_SAME_PLAYER, _ANY_ROUND = 0.5, 0.01
 
 
 class Finding(Enum):
@@ -30,6 +37,8 @@ class Finding(Enum):
     DOUBTED = auto()
     """One side took it out, and the other corrected it."""
     DIFFERENT = auto()
+    MOVED = auto()
+    """Only one side has it here, and the other has what may be the same deal somewhere else."""
 
 
 class Paired(NamedTuple):
@@ -38,6 +47,8 @@ class Paired(NamedTuple):
     theirs: Line | None
     agreed: Line | None = None
     """The line to keep, where nobody needs to choose."""
+    twin: Line | None = None
+    """The other side's line, for one that is `MOVED`."""
 
     @property
     def line(self) -> Line:
@@ -48,24 +59,49 @@ class Paired(NamedTuple):
 
 def pair_up(base: Sequence[Line], mine: Sequence[Line], theirs: Sequence[Line]) -> list[Paired]:
     origins = _origins(base, mine) | _origins(base, theirs)
-    twins = _twin_adjustments(mine, theirs)
+    penalties = twin_adjustments(mine, theirs)
+    mine = [line for line in mine if line not in penalties.values()]
+    pairs = _lined_up(mine, theirs, origins, alone=penalties)
+    if moved := twin_rounds(*_without_a_partner(pairs, origins)):
+        pairs = _lined_up(mine, theirs, origins, alone=penalties | moved)
 
+    def paired(own: Line | None, other: Line | None) -> Paired:
+        line = own or other
+        assert line
+        if line in penalties:
+            return Paired(Finding.ALIKE, None, other, other)
+        if line in moved:
+            return Paired(Finding.MOVED, own, other, twin=moved[line])
+        return _judged(own, other, origins)
+
+    return [paired(own, other) for own, other in pairs]
+
+
+def _lined_up(
+    mine: Sequence[Line], theirs: Sequence[Line], origins: dict[Line, Line], alone: Container[Line]
+) -> list[Pair]:
     def identity(line: Line) -> Line | None:
         return None if line.adjustment else origins.get(line)
 
     def likeness(own: Line, other: Line) -> float:
         known = (own in origins) + (other in origins)
-        return 0 if other in twins else _likeness(own, other, known)
+        return 0 if own in alone or other in alone else _likeness(own, other, known)
 
-    pairs = line_up(
-        [line for line in mine if line not in twins.values()], theirs, identity, likeness
-    )
-    return [
-        Paired(Finding.ALIKE, None, other, other)
-        if other in twins
-        else _judged(own, other, origins)
-        for own, other in pairs
-    ]
+    return line_up(mine, theirs, identity, likeness)
+
+
+def _without_a_partner(
+    pairs: Sequence[Pair], origins: dict[Line, Line]
+) -> tuple[list[Line], list[Line]]:
+    """Each side's new rounds that stand alone, or beside a round that is plainly another deal."""
+    mine, theirs = [], []
+    for own, other in pairs:
+        is_one = own and other and (are_alike(own, other) or is_one_deal(own, other))
+        if is_one or own in origins or other in origins:
+            continue
+        mine += [own] if own and own.round else []
+        theirs += [other] if other and other.round else []
+    return mine, theirs
 
 
 def _origins(base: Sequence[Line], sheet: Sequence[Line]) -> dict[Line, Line]:
@@ -73,28 +109,7 @@ def _origins(base: Sequence[Line], sheet: Sequence[Line]) -> dict[Line, Line]:
     before, now = ([line for line in lines if not line.adjustment] for lines in (base, sheet))
     pairs = line_up(before, now, lambda line: line.key, only_alike)
     rounds = {line: origin for origin, line in pairs if origin and line}
-    return rounds | _twin_adjustments(base, sheet)
-
-
-def _twin_adjustments(first: Sequence[Line], second: Sequence[Line]) -> dict[Line, Line]:
-    """For each adjustment of `second`, the same one in `first`.
-
-    One penalty can stand after different rounds on two sheets, so its time tells, not its place.
-    """
-    free, twins = [line for line in first if line.adjustment], {}
-    for line in (each for each in second if each.adjustment):
-        alike = [(_time_apart(each, line), each) for each in free if are_alike(each, line)]
-        apart, nearest = min(alike, key=lambda pair: pair[0], default=(0, None))
-        if nearest and apart < _ONE_PENALTY:
-            twins[line] = nearest
-            free.remove(nearest)
-    return twins
-
-
-def _time_apart(first: Line, second: Line) -> int:
-    """0 where a score sheet, or an earlier release, gave no time."""
-    own, other = (line.adjustment and line.adjustment.entered_at for line in (first, second))
-    return abs(own - other) if own and other else 0
+    return rounds | twin_adjustments(base, sheet)
 
 
 def _likeness(own: Line, other: Line, known: int) -> float:
@@ -102,21 +117,20 @@ def _likeness(own: Line, other: Line, known: int) -> float:
     if known == 2:
         return 0
     # Between pairs that are otherwise equal, the one entered at about the same time wins.
-    nearness = _ANY_ROUND / (1 + abs(own.at - other.at) / _MINUTE)
+    nearness = _ANY_ROUND / (1 + abs(own.at - other.at) / MINUTE)
     if own.round and other.round:
         if are_alike(own, other):
             return _ALIKE + nearness
         share = agreement(own.round, other.round)
-        if share < _CORRECTION:
+        if share < MOSTLY:
             return 0 if known else share + _ANY_ROUND + nearness
-        is_one_deal = abs(own.at - other.at) < _MINUTE
-        return share + nearness + (_ONE_DEAL if is_one_deal else _ANY_ROUND)
+        return share + nearness + (_ONE_DEAL if is_one_deal(own, other) else _ANY_ROUND)
     if known:
         return 0
     if own.adjustment and other.adjustment:
         if are_alike(own, other):
             return _ALIKE_ADJUSTMENT + nearness
-        return _CORRECTION if own.adjustment.player == other.adjustment.player else 0
+        return _SAME_PLAYER if own.adjustment.player == other.adjustment.player else 0
     if own.is_start and other.is_start:
         return (_SAME_START if own.copy.id == other.copy.id else _BOTH_BEGIN) + nearness
     return 0
@@ -136,6 +150,8 @@ def _judged(mine: Line | None, theirs: Line | None, origins: dict[Line, Line]) -
     if mine.is_start or are_alike(mine, theirs):
         fuller = max(theirs, mine, key=fullness)
         return Paired(Finding.KNOWN if origin else Finding.ALIKE, mine, theirs, fuller)
+    if was_left_out(theirs, mine.copy):
+        return Paired(Finding.ALIKE, mine, theirs, mine)
     return Paired(Finding.DIFFERENT, mine, theirs)
 
 

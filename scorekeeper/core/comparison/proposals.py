@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from scorekeeper.core.comparison.lines import Line, are_alike, wording_of
+from scorekeeper.core.comparison.lines import Line
 from scorekeeper.core.comparison.lining_up import by_time
 from scorekeeper.core.comparison.pairing import Finding, Paired
 from scorekeeper.core.comparison.rows import EITHER, Option, Questions, Row
@@ -30,11 +30,11 @@ def row_key(paired: Paired) -> str:
 
 def choose_lines(pairs: Sequence[Paired], questions: Questions) -> list[Kept]:
     """Adds a row for every round and adjustment. Starts are passed on, to be judged in context."""
-    needs_a_look, moved = _needing_a_look(pairs), _moved(pairs)
+    needs_a_look = _needing_a_look(pairs)
     sheet: list[Kept] = []
     unordered: list[Kept] = []
     for paired in pairs:
-        option = _option(paired, paired in needs_a_look, paired in moved, questions)
+        option = _option(paired, paired in needs_a_look, questions)
         mine, theirs = paired.mine, paired.theirs
         if option is Option.BOTH:
             unordered += [Kept(mine, mine=mine), Kept(theirs, theirs=theirs)]
@@ -51,8 +51,8 @@ def choose_lines(pairs: Sequence[Paired], questions: Questions) -> list[Kept]:
     return sheet + _in_order(unordered)
 
 
-def _option(paired: Paired, needs_a_look: bool, is_moved: bool, questions: Questions) -> Option:
-    key, (finding, mine, theirs, _) = row_key(paired), paired
+def _option(paired: Paired, needs_a_look: bool, questions: Questions) -> Option:
+    key, finding, mine, theirs = row_key(paired), paired.finding, paired.mine, paired.theirs
     own_side = Option.MINE if mine else Option.THEIRS
     if finding is Finding.REMOVED:
         return Option.NEITHER
@@ -60,13 +60,19 @@ def _option(paired: Paired, needs_a_look: bool, is_moved: bool, questions: Quest
         return own_side
     if finding is Finding.DIFFERENT:
         return questions.ask(key, mine, theirs, _ANY_OF_TWO, None)
-    if finding is Finding.DOUBTED or needs_a_look or (is_moved and mine):
-        # A line that the other sheet has in another place may be the same deal, or only like it.
-        proposed = None if is_moved and mine else own_side
-        option = questions.ask(key, mine, theirs, (own_side, Option.NEITHER), proposed)
-        return Option.NEITHER if option is not own_side else option
+    if paired.twin:
+        taken = _which_twin(mine or paired.twin, theirs or paired.twin, questions)
+        return own_side if taken in (own_side, Option.BOTH) else Option.NEITHER
+    if finding is Finding.DOUBTED or needs_a_look:
+        return questions.ask(key, mine, theirs, (own_side, Option.NEITHER), own_side)
     questions.rows.append(Row(key, mine, theirs, proposed=own_side))
     return own_side
+
+
+def _which_twin(mine: Line, theirs: Line, questions: Questions) -> Option:
+    """One row decides for both places."""
+    key = f"m-{mine.key}"
+    return questions.taken(key) or questions.ask(key, mine, theirs, _ANY_OF_TWO, None)
 
 
 def _needing_a_look(pairs: Sequence[Paired]) -> set[Paired]:
@@ -84,17 +90,6 @@ def _needing_a_look(pairs: Sequence[Paired]) -> set[Paired]:
 
 def _was_settled(line: Line) -> bool:
     return line.round is not None and line.round.serial <= line.copy.settled_up_to
-
-
-def _moved(pairs: Sequence[Paired]) -> set[Paired]:
-    """My added lines that are like one which they added somewhere else."""
-    added = [each for each in pairs if each.finding is Finding.ADDED]
-    theirs = {wording_of(each.line): each.line for each in added if each.theirs}
-    return {
-        each
-        for each in added
-        if each.mine and (twin := theirs.get(wording_of(each.mine))) and are_alike(each.mine, twin)
-    }
 
 
 def _in_order(places: Sequence[Kept]) -> list[Kept]:

@@ -80,3 +80,7 @@ class Questions:
         chosen = next((each for each in options if each == self.choices.get(key)), None)
         self.rows.append(Row(key, mine, theirs, options, proposed, chosen, subject))
         return self.rows[-1].taken
+
+    def taken(self, key: str) -> Option | None:
+        """None until that row has been asked."""
+        return next((row.taken for row in self.rows if row.key == key), None)

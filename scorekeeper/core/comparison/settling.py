@@ -65,6 +65,8 @@ class Surroundings:
     sessions: Sequence[Session]
     earlier: Sequence[StoredMatch]
     """The matches that the new one follows, so far as the group has them."""
+    successor: str | None
+    """The match that follows the new one, if the group has it."""
     is_taken: bool
     is_session_taken: bool
 
@@ -84,10 +86,13 @@ class AddWhole(Intent[Surroundings]):
     def load(self, source: Source, subject: Subject, at: int) -> Surroundings:
         group, match = subject.needed_group(), self.match
         earlier = (found(source.match, each) for each in self.follows)
+        later = found(source.match, match.successor) if match.successor else None
+        is_here = later and later.group.id == group.id and later.deleted_at is None
         return Surroundings(
             Evening.read(source, group, match.started_at),
             source.sessions(group.id),
             [each for each in earlier if each and each.group.id == group.id],
+            match.successor if is_here else None,
             source.is_taken(match.id) or source.is_taken(match.watch_id),
             source.is_taken(match.session.watch_id),
         )
@@ -101,11 +106,15 @@ class AddWhole(Intent[Surroundings]):
         check_log(play.game, play.table, play.rounds, log)
         session = self._session(state, stamp)
         effects: list[Effect] = [] if session in state.sessions else [AddSession(group.id, session)]
-        match = replace(self.match, group=group, session=session, changed_at=now, successor=None)
+        match = replace(
+            self.match, group=group, session=session, changed_at=now, successor=state.successor
+        )
         effects.append(AddMatch(match, log))
         if match.deleted_at is None:
             effects += [
-                SetSuccessor(old.id, match.id) for old in state.earlier if not old.successor
+                SetSuccessor(old.id, match.id)
+                for old in state.earlier
+                if old.successor in (None, state.successor)
             ]
         return effects
 

@@ -14,7 +14,6 @@ from scorekeeper.core.match.put_right import SetDay
 from scorekeeper.core.records import Change, Kind, Logged, Side, StoredMatch
 from scorekeeper.core.source import Subject
 from scorekeeper.device.syncing.forks import Fork
-from scorekeeper.engine.table import SomeRound
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.writing import SomeIntent
 from scorekeeper.sync.sent_commands import Sent
@@ -29,6 +28,7 @@ class ForkCommands:
         """Where each match of the phone's will be found, if that is under another id."""
         self.intents: list[Addressed] = []
         self._before: str | None = None
+        self._results = [each for each in comparison.results if not each.is_deleted]
         kept = {result.mine.id for result in comparison.results if result.mine}
         self._dropped = [each for each in fork.match_ids if each not in kept]
         for result in comparison.results:
@@ -63,7 +63,7 @@ class ForkCommands:
             return
         if was_deleted:
             yield subject, RestoreMatch()
-        result = replace(result, left_out=(*self._left_out_before(match.id), *result.left_out))
+        result = replace(result, left_out=(*self._fork.left_out(match.id), *result.left_out))
         before, play = result.theirs.play if result.theirs else match.play, result.play
         if (before.table, before.rounds) != (play.table, play.rounds) or result.left_out:
             yield subject, Settle.of(result, before, self._fork.last_line(match.id))
@@ -72,18 +72,10 @@ class ForkCommands:
 
     def _day_given(self, result: Result) -> date | None:
         """The day is no part of a sheet, so the comparison knows nothing of it."""
-        kept = self._fork.mine.contents.matches.get(result.mine.id) if result.mine else None
-        waiting = {sent.id for sent in self._fork.commands}
-        if kept and any(line.after.session for line in kept.log if line.id in waiting):
-            return known_day(kept.match.session)
+        fork, mine = self._fork, result.mine
+        if mine and any(line.after.session for line in fork.own_lines(mine.id)):
+            return known_day(fork.mine.match(mine.id).session)
         return None
-
-    def _left_out_before(self, match_id: str) -> list[SomeRound]:
-        """What an overtaken comparison left out must still reach the log."""
-        kept = self._fork.mine.contents.matches.get(match_id)
-        waiting = {sent.id for sent in self._fork.commands}
-        lines = (line for line in (kept.log if kept else ()) if line.id in waiting)
-        return [played for line in lines for played in line.after.left_out]
 
     def _added(self, result: Result) -> AddWhole:
         assert result.mine
@@ -94,7 +86,16 @@ class ForkCommands:
             match = replace(match, id=fresh.id, watch_id=fresh.watch_id, reference=fresh.reference)
         earlier = (each for each in fork.mine.summaries(fork.group_id) if each.successor == own_id)
         follows = tuple(self._place_of(each.id) for each in earlier)
-        return AddWhole((match, log), follows)
+        return AddWhole((replace(match, successor=self._theirs_after(result)), log), follows)
+
+    def _theirs_after(self, result: Result) -> str | None:
+        """Their match that comes next at this table, when the phone's own goes in before it."""
+        if result.is_deleted or not result.play.over:
+            return None
+        players = set(result.play.table.lineup)
+        later = self._results[self._results.index(result) + 1 :]
+        after = next((each for each in later if players & set(each.play.table.lineup)), None)
+        return after.theirs.id if after and after.theirs else None
 
     def _whole(self, result: Result) -> Logged:
         """With its own log, unless the comparison has given it other rounds."""

@@ -13,9 +13,10 @@ from scorekeeper.core.comparison.same_table import Sitting
 from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.group.merges import play_with_ids
 from scorekeeper.core.group.people import enrol
-from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.records import Change, Group, StoredMatch
 from scorekeeper.device.storage.memory import MemoryTransaction
 from scorekeeper.device.syncing.own_copies import OwnCopies
+from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.replica import mark
 from scorekeeper.sync import quick_path
@@ -87,7 +88,11 @@ class Fork:
         theirs = {each.id: self._their_copy(each) for each in self._their_matches.values()}
         settled = self._settled_up_to()
         mine = [
-            replace(_copy_of(each), settled_up_to=settled.get(each.id, 0))
+            replace(
+                _copy_of(each),
+                settled_up_to=settled.get(each.id, 0),
+                left_out=self.left_out(each.id),
+            )
             for each in self._own_matches
         ]
         absent = [each for each in mine if self.is_loss and each.id not in theirs]
@@ -108,6 +113,18 @@ class Fork:
                 table = sent.intent.get("match", sent.intent)["table"]
                 serials[sent.matches[0]] = table["last_serial"]
         return serials
+
+    def left_out(self, match_id: str) -> tuple[SomeRound, ...]:
+        """The rounds chosen against in a comparison that was overtaken before it went in."""
+        return tuple(played for line in self.own_lines(match_id) for played in line.after.left_out)
+
+    def own_lines(self, match_id: str) -> list[Change]:
+        """What this fork's commands have written in the phone's own log of a match."""
+        kept, waiting = (
+            self.mine.contents.matches.get(match_id),
+            {sent.id for sent in self.commands},
+        )
+        return [line for line in kept.log if line.id in waiting] if kept else []
 
     def _their_copy(self, match: StoredMatch) -> Copy:
         """A phone's own copies and the server's may number the people whom it added differently."""
@@ -131,7 +148,8 @@ class Fork:
         base = self.bases.get(self.match_ids[0])
         unseen = {*quick_path.unseen_matches(self.theirs, self.group_id, base), *self.match_ids}
         for copy in (each for each in theirs.values() if each.id not in unseen):
-            yield replace(copy, play=as_it_was(copy.play, self._own_matches[0].started_at))
+            log = self.theirs.contents.matches[copy.id].log
+            yield replace(copy, play=as_it_was(copy.play, log, self._own_matches[0].started_at))
 
     def rounds_missing(self, comparison: Comparison) -> int:
         """How many rounds the server would gain."""

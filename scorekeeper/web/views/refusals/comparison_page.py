@@ -128,6 +128,8 @@ def _shown_row(row: Row, numbers: dict[str, int], names: Names) -> ShownRow:
     mine, theirs = _texts(row.mine, names), _texts(row.theirs, names)
     if mine == theirs:  # the same hands, scored by different rules
         mine, theirs = _points(row.mine, names) or mine, _points(row.theirs, names) or theirs
+    if mine == theirs:  # the same round, in different places
+        mine, theirs = mine + _place(row.mine), theirs + _place(row.theirs)
     labels = _labels(row)
     return ShownRow(
         key=row.key,
@@ -181,6 +183,14 @@ def _texts(shown: Shown | None, names: Names) -> list[str]:
 def _points(shown: Shown | None, names: Names) -> list[str]:
     marks = shown.round.result.marks if isinstance(shown, Line) and shown.round else {}
     return [f"{names[player]} {number(points)}" for player, points in marks.items()]
+
+
+def _place(shown: Shown | None) -> list[str]:
+    if not (isinstance(shown, Line) and shown.round):
+        return []
+    play = shown.copy.play
+    number = play.number_of(shown.round.serial)
+    return [explain(note("shown_place", word=play.game.round_word, number=number))]
 
 
 def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:

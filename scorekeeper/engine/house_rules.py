@@ -210,9 +210,9 @@ def check_values(rules: HouseRules, values: Mapping[str, object]) -> None:
 def amend(rules: RulesT, changes: Mapping[str, object]) -> RulesT:
     """`rules` with some house rules changed. Raises `Impossible`, naming the rule at fault."""
     check_values(rules, changes)
-    values = {}
-    for key, current in values_of(rules).items():
-        value = changes.get(key, current)
+    values = {key: dict(own) if type(own) is dict else own for key, own in values_of(rules).items()}
+    for key, value in changes.items():
+        current = values[key]
         if isinstance(value, Mapping):
             parts = {**(current if isinstance(current, Mapping) else {}), **value}
             value = {part: each for part, each in parts.items() if each is not None} or None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from scorekeeper.engine.cards import Card
-from scorekeeper.games.combo_buster.rules.deck import SUIT_ORDER
+from scorekeeper.games.combo_buster.rules.deck import HEIGHT, SUIT_ORDER, WILD
 from scorekeeper.games.combo_buster.rules.plays import Kind, Play, readings
 
 
@@ -13,8 +13,11 @@ def splits(cards: Sequence[Card], kind: Kind, wild_as: str | None) -> Iterator[l
     if not cards:
         yield []
         return
+    if len(cards) % kind.size:
+        return
     first, *rest = cards
-    for others in dict.fromkeys(combinations(rest, kind.size - 1)):
+    near = [card for card in rest if _may_share_a_rung(first, card, kind)]
+    for others in dict.fromkeys(combinations(near, kind.size - 1)):
         found = (play for play in readings((first, *others)) if play.kind == kind)
         rung = next(
             (play for play in found if play.wild_as in (None, wild_as) or not wild_as), None
@@ -26,6 +29,10 @@ def splits(cards: Sequence[Card], kind: Kind, wild_as: str | None) -> Iterator[l
             left.remove(card)
         for more in splits(left, kind, wild_as):
             yield sorted([rung, *more], key=_strength)
+
+
+def _may_share_a_rung(one: Card, other: Card, kind: Kind) -> bool:
+    return WILD in (one, other) or abs(HEIGHT[one.rank] - HEIGHT[other.rank]) < kind.length
 
 
 def _strength(play: Play) -> tuple[int, int]:

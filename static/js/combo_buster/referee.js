@@ -8,7 +8,7 @@ const keys = new Map([...form.querySelectorAll("[name=pick]")].map((key) => [key
 const steps = [...form.querySelectorAll("[data-step]")];
 const SIDES = mode === "trick" ? ["laying"] : ["table", "play"];
 
-const cardsOf = (side) => fields[side].value.split(" ").filter(Boolean);
+const cardsOf = (side) => fields[side].value.split(/[ ,]/).filter(Boolean);
 
 function miniature(card) {
   const key = keys.get(card);
@@ -30,8 +30,10 @@ function forgetDeclaration(side) {
 }
 
 function setCards(side, cards) {
-  if (cards.join(" ") === fields[side].value) return;
-  fields[side].value = cards.join(" ");
+  // Commas keep a card that was typed without its suit from being read as a count.
+  const text = cards.join(cards.every((card) => keys.has(card)) ? " " : ", ");
+  if (text === fields[side].value) return;
+  fields[side].value = text;
   forgetDeclaration(side);
   byId(`${side}-shown`)?.replaceChildren(
     element("span", { class: "hand" }, ...cards.map(miniature)),

@@ -68,7 +68,7 @@ def judge(
     situation = Situation(opening, ladder, knocked)
     top = read_table(lying, table_wild_as, rules) if lying else None
     verdict = judge_cards(cards, declared, top, situation, rules)
-    _check_the_wild_is_placed(verdict, play, table or "")
+    check_the_wild_is_placed(verdict, play, table or "")
     in_question = {
         "triples": _is_triple(cards) or (top and top.shape == "triple"),
         "bomb_after_knock": knocked,
@@ -81,7 +81,7 @@ def judge(
     return replace(verdict, depends_on=depends_on) if depends_on else verdict
 
 
-def _check_the_wild_is_placed(verdict: PlayVerdict, play: str, table: str) -> None:
+def check_the_wild_is_placed(verdict: PlayVerdict, play: str, table: str) -> None:
     """The side that lost on suits would have won with its wild on top, so that cannot be open."""
     decider = verdict.note.values.get("decider")
     field, loser = ("table", table) if verdict.legal else ("play", play)

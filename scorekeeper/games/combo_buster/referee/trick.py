@@ -7,7 +7,12 @@ from scorekeeper.engine.cards import Card
 from scorekeeper.engine.notation import read_rank
 from scorekeeper.engine.seating import clockwise_from, first_clockwise, left_of
 from scorekeeper.engine.verdict import Impossible, Problem, Verdict, note
-from scorekeeper.games.combo_buster.referee.beats import Situation, judge_cards, reversing
+from scorekeeper.games.combo_buster.referee.beats import (
+    Situation,
+    check_the_wild_is_placed,
+    judge_cards,
+    reversing,
+)
 from scorekeeper.games.combo_buster.rules.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, SEATS, STANDARD, Rules
 from scorekeeper.games.combo_buster.rules.plays import Play, readings
@@ -76,6 +81,7 @@ class _Trick:
     rules: Rules
     opening: bool
     top: Play | None = None
+    top_text: str = ""
     owner: str | None = None
     mover: str | None = None
     knocked: set[str] = field(default_factory=set)
@@ -104,7 +110,9 @@ class _Trick:
                     or self._make(move, cards, seen)
                 )
             except Problem as problem:
-                problem.field = f"moves.{index}.play"
+                is_on_table = problem.code == "which_is_wild" and problem.field == "table"
+                earlier = [at for at in range(index) if laid[at]]
+                problem.field = f"moves.{earlier[-1] if is_on_table else index}.play"
                 raise
             if fault:
                 reason = note(
@@ -170,11 +178,12 @@ class _Trick:
             situation = Situation(self.opening and leads, not leads and not self.turn, seen=seen)
             declared = read_rank(move.wild_as) if move.wild_as else None
             verdict = judge_cards(cards, declared, self.top, situation, self.rules)
+            check_the_wild_is_placed(verdict, move.play or "", self.top_text)
             if not verdict.legal:
                 return verdict
             self.knocked.discard(move.player)
             self.opening = False
-            self.top, self.owner = verdict.play, move.player
+            self.top, self.top_text, self.owner = verdict.play, move.play or "", move.player
             self.cards_laid[move.player] = self.cards_laid.get(move.player, 0) + len(cards)
             if move.out or self.cards_laid[move.player] == HAND_SIZE:
                 self.out.add(move.player)

@@ -69,11 +69,17 @@ def read_play_text(text: str, field: str | None = None) -> tuple[Card, ...]:
         return written
     if not readings(written) or not text.strip()[0].isdigit():
         return spoken
-    if "S" in text:  # as the picker writes a spade
+    if str(WILD) in text:  # 3S is the wild's own name
         return written
-    if len(spoken) == len(written):
+    if len(spoken) == len(written):  # “2 2s” is a pair of twos either way
         return spoken
     raise _two_plays(text, written, spoken, field)
+
+
+def write_play_text(cards: Sequence[Card]) -> str:
+    """Text that reads back as these cards. A comma keeps `4, 9S` from meaning four nines."""
+    text = write_cards(cards)
+    return text.replace(" ", ", ") if _SAYINGS[0].fullmatch(text.lower()) else text
 
 
 def hides_the_wild(text: str) -> bool:
@@ -157,8 +163,13 @@ def _saying(said: str, field: str | None) -> list[Card]:
 def _two_plays(
     text: str, first: Sequence[Card], second: Sequence[Card], field: str | None
 ) -> Ambiguous:
-    one, other = (write_cards(cards).replace(str(WILD), "wild") for cards in (first, second))
+    one, other = (_spelled_out(cards) for cards in (first, second))
     return Ambiguous("two_plays", field=field, text=text.strip(), one=one, other=other)
+
+
+def _spelled_out(cards: Sequence[Card]) -> str:
+    """Cards for a question, written so that typing them does not raise the question again."""
+    return write_cards(cards).replace(str(WILD), "wild").replace("S", "♠")
 
 
 def _spaced(word: str) -> str:

@@ -7,7 +7,6 @@ from wtforms import BooleanField
 
 from scorekeeper.core.names import clean_names
 from scorekeeper.engine import Card, Problem, combo_buster, read_cards
-from scorekeeper.engine.cards import write_cards
 from scorekeeper.errors import Malformed
 from scorekeeper.games.combo_buster.referee import counter_plays, named_bombs
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
@@ -15,7 +14,7 @@ from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.plays import BOMBS, Play
-from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.web.forms import disputes
 from scorekeeper.web.forms.fields import ListField, TextField
 
@@ -129,7 +128,7 @@ class ComboDispute(disputes.DisputeForm):
     def _set(self, side: str, cards: Sequence[Card]) -> None:
         """Changing a side's cards also clears what that side's wild was declared to be."""
         if tuple(cards) != self.cards(side):
-            self[side].data = write_cards(cards)
+            self[side].data = write_play_text(cards)
             self["table_wild_as" if side == "table" else "wild_as"].data = ""
 
     def _pick(self, picked: tuple[Card, ...]) -> None:
@@ -142,7 +141,7 @@ class ComboDispute(disputes.DisputeForm):
     def _lay(self, what: str, seat: str) -> None:
         if seat not in _SEAT_NUMBERS:
             raise Malformed("bad_request")
-        cards = "" if what == "knock" else write_cards(self.cards("laying"))
+        cards = "" if what == "knock" else write_play_text(self.cards("laying"))
         if cards or what == "knock":
             out, lead = ("x" if word in what else "" for word in ("out", "lead"))
             parts = [seat, cards, out, self.wild_as.data if cards else "", lead]

@@ -2,12 +2,12 @@
 
 import pytest
 
-from scorekeeper.engine import Ambiguous, Impossible
+from scorekeeper.engine import Ambiguous, Impossible, read_cards
 from scorekeeper.engine.cards import write_cards
-from scorekeeper.engine.combo_buster import judge
+from scorekeeper.engine.combo_buster import Move, judge, replay_trick
 from scorekeeper.games.combo_buster.referee.headlines import headline
 from scorekeeper.games.combo_buster.referee.named_bombs import NamedBomb, judge_named
-from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS
 from scorekeeper.wording import explain
 
@@ -17,6 +17,8 @@ from scorekeeper.wording import explain
     [
         ("4 9s", "9 9 9 9"),
         ("2 5s, 2 6s, 2 7s", "5 5 6 6 7 7"),
+        ("4 9S", "9 9 9 9"),
+        ("4 4♠", "4 4S"),
         ("4 3S", "4 3S"),
         ("5 3s", "5 3S"),
         ("8-8", "8 8"),
@@ -39,7 +41,8 @@ def test_a_play_is_read_as_it_is_said(typed, cards):
 @pytest.mark.parametrize(
     ("play", "table", "question"),
     [
-        ("4 4s", "", "can mean 4 4S, or 4 4 4 4"),
+        ("4 4s", "", "can mean 4 4♠, or 4 4 4 4"),
+        ("4 4S", "", "can mean 4 4♠, or 4 4 4 4"),
         ("three nines with wild", "", "can mean 9 wild 9, or 9 9 9 wild"),
         ("run of 4 to 8", "", "can mean 5 6 7 8, or 4 5 6 7 8"),
         ("run of 9", "", "Which cards"),
@@ -71,3 +74,22 @@ def test_a_headline_names_the_rung_at_fault_and_both_plays():
 def test_named_bombs_must_come_from_one_deck(played, lying):
     with pytest.raises(Impossible, match="bombs_share"):
         judge_named(*(NamedBomb(KINDS[kind], rank, suit) for kind, rank, suit in (played, lying)))
+
+
+@pytest.mark.parametrize("cards", ["4 4S", "4 9S", "2 2S", "4C 4S"])
+def test_picked_cards_are_never_read_as_a_saying(cards):
+    assert read_play_text(write_play_text(read_cards(cards))) == read_cards(cards)
+
+
+@pytest.mark.parametrize(
+    ("lead", "answer", "field"),
+    [
+        ("7 8 9H", "run 7 to 9 with wild", "moves.2.play"),
+        ("run 7 to 9 with wild", "7 8 9H", "moves.0.play"),
+    ],
+)
+def test_a_trick_asks_where_the_wild_is(lead, answer, field):
+    moves = [Move("Ann", lead), Move("Bo"), Move("Cy", answer)]
+    with pytest.raises(Ambiguous, match="which_is_wild") as asked:
+        replay_trick(["Ann", "Bo", "Cy"], moves)
+    assert asked.value.field == field

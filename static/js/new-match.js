@@ -1,9 +1,8 @@
-// Names in as few taps as can be, and a summary that follows the rules.
-import { byId, request } from "./kit.js";
+// Names in as few taps as can be.
+import { byId } from "./kit.js";
 
 const form = byId("new-match");
 const list = byId("names");
-const presets = JSON.parse(form.dataset.presets);
 const inputs = () => [...list.querySelectorAll("input")];
 const folded = (name) => name.trim().toLowerCase();
 
@@ -48,39 +47,6 @@ list.addEventListener("paste", (event) => {
 byId("regulars")?.addEventListener("click", ({ target }) => {
   const regular = target.closest("button");
   if (regular) fill([regular.value]);
-});
-
-function usePreset(name) {
-  form.elements.shown_preset.value = name;
-  for (const [key, value] of Object.entries(presets[name])) {
-    form.elements[key][typeof value === "boolean" ? "checked" : "value"] = value;
-  }
-}
-
-let latest = 0;
-async function summarise() {
-  const asked = ++latest;
-  const fields = [...new FormData(form)].filter(
-    ([name]) => !["csrf_token", "key", "name", "offset"].includes(name),
-  );
-  let summary = "";
-  let pointless = [];
-  try {
-    ({ summary, pointless = [] } = await (
-      await request(`${form.dataset.summary}?${new URLSearchParams(fields)}`)
-    ).json());
-  } catch {
-    // No summary is better than an outdated one.
-  }
-  if (asked !== latest) return;
-  byId("summary").textContent = summary;
-  for (const field of form.querySelectorAll("[data-rule]"))
-    field.classList.toggle("pointless", pointless.includes(field.dataset.rule));
-}
-
-form.addEventListener("input", ({ target }) => {
-  if (target.name === "preset") usePreset(target.value);
-  if (target.name !== "name") summarise();
 });
 
 // What was typed comes back after a reload, or a visit to the rules.

@@ -1,8 +1,9 @@
 """Agreeing the rules, and a referee whose answer the keys never cover."""
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.support.api import FOUR
+from tests.support.api import FOUR, Api
 
 IS_IN_THE_BENCH = """(target) => {
   const own = target.getBoundingClientRect();
@@ -71,3 +72,54 @@ def test_a_card_is_added_to_a_finished_hand(phone):
     phone.open("/referee?game=cambio&question=round&hand=A+2&hand=9&caller=1").tap("[name=hand]")
     phone.cards("3")
     assert phone.page.locator("[name=hand]").first.input_value() == "A 2 3"
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_match_in_play_takes_a_preset(api, new_phone, scripts):
+    match = api.start(rules={"powers": {"Q": "none"}, "draw_discards": False})
+    phone = new_phone(java_script_enabled=scripts).open(f"/m/{match['id']}/rules")
+    phone.page.check("[name=preset][value=traveller]")
+    phone.page.fill("[name=limit]", "50")
+    if scripts:
+        phone.sees("to 50", "#summary")
+    phone.page.get_by_role("button", name="Save the rules").click()
+    phone.page.wait_for_url(f"**/m/{match['id']}")
+    assert api.get(match)["rules"] == api.start(preset="traveller", rules={"limit": 50})["rules"]
+
+
+@pytest.mark.parametrize("size", [(390, 844), (375, 553)])
+def test_a_bomb_question_takes_five_taps_from_a_cambio_match(api, new_phone, size):
+    phone = new_phone(size=size).open(api.start()["url"])
+    phone.press("Referee")
+    phone.page.wait_for_url("**/referee?*")
+    phone.check_screen()
+    phone.press("Three pairs")
+    phone.page.wait_for_url("**table_kind*")
+    phone.tap('[name=table_rank][value="8"]', "[name=play_kind][value=four-4]")
+    phone.tap('[name=play_rank][value="9"]')
+    phone.sees("nine over eight")
+    assert phone.spent() == 5
+
+
+def test_a_watchers_referee_follows_the_match_on_a_phone_that_works_offline(serve, new_phone):
+    server = serve(None, "--offline", "on")
+    api, phone = Api.at(server.url), new_phone(secure=True, at=server)
+    match = api.start(FOUR, "combo_buster")
+    phone.open("/").gets_ready().open(match["watch_url"]).press("Referee")
+    phone.page.wait_for_url(lambda url: "/referee" in url and "watching" not in url)
+    phone.press("Cards")
+    phone.tap("[name=side][value=play]", '[value="9D"]', '[value="9H"]', '[value="9C"]')
+    phone.sees("Try it", "#verdict")
+    api.table(match, rules={"triples": True})
+    expect(phone.page.locator(".verdict.good")).to_be_visible()
+    server.stop()
+    phone.page.reload()
+    expect(phone.page.locator(".verdict h2")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [(390, 720), (375, 553)])
+def test_a_card_brings_every_use_of_a_power_into_view(new_phone, size):
+    phone = new_phone(size=size).open("/referee?game=cambio&question=power")
+    phone.tap("[name=card][value=J]")
+    for action in phone.page.locator("[name=action]").all():
+        expect(action).to_be_in_viewport(ratio=0.95)

@@ -10,7 +10,12 @@ from scorekeeper.engine.house_rules import RulesT, amend, switched
 from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.web.forms.fields import ListField, PlainForm, TextField
 from scorekeeper.web.forms.rule_fields import read_changes, rules_query
-from scorekeeper.web.views.rules_in_use import TableInUse, table_in_use, table_mark
+from scorekeeper.web.views.rules_in_use import (
+    TableInUse,
+    is_watched_on_the_server,
+    table_in_use,
+    table_mark,
+)
 
 
 class DisputeForm(PlainForm):
@@ -41,7 +46,10 @@ def take_table(
     """Fills the form with the table's rules and names, so that the address holds them too."""
     table = table_in_use(game)
     form.game.data, form.seat.data = game.key, table.seats
-    form.at.data = table_mark(table.match) if table.match else ""
+    if table.match:
+        form.at.data = table_mark(table.match)
+    elif not is_watched_on_the_server():
+        form.at.data = ""
     form.set_rules(game, table.rules)
     return table
 

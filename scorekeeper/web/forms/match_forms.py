@@ -11,6 +11,7 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.records import StoredMatch
+from scorekeeper.engine.house_rules import amend, differences, resolve
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import Impossible, Problem
@@ -113,6 +114,8 @@ class JoinForm(PlainForm):
 class HouseRulesForm(PlainForm):
     """The house rules page. The fields for the rules themselves depend on the game."""
 
+    preset = TextField()
+    shown_preset = TextField()
     notes = TextField()
     notes_were = TextField()
     play_on = BooleanField(false_values=())
@@ -123,7 +126,13 @@ class HouseRulesForm(PlainForm):
             was = json_field("was", codecs(state.match.play.game).rules)
         else:
             was = as_seen(state, "version").table.rules
-        steps: list[Step] = [table_changes.ChangeRules(rules_form(was, request.form).values(), was)]
+        values = rules_form(was, request.form).values()
+        if self.preset.data != self.shown_preset.data:  # no script has refilled the fields
+            typed = differences(was, amend(was, values))
+            values = differences(
+                was, resolve(state.match.play.game.presets, self.preset.data, typed)
+            )
+        steps: list[Step] = [table_changes.ChangeRules(values, was)]
         if self.notes.raw_data:
             seen = self.notes_were.data if self.notes_were.raw_data else None
             steps.append(table_changes.SetNotes(self.notes.data, seen))

@@ -26,6 +26,7 @@ from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.match import screens
 from scorekeeper.web.views.match.board import Audience, board, is_untouched, page_of_round
 from scorekeeper.web.views.match.tables import board_mark
+from scorekeeper.web.views.rules_in_use import is_watched_on_the_server
 
 blueprint = Blueprint("scoreboard", __name__)
 
@@ -71,6 +72,8 @@ def _remember_watching() -> ResponseReturnValue | None:
     if "watching" not in request.args or request.blueprint not in ("referee", "rules"):
         return None
     keep_in_session("watching", request.args["watching"][:64])
+    if is_watched_on_the_server():
+        return None  # the server must see the id too
     rest = [pair for pair in request.args.items(multi=True) if pair[0] != "watching"]
     return redirect(f"{request.script_root}/{request.path.lstrip('/')}?{urlencode(rest)}")
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Generic, NamedTuple, cast
 from urllib.parse import urlencode
 
-from flask import request, session
+from flask import Response, after_this_request, request, session
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.game import Game
@@ -13,7 +13,7 @@ from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.errors import NotFound
 from scorekeeper.services import matches
 from scorekeeper.web.forms.rule_fields import rules_from_query, rules_query
-from scorekeeper.web.plumbing.context import keep_in_session, last_match_id, store
+from scorekeeper.web.plumbing.context import NEEDS, host, keep_in_session, last_match_id, store
 
 _MARK_LENGTH = 8
 _MARKS_REMEMBERED = 4
@@ -87,6 +87,18 @@ def _followed(game_key: str, mark: str | None) -> tuple[StoredMatch | None, bool
     return None, False
 
 
+def is_watched_on_the_server() -> bool:
+    """Whether the address may be about a match that this phone watches, but has no copy of."""
+    is_watcher = host().is_phone and "watching" in session
+    return is_watcher and bool(request.args.get("at")) and watched_match() is None
+
+
+def _prefer_the_server(response: Response) -> Response:
+    """The phone's own answer has only the rules in the address. It is shown with no signal."""
+    response.headers[NEEDS] = "server"
+    return response
+
+
 def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[RulesT]:
     """The rules of this phone's match, unless the address brings another table's rules."""
     asked = request.args
@@ -96,6 +108,8 @@ def table_in_use(game: Game[RulesT, TableT, EntryT, ResultT]) -> TableInUse[Rule
     seats = asked.getlist("seat") if asked.get("game", game.key) == game.key else []
     match, is_watching = _followed(game.key, asked.get("at", "") if has_rules else None)
     if match is None:
+        if is_watched_on_the_server():
+            after_this_request(_prefer_the_server)
         rules = rules_from_query(game, asked if has_rules else {})
         query = urlencode([*rules_query(game, rules).items(), *(("seat", name) for name in seats)])
         return TableInUse(rules, seats, None, f"?{query}")

@@ -58,3 +58,9 @@ if (keys) {
   });
   choose(current);
 }
+
+// A short screen holds one question, so an answer brings the next open one into view.
+form.addEventListener("change", () => {
+  const open = ".questions > fieldset:has([type=radio]):not(:has(:checked))";
+  form.querySelector(open)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+});

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flask import redirect, request
+from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import Field
 
 from scorekeeper.engine import Card, Problem
-from scorekeeper.engine.cards import SUITS, write_cards
+from scorekeeper.engine.cards import SUITS
 from scorekeeper.games.combo_buster.referee import named_bombs, play_names
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
@@ -16,12 +16,12 @@ from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
 from scorekeeper.games.combo_buster.rules.plays import Kind
-from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS, ComboDispute
 from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdict_view
 from scorekeeper.web.forms import disputes
 from scorekeeper.web.plumbing.errors import show
-from scorekeeper.web.views.navigation import Nav
+from scorekeeper.web.views.navigation import Link, Nav, Shortcuts
 from scorekeeper.web.views.rules import hearings
 from scorekeeper.web.views.rules_in_use import TableInUse
 from scorekeeper.web.views.view import View
@@ -99,7 +99,7 @@ def page() -> ResponseReturnValue:
         form.named.data = "on" if form.mode.data == "trick" else ""
     if form.mode.data == "cards":  # the picker's script reads only cards, not words
         for side in ("table", "play"):
-            form[side].data = write_cards(form.cards(side))
+            form[side].data = write_play_text(form.cards(side))
     if redirection := disputes.flipped(GAME, form, table.rules):
         return redirection
     hearing = hearings.hear(form.judge, table.rules)
@@ -107,6 +107,15 @@ def page() -> ResponseReturnValue:
     if "verdict_only" in request.args:
         return verdict.__html__()
     return show(_referee(form, table, hearing, verdict))
+
+
+def shortcuts() -> Shortcuts:
+    """Names the first bomb, so that coming from another game costs no extra tap."""
+    links = [
+        Link(_bomb_kind(key, kind).label, url_for("referee.referee", game=GAME.key, table_kind=key))
+        for key, kind in KINDS.items()
+    ]
+    return Shortcuts(f"{GAME.title}: which bomb is on the table?", links)
 
 
 def _referee(

@@ -7,17 +7,17 @@ from flask import request
 
 from scorekeeper.core.records import Group, Origin, Person
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.house_rules import HouseRules, nearest_preset
+from scorekeeper.engine.house_rules import HouseRules
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import history, matches
 from scorekeeper.web.forms.new_match_form import NewMatchForm
-from scorekeeper.web.forms.rule_fields import field_values, rules_form, rules_from_query
+from scorekeeper.web.forms.rule_fields import rules_form, rules_from_query
 from scorekeeper.web.game_pages import SomePages
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.navigation import Nav, group_nav
+from scorekeeper.web.views.rules.presets import Presets, presets
 from scorekeeper.web.views.rules.rule_inputs import RuleInputs, rule_inputs
 from scorekeeper.web.views.view import Page
-from scorekeeper.wording.phrases import capital
 
 _FEWEST_NAME_FIELDS = 4
 
@@ -31,8 +31,7 @@ class NewMatchPage(Page):
     seating_hint: str
     name_fields: list[str]
     regulars: list[Person]
-    preset_values: dict[str, dict[str, str | bool]]
-    summary: str
+    presets: Presets
     takes_totals: bool
     inputs: RuleInputs
 
@@ -58,11 +57,7 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
     last = _last_time(whole, game) if whole else LastTime([], [], game.standard)
     if "preset" in request.args:  # someone has shared the app, with their table's rules
         last = last._replace(rules=rules_from_query(game, request.args))
-    if problem:
-        form = NewMatchForm.sent()
-    else:
-        preset, _ = nearest_preset(game.presets, last.rules)
-        form = NewMatchForm(name=last.players, preset=preset, shown_preset=preset)
+    form = NewMatchForm.sent() if problem else NewMatchForm(name=last.players)
     names = [name for name in form.name.data if name]
     blanks = [""] * max(_FEWEST_NAME_FIELDS - len(names), 1)
     rule_fields = rules_form(last.rules, request.form if problem else None)
@@ -75,8 +70,7 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
         seating_hint=pages.seating_hint,
         name_fields=names + blanks,
         regulars=last.regulars,
-        preset_values={name: field_values(rules) for name, rules in game.presets.items()},
-        summary="" if problem else capital(pages.summary(last.rules)),
+        presets=presets(pages, last.rules, is_as_typed=problem is not None),
         takes_totals=_takes_totals(game),
         inputs=rule_inputs(last.rules, rule_fields, problem),
     )

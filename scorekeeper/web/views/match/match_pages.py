@@ -19,6 +19,7 @@ from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.log_lines import LogLine, Recent, log_line, recent
 from scorekeeper.web.views.match.handing_over import AppLink, HandOverCode
 from scorekeeper.web.views.navigation import Link, Pager, match_nav, pager
+from scorekeeper.web.views.rules.presets import Presets, presets
 from scorekeeper.web.views.rules.rule_inputs import RuleInputs, rule_inputs
 from scorekeeper.web.views.view import Page, View
 from scorekeeper.wording.phrases import capital
@@ -92,7 +93,7 @@ def players_page(match: StoredMatch, form: PlayerForm, problem: Problem | None) 
 @dataclass(frozen=True, kw_only=True)
 class HouseRulesPage(MatchPage):
     template = "match/rules.html"
-    summary: str
+    presets: Presets
     inputs: RuleInputs
     was: str
     """The rules that the form began from, as JSON."""
@@ -113,7 +114,7 @@ def house_rules_page(match: StoredMatch, problem: Problem | None) -> HouseRulesP
         nav=match_nav(match),
         problem=problem,
         match=match,
-        summary=capital(pages.summary(rules)),
+        presets=presets(pages, suggested, is_as_typed=problem is not None),
         inputs=rule_inputs(rules, form, problem),
         was=was,
         notes=request.form.get("notes", "") if problem else play.table.notes,

@@ -12,7 +12,7 @@ from scorekeeper.engine.verdict import Problem, Verdict
 from scorekeeper.web.forms.disputes import DisputeForm
 from scorekeeper.web.forms.rule_fields import changes_text, read_changes
 from scorekeeper.web.games import all_pages, pages_named
-from scorekeeper.web.views.navigation import Link
+from scorekeeper.web.views.navigation import Link, Shortcuts
 from scorekeeper.web.views.rules.guides import Cover, cover
 from scorekeeper.web.views.rules_in_use import TableInUse
 from scorekeeper.web.views.view import Page, View
@@ -116,6 +116,8 @@ class Court(NamedTuple):
     """The house rules that "We play it differently" has just set, in words."""
     fresh_url: str
     """The referee for the same table, with no dispute entered."""
+    shortcuts: list[Shortcuts]
+    """Ways into the other games' disputes, until one of this game's questions is chosen."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,7 +141,9 @@ def court(game_key: str, table: TableInUse[RulesT]) -> Court:
         for key, pages in all_pages().items()
         if pages.has_referee
     ]
-    return Court(game_key, links, _saved(table), fresh_url)
+    others = (pages.referee_shortcuts() for key, pages in all_pages().items() if key != game_key)
+    shortcuts = [] if "question" in request.args else [each for each in others if each]
+    return Court(game_key, links, _saved(table), fresh_url, shortcuts)
 
 
 def _saved(table: TableInUse[RulesT]) -> str:

@@ -1,0 +1,50 @@
+// @ts-check
+// A form of house rules: a preset fills its fields, and the summary follows them.
+import { request } from "./kit.js";
+
+const chooser = /** @type {HTMLFieldSetElement} */ (document.getElementById("presets"));
+const form = /** @type {HTMLFormElement} */ (chooser.form);
+/** @type {Record<string, Record<string, string | boolean>>} */
+const presets = JSON.parse(chooser.dataset.values ?? "");
+const ruleFields = ["preset", "shown_preset", ...Object.keys(Object.values(presets)[0])];
+let latest = 0;
+
+/** @param {string} name */
+const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/** @param {string} name */
+function usePreset(name) {
+  field("shown_preset").value = name;
+  for (const [key, value] of Object.entries(presets[name])) {
+    if (typeof value === "boolean") field(key).checked = value;
+    else field(key).value = value;
+  }
+}
+
+async function summarise() {
+  const asked = ++latest;
+  const query = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) {
+    if (ruleFields.includes(name)) query.append(name, String(value));
+  }
+  /** @type {import("./types.d.ts").RulesSummary} */
+  let answer = {};
+  try {
+    answer = await (await request(`${chooser.dataset.summary}?${query}`)).json();
+  } catch {
+    // No summary is better than an outdated one.
+  }
+  if (asked !== latest) return;
+  document.getElementById("summary")?.replaceChildren(answer.summary ?? "");
+  for (const rule of form.querySelectorAll("[data-rule]")) {
+    const isPointless = answer.pointless?.includes(rule.getAttribute("data-rule") ?? "");
+    rule.classList.toggle("pointless", Boolean(isPointless));
+  }
+}
+
+form.addEventListener("input", ({ target }) => {
+  const { name, value } = /** @type {HTMLInputElement} */ (target);
+  if (name === "preset") usePreset(value);
+  // After `agree.js`, which may yet give a field back to the book.
+  if (ruleFields.includes(name)) setTimeout(summarise);
+});

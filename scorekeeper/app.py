@@ -6,8 +6,9 @@ from flask_sqlalchemy import SQLAlchemy
 from scorekeeper.config import Settings
 from scorekeeper.errors import SetupError, Unavailable
 from scorekeeper.runtime import runtime_routes
-from scorekeeper.store.database import SqlStore, database_url, engine_options
+from scorekeeper.store.database import SqlStore, engine_options
 from scorekeeper.store.examine import Examination
+from scorekeeper.store.location import database_url
 from scorekeeper.store.migrate import migrate
 from scorekeeper.store.models import Base
 from scorekeeper.web import hosting

@@ -210,7 +210,7 @@ def backup(place: str, database: str | None) -> None:
     """Copy the whole database to FILE, or to a dated file in FOLDER. Safe while serving."""
     from scorekeeper.store.backup import back_up
     from scorekeeper.store.daily_backups import back_up_into
-    from scorekeeper.store.database import database_url
+    from scorekeeper.store.location import database_url
 
     url, file = database_url(database), Path(place)
     if file.is_dir() or place.endswith(("/", os.sep)):
@@ -227,7 +227,7 @@ def backup(place: str, database: str | None) -> None:
 def restore(file: Path, replace: bool, database: str | None) -> None:
     """Fill the database from a backup."""
     from scorekeeper.store import backup
-    from scorekeeper.store.database import database_url
+    from scorekeeper.store.location import database_url
 
     rescue = file.with_name(f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}.db")
     count, before = backup.restore(database_url(database), file, rescue if replace else None)
@@ -246,7 +246,8 @@ def site(folder: Path) -> None:
 
 
 def _open(settings: Settings, may_be_new: bool) -> "SqlStore":
-    from scorekeeper.store.database import database_url, open_store
+    from scorekeeper.store.database import open_store
+    from scorekeeper.store.location import database_url
     from scorekeeper.store.migrate import migrate, revision_of
 
     store = open_store(database_url(settings.database))

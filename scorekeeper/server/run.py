@@ -24,7 +24,8 @@ from scorekeeper.engine.verdict import note
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.server import windows
 from scorekeeper.server.asgi import Application
-from scorekeeper.store.database import database_url, open_store
+from scorekeeper.store.database import open_store
+from scorekeeper.store.location import database_url
 from scorekeeper.store.serving_lock import ServingLock
 from scorekeeper.wording import explain
 

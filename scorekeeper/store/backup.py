@@ -12,8 +12,9 @@ from sqlalchemy import URL, Connection, MetaData, delete, exc, func, insert, sel
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.store.damage import is_corruption
-from scorekeeper.store.database import SqlStore, cause_of, open_store, sqlite_url
+from scorekeeper.store.database import SqlStore, cause_of, open_store
 from scorekeeper.store.examine import first_damage
+from scorekeeper.store.location import sqlite_url
 from scorekeeper.store.migrate import copy_sqlite, migrate, revision_of, upgrade
 from scorekeeper.store.models import Base
 from scorekeeper.store.serving_lock import ServingLock

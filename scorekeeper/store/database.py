@@ -10,10 +10,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, cast
 
-import platformdirs
 from sqlalchemy import (
     URL,
     Connection,
@@ -23,21 +21,19 @@ from sqlalchemy import (
     event,
     exc,
     insert,
-    make_url,
     select,
     text,
     update,
 )
 
-from scorekeeper.config import IN_CHECKOUT, RESOURCES
 from scorekeeper.core.records import Change, StoredMatch
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.services.storage import Store
-from scorekeeper.store import match_rows
 from scorekeeper.store.cache import MatchCache
 from scorekeeper.store.damage import is_corruption
 from scorekeeper.store.models import settings
+from scorekeeper.store.queries import match_rows
 from scorekeeper.store.transaction import SqlTransaction
 from scorekeeper.store.work import News, Work
 
@@ -52,33 +48,6 @@ _AILMENTS = {"storage_read_only": "read-only", "storage_full": "disk full"}
 _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', news) FROM unnest(CAST(:news AS text[])) AS news")
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError)
 _log = logging.getLogger(__name__)
-
-
-def data_folder() -> Path:
-    """Flask's own instance folder would land inside the virtualenv of an installed copy."""
-    if IN_CHECKOUT:
-        return RESOURCES / "instance"
-    return platformdirs.user_data_path("scorekeeper", appauthor=False)
-
-
-def database_url(typed: str | None) -> URL:
-    if not typed:
-        data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        return sqlite_url(data_folder() / "scorekeeper.db")
-    try:
-        url = make_url(typed)
-    except (exc.ArgumentError, ValueError) as error:
-        raise SetupError("database_url") from error
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise SetupError("database_url")
-    # Flask-SQLAlchemy would read a relative path from the instance folder.
-    return sqlite_url(Path(url.database or "").expanduser())
-
-
-def sqlite_url(path: Path) -> URL:
-    return URL.create("sqlite", database=os.path.abspath(path))
 
 
 def engine_options(url: URL) -> dict[str, object]:

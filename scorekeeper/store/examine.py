@@ -8,10 +8,10 @@ from sqlalchemy import select, text
 
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.errors import Corrupt
-from scorekeeper.store import bulk, group_rows
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.models import groups as group_table
 from scorekeeper.store.models import matches
+from scorekeeper.store.queries import bulk, group_rows
 from scorekeeper.wording import explain
 
 _AT_ONCE = 20

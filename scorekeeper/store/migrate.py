@@ -12,9 +12,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, exc, func, inspect, select
 
 from scorekeeper.errors import SetupError, Unavailable
-from scorekeeper.store import match_rows
 from scorekeeper.store.database import SqlStore, add_secret_key, cause_of
 from scorekeeper.store.models import Base
+from scorekeeper.store.queries import match_rows
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x5C03E  # any number, so long as every release uses the same

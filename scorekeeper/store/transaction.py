@@ -20,7 +20,7 @@ from scorekeeper.core.commands import (
 from scorekeeper.core.records import Change, Group, Kind, Logged, MatchSummary, Session, StoredMatch
 from scorekeeper.core.source import found
 from scorekeeper.services.storage import Receipt, Transaction
-from scorekeeper.store import bulk, group_rows, link_rows, log_rows, match_rows, sizes
+from scorekeeper.store.queries import bulk, group_rows, link_rows, log_rows, match_rows, sizes
 from scorekeeper.store.work import Work
 
 

@@ -9,26 +9,16 @@ from flask import Flask, has_request_context, request
 from scorekeeper.config import RESOURCES
 from scorekeeper.web import template_filters
 from scorekeeper.web.games import all_pages
-from scorekeeper.web.pages import (
-    downloads,
+from scorekeeper.web.pages import home, referee, rules, scoreboard, static_files
+from scorekeeper.web.pages.group import downloads, group_settings, history, merges, sharing
+from scorekeeper.web.pages.importing import imports, taking_back, taking_over
+from scorekeeper.web.pages.match import (
     entries,
-    group_settings,
-    history,
-    home,
-    imports,
     match_settings,
-    merges,
     new_match,
     put_right,
-    referee,
     removal,
-    rules,
-    scoreboard,
-    sharing,
-    static_files,
     tables,
-    taking_back,
-    taking_over,
     waiting_rounds,
 )
 from scorekeeper.web.plumbing import errors, guards

@@ -6,7 +6,7 @@ from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.web.api.answers import match_answer
-from scorekeeper.web.api.operations import operation, sender
+from scorekeeper.web.api.operations import GAME_CHOICE, operation, sender
 from scorekeeper.web.api.shapes import Export, ImportShape
 from scorekeeper.web.plumbing import attachments
 from scorekeeper.web.plumbing.context import host, store
@@ -15,7 +15,7 @@ from scorekeeper.wording import explain
 _ODS = "application/vnd.oasis.opendocument.spreadsheet"
 _IMPORT_OPTIONS = {
     "group": "The group to add to. Left out, a new group is made.",
-    "game": "For a sheet that does not say: cambio (the default) or combo_buster.",
+    "game": f"For a sheet that does not say. {GAME_CHOICE}",
     "dates": "For a sheet with dates like 01/02/2026: day_first or month_first. Or ignore.",
     "encoding": f"For a sheet that is not Unicode: {', '.join(ENCODINGS)}.",
     "scores": "points, or running for running totals.",

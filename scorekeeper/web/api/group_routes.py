@@ -13,7 +13,7 @@ from scorekeeper.registry import GAMES, game_named
 from scorekeeper.services import groups, history
 from scorekeeper.web.api.answers import link
 from scorekeeper.web.api.game_api import api_of
-from scorekeeper.web.api.operations import Body, operation, sender
+from scorekeeper.web.api.operations import GAME_CHOICE, Body, operation, sender
 from scorekeeper.web.api.shapes import (
     ClosedSeasonShape,
     GroupShape,
@@ -25,7 +25,7 @@ from scorekeeper.web.api.shapes import (
 from scorekeeper.web.forms.periods import typed_day
 from scorekeeper.web.plumbing.context import store
 
-_LEAGUE_OPTIONS = {"game": "cambio (the default) or combo_buster.", "season": "Left out: all time."}
+_LEAGUE_OPTIONS = {"game": GAME_CHOICE, "season": "Left out: all time."}
 
 
 class GroupBody(Body):

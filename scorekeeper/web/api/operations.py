@@ -14,6 +14,7 @@ from werkzeug.routing import BaseConverter
 from scorekeeper.engine.codec import Json
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Malformed
+from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import Sender
 
 PREFIX = "/api/v1"
@@ -25,6 +26,7 @@ ViewT = TypeVar("ViewT", bound=View)
 Content = type | str
 """A request's model, an answer's shape, or a media type."""
 Hand = Annotated[str | int, Field(description='A string is cards, "" no cards, a number a total.')]
+GAME_CHOICE = f"One of: {', '.join(GAMES)}. The first is the default."
 
 _CONVERTERS = {"player": "name"}
 _ENTITY_TAG = re.compile(r'(?:W/)?"?([0-9]{1,15})"?')

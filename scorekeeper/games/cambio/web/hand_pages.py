@@ -12,7 +12,7 @@ from scorekeeper.games.cambio.web.forms import HandsForm
 from scorekeeper.services import matches
 from scorekeeper.web.forms import basis
 from scorekeeper.web.forms.fields import required_number, sent_version
-from scorekeeper.web.pages.writes import write
+from scorekeeper.web.pages.match.writes import write
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.navigation import scoreboard_url

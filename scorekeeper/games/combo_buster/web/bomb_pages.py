@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.games.combo_buster.commands import SetBomb
 from scorekeeper.web.forms.fields import required_number
-from scorekeeper.web.pages.writes import write
+from scorekeeper.web.pages.match.writes import write
 
 blueprint = Blueprint("combo_buster", __name__, url_prefix="/m/<match_id>")
 

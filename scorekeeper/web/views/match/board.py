@@ -52,7 +52,7 @@ class Audience(StrEnum):
 class Turn(View):
     """Who deals and who starts."""
 
-    template = "match/turn.html"
+    template = "board/turn.html"
     dealer: str
     dealer_waits: bool
     starter: View
@@ -67,7 +67,7 @@ class PodiumPlace(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Finale(View):
-    template = "match/finale.html"
+    template = "board/finale.html"
     names: Names
     winners: tuple[str, ...]
     podium: list[PodiumPlace]
@@ -81,7 +81,7 @@ class Finale(View):
 class News(View):
     """What the latest round brought, with Undo and Redo."""
 
-    template = "match/news.html"
+    template = "board/news.html"
     names: Names
     new_records: list[Feat]
     announcements: list[str]
@@ -90,7 +90,7 @@ class News(View):
 
 @dataclass(frozen=True, kw_only=True)
 class Board(View):
-    template = "match/board.html"
+    template = "board/board.html"
     match: StoredMatch
     editable: bool
     is_big: bool

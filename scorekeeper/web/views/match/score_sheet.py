@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class RoundRow(View):
-    template = "match/sheet_row.html"
+    template = "board/sheet_row.html"
     number: int
     cells: tuple[Cell, ...]
     url: str | None
@@ -34,7 +34,7 @@ class RoundRow(View):
 
 @dataclass(frozen=True)
 class RoundLine(View):
-    template = "match/sheet_line.html"
+    template = "board/sheet_line.html"
     number: int
     content: View
     url: str | None
@@ -42,7 +42,7 @@ class RoundLine(View):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoreSheet(View):
-    template = "match/sheet.html"
+    template = "board/sheet.html"
     word: str
     names: Names
     totals: dict[str, int]

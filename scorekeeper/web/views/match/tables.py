@@ -23,7 +23,7 @@ def board_mark(match: StoredMatch) -> str:
 
 @dataclass(frozen=True)
 class OtherTable(View):
-    template = "match/other_table.html"
+    template = "board/other_table.html"
     match: StoredMatch
     url: str
 
@@ -32,7 +32,7 @@ class OtherTable(View):
 class Champion(View):
     """Who leads, or has won, the whole session; and the offer of a final."""
 
-    template = "match/champion.html"
+    template = "board/champion.html"
     names: str
     is_shared: bool
     is_over: bool

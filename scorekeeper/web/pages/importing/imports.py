@@ -21,7 +21,7 @@ from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.services import groups
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.import_form import ImportForm
-from scorekeeper.web.pages import taking_over
+from scorekeeper.web.pages.importing import taking_over
 from scorekeeper.web.plumbing.context import host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.importing.import_page import Progress, import_page

@@ -11,10 +11,10 @@ from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.errors import Corrupt
 from scorekeeper.formats.match_layout import read_play
-from scorekeeper.store import group_rows, link_rows
 from scorekeeper.store.cache import Cached
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
+from scorekeeper.store.queries import group_rows, link_rows
 from scorekeeper.store.work import News, SqlRow, Work, dump
 
 # Statements on the path of every save are built once.

@@ -8,9 +8,9 @@ from sqlalchemy import bindparam, delete, func, insert, select, union_all, updat
 from scorekeeper.core.records import Change, Kind, StoredMatch, Target
 from scorekeeper.formats.log_codecs import side_codec
 from scorekeeper.services.storage import Receipt, expiry
-from scorekeeper.store import group_rows, match_rows
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import changes, groups, matches, receipts
+from scorekeeper.store.queries import group_rows, match_rows
 from scorekeeper.store.work import SqlRow, Work, dump
 
 _OWN = changes.c.match_id == bindparam("key")

@@ -13,7 +13,7 @@ from scorekeeper.services import matches
 from scorekeeper.web.forms import basis
 from scorekeeper.web.forms.fields import json_field, required_number, sender, sent_version
 from scorekeeper.web.games import pages_of
-from scorekeeper.web.pages.writes import write
+from scorekeeper.web.pages.match.writes import write
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import error_body, show
 from scorekeeper.web.views.navigation import scoreboard_url

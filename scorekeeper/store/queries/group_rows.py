@@ -15,8 +15,8 @@ from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import match_mark
-from scorekeeper.store import link_rows
 from scorekeeper.store.models import aliases, groups, matches, players, receipts, sessions
+from scorekeeper.store.queries import link_rows
 from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
 
 _GROUP = select(groups).where(groups.c.token == bindparam("token"))

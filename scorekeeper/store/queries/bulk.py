@@ -8,10 +8,10 @@ from sqlalchemy import Table, bindparam, delete, insert, select, update
 from scorekeeper.core.commands import RewriteMatch
 from scorekeeper.core.records import Group, Logged, Session
 from scorekeeper.errors import Corrupt
-from scorekeeper.store import group_rows, log_rows, match_rows
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import changes, rounds, sessions
 from scorekeeper.store.models import matches as match_table
+from scorekeeper.store.queries import group_rows, log_rows, match_rows
 from scorekeeper.store.work import News, SqlRow, Work
 
 _AT_ONCE = 400

@@ -9,7 +9,7 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import changes, matches
 from scorekeeper.web.forms.fields import page_number, sender
 from scorekeeper.web.forms.match_forms import HouseRulesForm, PlayerForm
-from scorekeeper.web.pages.writes import write
+from scorekeeper.web.pages.match.writes import write
 from scorekeeper.web.plumbing.context import store, wants_json
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.match.match_pages import house_rules_page, log_page, players_page

@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, Table, func, select
 from scorekeeper.core.commands import AddMatch, Effect, RewriteMatch
 from scorekeeper.core.records import Kind
 from scorekeeper.errors import TooLarge
-from scorekeeper.store import group_rows
 from scorekeeper.store.models import changes, matches, rounds
+from scorekeeper.store.queries import group_rows
 from scorekeeper.store.work import Work
 
 # Roughly what a row's other columns and its indexes take.

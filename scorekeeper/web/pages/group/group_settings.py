@@ -12,7 +12,7 @@ from scorekeeper.services import groups, history
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.group_forms import SettingsForm
 from scorekeeper.web.forms.periods import typed_day
-from scorekeeper.web.pages.taking_back import take_back
+from scorekeeper.web.pages.importing.taking_back import take_back
 from scorekeeper.web.plumbing.context import forget, host, known_groups, remember, store
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.group.settings_pages import settings_page

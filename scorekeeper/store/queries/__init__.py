@@ -1,0 +1,1 @@
+"""The SQL behind each method of a transaction."""

@@ -39,6 +39,12 @@ function update() {
   form.querySelectorAll(".agreed-card").forEach(describe);
 }
 
+for (const card of form.querySelectorAll(".agreed-card")) {
+  card.addEventListener("toggle", () => {
+    if (card.hasAttribute("open")) card.scrollIntoView({ block: "center" });
+  });
+}
+
 // On the document, so that a preset has filled the form in first.
 document.addEventListener("input", update);
 update();

@@ -123,3 +123,12 @@ def test_a_card_brings_every_use_of_a_power_into_view(new_phone, size):
     phone.tap("[name=card][value=J]")
     for action in phone.page.locator("[name=action]").all():
         expect(action).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_tapped_card_opens_clear_of_the_save_button(api, new_phone):
+    phone = new_phone(size=(375, 553)).open(f"/m/{api.start()['id']}/rules")
+    phone.tap(".agreed-card:has([name=powers_BK]) summary")
+    phone.page.wait_for_function("""() => {
+      const edges = (selector) => document.querySelector(selector).getBoundingClientRect();
+      return edges("[name=powers_BK]").bottom <= edges(".thumb").top;
+    }""")

@@ -35,6 +35,11 @@ def get(store: Store, match_id: str) -> StoredMatch:
         return present(transaction.match(match_id))
 
 
+def get_deleted(store: Store, match_id: str) -> StoredMatch:
+    with store.reading() as transaction:
+        return transaction.match(match_id)
+
+
 def get_watched(store: Store, watch_id: str) -> StoredMatch:
     with store.reading() as transaction:
         return present(transaction.watched_match(watch_id))

@@ -13,6 +13,7 @@ _MOST_NAMES = 5
 def group_title(group: Group) -> str:
     """The group's name, or else its people: "Ann, Bo, Cy, Di and 3 more"."""
     names = [person.name for person in group.people if not person.retired]
+    names = names or [person.name for person in group.people]  # its only match was deleted
     if len(names) > _MOST_NAMES:
         shown = names[: _MOST_NAMES - 1]
         names = [*shown, f"{len(names) - len(shown)} more"]

@@ -130,6 +130,7 @@ def test_the_champion_is_best_over_all_games_or_has_won_the_final(api, visitor, 
     for match in (first, copy):
         recap = visitor.read(f"/g/{match['group']}/sessions/1")
         assert "Bo is the session’s champion By winning the final." in recap
+        assert "3 matches, won by Bo " in visitor.read(f"/g/{match['group']}/history")
 
 
 def test_tables_that_a_final_ended_go_on_when_it_is_deleted(api, visitor, two):
@@ -188,3 +189,13 @@ def test_two_tables_are_not_taken_for_two_copies_of_one(app, api):
     assert rounds(api, match) == [3, 1]
     first, other = going(api, match)
     assert (other, set(first)) == (movers, set(TWELVE) - set(movers))
+
+
+def test_people_whose_only_match_was_deleted_are_offered_for_the_next(api, visitor):
+    match = api.start_combo(SIX, rules={"triples": True})
+    visitor.get(match["url"])
+    visitor.post(f"/m/{match['id']}/delete", 404)
+    assert "Ann, Bo, Cy, Di and 2 more" in visitor.read("/")
+    again = visitor.submit(visitor.get(f"/g/{match['group']}/new/combo_buster"))
+    again = api.get({"id": again.url.path.rpartition("/")[2]})
+    assert (lineup(api, again), again["rules"]["triples"]) == (list(SIX), True)

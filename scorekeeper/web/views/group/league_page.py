@@ -7,9 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from scorekeeper.core.group.seasons import running_season
-from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Season, Session
+from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Origin, Season, Session
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.services import league
+from scorekeeper.services import league, matches, tables
 from scorekeeper.services.history import History, Period, Sitting
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.group.period_pages import PeriodPage, Scope, period_fields
@@ -58,6 +58,7 @@ class GamePlayed(NamedTuple):
     title: str
     matches: int
     winners: list[str]
+    """The champions of a game with a queue, or else whoever won a match."""
 
 
 class SessionRow(NamedTuple):
@@ -179,8 +180,16 @@ def _session_row(sitting: Sitting) -> SessionRow:
     games = []
     for title in sorted({match.game.title for match in sitting.played}):
         played = [match for match in sitting.played if match.game.title == title]
-        games.append(GamePlayed(title, len(played), winners_of(played)))
+        games.append(GamePlayed(title, len(played), _winners(sitting.session, played)))
     return SessionRow(sitting.session, games)
+
+
+def _winners(session: Session, played: list[MatchSummary]) -> list[str]:
+    """Only a session of several tables is read whole, since summaries do not know a final."""
+    if len(played) > 1 and played[-1].game.table_size and session.origin is Origin.PLAYED:
+        room = tables.room(store(), matches.get(store(), played[-1].id))
+        return list(room.champions) if room.is_over else []
+    return winners_of(played)
 
 
 def _page_with(match: MatchSummary, period: Period) -> int:

@@ -83,6 +83,10 @@ def same_people_page(game: SomeGame, group: Group) -> SamePeoplePage:
 
 
 def _last_time(whole: history.History, game: SomeGame) -> LastTime:
+    if whole.deleted and not whole.matches:  # a false start, by people who still want to play
+        play = matches.get_deleted(store(), whole.deleted[-1].id).play
+        names = [whole.names[player] for player in play.table.lineup]
+        return LastTime([], names, play.table.rules if play.game is game else game.standard)
     abandoned = [each for each in whole.matches if not (each.rounds or each.is_going)]
     real = [each for each in whole.matches if each.rounds or each.is_going] or abandoned
     # Someone who is only in matches that never began was probably a typing mistake.

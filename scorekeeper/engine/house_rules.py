@@ -115,7 +115,7 @@ Allowed = Number | Switch | Choice | NumberList | NumberTable | ChoiceTable
 
 @dataclass(frozen=True)
 class Books:
-    """What a house rule is while it is None."""
+    """The setting that each rule book gives a house rule, while the table leaves the rule None."""
 
     chosen_by: str
     """The house rule that names the book in use."""

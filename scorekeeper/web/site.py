@@ -9,7 +9,7 @@ from flask import Flask, has_request_context, request
 from scorekeeper.config import RESOURCES
 from scorekeeper.web import template_filters
 from scorekeeper.web.games import all_pages
-from scorekeeper.web.pages import home, referee, rules, scoreboard, static_files
+from scorekeeper.web.pages import home, referee, rules, static_files
 from scorekeeper.web.pages.group import downloads, group_settings, history, merges, sharing
 from scorekeeper.web.pages.importing import imports, taking_back, taking_over
 from scorekeeper.web.pages.match import (
@@ -18,6 +18,7 @@ from scorekeeper.web.pages.match import (
     new_match,
     put_right,
     removal,
+    scoreboard,
     tables,
     waiting_rounds,
 )

@@ -1,5 +1,7 @@
 """A second, slow reading of Combo Buster's rules, sharing nothing with the engine's."""
 
+from functools import lru_cache
+
 from scorekeeper.engine import Card
 
 ORDER = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
@@ -43,13 +45,15 @@ def brute_force_readings(cards):
     return found
 
 
-def brute_force_beats(play, table):
-    def weigh(cards):
-        shape, top, stand_in = brute_force_readings(cards)[0]
-        suit = 4 if stand_in == top else max("SCDH".index(c.suit) for c in cards if c.rank == top)
-        return (shape, len(cards)), (TIERS.get((shape, len(cards)), 0), ORDER.index(top), suit)
+@lru_cache(maxsize=50_000)
+def _weigh(cards):
+    shape, top, stand_in = brute_force_readings(cards)[0]
+    suit = 4 if stand_in == top else max("SCDH".index(c.suit) for c in cards if c.rank == top)
+    return (shape, len(cards)), (TIERS.get((shape, len(cards)), 0), ORDER.index(top), suit)
 
-    (kind, strength), (their_kind, their_strength) = weigh(play), weigh(table)
+
+def brute_force_beats(play, table):
+    (kind, strength), (their_kind, their_strength) = _weigh(tuple(play)), _weigh(tuple(table))
     return strength > their_strength and (kind == their_kind or kind in TIERS)
 
 

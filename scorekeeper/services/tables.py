@@ -38,12 +38,12 @@ def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender:
     return _start(store, match_id, sender, "table", read)
 
 
-def start_final(store: Store, match_id: str, sender: Sender) -> StoredMatch:
-    """Two phones that ask for the final get one match."""
+def start_final(store: Store, match_id: str, chosen: Sequence[str], sender: Sender) -> StoredMatch:
+    """Two phones that ask for the final get one match. `chosen` are the ids that settle a tie."""
 
     def read(source: Source, match: StoredMatch) -> StartFinal | None:
         found = Room.read(source, match)
-        return None if found.final else StartFinal(new_seed(), found.finalists)
+        return None if found.final else StartFinal(new_seed(), found.cut.finalists(chosen))
 
     match = _start(store, match_id, sender, "final", read).match
     return room(store, match).final or match

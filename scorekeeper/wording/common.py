@@ -70,6 +70,7 @@ SENTENCES = {
     "table_too_small": "Each table needs {few} people, and one would have {count}.",
     "not_at_this_table": "{player:name} is not at this table.",
     "other_table_gone": "That table has finished, or has joined another.",
+    "final_tie": "Choose {seats} of those who are level.",
     "too_few_for_a_final": "A final needs {few} people who have played and are still here.",
     # Seasons and records
     "season_name_taken": "There is already a season called {name:quote}.",

@@ -16,6 +16,23 @@ from scorekeeper.engine.verdict import Conflict, Impossible
 
 
 @dataclass(frozen=True)
+class Cut:
+    """Who gets a seat in the final."""
+
+    through: Lineup = ()
+    level: Lineup = ()
+    """Those who are tied for the seats that are left."""
+    seats_left: int = 0
+
+    def finalists(self, chosen: Sequence[str]) -> Lineup:
+        """The table settles a tie, by choosing among those who are level."""
+        picked = tuple(player for player in self.level if player in chosen)
+        if len(picked) != self.seats_left:
+            raise Impossible("final_tie", field="players", seats=self.seats_left)
+        return (*self.through, *picked)
+
+
+@dataclass(frozen=True)
 class Room:
     """A session's matches of one game with a queue, oldest first."""
 
@@ -59,12 +76,19 @@ class Room:
         return tuple(row.player for row in self.standings if row.rank == 1)
 
     @property
-    def finalists(self) -> Lineup:
+    def cut(self) -> Cut:
         """The best players who have not gone home. Empty if too few are left to fill a table."""
         here = {player for each in self.tables for player in each.play.table.lineup}
         size = self.matches[0].play.game.table_size or 0
-        best = tuple(row.player for row in self.standings if row.player in here)
-        return best[:size] if len(best) >= size else ()
+        rows = [row for row in self.standings if row.player in here]
+        if len(rows) < size:
+            return Cut()
+        last_rank = rows[size - 1].rank
+        if len(rows) == size or rows[size].rank != last_rank:
+            return Cut(tuple(row.player for row in rows[:size]))
+        through = tuple(row.player for row in rows[:size] if row.rank != last_rank)
+        level = tuple(row.player for row in rows if row.rank == last_rank)
+        return Cut(through, level, size - len(through))
 
 
 def first_in_the_queue(match: StoredMatch) -> Lineup:

@@ -118,7 +118,7 @@ def test_the_champion_is_best_over_all_games_or_has_won_the_final(api, visitor, 
     for order in ("Ed Fay Gus", "Ed Gus Hal", "Fay Hal Gus"):
         api.finish(second, order)
     session = f"/g/{first['group']}/sessions/1"
-    assert "Ed leads the session Over 4 games." in visitor.read(session)
+    assert "Ed leads the session Over 4 games of Combo Buster." in visitor.read(session)
     for match in two:
         api.table(match, ended=True)
     assert "Ed is the session’s champion" in visitor.read(f"/m/{first['id']}")
@@ -129,7 +129,7 @@ def test_the_champion_is_best_over_all_games_or_has_won_the_final(api, visitor, 
     copy = api.call("POST", "/imports", api.group(first, path="/export.json"), 201)
     for match in (first, copy):
         recap = visitor.read(f"/g/{match['group']}/sessions/1")
-        assert "Bo is the session’s champion By winning the final." in recap
+        assert "Bo is the session’s champion By winning the final of Combo Buster." in recap
         assert "3 matches, won by Bo " in visitor.read(f"/g/{match['group']}/history")
 
 
@@ -199,3 +199,16 @@ def test_people_whose_only_match_was_deleted_are_offered_for_the_next(api, visit
     again = visitor.submit(visitor.get(f"/g/{match['group']}/new/combo_buster"))
     again = api.get({"id": again.url.path.rpartition("/")[2]})
     assert (lineup(api, again), again["rules"]["triples"]) == (list(SIX), True)
+
+
+def test_a_tie_for_the_finals_last_seats_is_the_tables_to_settle(api, visitor):
+    match = api.start_combo(SIX)
+    for order in ("Ann Bo Cy", "Ann Bo Cy", "Ann Bo Cy"):
+        api.finish(match, order)
+    api.table(match, ended=True)
+    assert "Di, Ed and Fay are level for a seat" in visitor.read(match["url"])
+    page = visitor.get(f"/m/{match['id']}/final")
+    assert "Choose 1 of those who are level" in text_of(visitor.submit(page, status=422))
+    assert going(api, match) == []
+    visitor.submit(page, player="p5")
+    assert going(api, match) == [["Ann", "Bo", "Cy", "Ed"]]

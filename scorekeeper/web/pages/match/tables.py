@@ -10,7 +10,7 @@ from scorekeeper.services import changes, matches, tables
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
-from scorekeeper.web.views.match.tables import tables_page
+from scorekeeper.web.views.match.tables import final_page, tables_page
 from scorekeeper.web.views.navigation import scoreboard_url
 
 blueprint = Blueprint("tables", __name__, url_prefix="/m/<match_id>")
@@ -52,6 +52,13 @@ def _seat(match: StoredMatch, players: tuple[str, ...]) -> None:
     changes.change_match(store(), match.id, sender(), lambda _: intent)
 
 
-@blueprint.post("/final")
+@blueprint.route("/final", methods=["GET", "POST"])
 def final(match_id: str) -> ResponseReturnValue:
-    return redirect(scoreboard_url(tables.start_final(store(), match_id, sender()).id), 303)
+    chosen, problem = request.form.getlist("player"), None
+    if request.method == "POST":
+        try:
+            started = tables.start_final(store(), match_id, chosen, sender())
+            return redirect(scoreboard_url(started.id), 303)
+        except REFUSALS as refusal:
+            problem = refusal
+    return show(final_page(matches.get(store(), match_id), chosen, problem))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import url_for
 
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
-from scorekeeper.core.group.tables import first_in_the_queue, has_enough_for_two
+from scorekeeper.core.group.tables import Cut, first_in_the_queue, has_enough_for_two
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import tables
@@ -37,8 +37,10 @@ class Champion(View):
     is_shared: bool
     is_over: bool
     won_final: bool
+    game_title: str
     games: int
-    finalists: str
+    through: str
+    level: str
     final_url: str | None
 
 
@@ -47,9 +49,9 @@ def champion(match: StoredMatch, editable: bool, only_at_the_end: bool = False) 
         return None
     room = tables.room(store(), match)
     played = [each for each in room.matches if each.play.rounds]
-    standings, finalists = room.standings, room.finalists
+    standings, cut = room.standings, room.cut
     is_tonight = store().clock() * 1000 - max(m.played_at for m in room.matches) < IDLE_MILLISECONDS
-    has_a_cut = 0 < len(finalists) < len(standings)
+    has_a_cut = 0 < len(cut.through) + cut.seats_left < len(standings)
     offers_final = editable and is_tonight and has_a_cut and not room.final
     is_news = room.is_over and (len(played) > 1 or offers_final)
     if not standings or (only_at_the_end and not is_news):
@@ -59,8 +61,10 @@ def champion(match: StoredMatch, editable: bool, only_at_the_end: bool = False) 
         is_shared=len(room.champions) > 1,
         is_over=room.is_over or not is_tonight,
         won_final=bool(room.final and room.final.play.winners),
+        game_title=match.play.game.title,
         games=sum(len(each.play.rounds) for each in played if not each.play.table.practice),
-        finalists=named(finalists, match.names),
+        through=named(cut.through, match.names),
+        level=named(cut.level, match.names),
         final_url=url_for("tables.final", match_id=match.id) if offers_final else None,
     )
 
@@ -86,3 +90,15 @@ def tables_page(
         can_open=has_enough_for_two(match),
         ticked=ticked or [match.names[player] for player in first_in_the_queue(match)],
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FinalPage(MatchPage):
+    template = "match/final.html"
+    cut: Cut
+    ticked: list[str]
+
+
+def final_page(match: StoredMatch, ticked: list[str], problem: Problem | None) -> FinalPage:
+    cut = tables.room(store(), match).cut
+    return FinalPage(nav=match_nav(match), problem=problem, match=match, cut=cut, ticked=ticked)

@@ -8,6 +8,10 @@ import uuid
 from tests.support.api import in_process
 
 
+def board_state(page):
+    return json.loads(re.search("data-state='([^']*)'", page)[1])
+
+
 class Pad:
     """A phone that has looked at the scoreboard, and sees nothing new until it looks again."""
 
@@ -18,7 +22,7 @@ class Pad:
 
     def look(self):
         self.page = self.client.get(self.base).text
-        self.state = json.loads(html.unescape(re.search(r'data-state="([^"]*)"', self.page)[1]))
+        self.state = board_state(self.page)
         return self
 
     def post(self, path, refused=None, **fields):

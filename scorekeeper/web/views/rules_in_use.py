@@ -1,9 +1,12 @@
 """Whose house rules the referee and the guides are using."""
 
+import threading
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Generic, NamedTuple, cast
 from urllib.parse import urlencode
 
+from cachetools import LRUCache, cached
 from flask import Response, after_this_request, request, session
 
 from scorekeeper.core.records import StoredMatch
@@ -13,6 +16,7 @@ from scorekeeper.engine.table import EntryT, ResultT, TableT
 from scorekeeper.errors import NotFound
 from scorekeeper.services import matches
 from scorekeeper.web.forms.rule_fields import rules_from_query, rules_query
+from scorekeeper.web.plumbing.cache_keys import SameObject
 from scorekeeper.web.plumbing.context import NEEDS, host, keep_in_session, last_match_id, store
 
 _MARK_LENGTH = 8
@@ -42,6 +46,16 @@ def table_mark(match: StoredMatch) -> str:
     return match.reference[:_MARK_LENGTH]
 
 
+def _query_key(match: StoredMatch) -> Hashable:
+    return (
+        SameObject(match.play.table.rules),
+        SameObject(match.names),
+        match.play.seats,
+        match.reference,
+    )
+
+
+@cached(LRUCache(1000), key=_query_key, lock=threading.Lock())
 def match_query(match: StoredMatch) -> str:
     play = match.play
     seats = [("seat", match.names[player]) for player in play.seats]

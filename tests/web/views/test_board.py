@@ -1,15 +1,14 @@
 """What the board remembers from one drawing to the next is never out of date."""
 
-import html
-import json
 import re
 
 from flask import url_for
 
+from tests.support.pad import board_state
+
 
 def saved_deals(visitor, match):
-    page = visitor.get(f"/m/{match['id']}").text
-    state = json.loads(html.unescape(re.search(r'data-state="([^"]*)"', page)[1]))
+    state = board_state(visitor.get(f"/m/{match['id']}").text)
     return {number: basis["deal"] for number, basis in state["saved"].items()}
 
 
@@ -35,3 +34,9 @@ def test_an_address_begins_with_the_root_of_its_own_request(sqlite_app):
     for root in ("", "/scores", ""):
         with sqlite_app.test_request_context(base_url=f"http://localhost{root}"):
             assert url_for("scoreboard.scoreboard", match_id="abc") == f"{root}/m/abc"
+
+
+def test_no_name_can_end_the_attribute_that_holds_the_state(api, visitor):
+    names = ["D'Arcy", '"><b>&amp;', "Cy"]
+    page = visitor.get(f"/m/{api.start(names)['id']}").text
+    assert [person[0] for person in board_state(page)["people"].values()] == names

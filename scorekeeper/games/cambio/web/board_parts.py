@@ -175,10 +175,11 @@ class PadState(TypedDict):
 
 
 def pad_state(play: CambioMatch, shown: range) -> PadState:
+    rules_of = {play.next_number: play.deal.rules, play.next_number + 1: play.table.rules}
+    rules_of |= {number: play.rounds[number - 1].rules for number in shown}
     rule_sets: list[Rules] = []
     book_of = {}
-    for number in (play.next_number, play.next_number + 1, *shown):
-        rules = play.deal_at(number).rules
+    for number, rules in rules_of.items():
         if rules not in rule_sets:
             rule_sets.append(rules)
         book_of[number] = rule_sets.index(rules)

@@ -1,11 +1,11 @@
 """The part of the scoreboard that changes. It is the same for every phone at the table."""
 
-import json
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from flask import url_for
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from scorekeeper.core.group.tables import has_enough_for_two
@@ -94,7 +94,7 @@ class Board(View):
     match: StoredMatch
     editable: bool
     is_big: bool
-    state: str
+    state: Markup
     """JSON for the scripts: a `BoardState`, and for the table an `EntryState` and the game's."""
     stage: str
     notices: Markup
@@ -207,7 +207,7 @@ def _picture(match: StoredMatch) -> str:
 
 def _state(
     match: StoredMatch, audience: Audience, page: int, shown: range, has_others: bool
-) -> str:
+) -> Markup:
     play = match.play
     # Whoever opens the watch link of a match that was left unfinished wants the one being played.
     follows = audience is Audience.BIG_SCREEN or (audience is Audience.WATCHERS and not play.over)
@@ -223,7 +223,7 @@ def _state(
     state: dict[str, object] = {**live}
     if audience is Audience.TABLE:
         state |= {**_entry_state(match, shown), **pages_of(match).script_data(play, shown)}
-    return json.dumps(state, separators=(",", ":"))
+    return htmlsafe_json_dumps(state, separators=(",", ":"), check_circular=False)
 
 
 def _entry_state(match: StoredMatch, shown: range) -> EntryState:

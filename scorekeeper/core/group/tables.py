@@ -81,7 +81,7 @@ class Room:
         here = {player for each in self.tables for player in each.play.table.lineup}
         size = self.matches[0].play.game.table_size or 0
         rows = [row for row in self.standings if row.player in here]
-        if len(rows) < size:
+        if not 0 < size <= len(rows):
             return Cut()
         last_rank = rows[size - 1].rank
         if len(rows) == size or rows[size].rank != last_rank:

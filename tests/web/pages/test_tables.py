@@ -210,5 +210,12 @@ def test_a_tie_for_the_finals_last_seats_is_the_tables_to_settle(api, visitor):
     page = visitor.get(f"/m/{match['id']}/final")
     assert "Choose 1 of those who are level" in text_of(visitor.submit(page, status=422))
     assert going(api, match) == []
-    visitor.submit(page, player="p5")
+    final = visitor.submit(page, player="p5")
+    assert visitor.get(page.url.path).url == final.url
     assert going(api, match) == [["Ann", "Bo", "Cy", "Ed"]]
+
+
+def test_cambio_has_no_final(api, visitor):
+    path = f"/m/{api.start()['id']}"
+    assert visitor.get(f"{path}/final").url.path == path
+    visitor.post(f"{path}/final", 422)

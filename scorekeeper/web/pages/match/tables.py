@@ -61,4 +61,8 @@ def final(match_id: str) -> ResponseReturnValue:
             return redirect(scoreboard_url(started.id), 303)
         except REFUSALS as refusal:
             problem = refusal
-    return show(final_page(matches.get(store(), match_id), chosen, problem))
+    match = matches.get(store(), match_id)
+    room = tables.room(store(), match)
+    if problem is None and (room.final or not room.cut.level):  # nothing is left to choose
+        return redirect(scoreboard_url((room.final or match).id))
+    return show(final_page(match, chosen, problem))

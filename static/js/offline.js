@@ -98,12 +98,14 @@ function hear(now) {
   if (now.state === "ready" && status?.progress && status.state !== "ready") {
     readyUntil = Date.now() + READY_SHOWN_MS;
   }
+  // News that was announced before this script had loaded has gone unheard.
+  const mayHaveMissedNews = !status && now.state === "ready";
   if (!status?.waiting) waitingSince = Date.now();
   status = now;
   draw();
   askToPersist(now);
   if (now.state === "ready") dispatchEvent(new Event("ready"));
-  if (now.hasNews) dispatchEvent(new Event("synced"));
+  if (now.hasNews || mayHaveMissedNews) dispatchEvent(new Event("synced"));
   if (now.newsAt > openedAt && !hasBoard && "copy" in page.dataset) showNews();
 }
 

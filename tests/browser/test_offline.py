@@ -14,6 +14,10 @@ from tests.support.api import SIX, THREE, Api, content_of
 from tests.support.phone import CHROMIUM_FLAGS, Phone
 from tests.support.programs import ROOT, chromium_path, eventually, static_host
 
+HOLD_BACK_ONE_LOAD = """if (!localStorage.wasHeld) {
+  localStorage.wasHeld = "yes";
+  addEventListener("load", (event) => event.stopImmediatePropagation(), { once: true });
+}"""
 OFFLINE = ("--offline", "on")
 
 
@@ -129,11 +133,17 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
             phone.sees(f"Round {number}", "#stage")
     server.kill()
     bo.page.goto("about:blank")
+    bo.context.route("**/sync", lambda route: route.abort())
     server.start()
     ann.has_synced()
-    bo.open(match["url"])
-    eventually(lambda: bo.page.wait_for_timeout(500) or bo.in_worker("sync()"), 90)
-    bo.open(match["url"]).sees("Two phones kept this match")
+
+    # The news comes after the board is drawn, and before the page listens to its worker.
+    bo.page.add_init_script(HOLD_BACK_ONE_LOAD)
+    bo.open(match["url"]).page.wait_for_timeout(1000)
+    bo.context.unroute("**/sync")
+    eventually(lambda: bo.page.wait_for_timeout(100) or bo.in_worker("sync()"))
+    bo.page.evaluate("dispatchEvent(new Event('load'))")
+    bo.sees("Two phones kept this match")
     bo.sees("11", "#r3p2")
     bo.press("Compare")
     bo.sees("Rounds 1 and 2 are the same")

@@ -1,9 +1,10 @@
 """Matches that either side has deleted, or has left empty to begin another."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from scorekeeper.core.comparison.lines import Copy
+from scorekeeper.core.comparison.lines import MINUTE, Copy, sheet_of
 from scorekeeper.core.comparison.results import Result
 from scorekeeper.core.comparison.rows import Option, Questions
 from scorekeeper.engine.match import SomeMatch
@@ -66,7 +67,7 @@ def without_abandoned(sides: Sides) -> Sides:
 
     Such a start marks no moment of the evening. A match that both sides have so is left alone.
     """
-    own, other = _abandoned(sides.mine), _abandoned(sides.theirs)
+    own, other = _abandoned(sides.mine, sides.theirs), _abandoned(sides.theirs, sides.mine)
     once_played = {copy.id for copy in sides.bases.values() if any(_entered(copy.play))}
     dropped = (own ^ other) - once_played
     return Sides(
@@ -76,6 +77,12 @@ def without_abandoned(sides: Sides) -> Sides:
     )
 
 
-def _abandoned(copies: Sequence[Copy]) -> set[str]:
-    earlier = sorted(copies, key=lambda copy: copy.started_at)[:-1]
-    return {copy.id for copy in earlier if copy.play.over and not any(_entered(copy.play))}
+def _abandoned(copies: Sequence[Copy], others: Sequence[Copy]) -> set[str]:
+    """The other side must show that nothing was played meanwhile, which this side only missed."""
+    times, found = [line.at for line in sheet_of(others)], set()
+    for copy, following in pairwise(sorted(copies, key=lambda copy: copy.started_at)):
+        next_entry = min((at for at in times if at > copy.started_at + MINUTE), default=0)
+        is_empty = copy.play.over and not any(_entered(copy.play))
+        if is_empty and next_entry > following.started_at - MINUTE:
+            found.add(copy.id)
+    return found

@@ -18,6 +18,7 @@ def test_every_phone_ends_with_the_true_evening(new_app, first_seed):
 @pytest.mark.parametrize(
     "seed",
     [
+        pytest.param(133, id="a phone misses every round of a match"),
         pytest.param(373, id="a match goes in between two others"),
         pytest.param(548, id="someone joins in a rematch that a typo began"),
         pytest.param(646, id="an empty match is left for another"),

@@ -33,12 +33,16 @@ def send(client, name):
     return status, took, max(health, default=0)
 
 
+def peak_megabytes(client):
+    status = Path(f"/proc/{client.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+
+
 def under_a_cap():
     with serving() as client:
         resource.prlimit(client.process.pid, resource.RLIMIT_DATA, (CAP, CAP))
         results = {name: send(client, name) for name in HEAVY}
-        status = Path(f"/proc/{client.process.pid}/status").read_text()
-    peak = int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+        peak = peak_megabytes(client)
     slowest = max(results.keys() - {READ_WHOLE}, key=lambda name: results[name][1])
     others = [name for name, (status, _, _) in results.items() if status not in (413, 422)]
     took, health = results[slowest][1], max(each[2] for each in results.values())

@@ -37,6 +37,8 @@ SENTENCES = {
     "joined_there": "{players:names} joined on the other.",
     "only_here": "{rounds} from this phone will be added.",
     "only_there": "{rounds} from the other will be added.",
+    "kept_here": "The {game} match on this phone is kept too.",
+    "kept_there": "The {game} match on the other is kept too.",
     "same_numbers": "{word}s {numbers:and} are the same.",
     "same_number": "{word} {number} is the same.",
     "same_count": "{rounds} {places:verb=is/are} the same.",

@@ -353,3 +353,29 @@ def test_no_two_rows_of_a_comparison_share_a_number(app, api):
     sheets = phone.sync().compare()
     assert "Rounds 1 and 3 are the same." in sheets.text
     assert sheets.titles == ["Round 2", "Round 4"]
+
+
+def test_a_match_of_the_other_game_is_named_and_not_counted_among_the_rounds(api, match, phones):
+    a, b = phones
+    a.play(match, FIVE[0], FIVE[1])
+    b.play(match, FIVE[0], FIVE[2])
+    other = b.start(FOUR, "combo_buster", match["group"])
+    b.post(f"/m/{other['id']}/rounds", round=1, order=["p1", "p2", "p3", "p4"])
+    a.sync()
+    sheets = b.sync().compare()
+    assert "Round 1 is the same. The Combo Buster match on this phone is kept too." in sheets.text
+    assert "Match 1" not in sheets.text
+
+
+def test_a_round_that_stands_in_two_places_is_one_row_that_says_where(api, match, phones):
+    a, b = phones
+    a.play(match, FIVE[2], FIVE[0], FIVE[1])
+    b.play(match, *FIVE[:3])
+    a.sync()
+    sheets = b.sync().compare()
+    (title,) = sheets.titles
+    assert "as round 3" in sheets.text
+    assert "as round 1" in sheets.text
+    sheets.tap(title, "This phone").save()
+    together(api, match, b, a)
+    assert hands_of(api, match) == FIVE[:3]

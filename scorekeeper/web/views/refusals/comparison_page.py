@@ -1,15 +1,15 @@
 """Two copies of a match side by side, with a choice wherever they differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from scorekeeper.core.comparison.compare import Comparison
 from scorekeeper.core.comparison.lines import Line
+from scorekeeper.core.comparison.results import Result
 from scorekeeper.core.comparison.rows import Hands, Option, Row, RuleSetting, Shown
 from scorekeeper.core.records import Names
-from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Note, Problem, note
 from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import pages_named
@@ -45,6 +45,12 @@ class ShownRow(NamedTuple):
     is_undecided: bool
 
 
+class Totals(NamedTuple):
+    label: str
+    """Empty when there is only one match."""
+    scores: Mapping[str, int]
+
+
 @dataclass(frozen=True, kw_only=True)
 class ComparisonPage(Page):
     template = "waiting/comparison.html"
@@ -54,7 +60,7 @@ class ComparisonPage(Page):
     rows: list[ShownRow]
     unplaced: Sequence[str]
     """Changes on this phone that fit neither copy, each with its reason."""
-    matches: list[SomeMatch]
+    totals: list[Totals]
     undecided: int
     carried: Sequence[tuple[str, str]]
     """Hidden fields, which every tap sends back."""
@@ -74,20 +80,44 @@ def comparison_page(
 ) -> ComparisonPage:
     """The comparison's "mine" is this phone, unless that copy has just come from another."""
     chosen = [("chosen", f"{row.key}={row.chosen}") for row in comparison.rows if row.chosen]
+    comparison, aside = _without_other_games(comparison)
+    summary = [*_summary(comparison, is_mine_here), *(_kept(each, is_mine_here) for each in aside)]
     return ComparisonPage(
         nav=nav,
         problem=problem,
         title=title,
         names=names,
-        summary=[capital(explain(each, names)) for each in _summary(comparison, is_mine_here)],
+        summary=[capital(explain(each, names)) for each in summary],
         rows=[row if is_mine_here else _mirrored(row) for row in shown_rows(comparison, names)],
         unplaced=unplaced,
-        matches=[
-            each.play for each in comparison.results if each.play.rounds and not each.is_deleted
-        ],
+        totals=_totals(comparison),
         undecided=len(comparison.undecided),
         carried=[*hidden, *chosen],
     )
+
+
+def _without_other_games(comparison: Comparison) -> tuple[Comparison, list[Result]]:
+    """Sets aside the matches of a game that only one side played, and that raise no question."""
+    games = {each.play.game for each in comparison.results if each.mine and each.theirs}
+    games |= {line.copy.play.game for row in comparison.questions for line in _lines(row)}
+    present = (each for each in comparison.results if not each.is_deleted)
+    aside = [each for each in present if games and each.play.game not in games]
+    copies = {each.mine or each.theirs for each in aside}
+    rows = [row for row in comparison.rows if copies.isdisjoint(line.copy for line in _lines(row))]
+    return Comparison(rows, [each for each in comparison.results if each not in aside]), aside
+
+
+def _kept(result: Result, is_mine_here: bool) -> Note:
+    is_here = bool(result.mine) == is_mine_here
+    return note("kept_here" if is_here else "kept_there", game=result.play.game.title)
+
+
+def _totals(comparison: Comparison) -> list[Totals]:
+    plays = [each.play for each in comparison.results if each.play.rounds and not each.is_deleted]
+    return [
+        Totals(f"Match {position}" if len(plays) > 1 else "", play.scores)
+        for position, play in enumerate(plays, start=1)
+    ]
 
 
 def shown_rows(comparison: Comparison, names: Names) -> list[ShownRow]:

@@ -48,9 +48,17 @@ _UNUSED = (
     *("curses/", "dbm/", "doctest", "ftplib", "imaplib", "mailbox", "multiprocessing/", "optparse"),
     *("pdb", "pickletools", "plistlib", "poplib", "profile", "pstats", "pydoc", "smtplib"),
     *("sqlite3/", "tarfile", "tomllib/", "trace.", "turtle", "unittest/", "wave", "wsgiref/"),
-    "odf/odf2",
+    *("asyncio/", "concurrent/", "odf/odf2"),
     *("xmlrpc/", "xml/dom/minidom", "logging/config", "logging/handlers", "werkzeug/debug/"),
 )
+# Pyodide imports these to boot, though no Python on a phone is asynchronous. It makes a snapshot
+# only if its event loop has taken hold of `scheduleCallback`.
+_WITHOUT_EVENT_LOOP = {
+    "asyncio/__init__.py": b"",
+    "pyodide/webloop.py": (
+        b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass"
+    ),
+}
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 _TOP_LEVEL_IMPORT = re.compile(
     r"^(?:import|from) (?!scorekeeper)(\w[\w.]*)(?: import (.*))?$", re.MULTILINE
@@ -60,6 +68,7 @@ _NOTICE = f"""Scorekeeper sends these programs to a phone, so that it works with
 Pyodide {pyodide.VERSION} is under the Mozilla Public License 2.0. Its source is at
 https://github.com/pyodide/pyodide, under the tag {pyodide.VERSION}. Here its two modules
 are wrapped as one script, with a switch for Wasm GC, by Scorekeeper's runtime/pyodide.py.
+Its event loop, pyodide/webloop.py, and Python's asyncio are left out.
 Pyodide holds Python, under the PSF licence, and parts of Emscripten, under the MIT licence.
 
 odfpy is under the LGPL 2.1 or later. It is included as source, unchanged.
@@ -114,7 +123,8 @@ def libraries(standard: bytes) -> Files:
         assert spec
         inside = _under(Path(str(spec.origin)).parent)
         found |= {f"{name}/{inner}": path.read_bytes() for inner, path in inside}
-    return {name: text for name, text in found.items() if not name.startswith(_UNUSED)}
+    used = {name: text for name, text in found.items() if not name.startswith(_UNUSED)}
+    return used | _WITHOUT_EVENT_LOOP
 
 
 def lean(name: str, source: bytes) -> bytes:

@@ -18,6 +18,7 @@ HOLD_BACK_ONE_LOAD = """if (!localStorage.wasHeld) {
   localStorage.wasHeld = "yes";
   addEventListener("load", (event) => event.stopImmediatePropagation(), { once: true });
 }"""
+SNAPSHOT_BYTES = "keptPart(SNAPSHOT).then((kept) => kept.blob()).then(({ size }) => size)"
 OFFLINE = ("--offline", "on")
 
 
@@ -97,6 +98,7 @@ def test_an_evening_in_flight_mode_syncs_to_what_it_would_have_been_online(
     phone = lasting_phone(server.url).open("/").gets_ready()
     phone.sees("Works offline")
     phone.check_screen()
+    assert phone.in_worker(SNAPSHOT_BYTES) > 10_000_000  # if empty, each waking is a cold start
     server.stop()
     begin_an_evening(phone)
     phone.sees("4 to sync")

@@ -34,6 +34,7 @@ from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure
 from scorekeeper.web.views.match import game_parts
+from scorekeeper.web.views.match.rivals import Part
 from scorekeeper.web.views.navigation import Link, Shortcuts
 from scorekeeper.web.views.rules.rule_book import BookReader, PlainChapter, PlainGuide
 from scorekeeper.web.views.script_data import Preview
@@ -92,9 +93,12 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def preview(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> Preview:
         return {"message": self.describe_entry(played.entry, names)}
 
-    def entry_lines(self, entry: EntryT, names: Names) -> list[str]:
+    def entry_parts(self, entry: EntryT, names: Names) -> list[Part]:
         """An entry in parts, so that two entries can be compared part by part."""
-        return [self.describe_entry(entry, names)]
+        return [Part("", self.describe_entry(entry, names))]
+
+    def entry_lines(self, entry: EntryT, names: Names) -> list[str]:
+        return [f"{label} {text}".strip() for label, text in self.entry_parts(entry, names)]
 
     def as_correction(self, sent: EntryT, was: EntryT | None) -> EntryT:
         """The entry to save, when a form that began from the entry `was` comes back as `sent`."""

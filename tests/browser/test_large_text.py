@@ -86,3 +86,21 @@ def test_the_check_finds_each_kind_of_fault(phone):
         '<p>Ann</p><p style="margin-top: -34px">Bo</p>'
     )
     assert {fault.split(":")[0] for fault in phone.text_faults()} == {"cut", "broken", "overlap"}
+
+
+@pytest.mark.parametrize(("size", "percent"), [((320, 640), 100), ((390, 844), 200)])
+def test_a_comparison_opens_on_the_choice_to_make(api, new_phone, size, percent):
+    phone, match = new_phone(size=size), api.start(LIKE_NAMES, rules={"limit": None})
+    phone.open(match["url"]).context.set_offline(True)
+    for hands in (range(1, 9), range(11, 19), range(21, 29)):
+        phone.enter_totals(*hands)
+    for hands in (range(11, 19), (21, 22, 23, 24, 25, 29, 27, 28)):
+        api.play(match, *hands, caller=LIKE_NAMES[0])
+    phone.context.set_offline(False)
+    phone.press("Compare")
+    phone.sees("Which is right?")
+    phone.set_text_size(percent)
+    assert phone.text_faults() == []
+    choice = phone.page.get_by_role("button", name="Both").bounding_box()
+    assert choice["y"] + choice["height"] < phone.page.locator(".outcome").bounding_box()["y"]
+    assert choice["y"] < size[1] - 100

@@ -146,7 +146,7 @@ def test_if_both_played_on_the_copies_are_compared_and_undo_takes_that_back(hand
     ann.play(match, (3, 21, 6))
     bo.play(copy, (3, 20, 6), (4, 10, 7))
     sheets = Sheets(ann, ann.post("/import", pasted=link_on(bo, copy)))
-    assert re.search("This phone.*Bo total 21.*The other.*Bo total 20", sheets.text)
+    assert "This phone The other Ann 3 (called) 3 (called) Bo 21 20 Cy 6 6" in sheets.text
     sheets.tap("Round 3", "The other").save()
     assert totals_on(ann, match) == totals_on(bo, copy)
     ann.pad(match).press("Undo joining the two copies")

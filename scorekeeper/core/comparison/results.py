@@ -22,6 +22,8 @@ class Result:
     theirs: Copy | None
     left_out: tuple[SomeRound, ...] = ()
     is_deleted: bool = False
+    lines: frozenset[Line] = frozenset()
+    """The lines of either sheet that fall in this match, kept or not."""
 
 
 def build(
@@ -52,7 +54,8 @@ def build(
     play = Match.of(game, game.with_in_play(table, table, None), rounds)
     play = _with_hands(play, own, other, base, merge)
     rejected = (line.round for place in places for line in place.rejected)
-    return Result(play, mine, theirs, tuple(filter(None, rejected)))
+    lines = frozenset(line for place in places for line in (place.mine, place.theirs) if line)
+    return Result(play, mine, theirs, tuple(filter(None, rejected)), lines=lines)
 
 
 def _base_table(base: Copy | None, bases: Mapping[str, Copy], target: Copy) -> SomeTable | None:

@@ -177,6 +177,11 @@ def hand_text(hand: str | int) -> str:
     return " ".join(_CARD_WORDS.get(card, card) for card in hand.split()) or "no cards"
 
 
+def short_hand_text(hand: str | int) -> str:
+    """For a narrow column."""
+    return number(hand) if isinstance(hand, int) else hand_text(hand)
+
+
 def _departures(rules: Rules) -> list[str]:
     """Where a table's play differs from its book's."""
     book = Rules(play=rules.play)

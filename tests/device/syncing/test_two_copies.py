@@ -352,7 +352,26 @@ def test_no_two_rows_of_a_comparison_share_a_number(app, api):
     phone.play(match, (3, 8, 9), (5, 12, 30))
     sheets = phone.sync().compare()
     assert "Rounds 1 and 3 are the same." in sheets.text
-    assert sheets.titles == ["Round 2", "Round 4"]
+    assert sheets.titles == ["Round 4", "Round 2"]  # the one with no proposal comes first
+    assert sheets.tap("Round 4", "The other").titles == ["Round 4", "Round 2"]
+
+
+def test_rows_say_which_match_they_are_in_and_a_penalty_is_named(api, match, phones):
+    a, b = phones
+    last = (1, 90, 5)
+    a.play(match, *FIVE[:3])
+    a.post(f"/m/{match['id']}/adjustments", player="p2", points="10")
+    a.play(match, last)
+    a.play(rematch(a, match), FIVE[3])
+    b.play(match, FIVE[0], (3, 21, 6), last)
+    b.play(rematch(b, match), FIVE[3], FIVE[4])
+    a.sync()
+    sheets = b.sync().compare()
+    titles = ["Round 3 of match 1", "Round 2 of match 1", "Round 2 of match 2"]
+    assert sheets.titles == titles
+    assert "Bo’s +10 from the other will be added." in sheets.text
+    assert "Only on the other phone Ann 2 (called) Bo 12 Cy 22" in sheets.text
+    assert sheets.tap(titles[2], "Leave out").titles == titles
 
 
 def test_a_match_of_the_other_game_is_named_and_not_counted_among_the_rounds(api, match, phones):

@@ -111,7 +111,7 @@ def test_an_entry_for_a_deleted_match_waits_and_can_bring_it_back(app, api):
     phone.play(match, (1, 9, 5))
     api.on(match, "DELETE", status=204)
     sheets = phone.sync().compare()
-    assert "Played on, to round 1 The other Deleted it" in sheets.text
+    assert "This phone The other Played on, to round 1 Deleted it" in sheets.text
     sheets.save()
     phone.sync()
     assert len(api.get(match)["rounds"]) == 1

@@ -1,6 +1,6 @@
 """What the shared pages ask of Cambio."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import cast
 
 from scorekeeper.core.match.table_changes import Step
@@ -25,12 +25,23 @@ from scorekeeper.games.cambio.web.forms import HandsForm, StartForm
 from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
+from scorekeeper.web.views.match.rivals import Part
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader
 from scorekeeper.web.views.script_data import Preview
 from scorekeeper.web.views.view import View
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import number, signed
+
+
+def _hands(entry: Entry, names: Names, text_of: Callable[[str | int], str]) -> list[Part]:
+    return [
+        Part(
+            names.get(player, player),
+            text_of(hand) + (" (called)" if player == entry.caller else ""),
+        )
+        for player, hand in (entry.points or entry.hands).items()
+    ]
 
 
 class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
@@ -73,12 +84,11 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     def describe_entry(self, entry: Entry, names: Names) -> str:
         return ", ".join(self.entry_lines(entry, names))
 
+    def entry_parts(self, entry: Entry, names: Names) -> list[Part]:
+        return _hands(entry, names, words.short_hand_text)
+
     def entry_lines(self, entry: Entry, names: Names) -> list[str]:
-        return [
-            f"{names.get(player, player)} {words.hand_text(hand)}"
-            + (" (called)" if player == entry.caller else "")
-            for player, hand in (entry.points or entry.hands).items()
-        ]
+        return [f"{name} {hand}" for name, hand in _hands(entry, names, words.hand_text)]
 
     def announcements(self, play: CambioMatch) -> list[Note]:
         score = play.rounds[-1].result

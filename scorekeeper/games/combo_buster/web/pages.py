@@ -20,6 +20,7 @@ from scorekeeper.games.combo_buster.web.forms import OrderForm
 from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
+from scorekeeper.web.views.match.rivals import Part
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader
 from scorekeeper.web.views.view import View
@@ -66,14 +67,15 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     def describe_entry(self, entry: Entry, names: Names) -> str:
         return ", ".join(self.entry_lines(entry, names))
 
-    def entry_lines(self, entry: Entry, names: Names) -> list[str]:
+    def entry_parts(self, entry: Entry, names: Names) -> list[Part]:
         places = enumerate(entry.order, start=1)
-        lines = [f"{ordinal(place)} {names.get(p, p)}" for place, p in places]
-        lines += [f"left with {entry.leftover}"] if entry.leftover else []
-        bombs = entry.bombs or ()
-        return lines + [
-            f"{names.get(p, p)}’s {play_names.TIER_NAMES.get(tier, 'bomb')}" for p, tier in bombs
-        ]
+        parts = [Part(ordinal(place), names.get(player, player)) for place, player in places]
+        if entry.leftover:
+            parts.append(Part("left with", entry.leftover))
+        for player, tier in entry.bombs or ():
+            bomb = play_names.TIER_NAMES.get(tier, "bomb")
+            parts.append(Part(f"{names.get(player, player)}’s", bomb))
+        return parts
 
     def announcements(self, play: ComboMatch) -> list[Note]:
         played = play.rounds[-1]

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_MOST_LINES_IN_FULL = 4
+MOST_LINES_IN_FULL = 4
+
+
+class Part(NamedTuple):
+    """One line of an entry: a player and their hand, or a place and who took it."""
+
+    label: str
+    text: str
 
 
 class RivalLine(NamedTuple):
@@ -19,7 +26,7 @@ class Rivals(NamedTuple):
 
 
 def side_by_side(first: Sequence[str], second: Sequence[str]) -> Rivals:
-    is_long = min(len(first), len(second)) > _MOST_LINES_IN_FULL
+    is_long = min(len(first), len(second)) > MOST_LINES_IN_FULL
     alike = [line for line in first if line in second] if is_long else []
 
     def side(own: Sequence[str], other: Sequence[str]) -> list[RivalLine]:

@@ -1,5 +1,6 @@
 """Two copies of a match side by side, with a choice wherever they differ."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,26 +9,21 @@ from typing import NamedTuple
 from scorekeeper.core.comparison.compare import Comparison
 from scorekeeper.core.comparison.lines import Line
 from scorekeeper.core.comparison.results import Result
-from scorekeeper.core.comparison.rows import Hands, Option, Row, RuleSetting, Shown
+from scorekeeper.core.comparison.rows import Option, Row
 from scorekeeper.core.records import Names
 from scorekeeper.engine.verdict import Note, Problem, note
-from scorekeeper.web.forms.rule_fields import setting_text
-from scorekeeper.web.games import pages_named
 from scorekeeper.web.views.navigation import Nav
+from scorekeeper.web.views.refusals.sides import Sides, sides_of
 from scorekeeper.web.views.view import Page
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import capital, counted, number
+from scorekeeper.wording.phrases import capital, counted
 
 _EITHER_SIDE = {Option.MINE: "This phone", Option.THEIRS: "The other", Option.BOTH: "Both"}
+_EITHER_SIDE_MIRRORED = {Option.THEIRS: "This phone", Option.MINE: "The other", Option.BOTH: "Both"}
 _ONE_SIDE = {Option.MINE: "Keep", Option.THEIRS: "Keep", Option.NEITHER: "Leave out"}
 _BOTH_BEGAN = {Option.THEIRS: "One match", Option.BOTH: "Two matches"}
 _ONE_BEGAN = {Option.MINE: "New match", Option.THEIRS: "New match", Option.NEITHER: "Same match"}
 _DELETED = {Option.MINE: "Keep", Option.THEIRS: "Keep", Option.NEITHER: "Delete"}
-
-
-class Cell(NamedTuple):
-    text: str
-    differs: bool
 
 
 class Button(NamedTuple):
@@ -39,10 +35,15 @@ class Button(NamedTuple):
 class ShownRow(NamedTuple):
     key: str
     title: str
-    mine: list[Cell]
-    theirs: list[Cell]
+    sides: Sides
     buttons: list[Button]
     is_undecided: bool
+
+
+class _Place(NamedTuple):
+    match: int | None
+    """None when there is only one match."""
+    round: int
 
 
 class Totals(NamedTuple):
@@ -88,7 +89,7 @@ def comparison_page(
         title=title,
         names=names,
         summary=[capital(explain(each, names)) for each in summary],
-        rows=[row if is_mine_here else _mirrored(row) for row in shown_rows(comparison, names)],
+        rows=shown_rows(comparison, names, is_mine_here),
         unplaced=unplaced,
         totals=_totals(comparison),
         undecided=len(comparison.undecided),
@@ -112,74 +113,79 @@ def _kept(result: Result, is_mine_here: bool) -> Note:
     return note("kept_here" if is_here else "kept_there", game=result.play.game.title)
 
 
+def _played(comparison: Comparison) -> list[Result]:
+    """The matches that the page numbers."""
+    present = (each for each in comparison.results if not each.is_deleted)
+    return [each for each in present if each.play.rounds or each.left_out]
+
+
 def _totals(comparison: Comparison) -> list[Totals]:
-    plays = [each.play for each in comparison.results if each.play.rounds and not each.is_deleted]
+    results = _played(comparison)
     return [
-        Totals(f"Match {position}" if len(plays) > 1 else "", play.scores)
-        for position, play in enumerate(plays, start=1)
+        Totals(f"Match {position}" if len(results) > 1 else "", result.play.scores)
+        for position, result in enumerate(results, start=1)
+        if result.play.rounds
     ]
 
 
-def shown_rows(comparison: Comparison, names: Names) -> list[ShownRow]:
-    """The rows that need a look, as they happened. Settings come last."""
+def shown_rows(comparison: Comparison, names: Names, is_mine_here: bool = True) -> list[ShownRow]:
+    """Rows with no proposal come first, and settings last. The rest stand as they happened."""
 
-    def when(row: Row) -> float:
-        return min((line.at for line in _lines(row)), default=float("inf"))
+    def order(row: Row) -> tuple[bool, float]:
+        when = min((line.at for line in _lines(row)), default=float("inf"))
+        return row.proposed is not None, when
 
-    numbers = _round_numbers(comparison)
-    return [_shown_row(row, numbers, names) for row in sorted(comparison.questions, key=when)]
+    places = _places(comparison)
+    return [
+        ShownRow(
+            key=row.key,
+            title=capital(explain(_title(row, places), names)),
+            sides=sides_of(
+                *((row.mine, row.theirs) if is_mine_here else (row.theirs, row.mine)), names
+            ),
+            buttons=_buttons(row, is_mine_here),
+            is_undecided=row.is_undecided,
+        )
+        for row in sorted(comparison.questions, key=order)
+    ]
 
 
-def _round_numbers(comparison: Comparison) -> dict[str, int]:
-    """By row. For one match, rounds that either sheet lacks count too, so no two share a number."""
-    numbers: dict[str, int] = {}
+def _places(comparison: Comparison) -> dict[str, _Place]:
+    """By row. Rounds that either sheet lacks count too, so no two rows share a place."""
+    results = _played(comparison)
+    match_of = {line: at for at, each in enumerate(results, start=1) for line in each.lines}
+    places: dict[str, _Place] = {}
+    counts = Counter[int | None]()
     for row in comparison.rows:
-        lines = [line for line in _lines(row) if line.round]
-        if lines and len(comparison.results) == 1:
-            numbers[row.key] = len(numbers) + 1
-        elif lines and lines[0].round:
-            numbers[row.key] = lines[0].copy.play.number_of(lines[0].round.serial) or 0
-    return numbers
+        if lines := [line for line in _lines(row) if line.round]:
+            match = match_of.get(lines[0]) if len(results) > 1 else None
+            counts[match] += 1
+            places[row.key] = _Place(match, counts[match])
+    return places
 
 
-def _mirrored(row: ShownRow) -> ShownRow:
-    here, there = _EITHER_SIDE[Option.MINE], _EITHER_SIDE[Option.THEIRS]
-    swapped = {here: there, there: here}
-    buttons = [each._replace(label=swapped.get(each.label, each.label)) for each in row.buttons]
-    buttons.sort(key=lambda button: button.label != here)
-    return row._replace(mine=row.theirs, theirs=row.mine, buttons=buttons)
+def _buttons(row: Row, is_mine_here: bool) -> list[Button]:
+    labels = _labels(row)
+    options = list(row.options)
+    if labels is _EITHER_SIDE and not is_mine_here:
+        labels = _EITHER_SIDE_MIRRORED
+        options.sort(key=lambda option: option is not Option.THEIRS)
+    taken = None if row.is_undecided else row.taken
+    return [Button(labels[each], f"{row.key}={each}", each is taken) for each in options]
 
 
 def _lines(row: Row) -> list[Line]:
     return [side for side in (row.mine, row.theirs) if isinstance(side, Line)]
 
 
-def _shown_row(row: Row, numbers: dict[str, int], names: Names) -> ShownRow:
-    mine, theirs = _texts(row.mine, names), _texts(row.theirs, names)
-    if mine == theirs:  # the same hands, scored by different rules
-        mine, theirs = _points(row.mine, names) or mine, _points(row.theirs, names) or theirs
-    if mine == theirs:  # the same round, in different places
-        mine, theirs = mine + _place(row.mine), theirs + _place(row.theirs)
-    labels = _labels(row)
-    return ShownRow(
-        key=row.key,
-        title=capital(explain(_title(row, numbers), names)),
-        mine=[Cell(text, bool(theirs) and text not in theirs) for text in mine],
-        theirs=[Cell(text, bool(mine) and text not in mine) for text in theirs],
-        buttons=[
-            Button(labels[each], f"{row.key}={each}", each is row.taken and not row.is_undecided)
-            for each in row.options
-        ],
-        is_undecided=row.is_undecided,
-    )
-
-
-def _title(row: Row, numbers: dict[str, int]) -> Note:
+def _title(row: Row, places: Mapping[str, _Place]) -> Note:
     if row.subject:
         return row.subject
     line = _lines(row)[0]
     if line.round:
-        return note("row_round", word=line.copy.play.game.round_word, number=numbers[row.key])
+        match, number = places[row.key]
+        code = "row_round_of" if match else "row_round"
+        return note(code, word=line.copy.play.game.round_word, number=number, match=match)
     return note("row_adjustment") if line.adjustment else note("row_next_match")
 
 
@@ -192,37 +198,6 @@ def _labels(row: Row) -> dict[Option, str]:
     return _EITHER_SIDE
 
 
-def _texts(shown: Shown | None, names: Names) -> list[str]:
-    if shown is None:
-        return []
-    if isinstance(shown, Note):
-        return [explain(shown, names)]
-    if isinstance(shown, RuleSetting):
-        return [setting_text(shown.rules, shown.key)]
-    if isinstance(shown, Hands):
-        return pages_named(shown.game.key).entry_lines(shown.entry, names)
-    play = shown.copy.play
-    if shown.round:
-        return pages_named(play.game.key).entry_lines(shown.round.entry, names)
-    if adjustment := shown.adjustment:
-        amount = note("shown_adjustment", player=adjustment.player, points=adjustment.points)
-        return [explain(amount, names), *filter(None, [adjustment.reason])]
-    return [explain(note("shown_begun", count=len(play.rounds)))]
-
-
-def _points(shown: Shown | None, names: Names) -> list[str]:
-    marks = shown.round.result.marks if isinstance(shown, Line) and shown.round else {}
-    return [f"{names[player]} {number(points)}" for player, points in marks.items()]
-
-
-def _place(shown: Shown | None) -> list[str]:
-    if not (isinstance(shown, Line) and shown.round):
-        return []
-    play = shown.copy.play
-    number = play.number_of(shown.round.serial)
-    return [explain(note("shown_place", word=play.game.round_word, number=number))]
-
-
 def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
     """What needs no look."""
     quiet = [row for row in comparison.rows if not row.options and _lines(row)[0].round]
@@ -231,8 +206,8 @@ def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
     if len({line.copy for line in same}) > 1:
         yield note("same_count", rounds=counted(len(same), word), places=same)
     elif same:
-        by_row = _round_numbers(comparison)
-        numbers = [by_row[row.key] for row in quiet if row.mine and row.theirs]
+        places = _places(comparison)
+        numbers = [places[row.key].round for row in quiet if row.mine and row.theirs]
         if len(numbers) > 1:
             yield note("same_numbers", word=word, numbers=_ranges(numbers))
         else:
@@ -243,6 +218,11 @@ def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
         yield note("only_here", rounds=counted(count, word))
     if count := only_theirs if is_mine_here else only_mine:
         yield note("only_there", rounds=counted(count, word))
+    for row in comparison.rows:
+        lines = [] if row.options else _lines(row)
+        if len(lines) == 1 and (adjustment := lines[0].adjustment):
+            code = "adjusted_here" if bool(row.mine) == is_mine_here else "adjusted_there"
+            yield note(code, player=adjustment.player, points=adjustment.points)
     for result in comparison.results:
         here, there = (result.mine, result.theirs) if is_mine_here else (result.theirs, result.mine)
         if here and there and not result.is_deleted:

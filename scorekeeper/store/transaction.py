@@ -18,7 +18,6 @@ from scorekeeper.core.commands import (
     SetSuccessor,
 )
 from scorekeeper.core.records import Change, Group, Kind, Logged, MatchSummary, Session, StoredMatch
-from scorekeeper.core.source import found
 from scorekeeper.services.storage import Receipt, Transaction
 from scorekeeper.store.queries import bulk, group_rows, link_rows, log_rows, match_rows, sizes
 from scorekeeper.store.work import Work
@@ -91,25 +90,15 @@ class SqlTransaction(Transaction):
         return sizes.of_group(self.work, group_id)
 
     def save(self, effects: Sequence[Effect]) -> None:
-        """Refuses to add to a group that is past its bound, or more than the bound at once."""
-        additions, most = sizes.additions(effects), self._most_group_bytes
-        if not additions or most is None:
-            self._save_all(effects)
-            return
-        group_id = additions[0].match.group.id
-        before = found(self.size, group_id) or 0
-        sizes.check(before, most)
-        self._save_all(effects)
-        if not sizes.is_one_empty_match(additions):
-            sizes.check(self.size(group_id) - before, most)
-
-    def _save_all(self, effects: Sequence[Effect]) -> None:
+        """Refuses a new match or an import that would leave its group past the bound."""
         for is_rewrite, run in groupby(effects, lambda each: isinstance(each, RewriteMatch)):
             if is_rewrite:
                 bulk.rewrite(self.work, cast(Iterable[RewriteMatch], run))
             else:
                 for effect in run:
                     self._save(effect)
+        if self._most_group_bytes is not None and (group_id := sizes.group_added_to(effects)):
+            sizes.check(self.size(group_id), self._most_group_bytes)
 
     def _save(self, effect: Effect) -> None:
         work = self.work

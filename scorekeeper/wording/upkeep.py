@@ -3,8 +3,8 @@
 SENTENCES = {
     "invite_wanted": "Starting a group here takes a word. Ask whoever runs this server for it.",
     "invite_wrong": "That is not this server’s word. Ask whoever runs it.",
-    "group_full": "A group may store {most} on this server, so this one can take no more imports "
-    "or new matches. A match in play goes on. Ask whoever runs the server for more room.",
+    "group_full": "A group may store {most} on this server, and this would take the group past "
+    "that. A match in play goes on. Ask whoever runs the server for more room.",
     "workbook_has_no_room": "The server’s disk is full, so it cannot make a workbook. "
     "The JSON and CSV downloads still work.",
 }

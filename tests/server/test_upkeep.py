@@ -120,7 +120,8 @@ def test_a_phone_that_started_a_group_offline_is_asked_and_loses_nothing(new_app
 
 
 def test_a_full_group_takes_no_more_but_its_match_goes_on(new_app, database):
-    api = Api.of(new_app(database, group_megabytes=0.2))
+    app = new_app(database, group_megabytes=0.2)
+    api = Api.of(app)
     match = api.start()
     into = {"group": match["group"], "scores": "points", "differences": "add"}
     many = LONG_SHEET + LONG_SHEET.partition("\n")[2] * 9
@@ -128,6 +129,11 @@ def test_a_full_group_takes_no_more_but_its_match_goes_on(new_app, database):
     imports = (LONG_SHEET.replace("Ann", f"Ann {n}") for n in range(20))
     answers = [api.client.post("/api/v1/imports", content=each, params=into) for each in imports]
     assert (answers[0].status_code, answers[-1].status_code) == (201, 413)
+    with store_of(app).reading() as transaction:
+        size = transaction.size(match["group"])
+    assert 100_000 < size <= 200_000
+
+    api = Api.of(new_app(database, group_megabytes=size / 10**6))
     assert api.start(group=match["group"], status=413)["code"] == "group_full"
     assert len(api.play(match, 4, 9, 13)["rounds"]) == 1
     api.start()

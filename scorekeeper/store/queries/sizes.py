@@ -37,18 +37,12 @@ def last_change(work: Work, group_id: str) -> int | None:
     return latest
 
 
-def additions(effects: Sequence[Effect]) -> list[AddMatch | RewriteMatch]:
-    """The effects that bring a group a match, or a file's rounds. Play is never bounded."""
-    return [
-        each
-        for each in effects
-        if isinstance(each, AddMatch) or (isinstance(each, RewriteMatch) and _brings_rounds(each))
-    ]
-
-
-def is_one_empty_match(added: Sequence[AddMatch | RewriteMatch]) -> bool:
-    """Whether a match is only being started, which adds too little to be worth measuring."""
-    return len(added) == 1 and len(added[0].log) == 1 and not added[0].match.play.rounds
+def group_added_to(effects: Sequence[Effect]) -> str | None:
+    """The id of the group that gains a match, or a file's rounds. Play is never bounded."""
+    for each in effects:
+        if isinstance(each, AddMatch) or (isinstance(each, RewriteMatch) and _brings_rounds(each)):
+            return each.match.group.id
+    return None
 
 
 def _brings_rounds(rewrite: RewriteMatch) -> bool:

@@ -20,7 +20,7 @@ SENTENCES = {
     "sheet_is_it_a_player": "Are the numbers under {names:and} somebody’s scores? "
     "Say which headings are players.",
     "sheet_maybe_running": "Are these numbers running totals, or the points of each round?",
-    "sheet_rising": "Every number is higher than the one above it. They are taken as each round’s "
+    "sheet_rising": "No number is lower than the one above it. They are taken as each round’s "
     "points, not as running totals.",
     "sheet_running": "The numbers are taken as running totals, from zero in each match.",
     "sheet_running_on": "The numbers are taken as totals that run on from match to match.",

@@ -18,6 +18,9 @@ def test_who_the_players_are_is_asked_before_what_a_blank_means(api):
 @pytest.mark.parametrize(
     ("sheet", "players", "totals"),
     [
+        ("Ann,Bo,Kitty\n3,9,12\n12,4,16\n5,8,13", "Ann,Bo", {"Ann": 20, "Bo": 21}),
+        ("Best,Ann,Bo\n3,3,9\n4,12,4\n5,5,8", "Ann,Bo", {"Ann": 20, "Bo": 21}),
+        ("Ann,Bo,Cambio\n3,9,1\n12,4,2", "Ann,Bo", {"Ann": 15, "Bo": 13}),
         ("Ann score,Bo score,Cy\n3,9,14\n12,4,2", "Ann,Bo,Cy", {"Ann": 15, "Bo": 13, "Cy": 16}),
         (
             "Player,points in hand,points from bonus\nAnn,3,1\nBo,9,0\nAnn,12,0\nBo,4,2",
@@ -26,7 +29,9 @@ def test_who_the_players_are_is_asked_before_what_a_blank_means(api):
         ),
     ],
 )
-def test_a_column_of_numbers_is_not_dropped_on_a_hunch(api, sheet, players, totals):
+def test_a_column_of_numbers_is_not_dropped_or_made_a_player_on_a_hunch(
+    api, sheet, players, totals
+):
     assert api.sheet(sheet, 422)["field"] == "players"
     assert api.sheet(sheet, players=players)["matches"][0]["totals"] == totals
 
@@ -39,12 +44,39 @@ def test_a_column_of_numbers_is_not_dropped_on_a_hunch(api, sheet, players, tota
         "// kept by Ann, 2 nights\nAnn,Bo\n3,9\n# a rest of 5 minutes\n12,4",
         "Round 1\nAnn 3\nBo 9\nRound 2\nAnn: 12\nBo: 4",
         "Ann,3\nBo,9\n\nAnn,12\nBo,4",
+        "Game,Player,,R1,R2\n1,Ann,,3,12\n1,Bo,,9,4",
+        "Game,Player,1,2,Total\n1,Ann,3,12,15\n1,Bo,9,4,13",
+        "Round,Player,Score\n1,Ann,3\n1,Bo,9\n1,Total,12\n2,Ann,12\n2,Bo,4\n2,Total,16",
+        "Ann 3\nBo 9\nAnn 12\nBo 4\nTotal 28",
+        "Round 1\nAnn 3\nBo 9\nRound 2\nAnn 12\nBo 4\nTotals:\nAnn 15\nBo 13",
         "Ann,Bo,Took\n3,9,7pm\n12,4,8pm",
         "Player,Score,Bonus 2\nAnn,3,0\nBo,9,1\nAnn,12,0\nBo,4,0",
     ],
 )
 def test_what_has_one_reading_goes_through_unasked(sheet):
     assert points(sheet) == [[{"Ann": 3, "Bo": 9}, {"Ann": 12, "Bo": 4}]]
+
+
+def test_rounds_that_are_headed_by_bare_numbers_may_stand_in_several_games():
+    sheet = "Game,Player,1,2\n1,Ann,3,12\n1,Bo,9,4\n2,Ann,7,1\n2,Bo,0,12"
+    assert read(sheet) == [[{"Ann": 15, "Bo": 13}, {"Ann": 8, "Bo": 12}]]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("Name,Game,Hand 1,Hand 2\n,1,7,23\n,1,19,6", "column A (Name): A name cannot be blank"),
+        ("round,player,points\n1,,5\n1,,2", "column B (player): A name cannot be blank"),
+        ("Ann,n/a\nBo,9\nAnn,12\nBo,4", "“n/a” is not"),
+    ],
+)
+def test_a_refusal_names_the_cell_at_fault(api, sheet, message):
+    assert message in api.sheet(sheet, 422)["message"]
+
+
+def test_a_note_tells_of_numbers_that_never_fall():
+    (said,) = understood("Ann,Bo,Cy\n0,4,8\n2,7,8\n2,9,13").incoming.notes
+    assert said.code == "sheet_rising"
 
 
 @pytest.mark.parametrize("cell", ["20c", "20*", "20 (c)"])
@@ -71,6 +103,13 @@ def bg_stats(*titles, **changes):
     document["plays"] = [play | {"gameRefId": n} for n in range(len(titles))]
     document["plays"] += [play | {"gameRefId": 0} | changes] if changes else []
     return json.dumps(document)
+
+
+def test_a_player_called_sum_is_no_row_of_totals():
+    document = json.loads(bg_stats("Cambio"))
+    document["players"][0]["name"] = "Sum"
+    assert "Sum" in read(json.dumps(document))[0][0]
+    assert read("Round,Player,Score\n1,'Sum,3\n1,Bo,9") == [[{"Sum": 3, "Bo": 9}]]
 
 
 def test_another_title_is_chosen_and_never_assumed(api):

@@ -41,7 +41,10 @@ _NAME_WORDS = _words("player players name names who spieler joueur jugador spele
 _TOTAL_WORDS = _words("total totals totaal totale sum sums summe gesamt subtotal")
 RUNNING_WORDS = _TOTAL_WORDS | _words("running cumulative cum balance overall")
 MISSING_WORDS = _words("n/a na nan inf null dnp x ? #n/a #ref! #div/0! #value!")
-CHECK_WORDS = _words("check checks checksum flag flags valid ok error control count cards")
+CHECK_WORDS = _words(
+    "check checks checksum flag flags valid ok error control count cards "
+    "cambio call called penalty penalties bonus paid pot table"
+)
 """Under one of these, numbers are unlikely to be a player's."""
 _FIGURE_WORDS = _words("wins losses diff difference average avg mean stat value unnamed")
 _FILLER = _words("number num no nr id # name of the time combo buster")
@@ -90,6 +93,16 @@ def name_in(heading: str) -> str:
     if heading.startswith(LITERAL_MARK):
         return heading[1:].replace(";" + LITERAL_MARK, ";")
     return _TOTAL_AFFIX.sub("", SCORE_AFFIX.sub("", heading[:200]))
+
+
+def as_name_cell(name: str) -> str:
+    """Marks a name such as `Sum`, which in a column of names would label a row of totals."""
+    return LITERAL_MARK + name if says_only_total(name) else name
+
+
+def name_in_cell(cell: str) -> str:
+    name = cell.removeprefix(LITERAL_MARK)
+    return name if says_only_total(name) else cell
 
 
 def plain(label: str) -> str:

@@ -106,7 +106,7 @@ def _lines(
     # A play of places is one game, and an evening's games between the same people are a match.
     label = " ".join(sorted(players)) if style_of(game).holds_places else str(number + 1)
     return [
-        [day, label, player, str(mark)]
+        [day, label, labels.as_name_cell(player), str(mark)]
         for marks in rounds
         for player, mark in zip(players, marks, strict=True)
     ]

@@ -75,6 +75,9 @@ def _scores(table: Table) -> Iterator[_Score]:
     by_text: dict[str, int] = {}
     by_key: dict[str, int] = {}
     for row in table.body:
+        if labels.says_only_total(row.cell(table.column(Role.NAME))):
+            table.notes.append(note("sheet_row_ignored", row=table.grid.line(row.number)))
+            continue
         filled = {column: row.cell(column) or above for column, above in filled.items()}
         for column in (each for each in filled if labels.is_missing(row.cell(each))):
             cause = note("sheet_not_a_round", text=row.cell(column))
@@ -87,7 +90,7 @@ def _scores(table: Table) -> Iterator[_Score]:
         for column, text, part in _named_in(table, row):
             typed = row.cell(column)
             if typed not in by_text:
-                name = table.name_at(row.number, column, typed)
+                name = table.name_at(row.number, column, labels.name_in_cell(typed))
                 by_text[typed] = by_key.setdefault(name_key(name), width + len(by_key))
                 table.players.setdefault(by_text[typed], name)
             yield _Score(row, filled, (label, part), by_text[typed], text)

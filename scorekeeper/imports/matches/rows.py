@@ -50,7 +50,7 @@ class RowReader:
         self.scores = reading.scores
         """Points or running totals. If that is not known yet, a total row may settle it."""
         self.matches: list[SheetMatch] = []
-        self.notes: list[Note] = []
+        self.notes: list[Note] = list(table.notes)
         self._open: dict[tuple[str, str], SheetMatch] = {}
         self._current: SheetMatch | None = None
         self._unconfirmed: list[SheetMatch] = []

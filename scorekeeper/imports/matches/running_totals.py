@@ -90,9 +90,9 @@ def _mostly_rise(pairs: list[Pair]) -> bool:
     return sum(after - before < -_MOST_BONUS for before, after in pairs) <= 0.15 * len(pairs)
 
 
-def all_rise(matches: list[SheetMatch]) -> bool:
-    pairs = _within(matches)
-    return len(pairs) > 1 and all(after > before for before, after in pairs)
+def never_fall(matches: list[SheetMatch]) -> bool:
+    changes = [after - before for before, after in _within(matches)]
+    return len(changes) > 1 and min(changes) >= 0 and any(changes)
 
 
 def _within(matches: list[SheetMatch]) -> list[Pair]:

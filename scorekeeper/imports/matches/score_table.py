@@ -17,6 +17,7 @@ class Table:
     block: Block
     body: list[Row]
     players: dict[int, str] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.columns: dict[Role, list[int]] = {role: [] for role in Role}

@@ -57,7 +57,9 @@ def guess_sheets(grids: Sequence[Grid], answers: Answers) -> list[Sheet]:
         raise Impossible("sheet_empty")
     sheets = []
     is_laid_out = answers.names_row is not None or answers.players_in
-    for grid in chosen if is_laid_out else map(name_lines.with_headings, chosen):
+    if not is_laid_out:
+        chosen = [blocks.with_round_labels(name_lines.with_headings(grid)) for grid in chosen]
+    for grid in chosen:
         with _in_sheet(grid):
             reading = guess(grid, answers)
             sheets.append(Sheet(blocks.turned(grid) if reading.turned else grid, reading))
@@ -134,7 +136,7 @@ def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
     if unsettled and not style.holds_places:
         if reading.is_headed_totals or running_totals.might_be_running(unsettled):
             raise Ambiguous("sheet_maybe_running", field="scores")
-        said += [note("sheet_rising")] if running_totals.all_rise(unsettled) else []
+        said += [note("sheet_rising")] if running_totals.never_fall(unsettled) else []
     for reader, matches in read:
         if reader.scores == "running":
             matches[:] = running_totals.cut_at_restarts(matches)

@@ -1,6 +1,7 @@
 """Guesses which way round a grid is, and where its rows of names stand."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.engine.verdict import Impossible
@@ -20,6 +21,26 @@ class Span(NamedTuple):
     title: list[Row]
 
 
+def with_round_labels(grid: Grid) -> Grid:
+    """Turns the headings `Game, Player, 1, 2` into `Game, Player, Round 1, Round 2`.
+
+    Bare numbers would make that row look like scores. Any other grid is returned as it is.
+    """
+    for header in _untitled(grid.rows)[:1]:
+        numbers = [cell for cell in header.cells if looks_like_score(cell)]
+        counts_up = numbers == [str(n) for n in range(1, len(numbers) + 1)]
+        has_names = any(map(labels.is_name_heading, header.cells))
+        if numbers and counts_up and has_names and _says_when(header):
+            cells = [f"Round {cell}" if cell in numbers else cell for cell in header.cells]
+            rows = [Row(row.number, cells) if row is header else row for row in grid.rows]
+            return replace(grid, rows=rows)
+    return grid
+
+
+def _says_when(row: Row) -> bool:
+    return _has_role(row) or any(labels.role_of(cell) == "date" for cell in row.cells)
+
+
 def players_are_rows(grid: Grid) -> bool:
     rows = _untitled(grid.rows)
     if not 2 <= len(rows) <= MAX_COLUMNS:
@@ -33,9 +54,9 @@ def players_are_rows(grid: Grid) -> bool:
     has_header_below = any(_is_worded(row) for row in rows[1:])
     if _has_places(rows[0]) or (has_header_below and not labelled):
         return False
-    says_when = any(labels.role_of(cell) in ("date", "session", "match", "round") for cell in top)
-    if any(map(labels.is_name_heading, top)) and labelled and (says_when or has_header_below):
-        return False  # several matches: it is read as it stands, with a column for each round
+    has_several_matches = _says_when(rows[0]) or has_header_below
+    if any(map(labels.is_name_heading, top)) and labelled and has_several_matches:
+        return False  # such a sheet is read as it stands, with a column for each round
     return labelled > (not labels.is_name_heading(top[0])) or numbered > 1
 
 

@@ -18,23 +18,28 @@ def with_headings(grid: Grid) -> Grid:
     """Any other kind of grid is returned as it is.
 
     A line that is no score is a title. `Round 2` begins a round, and any other title a match.
+    The lines under the title `Total` are sums, so they get that word in place of a name.
     """
     rows: list[Row] = []
-    match, day, unscored = 1, "", None
+    match, day, unscored, are_totals = 1, "", None, False
     is_narrow = all(len(row.filled) <= 2 for row in grid.rows)
     names = {pair[0] for row in grid.rows if is_narrow and (pair := _name_and_score(row))}
     for row in grid.rows if names else ():
         if pair := _name_and_score(row):
-            rows.append(Row(row.number, [*pair, str(match), day]))
-        elif row.filled[0] in names and rows and len(row.filled) == 2:
+            name = labels.TOTAL if are_totals else pair[0]
+            rows.append(Row(row.number, [name, pair[1], str(match), day]))
+        elif row.filled[0] in names and len(row.filled) == 2 and row.filled[1] not in names:
             rows.append(Row(row.number, [*row.filled, str(match), day]))
         elif row.filled[0] in names and len(row.filled) == 1:
             unscored = unscored or row
         elif len(row.filled) > 1 or looks_like_number(row.filled[0]):
             return grid
-        elif not labels.is_round_label(row.filled[0]):
-            match, day = match + 1, _date_in(row.filled[0]) or day
-    if len({row.cells[0] for row in rows}) < 2 or not any(map(_is_scored, rows)):
+        else:
+            are_totals = bool(rows) and labels.says_only_total(row.filled[0])
+            if not (are_totals or labels.is_round_label(row.filled[0])):
+                match, day = match + 1, _date_in(row.filled[0]) or day
+    players = {row.cells[0] for row in rows if not labels.says_only_total(row.cells[0])}
+    if len(players) < 2 or not any(map(_is_scored, rows)):
         return grid
     if unscored:
         cause = note("sheet_blank", name=unscored.filled[0])
@@ -51,7 +56,7 @@ def _name_and_score(row: Row) -> tuple[str, str] | None:
     if len(row.filled) == 2 and found[2] != row.filled[1]:
         return None  # Player, Round 1
     is_dated = len(row.filled) == 1 and bool(_date_in(line))
-    return None if is_dated or labels.says_only_total(found[1]) else (found[1], found[2])
+    return None if is_dated else (found[1], found[2])
 
 
 def _is_scored(row: Row) -> bool:

@@ -73,6 +73,12 @@ class Strip:
     def is_total(self) -> bool:
         return not labels.RUNNING_WORDS.isdisjoint(self.words)
 
+    @property
+    def is_nobodys(self) -> bool:
+        """Whether the heading only says what the numbers are, as `Score` and `Round 2` do."""
+        is_generic = bool(self.words) and self.words <= labels.SCORE_WORDS | labels.RUNNING_WORDS
+        return is_generic or labels.is_round_label(self.heading)
+
     def leave_out(self, why: str, role: Role = Role.NOTES) -> None:
         self.role, self.why = role, why
 
@@ -197,7 +203,9 @@ def _leave_out_side_tables(strips: list[Strip]) -> None:
     names = {name_key(strip.heading) for strip in _having(main, Role.PLAYER)} - {""}
     for panel in panels:
         said = {name_key(text) for strip in panel for text in (strip.heading, *strip.values[:20])}
-        is_summary = any(labels.is_name_heading(strip.heading) for strip in panel)
+        has_names = any(labels.is_name_heading(strip.heading) for strip in panel)
+        has_figures = any(strip.has_scores for strip in _having(panel, Role.PLAYER, Role.NOTES))
+        is_summary = has_names and has_figures
         if panel is not main and len(names) > 1 and (said & names or is_summary):
             for strip in panel:
                 strip.leave_out("side", Role.OUTSIDE)
@@ -209,8 +217,10 @@ def _find_names_and_scores(strips: list[Strip]) -> bool:
     Returns whether it has.
     """
     inside = _having(strips, Role.PLAYER, Role.NOTES)
-    names = [each for each in inside if labels.is_name_heading(each.heading) and each.values]
+    names = [each for each in inside if labels.is_name_heading(each.heading)]
     numeric = [each for each in inside if each.has_scores and each not in names]
+    if any(each.values for each in names) or not all(each.is_nobodys for each in numeric):
+        names = [each for each in names if each.values]
     rounds = [each for each in numeric if re.search("[0-9]", each.heading) and not each.is_total]
     marked = [each for each in numeric if each.words & labels.SCORE_WORDS and not each.is_total]
     scores = [each for each in marked if not each.words & labels.PLACE_WORDS]

@@ -30,7 +30,7 @@ from scorekeeper.services.writing import Write, execute
 
 @dataclass(frozen=True)
 class Options:
-    """Its `repr` is part of stored receipts' keys."""
+    """How to import a file. Stored receipts are keyed by this `repr`, so it must not change."""
 
     group_id: str | None = None
     """The group to add to. Its players are matched by name."""
@@ -106,7 +106,7 @@ def import_file(store: Store, data: bytes, options: Options, sender: Sender) -> 
 def import_understood(
     store: Store, data: bytes, incoming: Incoming, options: Options, sender: Sender
 ) -> Imported:
-    key = sender.creation_key("import", hashlib.sha256(data).hexdigest(), *options.identity())
+    key = _receipt_key(data, options, sender)
     import_id = derived_id(key, "import") if key else new_seed()
     # Whatever is slow is read and built before the write begins, so that no other table waits.
     loaded: dict[str, Logged] = {}
@@ -133,8 +133,22 @@ def import_understood(
     return Imported(group, [m for m in made if m.deleted_at is None], notes, id=import_id)
 
 
+def _receipt_key(data: bytes, options: Options, sender: Sender) -> str | None:
+    return sender.creation_key("import", hashlib.sha256(data).hexdigest(), *options.identity())
+
+
+def first_match_of(store: Store, imported: Imported) -> str:
+    """The id of a match that the import added, as stored.
+
+    On a phone that has a server, the id differs from the one in `imported.matches`.
+    """
+    with store.reading() as transaction:
+        summaries = transaction.summaries(imported.group.id)
+    return next(each.id for each in summaries if each.imported_by == imported.id)
+
+
 def has_been_saved(store: Store, data: bytes, options: Options, sender: Sender) -> bool:
-    key = sender.creation_key("import", hashlib.sha256(data).hexdigest(), *options.identity())
+    key = _receipt_key(data, options, sender)
     with store.reading() as transaction:
         return bool(key and transaction.receipt(key))
 

@@ -78,7 +78,7 @@ class History:
     """Oldest first. One whose matches are all deleted is left out."""
     deleted: list[MatchSummary]
     sessions: dict[int, Session]
-    """All of them, by number."""
+    """Every session of the group, by its number."""
     _periods: dict[Days, Period] = field(default_factory=dict)
 
     @property

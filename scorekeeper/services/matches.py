@@ -10,6 +10,7 @@ from scorekeeper.core.records import StoredMatch
 from scorekeeper.core.source import Source, Subject, last_successor, present
 from scorekeeper.engine.house_rules import resolve
 from scorekeeper.registry import game_named
+from scorekeeper.services import groups
 from scorekeeper.services.changes import Saved
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
@@ -18,7 +19,7 @@ from scorekeeper.services.writing import Write, Written, execute
 
 @dataclass(frozen=True)
 class NewMatch:
-    """Its `repr` is part of stored receipts' keys."""
+    """A request for a match. Stored receipts are keyed by this `repr`, so it must not change."""
 
     game: str
     players: Sequence[str]
@@ -49,6 +50,17 @@ def newest(store: Store, match: StoredMatch) -> StoredMatch:
     """Where the people of a match are now, however many they have played since."""
     with store.reading() as transaction:
         return last_successor(transaction, match)
+
+
+def played_instead(store: Store, empty: StoredMatch) -> StoredMatch | None:
+    """The match that the players went back to, if they started the `empty` match by mistake."""
+    for other in groups.overview(store, empty.group.id).matches:
+        is_played_since = other.rounds and other.played_at > empty.changed_at
+        has_its_players = other.scores.keys() >= set(empty.play.table.lineup)
+        is_earlier = other.started_at <= empty.started_at and not other.has_successor
+        if is_earlier and is_played_since and has_its_players:
+            return get(store, other.id)
+    return None
 
 
 def _start_key(new: NewMatch, sender: Sender) -> str | None:

@@ -1,8 +1,13 @@
 """Deleting matches, restoring them, and forgetting them for good."""
 
 from scorekeeper.core.commands import Stamp
-from scorekeeper.core.group.deletion import KEPT_MILLISECONDS, DeleteMatch, RestoreMatch
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.group.deletion import (
+    KEPT_MILLISECONDS,
+    DeleteMatch,
+    RestoreMatch,
+    is_past_restoring,
+)
+from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.core.source import Source, Subject, present
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store
@@ -29,6 +34,15 @@ def _change(
     match = execute(store, Write(sender=sender, read=read, key=key, match_id=match_id)).match
     assert match
     return match
+
+
+def restorable(store: Store, deleted: list[MatchSummary]) -> list[MatchSummary]:
+    """The deleted matches that can still be restored. Any that are too old are purged."""
+    now = int(store.clock() * 1000)
+    recent = [each for each in deleted if not is_past_restoring(each.deleted_at or 0, now)]
+    if len(recent) < len(deleted):
+        purge(store)
+    return recent
 
 
 def purge(store: Store) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.tables import OpenTable, Room, StartFinal, first_in_the_queue
 from scorekeeper.core.match.edits import tables_beside
+from scorekeeper.core.match.table_changes import ChangeTable, Join
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.core.source import Source, Subject, present
-from scorekeeper.services.changes import Saved
+from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.services.changes import Saved, change_match
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
 from scorekeeper.services.writing import SomeIntent, Write, execute
@@ -36,6 +38,33 @@ def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender:
         return OpenTable(new_seed(), first_in_the_queue(match) if names is None else named)
 
     return _start(store, match_id, sender, "table", read)
+
+
+def make_one(store: Store, match: StoredMatch, other_id: str, sender: Sender) -> None:
+    """Brings everybody from the other table to this one."""
+    other = _other_table(store, match, other_id)
+    _seat(store, match, other.play.table.lineup, sender)
+
+
+def move(
+    store: Store, match: StoredMatch, other_id: str, player: str, comes_here: bool, sender: Sender
+) -> None:
+    other = _other_table(store, match, other_id)
+    if player not in (*match.play.table.lineup, *other.play.table.lineup):
+        raise Impossible("player_gone", field="player")
+    _seat(store, match if comes_here else other, [player], sender)
+
+
+def _other_table(store: Store, match: StoredMatch, other_id: str) -> StoredMatch:
+    for other in others(store, match):
+        if other.id == other_id and not other.play.over:
+            return other
+    raise Conflict("other_table_gone")
+
+
+def _seat(store: Store, match: StoredMatch, players: Sequence[str], sender: Sender) -> None:
+    intent = ChangeTable(tuple(map(Join, players)))
+    change_match(store, match.id, sender, lambda _: intent)
 
 
 def start_final(store: Store, match_id: str, chosen: Sequence[str], sender: Sender) -> StoredMatch:

@@ -71,7 +71,7 @@ class People:
 def arrived(
     transaction: Transaction, sent: Sent, subject: Subject, later: LaterNames, at: int
 ) -> tuple[Subject, Command[Any]]:
-    """Saves anybody whom the command brings with it, and gives its subject as it then is."""
+    """Saves the command's new people, and returns the updated subject with the command."""
     group, match = subject
     people = People(sent, group or Group(sent.group), later)
     intent = read_intent(sent.intent, match.play.game if match else None, people.id_of)

@@ -34,7 +34,7 @@ Changes = dict[str, str | None]
 @dataclass(frozen=True)
 class Call:
     nonce: str
-    """It comes back, which tells our answer from a Wi-Fi login page."""
+    """Echoed in the answer, so that the phone can tell the answer from a Wi-Fi login page."""
     now: int
     commands: tuple[Sent, ...]
     have: dict[str, tuple[str, ...]]
@@ -44,14 +44,14 @@ class Call:
     find: tuple[str, ...]
     """Ids of groups or matches that the phone has just met."""
     is_first: bool
-    """It takes over the groups in this browser's cookie."""
+    """On its first call, a phone takes over the groups in this browser's cookie."""
     format: int = 1
-    """That of the records which the phone can read."""
+    """The format of records that the phone can read."""
     bases: dict[str, Base] = field(default_factory=dict)
     done: tuple[str, ...] = ()
     """The phone's commands since those bases that have gone in."""
     refused: tuple[str, ...] = ()
-    """Format 1 sent its refused commands again. They are not tried."""
+    """A phone of format 1 sends refused commands again. The server does not try these."""
     invite: str | None = None
 
 
@@ -75,7 +75,7 @@ CALL = Record(
 class Copies(NamedTuple):
     records: Changes
     groups: list[str]
-    """Those that were found."""
+    """The ids of the groups that were found."""
     is_whole: bool
 
 

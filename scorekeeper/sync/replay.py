@@ -26,7 +26,7 @@ _START_A_GROUP = ("start", "import", "add_group")
 @dataclass
 class Outcome:
     done: list[Sent] = field(default_factory=list)
-    """They went in, now or before."""
+    """The commands that went in, now or in an earlier sync."""
     refused: dict[str, Problem] = field(default_factory=dict)
     """Why a strand did not go in, by its name. A strand in neither place must simply wait."""
     uninvited: Problem | None = None

@@ -31,7 +31,7 @@ VERSION = 2
 class Sent:
     id: str
     order: int
-    """Its place in the phone's queue."""
+    """The command's place in the phone's queue."""
     actor: str
     at: int
     """By the phone's clock."""
@@ -39,7 +39,7 @@ class Sent:
     match: str | None
     intent: JsonObject
     people: dict[str, tuple[str, ...]]
-    """Every name that the phone has had for those whom it mentions, and for those whom it added."""
+    """All the names that the phone has had for its own new players, and for those in `intent`."""
     confirmed: int = 0
     """The highest player number that came from the server."""
     strand: str = ""
@@ -53,7 +53,7 @@ class Sent:
 
     @property
     def begins(self) -> str | None:
-        """The id of the match that it adds."""
+        """The id of the match that the command adds."""
         if self.kind in ("start", "rematch", "open_table", "start_final"):
             return derived_id(str(self.intent.get("seed")), "match")
         whole = self.intent.get("match")
@@ -63,7 +63,7 @@ class Sent:
 
     @property
     def matches(self) -> list[str]:
-        """The matches that it changes or adds."""
+        """The matches that the command changes or adds."""
         return [each for each in (self.match, self.begins) if each]
 
     @property

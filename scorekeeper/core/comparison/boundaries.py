@@ -113,9 +113,9 @@ def _other_played_on(start: Kept, later: Sequence[Kept]) -> bool:
 def with_newcomers(
     places: Sequence[Kept], sheet: Sequence[Line], left_out: Collection[Line], is_mine: bool
 ) -> list[Kept]:
-    """Whoever joined or left in an empty match has still done so, though its start is left out.
+    """Keeps the players who joined or left in an empty match, though that match is left out.
 
-    That start stays on as a place with no line, so that its table ends the match before it.
+    The empty match's start stays as a place with no line, so the match before gets its table.
     """
     starts_after = {
         before: _undealt(start)

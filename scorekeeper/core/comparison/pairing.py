@@ -28,17 +28,17 @@ _SAME_PLAYER, _ANY_ROUND = 0.5, 0.01
 
 class Finding(Enum):
     KNOWN = auto()
-    """The base had it, and at most one side has changed it."""
+    """The base had the line, and at most one side has changed it."""
     REMOVED = auto()
-    """The base had it, one side took it out, and the other left it as it was."""
+    """One side removed a line of the base, and the other side left that line alone."""
     ALIKE = auto()
     ADDED = auto()
-    """Only one side has it, and the base did not."""
+    """The line is new, and only one side has it."""
     DOUBTED = auto()
-    """One side took it out, and the other corrected it."""
+    """One side removed the line, and the other side corrected it."""
     DIFFERENT = auto()
     MOVED = auto()
-    """Only one side has it here, and the other has what may be the same deal somewhere else."""
+    """Only one side has the round here. The other side may have the same deal elsewhere."""
 
 
 class Paired(NamedTuple):

@@ -70,7 +70,7 @@ def _option(paired: Paired, needs_a_look: bool, questions: Questions) -> Option:
 
 
 def _which_twin(mine: Line, theirs: Line, questions: Questions) -> Option:
-    """One row decides for both places."""
+    """A moved round stands in two places on the sheet, and one row decides for both."""
     key = f"m-{mine.key}"
     return questions.taken(key) or questions.ask(key, mine, theirs, _ANY_OF_TWO, None)
 

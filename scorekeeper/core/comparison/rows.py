@@ -44,7 +44,7 @@ class Row:
     mine: Shown | None
     theirs: Shown | None
     options: tuple[Option, ...] = ()
-    """A row with none needs no choice: it is alike, or only one side has changed it."""
+    """Empty when there is nothing to choose: the sides agree, or only one side made a change."""
     proposed: Option | None = None
     """None in a row that somebody must choose."""
     chosen: Option | None = None

@@ -27,7 +27,7 @@ from scorekeeper.engine.verdict import Conflict
 
 @dataclass(frozen=True)
 class Settle(MatchIntent):
-    """Makes a match what the comparison gave. It is one line of the log, and one Undo."""
+    """Saves the result of a comparison into a match, as one line of the log with one Undo."""
 
     compared_at: str
     """The id of the log's newest line when the copies were compared."""
@@ -35,7 +35,7 @@ class Settle(MatchIntent):
     unchanged: int
     """How many of the first rounds stay as they are."""
     rounds: tuple[SomeRound, ...]
-    """The rounds that follow those."""
+    """The rounds that follow the unchanged rounds."""
     left_out: tuple[SomeRound, ...] = ()
 
     @classmethod

@@ -33,7 +33,7 @@ class TableMerge:
     game: SomeGame
     key: str
     base: SomeTable | None
-    """None where the two copies share no past. Then theirs stands wherever they differ."""
+    """None if the two copies share no past. Every difference then goes to `theirs`."""
     questions: Questions
 
     def _merged(
@@ -44,7 +44,7 @@ class TableMerge:
         show: Callable[[SomeTable], Shown],
         tables: tuple[SomeTable, SomeTable],
     ) -> T:
-        """One part of the table. It is a question only if both sides changed it differently."""
+        """Merges one part of the table, and asks only if both sides changed it differently."""
         mine, theirs = tables
         if self.base is None or read(mine) in (read(theirs), read(self.base)):
             return read(theirs)
@@ -55,7 +55,7 @@ class TableMerge:
         return read(mine if option is Option.MINE else theirs)
 
     def settings(self, mine: SomeTable, theirs: SomeTable, their_players: Lineup) -> SomeTable:
-        """Their table, with the rules, notes and starting totals of both."""
+        """Returns `theirs`, with the rules, notes and starting totals merged from both tables."""
         tables = mine, theirs
         rules = {key: self._rule(key, tables) for key in values_of(theirs.rules)}
         notes = self._merged(
@@ -127,7 +127,7 @@ class TableMerge:
         )
 
     def _leavers(self, ending: Ending, rounds: Sequence[SomeRound]) -> set[str]:
-        """Those who left this side's table, and have no round on the sheet since."""
+        """The players who left this side's table, and have no round on the sheet since."""
         play = ending.copy.play
         once_here = {*(self.base.lineup if self.base else ()), *play.tally}
         played_since = {p for played in rounds[ending.reach :] for p in played.result.marks}

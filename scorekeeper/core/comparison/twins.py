@@ -10,7 +10,7 @@ _ONE_PENALTY = 10 * MINUTE
 def twin_adjustments(first: Sequence[Line], second: Sequence[Line]) -> dict[Line, Line]:
     """For each adjustment of `second`, the same one in `first`.
 
-    One penalty can stand after different rounds on two sheets, so its time tells, not its place.
+    Adjustments are matched by time, since two sheets may put one penalty after different rounds.
     """
     free, twins = [line for line in first if line.adjustment], {}
     for line in (each for each in second if each.adjustment):
@@ -29,9 +29,9 @@ def _time_apart(first: Line, second: Line) -> int:
 
 
 def twin_rounds(mine: Sequence[Line], theirs: Sequence[Line]) -> dict[Line, Line]:
-    """Of rounds that found no partner in their place, those that may be one deal. Both ways round.
+    """Pairs the leftover rounds that may be one deal. The result maps each twin to the other.
 
-    They say the same, or were entered together and say nearly the same.
+    Twins have the same scores, or were entered at the same time and have nearly the same scores.
     """
     by_wording = {wording_of(line): line for line in theirs}
     timed = [line for line in theirs if _has_a_time(line)]

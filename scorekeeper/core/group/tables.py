@@ -21,7 +21,7 @@ class Cut:
 
     through: Lineup = ()
     level: Lineup = ()
-    """Those who are tied for the seats that are left."""
+    """The players who are tied for the seats that are left."""
     seats_left: int = 0
 
     def finalists(self, chosen: Sequence[str]) -> Lineup:

@@ -241,7 +241,7 @@ def _timed(old: SomeMatch, new: SomeMatch, at: int) -> SomeMatch:
 
 
 def _side(own: StoredMatch, other: StoredMatch, edit: Edit, line: Change) -> Side:
-    """What `own` has that `other` has not."""
+    """The parts of `own` that differ from `other`, for one side of a log line."""
     table = {}
     for attribute in fields(own.play.table):
         value = getattr(own.play.table, attribute.name)

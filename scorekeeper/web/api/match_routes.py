@@ -150,14 +150,14 @@ def substitute(match_id: str, body: SubstitutionBody) -> MatchShape:
     "POST",
     "/matches/{match_id}/rematch",
     body=[RematchBody],
+    needs_body=False,
     answer=MatchShape,
     statuses=(201, 200),
 )
 def rematch(match_id: str) -> tuple[MatchShape, int]:
     """Start a match with the same people and rules, or find the one already started."""
-    content = (
-        json_body() if b"carry_on" in request.get_data() else None
-    )  # any other body is ignored
+    # A body that does not mention `carry_on` is ignored, even if it is not JSON.
+    content = json_body() if b"carry_on" in request.get_data() else None
     carry_on = validated(RematchBody, content).carry_on if isinstance(content, dict) else False
     return created(matches.rematch(store(), match_id, sender(), carry_on))
 

@@ -123,7 +123,8 @@ def _operation(each: Operation) -> JsonObject:
         "summary": each.view.__doc__,
         "parameters": parameters,
     }
-    body = {"requestBody": {"required": True, "content": _content(each.body)}} if each.body else {}
+    request_body = {"required": each.needs_body, "content": _content(each.body)}
+    body = {"requestBody": request_body} if each.body else {}
     return {**described, **body, "responses": responses}
 
 

@@ -54,6 +54,7 @@ class Operation:
     statuses: tuple[int, ...]
     writes: bool
     query: Mapping[str, str]
+    needs_body: bool
 
 
 OPERATIONS: list[Operation] = []
@@ -64,6 +65,7 @@ def operation(
     path: str,
     *,
     body: type[BaseModel] | Sequence[Content] = (),
+    needs_body: bool = True,
     answer: Content | None = None,
     statuses: tuple[int, ...] = (200,),
     writes: bool = True,
@@ -79,7 +81,8 @@ def operation(
         @wraps(view)
         def respond(**arguments: object) -> Response:
             if isinstance(body, type):
-                arguments["body"] = validated(body, json_body())
+                is_left_out = not (needs_body or request.get_data().strip())
+                arguments["body"] = validated(body, {} if is_left_out else json_body())
             result = view(**arguments)
             if isinstance(result, Response):
                 return result
@@ -91,7 +94,9 @@ def operation(
         changes = writes and method != "GET"
         bodies, answers = [body] if isinstance(body, type) else body, [answer] if answer else []
         OPERATIONS.append(
-            Operation(method, path, view, bodies, answers, statuses, changes, query or {})
+            Operation(
+                method, path, view, bodies, answers, statuses, changes, query or {}, needs_body
+            )
         )
         return view
 

@@ -2,6 +2,8 @@
 
 from flask import current_app, request, session
 
+from scorekeeper.core.records import Group
+from scorekeeper.services import groups
 from scorekeeper.services.storage import Store
 from scorekeeper.web.plumbing.host import Host
 
@@ -33,6 +35,16 @@ def known_groups() -> dict[str, str | None]:
     The owner is a player's id, "" for a phone that scores for the table, or None if unknown.
     """
     return dict(session.get("groups", ()))
+
+
+def opened_groups() -> list[Group]:
+    """The groups of `known_groups` whose links still work."""
+    return [each.group for each in groups.overviews(store(), known_groups())]
+
+
+def remember_scoring(group_id: str, match_id: str) -> None:
+    """A phone that starts or takes over a match scores for the table, unless it has an owner."""
+    remember(group_id, owner=known_groups().get(group_id) or "", match_id=match_id)
 
 
 def remember(group_id: str, *, owner: str | None = None, match_id: str | None = None) -> None:

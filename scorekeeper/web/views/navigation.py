@@ -29,7 +29,7 @@ class Pager(NamedTuple):
 
 
 class Nav(NamedTuple):
-    """The bar's addresses. Where one is None, it leads to wherever this browser was last."""
+    """The bar's addresses. A tab with no address leads to wherever this browser was last."""
 
     scores: str | None = None
     history: str | None = None

@@ -16,7 +16,7 @@ class BoardState(TypedDict):
     mayBeMistake: bool
     """A watched match with nothing in it. No stream would tell if its players went back."""
     hasOtherTables: bool
-    """No stream tells of their changes either."""
+    """No stream tells of changes at the other tables either."""
 
 
 class EntryState(TypedDict):

@@ -27,6 +27,7 @@ CHECKS = [
 def test_the_document_is_valid_and_lists_every_route(sqlite_app):
     document = Api.of(sqlite_app).call("GET", "/openapi.json")
     validate(document)
+    assert not document["paths"]["/matches/{match_id}/tables"]["post"]["requestBody"]["required"]
     documented = {
         (method.upper(), path) for path, item in document["paths"].items() for method in item
     }

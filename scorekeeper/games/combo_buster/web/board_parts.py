@@ -22,7 +22,7 @@ class Standing(NamedTuple):
     unit: str
     has_left: bool
     is_seated: bool
-    """False for everybody when nobody waits, since it would mark them all."""
+    """False for everybody when there is no queue, since a mark on every player says nothing."""
     games: int
     losses: int
     turkeys: int

@@ -1,11 +1,10 @@
 """Opening another table, in the API."""
 
-from flask import request
 from pydantic import Field
 
 from scorekeeper.services import tables
 from scorekeeper.web.api.answers import created
-from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
+from scorekeeper.web.api.operations import Body, operation, sender
 from scorekeeper.web.api.shapes import MatchShape
 from scorekeeper.web.plumbing.context import store
 
@@ -19,11 +18,11 @@ class NewTableBody(Body):
 @operation(
     "POST",
     "/matches/{match_id}/tables",
-    body=[NewTableBody],
+    body=NewTableBody,
+    needs_body=False,
     answer=MatchShape,
     statuses=(201, 200),
 )
-def open_table(match_id: str) -> tuple[MatchShape, int]:
+def open_table(match_id: str, body: NewTableBody) -> tuple[MatchShape, int]:
     """Move some of a Combo Buster match's people to a new match in its session, with its rules."""
-    body = validated(NewTableBody, json_body() if request.get_data().strip() else {})
     return created(tables.open_table(store(), match_id, body.players, sender()))

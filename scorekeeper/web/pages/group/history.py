@@ -2,8 +2,6 @@
 
 from flask import Blueprint, Response, request
 
-from scorekeeper.core.group.deletion import is_past_restoring
-from scorekeeper.core.records import MatchSummary
 from scorekeeper.errors import NotFound
 from scorekeeper.services import history, removal
 from scorekeeper.web.forms.fields import page_number
@@ -35,16 +33,7 @@ def group_history(group_id: str) -> Response:
     remember(shown.whole.group.id)
     game = pages_named(query["game"]).game if query.get("game") else None
     asked = LeagueChoices(game, query.get("sort", ""), page_number(), query.get("imported"))
-    return show(league_page(shown, asked, _restorable(shown.whole.deleted)))
-
-
-def _restorable(deleted: list[MatchSummary]) -> list[MatchSummary]:
-    """The deleted matches that can still be restored. Any that are too old are purged."""
-    now = int(store().clock() * 1000)
-    recent = [each for each in deleted if not is_past_restoring(each.deleted_at or 0, now)]
-    if len(recent) < len(deleted):
-        removal.purge(store())
-    return recent
+    return show(league_page(shown, asked, removal.restorable(store(), shown.whole.deleted)))
 
 
 @blueprint.get("/g/<group_id>/records")

@@ -9,7 +9,12 @@ from scorekeeper.imports import service
 from scorekeeper.services import groups, history, matches
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.group_forms import OtherGroupForm
-from scorekeeper.web.plumbing.context import forget, host, known_groups, store
+from scorekeeper.web.plumbing.context import (
+    forget,
+    host,
+    opened_groups,
+    store,
+)
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.group.settings_pages import join_groups_page, merge_page
 
@@ -49,8 +54,7 @@ def absorb(group_id: str) -> ResponseReturnValue:
             problem = Impossible("absorb_unknown")
         except REFUSALS as refusal:
             problem, other = refusal, None
-    known = [each.group for each in groups.overviews(store(), known_groups())]
-    return show(join_groups_page(whole.group, other, known, form.link.data, problem))
+    return show(join_groups_page(whole.group, other, opened_groups(), form.link.data, problem))
 
 
 def _other_group_id(form: OtherGroupForm) -> str:

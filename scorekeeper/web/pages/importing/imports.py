@@ -22,7 +22,13 @@ from scorekeeper.services import groups
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.import_form import ImportForm
 from scorekeeper.web.pages.importing import taking_over
-from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.context import (
+    host,
+    known_groups,
+    opened_groups,
+    remember,
+    store,
+)
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.importing.import_page import Progress, import_page
 from scorekeeper.web.views.importing.questions import asked
@@ -86,7 +92,7 @@ def _read_with(form: ImportForm, answers: Mapping[str, str]) -> files.Understood
 def _for_the_group_that_has_it(
     form: ImportForm, incoming: Incoming, options: service.Options
 ) -> service.Options:
-    known = [each.group for each in groups.overviews(store(), known_groups())]
+    known = opened_groups()
     owner = None if "save" in request.form else service.group_that_has(store(), incoming, known)
     form.group.data = owner.id if owner else ""
     return replace(options, group_id=form.group.data or None)

@@ -11,11 +11,15 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats.replica import mark
 from scorekeeper.imports import service
 from scorekeeper.imports.plan.additions import Plan
-from scorekeeper.services import groups
 from scorekeeper.web.forms.comparison_form import ComparisonForm
 from scorekeeper.web.forms.fields import TextField, sender
 from scorekeeper.web.games import pages_named
-from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.context import (
+    host,
+    opened_groups,
+    remember_scoring,
+    store,
+)
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.importing.taking_over import TakeOverPage
 from scorekeeper.web.views.navigation import Nav, scoreboard_url
@@ -38,10 +42,10 @@ def take_over() -> ResponseReturnValue:
 
 
 def offer(link: str) -> ResponseReturnValue:
-    """Shows the link's match, or where this phone's copy differs from it. `save` takes it."""
+    """Shows the link's match, or how this phone's copy differs. `save` takes the match over."""
     form, data, problem = TakeOverForm(request.form), link.encode(errors="replace"), None
     incoming = service.understand(data, service.Options()).incoming
-    known = [each.group for each in groups.overviews(store(), known_groups())]
+    known = opened_groups()
     owner = service.group_that_has(store(), incoming, known)
     target = owner or likely_group(known, [person.name for person in incoming.people])
     group_id = target.id if target else None
@@ -88,16 +92,10 @@ def _carry_on(
         host().admit_new_group()
     try:
         imported = service.import_understood(store(), data, incoming, options, sender())
-        group_id, match_id = imported.group.id, match_id or _added(imported)
+        group_id = imported.group.id
+        match_id = match_id or service.first_match_of(store(), imported)
     except Problem as problem:
         if problem.code != "import_all_known":
             raise
-    remember(group_id, owner=known_groups().get(group_id) or "", match_id=match_id)
+    remember_scoring(group_id, match_id)
     return redirect(scoreboard_url(match_id), 303)
-
-
-def _added(imported: service.Imported) -> str:
-    """A phone that has a server gives an imported match the link that the server will give it."""
-    with store().reading() as transaction:
-        summaries = transaction.summaries(imported.group.id)
-    return next(each.id for each in summaries if each.imported_by == imported.id)

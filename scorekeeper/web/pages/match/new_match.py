@@ -7,11 +7,16 @@ from scorekeeper.core.group.people import likely_group
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import declared, resolve
 from scorekeeper.engine.verdict import Problem
-from scorekeeper.services import groups, matches
+from scorekeeper.services import matches
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.new_match_form import NewMatchForm
 from scorekeeper.web.games import pages_named
-from scorekeeper.web.plumbing.context import host, known_groups, remember, store
+from scorekeeper.web.plumbing.context import (
+    host,
+    opened_groups,
+    remember_scoring,
+    store,
+)
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.group.new_match_page import new_match_page, same_people_page
 from scorekeeper.web.views.navigation import scoreboard_url
@@ -36,13 +41,12 @@ def new_match(game: str, group_id: str | None = None) -> ResponseReturnValue:
 
 def _start(new: matches.NewMatch, game: SomeGame) -> ResponseReturnValue:
     if new.group_id is None:
-        known = [each.group for each in groups.overviews(store(), known_groups())]
-        same = None if "separate" in request.form else likely_group(known, new.players)
+        same = None if "separate" in request.form else likely_group(opened_groups(), new.players)
         if same and not matches.is_repeat(store(), new, sender()):
             return show(same_people_page(game, same))
         host().admit_new_group()
     match = matches.start(store(), new, sender()).match
-    remember(match.group.id, owner=known_groups().get(match.group.id) or "", match_id=match.id)
+    remember_scoring(match.group.id, match.id)
     return redirect(scoreboard_url(match.id), 303)
 
 

@@ -1,6 +1,6 @@
 """The page on which a match gets the day that it was played, or the player who really played."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.services import changes, matches
@@ -9,6 +9,7 @@ from scorekeeper.web.forms.record_form import RecordForm
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.match.record_page import record_page
+from scorekeeper.web.views.navigation import scoreboard_url
 
 blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
 
@@ -19,7 +20,7 @@ def record(match_id: str) -> ResponseReturnValue:
     if request.method == "POST":
         try:
             changes.change_match(store(), match_id, sender(), form.intent)
-            return redirect(url_for("scoreboard.scoreboard", match_id=match_id), 303)
+            return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
     return show(record_page(matches.get(store(), match_id), form, problem))

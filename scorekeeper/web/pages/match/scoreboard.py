@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.verdict import Conflict
-from scorekeeper.services import groups, matches
+from scorekeeper.services import matches
 from scorekeeper.web.forms.fields import page_number
 from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.assets import assets
@@ -87,7 +87,8 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     """An open page keeps up by asking with `since`. It gets the board alone, if that changed."""
     if match.successor and "follow" in request.args:
         return redirect(audience.address(matches.newest(store(), match)))
-    if audience is not Audience.TABLE and (resumed := _played_instead(match)):
+    may_be_mistake = audience is not Audience.TABLE and is_untouched(match.play)
+    if may_be_mistake and (resumed := matches.played_instead(store(), match)):
         return redirect(audience.address(resumed))
     since, editable = request.args.get("since"), audience is Audience.TABLE
     release, is_unchanged = request.args.get("release"), since == board_mark(match)
@@ -101,19 +102,6 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     if audience is Audience.BIG_SCREEN:
         return show(screens.big_screen(match, drawn))
     return show(screens.scoreboard(match, drawn, editable, owner))
-
-
-def _played_instead(match: StoredMatch) -> StoredMatch | None:
-    """The match that its players went back to, if this one was started by mistake."""
-    if not is_untouched(match.play):
-        return None
-    for other in groups.overview(store(), match.group.id).matches:
-        is_played_since = other.rounds and other.played_at > match.changed_at
-        has_its_players = other.scores.keys() >= set(match.play.table.lineup)
-        is_earlier = other.started_at <= match.started_at and not other.has_successor
-        if is_earlier and is_played_since and has_its_players:
-            return matches.get(store(), other.id)
-    return None
 
 
 def _board_key(match: StoredMatch, audience: Audience, page: int) -> Hashable:

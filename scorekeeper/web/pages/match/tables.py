@@ -3,10 +3,8 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.match.table_changes import ChangeTable, Join
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.engine.verdict import Conflict, Impossible
-from scorekeeper.services import changes, matches, tables
+from scorekeeper.services import matches, tables
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
@@ -33,23 +31,12 @@ def _apply(match: StoredMatch) -> str:
     if "other" not in form:
         opened = tables.open_table(store(), match.id, form.getlist("name"), sender())
         return scoreboard_url(opened.match.id)
-    going = {each.id: each for each in tables.others(store(), match) if not each.play.over}
-    other = going.get(form["other"])
-    if other is None:
-        raise Conflict("other_table_gone")
     if "player" not in form:
-        _seat(match, other.play.table.lineup)
+        tables.make_one(store(), match, form["other"], sender())
         return scoreboard_url(match.id)
-    player = form["player"]
-    if player not in (*match.play.table.lineup, *other.play.table.lineup):
-        raise Impossible("player_gone", field="player")
-    _seat(match if form.get("to") == "here" else other, (player,))
+    comes_here = form.get("to") == "here"
+    tables.move(store(), match, form["other"], form["player"], comes_here, sender())
     return url_for(".tables", match_id=match.id)
-
-
-def _seat(match: StoredMatch, players: tuple[str, ...]) -> None:
-    intent = ChangeTable(tuple(map(Join, players)))
-    changes.change_match(store(), match.id, sender(), lambda _: intent)
 
 
 @blueprint.route("/final", methods=["GET", "POST"])

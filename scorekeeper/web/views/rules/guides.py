@@ -81,7 +81,7 @@ class Found(View):
     template = "rules_found.html"
     search: str
     answers: list[tuple[str, str, Markup]]
-    """Each has its game's title, its rule's id and its text. The best comes first."""
+    """For each rule found, best first: the game's title, the rule's id and its text."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,12 +65,19 @@ class Written(NamedTuple):
     """The match that the write was addressed to, as it is now."""
     made: Sequence[StoredMatch]
     effects: Sequence[Effect]
-    """There are none for a repeat, or when everything already looked like this."""
+    """Empty for a repeat, or when everything already looked like this."""
 
 
 class _Decision(NamedTuple):
     command: Command[Any] | None
     effects: list[Effect]
+
+
+class _EarlyDecision(NamedTuple):
+    """A decision made without the lock. It holds while the group keeps this fingerprint."""
+
+    fingerprint: object
+    decision: _Decision
 
 
 def execute(store: Store, write: Write) -> Written:
@@ -87,8 +94,8 @@ def execute(store: Store, write: Write) -> Written:
             match = subject.needed_match()
             if transaction.has_seen(match, stamp.id, write.key):
                 return Written(match.group, match, (), ())
-        if early and early[0] == transaction.fingerprint(subject.needed_group().id):
-            command, effects = early[1]
+        if early and early.fingerprint == transaction.fingerprint(subject.needed_group().id):
+            command, effects = early.decision
         else:
             command, effects = _decide(transaction, subject, stamp, write)
         if command:
@@ -117,17 +124,13 @@ def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> _De
     return _Decision(command, decide(source, subject, command))
 
 
-def _decide_early(store: Store, write: Write) -> tuple[object, _Decision] | None:
-    """Decides without the lock.
-
-    Returns the group's fingerprint at that moment, and the decision.
-    """
+def _decide_early(store: Store, write: Write) -> _EarlyDecision | None:
     with store.reading() as source:
         if write.key and source.receipt(write.key):
             return None
         subject = Subject.find(source, write.group_id, write.match_id)
         decision = _decide(source, subject, _stamp(source, subject, write), write)
-        return source.fingerprint(subject.needed_group().id), decision
+        return _EarlyDecision(source.fingerprint(subject.needed_group().id), decision)
 
 
 def _repeated(source: Source, write: Write, receipt: Receipt) -> Written:

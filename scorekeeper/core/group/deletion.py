@@ -90,7 +90,7 @@ class RestoreMatch(_AmongOthersIntent):
 
 
 def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) -> list[Effect]:
-    """Redoes what the deletion undid."""
+    """Starting the match changed `other`, and deleting it undid that. This redoes the change."""
     undo = redoable(other.log)
     if undo and undo.target:
         undone = next((line for line in other.log if line.version == undo.target.version), None)

@@ -117,12 +117,9 @@ class Import(Intent[Archive]):
         ]
         twins = recognise(state, sources)
         if self.incoming.is_handed_over:  # a link knows too little to replace a match
-            twins = {
-                position: twin
-                if twin.likeness is Likeness.SAME
-                else Twin(Likeness.DIFFERS, twin.own)
-                for position, twin in twins.items()
-            }
+            for position, twin in twins.items():
+                if twin.likeness is Likeness.NEWER:
+                    twins[position] = Twin(Likeness.DIFFERS, twin.own)
         combinations = {
             twin.own.id: combination(state.load(twin.own.id), sources[position][1], self.choices)
             for position, twin in twins.items()
@@ -286,6 +283,6 @@ def rewritten(
     remembered |= {each.taken_back.id for each in group.imports if each.taken_back}
     lines = [*log, Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)]
     for index, line in enumerate(lines):
-        if line.kind is Kind.IMPORT and line.id not in remembered:  # there is no way back from it
+        if line.kind is Kind.IMPORT and line.id not in remembered:  # too old to take back
             lines[index] = replace(line, before=Side())
     return RewriteMatch(match, lines)

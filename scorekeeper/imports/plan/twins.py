@@ -49,7 +49,8 @@ def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]
     # Equal matches are paired first, so that a near miss cannot take their place.
     for wanted in ({Likeness.SAME}, set(Likeness)) if archive.matches else ():
         for position, source in enumerate(sources):
-            if position in twins or source[1].deleted_at is not None:
+            _, match = source
+            if position in twins or match.deleted_at is not None:
                 continue
             for own in index.candidates(source):
                 likeness = _likeness(source, archive.load(own.id))
@@ -65,7 +66,10 @@ def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]
 def _follow_other_cuts(
     archive: Archive, index: "_Index", sources: Sequence[FileMatch], at: int, twins: dict[int, Twin]
 ) -> None:
-    """The same rounds may have been cut into matches otherwise, as with dates and without."""
+    """Corrects `twins` where the file and the group split the same rounds into different matches.
+
+    A sheet with dates gives a match for each evening, and the same sheet without gives one match.
+    """
     own, new = twins[at].own, marks_of(sources[at][1].play)
     if twins[at].likeness is Likeness.NEWER:
         rest = new[own.rounds :]
@@ -102,7 +106,7 @@ class _Index:
         return list(found.values())
 
     def beginning(self, game: str, rounds: list[Marks], archive: Archive) -> MatchSummary | None:
-        """A match whose rounds are the first of these."""
+        """One of the group's matches whose rounds are the first part of `rounds`."""
         alike = self._by_key.get((game, frozenset(rounds[0].items())), {}).values()
         for own in islice(alike, _MOST_COMPARED):
             if marks_of(archive.load(own.id)[0].play) == rounds[: own.rounds]:
@@ -154,14 +158,10 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     if by_log := _by_log(new.log, log):
         return by_log
     if likeness is Likeness.NEWER and any(line.kind in _REMOVALS for line in log):
-        return Likeness.DIFFERS  # the rounds that it lacks may have been taken out on purpose
-    is_as_long = len(new.play.rounds) == len(own.play.rounds)
-    if (
-        likeness is Likeness.SAME
-        and is_as_long
-        and updated(own.play, new).scores != own.play.scores
-    ):
-        return Likeness.DIFFERS  # by a start, or an adjustment
+        return Likeness.DIFFERS  # the group may have removed the file's extra rounds on purpose
+    has_same_rounds = likeness is Likeness.SAME and len(new.play.rounds) == len(own.play.rounds)
+    if has_same_rounds and updated(own.play, new).scores != own.play.scores:
+        return Likeness.DIFFERS  # by a starting total, or an adjustment
     return likeness
 
 
@@ -177,12 +177,16 @@ def _by_identity(new: IncomingMatch, own: SomeMatch, log: Sequence[Change]) -> L
 
 
 def _by_log(new: Sequence[Change], own: Sequence[Change]) -> Likeness | None:
+    """The log that holds the other log's last line is at least as new."""
+
     def holds(log: Sequence[Change], line: Change) -> bool:
         return any((each.id, each.at) == (line.id, line.at) for each in reversed(log))
 
     if not (new and own):
         return None
-    return Likeness.SAME if holds(own, new[-1]) else Likeness.NEWER if holds(new, own[-1]) else None
+    if holds(own, new[-1]):
+        return Likeness.SAME
+    return Likeness.NEWER if holds(new, own[-1]) else None
 
 
 def _by_rounds(new: list[Marks], own: list[Marks], is_same_day: bool) -> Likeness | None:
@@ -226,7 +230,7 @@ class ExactTwins:
             self._by_start.setdefault(each.started_at, []).append(each)
 
     def take(self, match: StoredMatch, play: SomeMatch) -> MatchSummary | None:
-        """A deleted match stands in for no match that is still there."""
+        """Finds a match's twin, and uses it up. Only a deleted match can have a deleted twin."""
         candidates = self._by_start.get(match.started_at, [])
         for own in candidates:
             is_enough = own.deleted_at is None or match.deleted_at is not None

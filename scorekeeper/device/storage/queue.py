@@ -39,9 +39,6 @@ class Queue:
     def is_done(self, sent: Sent) -> bool:
         return f"done/{sent.id}" in self._records
 
-    def mark_done(self, sent: Sent) -> None:
-        self._records.put(f"done/{sent.id}", True)
-
     def refusals(self) -> dict[str, str]:
         """The server's reason for each strand that it refused."""
         marked = ((sent, f"refused/{sent.id}") for sent in self.commands)

@@ -83,3 +83,15 @@ def test_workbooks_come_in_and_go_out_with_no_server(serve, new_phone, tmp_path)
         phone.tap("a[href$='.xlsx']")
     book = load_workbook(io.BytesIO(download.value.path().read_bytes()))
     assert [cell.value for cell in book["Cambio"][2]][3:] == [1, 11, 5, 14]
+
+
+def test_back_after_saving_returns_to_the_preview_and_saves_nothing_twice(phone):
+    bring(phone.open("/import"), FILES / "running-totals.csv")
+    phone.tap("label:has([name=scores][value=running])")
+    phone.press("Save these scores")
+    phone.sees("Imported 1 match")
+    history = phone.page.url
+    phone.page.go_back()
+    phone.press("Save these scores")
+    phone.sees("Imported 1 match")
+    assert phone.page.url == history

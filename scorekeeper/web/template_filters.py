@@ -20,8 +20,6 @@ from scorekeeper.web.views.navigation import Nav, is_renewable
 from scorekeeper.web.views.tags import colour, column_heading, initials
 from scorekeeper.wording import explain, phrases
 
-_TIME_FORMATS = {"time": "%H:%M UTC", "datetime": "%d %b %Y, %H:%M UTC"}
-
 
 def install(app: Flask) -> None:
     environment = app.jinja_env
@@ -65,12 +63,11 @@ def install(app: Flask) -> None:
     )
 
 
-def moment(milliseconds: int, style: str = "date") -> Markup:
+def moment(milliseconds: int) -> Markup:
     """A time in UTC, which the page's script rewrites in the viewer's zone."""
     time = datetime.fromtimestamp(milliseconds // 1000, UTC)
-    text = time.strftime(_TIME_FORMATS.get(style, "%a %d %b %Y"))
-    tag = Markup('<time datetime="{}" data-style="{}">{}</time>')
-    return tag.format(time.isoformat(), style, text)
+    tag = Markup('<time datetime="{}">{}</time>')
+    return tag.format(time.isoformat(), time.strftime("%d %b %Y, %H:%M UTC"))
 
 
 def qr_code(text: str) -> Markup:

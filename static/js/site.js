@@ -1,15 +1,10 @@
 // What every page does: local times, copy buttons, the way back to the scores, offline support.
 import { byId, element, recall, root } from "./kit.js";
 
-const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
-const CLOCK = { hour: "numeric", minute: "2-digit" };
-const STYLES = {
-  date: DAY,
-  time: CLOCK,
-  datetime: { day: "numeric", month: "short", ...CLOCK },
-};
+// Written as the server writes a session's time: "26 Dec, 21:34".
+const MOMENT = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
 for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], STYLES[time.dataset.style]);
+  time.textContent = new Date(time.dateTime).toLocaleString("en-GB", MOMENT);
 }
 for (const field of document.querySelectorAll("[data-offset]")) {
   field.value = -new Date().getTimezoneOffset();

@@ -150,11 +150,11 @@ def test_a_pasted_list_and_a_preset_fill_the_form(phone):
     phone.sees("Ed deals")
 
 
-def test_times_show_in_the_viewers_zone(api, new_phone):
+def test_times_show_in_the_viewers_zone_and_are_written_one_way(api, new_phone):
     match = api.start()
     hour = int(api.on(match, "GET", "/log")["changes"][0]["at"][11:13])
-    phone = new_phone(timezone_id="Asia/Manila", locale="en-GB").open(f"/m/{match['id']}/log")
-    phone.sees(re.compile(rf"\b0?{(hour + 8) % 24}:\d\d$"), "time")
+    phone = new_phone(timezone_id="Asia/Manila", locale="en-US").open(f"/m/{match['id']}/log")
+    phone.sees(re.compile(rf"^\d+ \w+, {(hour + 8) % 24:02}:\d\d$"), "time")
 
 
 def test_a_round_with_javascript_off(api, new_phone):

@@ -137,6 +137,7 @@ SENTENCES = {
     "log_dealer": "Gave the deal to {player:name}",
     "log_starter": "Gave the start to {player:name}",
     "log_rule": "Changed “{label}” from {old} to {new}",
+    "log_rules": "Changed {count} house rules",
     "log_notes": "Wrote the table’s own rules: {notes:quote}",
     "log_no_notes": "Removed the table’s own rules",
     "log_ended": "Ended the match",

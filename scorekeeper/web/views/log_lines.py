@@ -38,6 +38,8 @@ _TARGETS = {
 }
 _DEVICES = {"phone": "by_phone", "api": "by_api", "import": "by_import"}
 _SELF_EVIDENT = (Kind.START, Kind.IMPORT, Kind.ADD)
+_MOST_RULES_NAMED = 2
+"""A headline only counts a longer list of changed house rules. The log shows each below it."""
 
 
 class LogLine(NamedTuple):
@@ -46,6 +48,12 @@ class LogLine(NamedTuple):
     headline: str
     before: list[str]
     after: list[str]
+
+
+class _ChangedRule(NamedTuple):
+    label: str
+    old: str
+    new: str
 
 
 class Reversal(NamedTuple):
@@ -72,6 +80,9 @@ def log_line(match: StoredMatch, change: Change) -> LogLine:
     before, after = (pages.entry_lines(each, match.names) if each else [] for each in entries)
     if change.kind is Kind.SETTLE:
         before, after = _rounds_settled(match, change)
+    if len(rules := _changed_rules(change)) > _MOST_RULES_NAMED:
+        before += [f"{rule.label}: {rule.old}" for rule in rules]
+        after += [f"{rule.label}: {rule.new}" for rule in rules]
     owner = match.names.get(change.actor)
     who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
     return LogLine(change, explain(who), headline(match, change), before, after)
@@ -173,8 +184,19 @@ def _comings_and_goings(change: Change) -> tuple[list[str], list[str]]:
     return [p for p in after if p not in before], [p for p in before if p not in after]
 
 
-def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
+def _changed_rules(change: Change) -> list[_ChangedRule]:
     before, after = change.before.table, change.after.table
+    if "rules" not in before or "rules" not in after:
+        return []
+    old, new = cast(HouseRules, before["rules"]), cast(HouseRules, after["rules"])
+    return [
+        _ChangedRule(declared(new)[key].label, *changed_setting(old, new, key))
+        for key in differences(old, new)
+    ]
+
+
+def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
+    after = change.after.table
     joined, left = _comings_and_goings(change)
     if change.after.session:
         yield note("log_day", day=session_day(change.after.session.as_session()))
@@ -189,11 +211,10 @@ def _table_notes(match: StoredMatch, change: Change) -> Iterator[Note]:
     if after.get("starter"):
         yield note("log_starter", player=after["starter"])
     yield from pages_of(match).table_notes(change.before, change.after)
-    if "rules" in before and "rules" in after:
-        old, new = cast(HouseRules, before["rules"]), cast(HouseRules, after["rules"])
-        for key in differences(old, new):
-            was, now = changed_setting(old, new, key)
-            yield note("log_rule", label=declared(new)[key].label, old=was, new=now)
+    if len(rules := _changed_rules(change)) > _MOST_RULES_NAMED:
+        yield note("log_rules", count=len(rules))
+    else:
+        yield from (note("log_rule", **rule._asdict()) for rule in rules)
     if "notes" in after:
         yield note("log_notes", notes=after["notes"]) if after["notes"] else note("log_no_notes")
     if "practice" in after:

@@ -206,6 +206,14 @@ def test_the_log_says_what_changed(api):
     assert lines[3:5] == [f"Took back a change ({rules})", rules]
 
 
+def test_many_rules_changed_at_once_are_counted_and_the_log_shows_each(api, visitor):
+    match = api.table(api.start(), rules={"limit": 50, "values": {"Q": 12}, "call_limit": 7})
+    assert "Last change: Changed 3 house rules" in visitor.read(match["url"])
+    line = api.on(match, "GET", "/log")["changes"][0]
+    assert line["before"] == "Card values: Q 10, Highest hand that may call: 5, Play to: 88"
+    assert line["after"] == "Card values: Q 12, Highest hand that may call: 7, Play to: 50"
+
+
 def test_two_phones_rule_changes_both_hold_unless_they_differ_on_one_rule(api, visitor):
     match = api.start()
     form = visitor.get(f"/m/{match['id']}/rules")

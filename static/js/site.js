@@ -44,7 +44,10 @@ addEventListener("pagehide", () => byId("menu")?.hidePopover?.());
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy], [data-fill], [data-picture]");
   if (button?.dataset.picture) {
-    import("./picture.js").then(({ share }) => share(JSON.parse(button.dataset.picture)));
+    import("./picture.js").then(
+      ({ share }) => share(JSON.parse(button.dataset.picture)),
+      () => (button.textContent = "No connection. Reload to try again."),
+    );
   }
   if (button?.dataset.copy) copy(button);
   if (button?.dataset.fill) {
@@ -69,7 +72,8 @@ try {
   // Without storage the server finds the way, from its cookie.
 }
 
-const goOffline = () => navigator.serviceWorker && import("./offline.js");
+// If the signal goes before that script has come, the next page tries again.
+const goOffline = () => navigator.serviceWorker && import("./offline.js").catch(() => {});
 if (document.readyState === "complete") goOffline();
 else addEventListener("load", goOffline);
 

@@ -150,3 +150,11 @@ def test_a_round_played_past_the_end_can_go_into_the_rematch(api, match, scorer)
     scorer.press("Save in the rematch")
     scorer.sees("Round 2 · to 88")
     assert (points_of(api, match), points_of(api, rematch)) == ([9], [11])
+
+
+def test_scripts_that_come_later_may_fail_to_come(api, match, phone):
+    for script in ("offline.js", "picture.js"):
+        phone.context.route(f"**/{script}", lambda route: route.abort())
+    phone.open(api.play(match, 1, 90, 5)["url"]).press("Share a picture")
+    phone.sees("No connection. Reload to try again.")
+    assert phone.errors == []

@@ -203,7 +203,7 @@ def test_an_upgrade_keeps_the_commands_that_wait(serve, lasting_phone, tmp_path)
     server.stop()
     begin_an_evening(phone)
     match = {"id": phone.page.url.rpartition("/")[2]}
-    board = release / "templates" / "match" / "board.html"
+    board = release / "templates" / "board" / "board.html"
     board.write_text(board.read_text("utf-8").replace("Tap to fix", "Newer"), "utf-8")
     phone.context.route("**/sync", lambda route: route.fulfill(json={"status": "Log in"}))
     server.start()

@@ -41,7 +41,7 @@ class Phone:
         self.context = new_context(base_url=origin, viewport=viewport, has_touch=True, **options)
         self.page = self.context.new_page()
         self.taps, self.errors = 0, []
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         self.page.on(
             "console",
             lambda line: "Content Security" in line.text and self.errors.append(line.text),
@@ -77,6 +77,7 @@ class Phone:
     def type(self, *names):
         """Letters are not counted, and Enter between names is."""
         expect(self.page.locator("input:focus")).to_be_visible()
+        self.page.wait_for_load_state("domcontentloaded")  # until then, Enter sends the form
         for position, name in enumerate(names):
             if position:
                 self.page.keyboard.press("Enter")

@@ -42,7 +42,7 @@ class _Cookies(SecureCookieSessionInterface):
         if session.modified:
             session.permanent = True
         super().save_session(app, session, response)
-        if request.method == "POST":
+        if response.mimetype == "text/html" and request.method == "POST":
             # Only Back reuses a form's answer. If the answer depends on a cookie that has changed
             # since, the browser shows its own error page instead.
             response.vary.discard("cookie")  # Werkzeug finds only lower case

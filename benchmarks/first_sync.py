@@ -11,6 +11,7 @@ from benchmarks.refusals import CAP, peak_megabytes
 from scorekeeper.sync.vocabulary import format_number
 
 PHONES, SESSIONS, ROUNDS_A_SESSION = 6, 2220, 15
+AS_JSON = {"Content-Type": "application/json"}
 
 
 def fetch_all(client, group):
@@ -27,7 +28,7 @@ def fetch_all(client, group):
             "find": [],
             "first": not marks,
         }
-        body, took = phone.send("POST", "/sync", json.dumps(call).encode())
+        body, took = phone.send("POST", "/sync", json.dumps(call).encode(), **AS_JSON)
         answer = json.loads(body)
         keys = [key for key in answer["records"] if key.startswith(("group/", "match/"))]
         marks += [key.rpartition("/")[2] for key in keys]

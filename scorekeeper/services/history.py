@@ -26,7 +26,7 @@ from scorekeeper.engine.table import Tally
 from scorekeeper.engine.tally import add_counts, bump
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
-from scorekeeper.services import league
+from scorekeeper.services import league, ratings
 from scorekeeper.services.storage import Store, Transaction
 
 Days = tuple[Moment | None, Moment | None]
@@ -65,6 +65,10 @@ class Period:
     @cached_property
     def tables(self) -> dict[SomeGame, list[league.Row]]:
         return {game: league.table(played) for game, played in self.matches.items()}
+
+    @cached_property
+    def ratings(self) -> dict[SomeGame, dict[str, float]]:
+        return {game: ratings.rate(played) for game, played in self.matches.items()}
 
     @cached_property
     def records(self) -> dict[SomeGame, league.Records]:

@@ -11,7 +11,6 @@ from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Counts, shared_ranks
 from scorekeeper.engine.tally import add_counts, copy_tally
 from scorekeeper.engine.verdict import note
-from scorekeeper.services import ratings
 
 FORM_LENGTH = 5
 _SHORTEST_STREAK = 2
@@ -26,7 +25,6 @@ class Row:
     played: int = 0
     wins: int = 0
     form: list[bool] = field(default_factory=list)
-    rating: float | None = None
 
     @property
     def share(self) -> float:
@@ -55,9 +53,8 @@ def table(matches: Sequence[MatchSummary]) -> list[Row]:
     for row in rows.values():
         row.form = row.form[-FORM_LENGTH:]
     ranks = shared_ranks({player: (-float(row.wins), -row.share) for player, row in rows.items()})
-    rated = ratings.rate(matches)
     for player, rank in ranks.items():
-        rows[player].rank, rows[player].rating = rank, rated.get(player)
+        rows[player].rank = rank
     return [rows[player] for player in ranks]
 
 

@@ -46,9 +46,11 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
         everybody, pages = history.add_up(played), pages_named(game.key)
         if counts := everybody.get(player):
             ranked_in = sum(player in match.ranks for match in played)
+            is_rated = ranked_in >= _MATCHES_TO_RATE
+            rating = shown.period.ratings[game].get(player) if is_rated else None
             career = Career(
                 game=game,
-                standing=_standing(shown.period.tables[game], player, ranked_in),
+                standing=_standing(shown.period.tables[game], player, rating),
                 figures=pages.career_figures(counts),
                 game_panel=pages.career_panel(counts, player),
                 meetings=_meetings(everybody, player),
@@ -57,12 +59,11 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
     return PlayerPage(**period_fields(shown), player=player, careers=careers)
 
 
-def _standing(table: list[league.Row], player: str, matches: int) -> str | None:
+def _standing(table: list[league.Row], player: str, rating: float | None) -> str | None:
     for row in table:
         if row.player == player:
-            is_rated = row.rating is not None and matches >= _MATCHES_TO_RATE
-            rating = f", rating {decimal(row.rating)}" if is_rated else ""
-            return f"{ordinal(row.rank)} of {len(table)}{rating}"
+            place = f"{ordinal(row.rank)} of {len(table)}"
+            return place if rating is None else f"{place}, rating {decimal(rating)}"
     return None
 
 

@@ -40,6 +40,7 @@ def once(rounds, players):
 
 def peak_memory(rounds):
     content = sheet(rounds, PLAYERS[:2])
+    service.understand(content, service.Options())  # the first file also loads chardet
     tracemalloc.start()
     service.understand(content, service.Options())
     peak = tracemalloc.get_traced_memory()[1]

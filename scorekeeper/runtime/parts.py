@@ -38,9 +38,10 @@ class Part(NamedTuple):
     content: bytes
     """Already compressed, since a static host may not compress."""
 
-    def pieces(self) -> dict[str, bytes]:
-        starts = enumerate(range(0, len(self.content), PIECE_BYTES))
-        return {f"{self.name}.{n}.bin": self.content[at : at + PIECE_BYTES] for n, at in starts}
+    def pieces(self) -> dict[str, memoryview]:
+        whole = memoryview(self.content)
+        starts = enumerate(range(0, len(whole), PIECE_BYTES))
+        return {f"{self.name}.{n}.bin": whole[at : at + PIECE_BYTES] for n, at in starts}
 
 
 def cache_folder() -> Path:
@@ -53,11 +54,12 @@ def names() -> dict[str, str]:
     """Each part's name, by its role, in the order of downloading. No part is built for this."""
     recipe = [Path(__file__).with_name(name).read_bytes() for name in _RECIPE]
     library = recipe, contents.library_versions(), contents.imported_at_start()
+    own = {name: hashlib.sha256(text).digest() for name, text in contents.own_files().items()}
     sources = {
         "wasm": pyodide.VERSION,
         "script": Path(pyodide.__file__).read_bytes(),
         "library": library,
-        "app": (library, contents.own_files()),
+        "app": (library, own),
         "packages": library,
         LATER: library,
     }

@@ -23,7 +23,7 @@ class Runtime:
 
     def __init__(self, is_wanted: bool) -> None:
         self.is_wanted, self.has_failed = is_wanted, False
-        self.pieces: dict[str, bytes] = {}
+        self.pieces: dict[str, memoryview] = {}
         self.listing: object = None
         self._lock, self._next_try = threading.Lock(), 0.0
 
@@ -82,4 +82,4 @@ def listing() -> ResponseReturnValue:
 @blueprint.get("/runtime/<name>")
 def piece(name: str) -> Response:
     content = runtime_of(current_app).pieces.get(name) or abort(404)
-    return Response(content, mimetype="application/octet-stream")
+    return Response(bytes(content), mimetype="application/octet-stream")

@@ -32,7 +32,8 @@ def write_site(folder: Path) -> int:
 def _files() -> dict[str, bytes]:
     built, known = parts.build(), assets()
     files = {f"static/{known.release}/{name}": content for name, content in known.files.items()}
-    files |= {f"runtime/{name}": piece for part in built for name, piece in part.pieces().items()}
+    for part in built:
+        files |= {f"runtime/{name}": bytes(piece) for name, piece in part.pieces().items()}
     files["runtime/parts.json"] = json.dumps({"parts": parts.listing(built)}).encode()
     files["licences.txt"] = contents.licences().encode()
     files |= early_pages.files()

@@ -26,20 +26,32 @@ class Stream:
 
     def __init__(self, watch_id: str, version: int, address: str) -> None:
         self.watch_id, self.version, self.address = watch_id, version, address
-        self._waiting: asyncio.Queue[int | None] = asyncio.Queue()
+        # There are thousands of streams, and an asyncio.Queue takes nearly four times the memory.
+        self._waiting: list[int | None] = []
+        self._has_news = asyncio.Event()
 
     def tell(self, version: int | None) -> None:
-        if version == GONE or self._waiting.qsize() > _BACKLOG:
+        if version == GONE or len(self._waiting) > _BACKLOG:
             self.end()
         elif version is None or version > self.version:
             self.version = version or self.version
-            self._waiting.put_nowait(version)
+            self._put(version)
 
     def end(self) -> None:
-        self._waiting.put_nowait(GONE)
+        self._put(GONE)
+
+    def _put(self, version: int | None) -> None:
+        self._waiting.append(version)
+        self._has_news.set()
+
+    async def _take(self) -> int | None:
+        if not self._waiting:
+            self._has_news.clear()
+            await self._has_news.wait()
+        return self._waiting.pop(0)
 
     async def __aiter__(self) -> AsyncIterator[int | None]:
-        while (version := await self._waiting.get()) != GONE:
+        while (version := await self._take()) != GONE:
             yield version
 
 

@@ -81,8 +81,7 @@ def log_line(match: StoredMatch, change: Change) -> LogLine:
     if change.kind is Kind.SETTLE:
         before, after = _rounds_settled(match, change)
     if len(rules := _changed_rules(change)) > _MOST_RULES_NAMED:
-        before += [f"{rule.label}: {rule.old}" for rule in rules]
-        after += [f"{rule.label}: {rule.new}" for rule in rules]
+        after += [f"{rule.label}: {rule.new} (was {rule.old})" for rule in rules]
     owner = match.names.get(change.actor)
     who = note("by_owner", name=owner) if owner else note(_DEVICES[change.actor])
     return LogLine(change, explain(who), headline(match, change), before, after)

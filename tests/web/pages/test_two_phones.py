@@ -210,8 +210,9 @@ def test_many_rules_changed_at_once_are_counted_and_the_log_shows_each(api, visi
     match = api.table(api.start(), rules={"limit": 50, "values": {"Q": 12}, "call_limit": 7})
     assert "Last change: Changed 3 house rules" in visitor.read(match["url"])
     line = api.on(match, "GET", "/log")["changes"][0]
-    assert line["before"] == "Card values: Q 10, Highest hand that may call: 5, Play to: 88"
-    assert line["after"] == "Card values: Q 12, Highest hand that may call: 7, Play to: 50"
+    assert line["after"] == (
+        "Card values: Q 12 (was Q 10), Highest hand that may call: 7 (was 5), Play to: 50 (was 88)"
+    )
 
 
 def test_two_phones_rule_changes_both_hold_unless_they_differ_on_one_rule(api, visitor):

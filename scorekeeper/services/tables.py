@@ -30,6 +30,18 @@ def others(store: Store, match: StoredMatch) -> list[StoredMatch]:
         return [transaction.match(each.id) for each in beside if not each.has_successor]
 
 
+def seated_elsewhere(store: Store, match: StoredMatch) -> dict[str, str]:
+    """The players at the other tables, each with the id of that table's match."""
+    going = [other for other in others(store, match) if not other.play.over]
+    here = match.play.table.lineup
+    return {
+        player: other.id
+        for other in going
+        for player in other.play.table.lineup
+        if player not in here
+    }
+
+
 def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender: Sender) -> Saved:
     """With no `names`, the first in the queue go."""
 

@@ -1,12 +1,14 @@
 """The group's link, sharing it, and saying whose phone this is."""
 
+from collections.abc import Iterable
+
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.names import clean_name, find_player
+from scorekeeper.core.names import clean_name, find_player, name_key
 from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.errors import NeedsServer
-from scorekeeper.services import changes, groups, matches
+from scorekeeper.services import changes, groups, matches, tables
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.match_forms import JoinForm
 from scorekeeper.web.plumbing import named_phones
@@ -34,7 +36,7 @@ def now_playing(group_id: str) -> ResponseReturnValue:
 
 def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
     overview = groups.overview(store(), group_id)
-    match = _shared_table(overview) or overview.now_playing
+    match = _shared_table(overview) or _own_table(overview) or overview.now_playing
     group_id = overview.group.id  # the link may belong to a group that was joined to this one
     if match is None:
         return redirect(history_url(group_id))
@@ -48,6 +50,17 @@ def _shared_table(overview: groups.Overview) -> MatchSummary | None:
     for match in overview.matches:
         if match.is_going and match.watch_id[:_TABLE_MARK_LENGTH] == request.args.get("table"):
             return match
+    return None
+
+
+def _own_table(overview: groups.Overview) -> MatchSummary | None:
+    """With two tables going, a phone that has a name is led to its owner's table."""
+    owner = known_groups().get(overview.group.id)
+    going = [match for match in overview.matches if match.is_going]
+    if owner and len(going) > 1:
+        for match in going:
+            if owner in matches.get(store(), match.id).play.table.lineup:
+                return match
     return None
 
 
@@ -87,22 +100,34 @@ def join(match_id: str) -> ResponseReturnValue:
     match, form, problem = matches.get(store(), match_id), JoinForm(request.form), None
     group_id = match.group.id
     own = known_groups().get(group_id) or ""
+    elsewhere = tables.seated_elsewhere(store(), match)
     if request.method == "POST":
         try:
             form.check()
-            remember(group_id, owner=_owner(match, form))
+            owner = _owner(match, form, elsewhere)
+            remember(group_id, owner=owner)
             named_phones.give_up(group_id, own)
-            return redirect(scoreboard_url(match_id), 303)
+            return redirect(scoreboard_url(elsewhere.get(owner, match_id)), 303)
         except REFUSALS as refusal:
             problem = refusal
-    taken = {player for player in match.names if named_phones.is_taken(group_id, player)}
-    nav = match_nav(match)
-    return show(JoinPage(nav=nav, match=match, form=form, problem=problem, own=own, taken=taken))
+    page = JoinPage(
+        nav=match_nav(match),
+        match=match,
+        form=form,
+        problem=problem,
+        own=own,
+        taken={player for player in match.names if named_phones.is_taken(group_id, player)},
+        elsewhere=list(elsewhere),
+    )
+    return show(page)
 
 
-def _owner(match: StoredMatch, form: JoinForm) -> str:
+def _owner(match: StoredMatch, form: JoinForm, elsewhere: Iterable[str]) -> str:
     """The id of the phone's owner, who is seated first if new. "" stands for the whole table."""
     if not form.is_newcomer:
         return form.player.data if form.player.data in match.names else ""
+    for player in elsewhere:  # saying who you are moves nobody
+        if name_key(match.names[player]) == name_key(form.name.data):
+            return player
     joined = changes.change_match(store(), match.id, sender(), form.intent).match
     return find_player(joined.names, clean_name(form.name.data), "name")

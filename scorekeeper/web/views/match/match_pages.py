@@ -148,6 +148,8 @@ class JoinPage(MatchPage):
     own: str
     taken: set[str]
     """The players whom some phone has been named for."""
+    elsewhere: list[str]
+    """The players at the session's other tables."""
 
 
 @dataclass(frozen=True, kw_only=True)

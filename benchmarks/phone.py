@@ -92,11 +92,18 @@ def times(phone, match, pace):
 
 
 def rows(setting, own, served, has_goals):
-    goals = {"a save": 100, "a save, woken": 1000} if has_goals else {}
+    goals = {
+        "a save": ("the server's time", served["a save"]),
+        "a save, woken": ("within 1 s", 1000),
+    }
     for name, took in own.items():
-        beside, goal = served[name.removesuffix(", woken")], goals.get(name)
+        beside = served[name.removesuffix(", woken")]
         text = f"{took:.0f} ms; from the server {beside:.0f} ms"
-        yield f"{name}{setting}", text, f"within {goal} ms" if goal else "", goal and took <= goal
+        if has_goals and name in goals:
+            goal, most = goals[name]
+            yield f"{name}{setting}", text, goal, took <= most
+        else:
+            yield f"{name}{setting}", text, "", None
 
 
 def offline():

@@ -1,6 +1,6 @@
 """A group: what it is playing, its people, and its links."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -15,7 +15,7 @@ from scorekeeper.core.names import find_player
 from scorekeeper.core.records import Group, MatchSummary, Session
 from scorekeeper.core.source import Subject, latest_played
 from scorekeeper.engine.verdict import Conflict
-from scorekeeper.errors import NotFound
+from scorekeeper.errors import Corrupt, NotFound
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store, Transaction
 from scorekeeper.services.writing import SomeIntent, Write, execute
@@ -27,31 +27,46 @@ class Overview:
     session: Session | None
     matches: list[MatchSummary]
     """The matches of `session`, which is the latest session."""
+    own_table: MatchSummary | None = None
+    """With several tables going, the table of the phone's owner."""
 
     @property
     def now_playing(self) -> MatchSummary | None:
-        return now_playing(self.matches)
+        return self.own_table or now_playing(self.matches)
 
 
-def overview(store: Store, group_id: str) -> Overview:
+def overview(store: Store, group_id: str, owner: str | None = None) -> Overview:
     with store.reading() as transaction:
-        return _overview(transaction, group_id)
+        return _overview(transaction, group_id, owner)
 
 
-def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
-    """An overview of each group whose link still works."""
+def overviews(store: Store, owners: Mapping[str, str | None]) -> list[Overview]:
+    """An overview of each group whose link still works. `owners` is by the groups' ids."""
     found: dict[str, Overview] = {}
     with store.reading() as transaction:
-        for group_id in group_ids:
+        for group_id, owner in owners.items():
             with suppress(NotFound):
-                each = _overview(transaction, group_id)
+                each = _overview(transaction, group_id, owner)
                 found.setdefault(each.group.id, each)  # two links may lead to one group
     return list(found.values())
 
 
-def _overview(transaction: Transaction, group_id: str) -> Overview:
+def _overview(transaction: Transaction, group_id: str, owner: str | None) -> Overview:
     group, sessions = transaction.group(group_id), latest_first(transaction.sessions(group_id))
-    return Overview(group, *latest_played(transaction, group.id, sessions))
+    session, matches = latest_played(transaction, group.id, sessions)
+    return Overview(group, session, matches, _own_table(transaction, matches, owner))
+
+
+def _own_table(
+    transaction: Transaction, matches: list[MatchSummary], owner: str | None
+) -> MatchSummary | None:
+    going = [match for match in matches if match.is_going]
+    if owner and len(going) > 1:
+        for match in reversed(going):
+            with suppress(Corrupt):  # its own page names the damage
+                if owner in transaction.match(match.id).play.table.lineup:
+                    return match
+    return None
 
 
 def rename(store: Store, group_id: str, typed: str | None, sender: Sender) -> Group:

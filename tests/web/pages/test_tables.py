@@ -112,6 +112,7 @@ def test_a_new_phone_finds_its_owner_at_either_table_and_moves_nobody(api, visit
     assert "Kit" in text_of(asked).partition("At another table")[2]
     assert visitor.post(asked.url.path, **answer).url.path == f"/m/{two[0]['id']}"
     assert visitor.get(link).url.path == f"/m/{two[0]['id']}"
+    assert f'href="/m/{two[0]["id"]}"' in visitor.get("/").text
     assert going(api, two[0]) == before
 
 

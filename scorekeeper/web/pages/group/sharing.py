@@ -35,8 +35,8 @@ def now_playing(group_id: str) -> ResponseReturnValue:
 
 
 def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
-    overview = groups.overview(store(), group_id)
-    match = _shared_table(overview) or _own_table(overview) or overview.now_playing
+    overview = groups.overview(store(), group_id, known_groups().get(group_id))
+    match = _shared_table(overview) or overview.now_playing
     group_id = overview.group.id  # the link may belong to a group that was joined to this one
     if match is None:
         return redirect(history_url(group_id))
@@ -50,17 +50,6 @@ def _shared_table(overview: groups.Overview) -> MatchSummary | None:
     for match in overview.matches:
         if match.is_going and match.watch_id[:_TABLE_MARK_LENGTH] == request.args.get("table"):
             return match
-    return None
-
-
-def _own_table(overview: groups.Overview) -> MatchSummary | None:
-    """With two tables going, a phone that has a name is led to its owner's table."""
-    owner = known_groups().get(overview.group.id)
-    going = [match for match in overview.matches if match.is_going]
-    if owner and len(going) > 1:
-        for match in going:
-            if owner in matches.get(store(), match.id).play.table.lineup:
-                return match
     return None
 
 

@@ -32,7 +32,13 @@ class Overview:
 
     @property
     def now_playing(self) -> MatchSummary | None:
-        return self.own_table or now_playing(self.matches)
+        return now_playing(self.matches)
+
+    def table_for(self, last_seen: str | None) -> MatchSummary | None:
+        """Where a phone belongs. `last_seen` is the id of the scoreboard that it last showed."""
+        going = {match.id: match for match in self.matches if match.is_going}
+        last_table = going.get(last_seen or "") if len(going) > 1 else None
+        return self.own_table or last_table or self.now_playing
 
 
 def overview(store: Store, group_id: str, owner: str | None = None) -> Overview:

@@ -24,13 +24,13 @@ class HomePage(Page):
     overviews: list[Overview]
 
 
-def home_page(overviews: list[Overview]) -> HomePage:
-    return HomePage(current=_in_progress(overviews), overviews=overviews)
+def home_page(overviews: list[Overview], last_seen: str | None = None) -> HomePage:
+    return HomePage(current=_in_progress(overviews, last_seen), overviews=overviews)
 
 
-def _in_progress(overviews: list[Overview]) -> InProgress | None:
+def _in_progress(overviews: list[Overview], last_seen: str | None) -> InProgress | None:
     for overview in overviews:
-        if (match := overview.now_playing) and not match.over:
+        if (match := overview.table_for(last_seen)) and not match.over:
             scores = list(match.scores.items())[:_MOST_SCORES]
             return InProgress(match, match.rounds + 1, scores, overview.group.names)
     return None

@@ -76,10 +76,20 @@ class ReopenSeason(GroupIntent):
         season = season_named(state, self.name)
         if not season.last_day:
             return []
-        following = _following(state, season)
-        if following and following.first_day <= season.last_day:
+        if following := _in_the_way(state, season):
             raise Conflict("season_followed", name=season.name, other=following.name)
         return [_changed(state, Season(season.name, season.first_day))]
+
+
+def can_reopen(group: Group, season: Season) -> bool:
+    return bool(season.last_day) and not _in_the_way(group, season)
+
+
+def _in_the_way(group: Group, closed: Season) -> Season | None:
+    """The next season, if it began on the day that this one was closed, or earlier."""
+    following = _following(group, closed)
+    is_in_the_way = following and closed.last_day and following.first_day <= closed.last_day
+    return following if is_in_the_way else None
 
 
 def _changed(group: Group, season: Season) -> SaveGroup:

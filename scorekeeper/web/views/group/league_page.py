@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from scorekeeper.core.group.seasons import running_season
+from scorekeeper.core.group.seasons import can_reopen, running_season
 from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Origin, Season, Session
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.services import league, matches, tables
@@ -72,6 +72,7 @@ class Ending(NamedTuple):
     season: Season
     champions: dict[str, list[str]]
     """By the game's title."""
+    can_reopen: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,7 +213,8 @@ def _ended_seasons(whole: History, today: date) -> list[Season]:
 
 
 def _ending(whole: History, season: Season) -> Ending:
-    return Ending(season, {game.title: best for game, best in whole.champions(season).items()})
+    champions = {game.title: best for game, best in whole.champions(season).items()}
+    return Ending(season, champions, can_reopen(whole.group, season))
 
 
 def _champions(whole: History, game: SomeGame, ended: list[Season]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from scorekeeper.core.group.merges import likely_pairs
-from scorekeeper.core.group.seasons import extent, running_season
+from scorekeeper.core.group.seasons import can_reopen, extent, running_season
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Person, Season
 from scorekeeper.engine.verdict import Note, Problem, note
@@ -49,6 +49,7 @@ class SeasonRow(NamedTuple):
     days: str
     sessions: int
     is_running: bool
+    can_reopen: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +107,10 @@ def _confirmation(whole: History, done: str, new_season: str) -> Note | None:
 def _season_row(whole: History, season: Season, today: date) -> SeasonRow:
     days = [f"{day.day} {day:%b %Y}" for day in (season.first_day, season.last_day) if day]
     is_running = season == running_season(whole.group, today)
-    return SeasonRow(season, " to ".join(days), len(whole.season(season).sittings), is_running)
+    sessions = len(whole.season(season).sittings)
+    return SeasonRow(
+        season, " to ".join(days), sessions, is_running, can_reopen(whole.group, season)
+    )
 
 
 def _day_for_a_season(whole: History, today: date) -> date:

@@ -30,7 +30,7 @@ SENTENCES = {
     "shown_highest": "The highest total",
     "shown_players": "{players:names}",
     "shown_place": "as {word} {number}",
-    "shown_begun": "Began a new match, with {count:count=round}",
+    "shown_begun": "Began a new match, with {played}",
     "shown_played_on": "Played on, to {word} {count}",
     "shown_deleted": "Deleted it",
     "joined_here": "{players:names} joined on this phone.",

@@ -15,6 +15,10 @@ def colour(player: str) -> str:
     return f"c{(int(player[1:]) - 1) % COLOURS}"
 
 
+_SHORT_NAME = 3
+"""A name this short has few letters to choose from, so it chooses first."""
+
+
 def initials(player: str, names: Names) -> str:
     """One or two letters that nobody else in the group has."""
     return _initials(tuple(names.values()))[names[player]]
@@ -31,7 +35,7 @@ def column_heading(player: str, names: Names) -> str:
 def _initials(names: tuple[str, ...]) -> dict[str, str]:
     sharing = Counter(_letters(name)[:1].upper() for name in names)
     given: dict[str, str] = {}
-    for name in names:
+    for name in sorted(names, key=lambda each: len(each) > _SHORT_NAME):
         letters = _letters(name)[:1].upper()
         if sharing[letters] > 1:
             letters = next(each for each in _pairs(name) if each not in given.values())

@@ -24,6 +24,10 @@ def test_a_heading_drops_whole_words_and_only_while_it_fits_nobody_else():
     ]
 
 
+def test_a_short_name_gets_letters_and_not_a_number():
+    assert tags("Anna", "Ann") == [("Anna", "Aa"), ("Ann", "An")]
+
+
 @given(st.lists(st.from_regex(r"Alexandr[ao]{1,3}( S[mt]{1,6})?", fullmatch=True), unique=True))
 def test_no_two_people_share_an_avatar_or_a_name(names):
     shown = tags(*names)

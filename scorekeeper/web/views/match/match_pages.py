@@ -37,7 +37,8 @@ def stage(match: StoredMatch) -> str:
     play = match.play
     now = "Over" if play.over else f"{capital(play.game.round_word)} {play.next_number}"
     practice = ["Practice"] if play.table.practice else []
-    now = f"Final · {now}" if play.table.final else now
+    if play.table.final:  # with its goal too, the line would not fit a phone
+        return " · ".join([*practice, "Final", now])
     return " · ".join([*practice, now, pages_of(match).goal(play.table.rules)])
 
 

@@ -12,7 +12,7 @@ from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import pages_named
 from scorekeeper.web.views.match.rivals import MOST_LINES_IN_FULL, Part
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import number, signed
+from scorekeeper.wording.phrases import counted, number, signed
 
 
 class Pair(NamedTuple):
@@ -81,7 +81,8 @@ def _parts(shown: Shown | None, names: Names) -> list[Part]:
     if adjustment := shown.adjustment:
         amount = Part(names[adjustment.player], signed(adjustment.points))
         return [amount, Part("", adjustment.reason)] if adjustment.reason else [amount]
-    return [Part("", explain(note("shown_begun", count=len(play.rounds))))]
+    played = counted(len(play.rounds), play.game.round_word)
+    return [Part("", explain(note("shown_begun", played=played)))]
 
 
 def _points(shown: Shown | None, names: Names) -> list[Part]:

@@ -106,6 +106,9 @@ SENTENCES = {
     "finished_ahead": "{winners:names} finished {margin}",
     "table_changed": "This phone is at another match by now, so no rule was changed.",
     "undo_overtaken": "Someone else has changed this match since, so nothing was taken back.",
+    "other_table_played_on": "The other table has played on, and this would end it. Nothing was "
+    "changed. To bring its players here, choose “Move players”.",
+    "restored_twice": "The group has this match again, so restoring it would count it twice.",
     "nothing_to_redo": "There is nothing to put back, or the match has changed since the undo.",
     "no_such_round": "This match has no {word} {number}.",
     "too_many_rounds": "A match cannot have more than {most} rounds.",

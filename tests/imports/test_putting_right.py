@@ -296,3 +296,14 @@ def test_the_same_skipped_turn_from_two_pages_counts_once(api):
     for _ in range(2):
         submit(api, f"/m/{match['id']}/players", action="skip", player="p5", seen=match["version"])
     assert api.get(match)["next"]["queue"] == ["Fay", "Ed", "Gus"]
+
+
+def test_a_match_that_was_taken_back_and_imported_again_is_not_restored_beside_itself(api):
+    match = played(api)
+    imported = api.sheet(SHEET, group=match["group"])
+    take_back(api, match, imported)
+    api.sheet(SHEET, group=match["group"])
+    assert (
+        api.on(imported["matches"][0], "POST", "/restore", status=409)["code"] == "restored_twice"
+    )
+    assert len(live(api, match)) == 2

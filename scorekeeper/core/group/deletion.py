@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from scorekeeper.core.commands import (
     Effect,
@@ -14,10 +13,12 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.group.people import retired
-from scorekeeper.core.match.edits import MatchState, check_version
+from scorekeeper.core.match.edits import MatchState, check_version, move_away
+from scorekeeper.core.match.other_tables import can_spare
 from scorekeeper.core.match.undo import redoable, reverse_line
-from scorekeeper.core.records import Group, MatchSummary, StoredMatch
+from scorekeeper.core.records import Group, MatchSummary, StoredMatch, summary_of
 from scorekeeper.core.source import Source, Subject
+from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
 
 KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000
@@ -84,9 +85,36 @@ class RestoreMatch(_AmongOthersIntent):
             return []
         if is_past_restoring(match.deleted_at, now):
             raise NotFound("not_found")
+        if match.imported_by and is_here_again(summary_of(match), state.others):
+            raise Conflict("restored_twice")
+        effects: list[Effect] = []
+        for other in state.just_before:
+            again = _interrupted_again(other, state.start, stamp, now)
+            effects += again or _leaving_again(other.match, match, stamp, now)
+            if _follows_final(other.match, again, match):
+                effects.append(SetSuccessor(other.match.id, match.id))
         group = retired(match.group, state.only_here, False)
-        again = (_interrupted_again(each, state.start, stamp, now) for each in state.just_before)
-        return [*chain(*again), *_saved(match.group, group), SetDeleted(match.id, None)]
+        return [*effects, *_saved(match.group, group), SetDeleted(match.id, None)]
+
+
+def _is_table_beside(other: StoredMatch, match: StoredMatch) -> bool:
+    is_same_room = other.session == match.session and other.play.game is match.play.game
+    return is_same_room and bool(match.play.game.table_size) and not other.successor
+
+
+def _leaving_again(other: StoredMatch, match: StoredMatch, stamp: Stamp, now: int) -> list[Effect]:
+    """A restored table takes its people back from a table that can play on without them (B18)."""
+    lineup = match.play.table.lineup
+    if match.play.over or not _is_table_beside(other, match):
+        return []
+    plays_on = can_spare(other.play, lineup) and not set(other.play.table.lineup) <= set(lineup)
+    return move_away(other, lineup, match.id, stamp, now) if plays_on else []
+
+
+def _follows_final(other: StoredMatch, again: list[Effect], match: StoredMatch) -> bool:
+    """Whether `other` is a table that has ended, or ends `again`, for the final `match`."""
+    has_ended = other.play.over or bool(again)
+    return match.play.table.final and has_ended and _is_table_beside(other, match)
 
 
 def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) -> list[Effect]:
@@ -97,6 +125,15 @@ def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) ->
         if undone and undone.id == start:
             return reverse_line(other, undo.id, stamp, now)
     return []
+
+
+def is_here_again(deleted: MatchSummary, matches: Sequence[MatchSummary]) -> bool:
+    """Whether the same match has been imported or joined since."""
+    others = (each for each in matches if each.imported_by != deleted.imported_by)
+    return any(
+        each.deleted_at is None and (each.opening, each.scores) == (deleted.opening, deleted.scores)
+        for each in others
+    )
 
 
 def is_past_restoring(deleted_at: int, now: int) -> bool:

@@ -59,7 +59,16 @@ class _Reversal(MatchIntent):
             if theirs and not ("ended" in line.after.table and _ending_in(theirs)):
                 own = super().decide(replace(state, neighbours=list), stamp, now)
                 return [*_led_on(theirs, state.match), *_led_on(own, other.match)] if own else []
-        return super().decide(state, stamp, now)
+        effects = super().decide(state, stamp, now)
+        saved = (each.match for each in effects if isinstance(each, SaveMatch))
+        if any(_ends_later_play(match, line) for match in saved if match.id != state.match.id):
+            raise Conflict("other_table_played_on")
+        return effects
+
+
+def _ends_later_play(match: StoredMatch, line: Change) -> bool:
+    """Whether a table is left ended, though it has games or was begun after the line."""
+    return match.play.over and (bool(match.play.rounds) or match.started_at > line.at)
 
 
 def reverse_line(state: MatchState, line_id: str, stamp: Stamp, now: int) -> list[Effect]:

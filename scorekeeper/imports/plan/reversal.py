@@ -14,7 +14,7 @@ from scorekeeper.core.commands import (
 )
 from scorekeeper.core.group.archive import Archive, load_archive
 from scorekeeper.core.group.days import DAY_MILLISECONDS
-from scorekeeper.core.group.deletion import is_past_restoring
+from scorekeeper.core.group.deletion import is_here_again, is_past_restoring
 from scorekeeper.core.group.people import retired
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.undo import patched, rewound
@@ -24,7 +24,6 @@ from scorekeeper.core.records import (
     ImportRecord,
     Kind,
     Logged,
-    MatchSummary,
     Season,
     TakenBack,
 )
@@ -118,7 +117,7 @@ class BringBack(_AboutAnImport):
         group = with_seasons(_with_record(group, record._replace(taken_back=None)), taken.seasons)
         own = (each for each in state.matches if each.imported_by == record.id)
         restored = [each for each in own if each.deleted_at == taken.at]
-        if any(_is_here_again(each, state.matches) for each in restored):
+        if any(is_here_again(each, state.matches) for each in restored):
             raise Conflict("import_here_again")
         rewrites = [
             rewritten(stored, play, group, stamp.id, now)
@@ -137,15 +136,6 @@ class BringBack(_AboutAnImport):
 def _with_record(group: Group, record: ImportRecord) -> Group:
     imports = tuple(record if each.id == record.id else each for each in group.imports)
     return replace(group, imports=imports)
-
-
-def _is_here_again(deleted: MatchSummary, matches: Sequence[MatchSummary]) -> bool:
-    """Whether the same match has been imported or joined since."""
-    others = (each for each in matches if each.imported_by != deleted.imported_by)
-    return any(
-        each.deleted_at is None and (each.opening, each.scores) == (deleted.opening, deleted.scores)
-        for each in others
-    )
 
 
 def _perhaps_changed(state: Archive, record: ImportRecord) -> Iterator[Logged]:

@@ -231,3 +231,39 @@ def test_cambio_has_no_final(api, visitor):
     path = f"/m/{api.start()['id']}"
     assert visitor.get(f"{path}/final").url.path == path
     visitor.post(f"{path}/final", 422)
+
+
+def test_a_scorer_comes_back_from_history_to_the_table_that_was_left(api, visitor, two):
+    own = f"/m/{two[1]['id']}"
+    visitor.get(own)
+    api.finish(two[0], "Ann Bo Cy")
+    assert f'href="{own}"' in visitor.get("/").text
+    assert visitor.get(f"/g/{two[0]['group']}/now").url.path == own
+
+
+@pytest.mark.parametrize("has_rematch", [False, True])
+def test_undo_does_not_end_a_table_that_has_played_on(api, two, has_rematch):
+    api.finish(two[1], "Ed Fay Gus")
+    if has_rematch:
+        api.on(api.table(two[1], ended=True), "POST", "/rematch", status=201)
+    before = going(api, two[0])
+    assert api.undo(two[0], 409)["code"] == "other_table_played_on"
+    assert going(api, two[0]) == before
+
+
+def test_a_restored_final_is_followed_again(api, visitor, two):
+    api.finish(two[1], "Ed Fay Gus")
+    final = {"id": visitor.post(f"/m/{two[0]['id']}/final").url.path.rpartition("/")[2]}
+    api.on(final, "DELETE", status=204)
+    api.on(final, "POST", "/restore")
+    for table in two:
+        assert visitor.get(f"/m/{table['id']}", follow=1).url.path == f"/m/{final['id']}"
+    assert "Other table" not in visitor.read(f"/m/{final['id']}")
+
+
+def test_a_restored_table_takes_its_people_back_from_one_that_played_on(api, two):
+    api.on(api.finish(two[1], "Ed Fay Gus"), "DELETE", status=204)
+    api.finish(two[0], "Ann Bo Cy")
+    api.on(two[1], "POST", "/restore")
+    first, second = going(api, two[0])
+    assert (sorted(first), second) == (sorted({*TWELVE} - {*SECOND}), SECOND)

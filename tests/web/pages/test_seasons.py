@@ -60,6 +60,14 @@ def test_the_page_names_the_champion_with_a_picture_and_can_undo(api, visitor, n
     assert "Close the season" in text_of(visitor.post(settings, action="reopen", name="Autumn"))
 
 
+def test_reopening_is_not_offered_once_the_next_season_has_begun_that_day(api, visitor, night):
+    group = f"/g/{night[0]['group']}"
+    api.group(night[0], "POST", "/seasons/close")
+    assert "Reopen" in visitor.read(f"{group}/settings")
+    api.group(night[0], "POST", "/seasons", {"name": "Winter"}, 201)
+    assert "Reopen" not in visitor.read(f"{group}/settings")
+
+
 def test_starting_a_season_leaves_tonight_alone_or_says_that_it_takes_it(visitor, night):
     settings = f"/g/{night[0]['group']}/settings"
     assert 'value="2026-11-28"' in visitor.get(settings).text

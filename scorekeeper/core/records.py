@@ -92,6 +92,10 @@ class Group:
     def names(self) -> Names:
         return {person.id: person.name for person in self.people}
 
+    def player_now(self, player: str) -> str:
+        """The id that stands for this player now, which is another's after a merge."""
+        return self.last_merge.successors.get(player, player) if self.last_merge else player
+
 
 class Origin(StrEnum):
     PLAYED = "played"

@@ -60,6 +60,7 @@ def overviews(store: Store, owners: Mapping[str, str | None]) -> list[Overview]:
 def _overview(transaction: Transaction, group_id: str, owner: str | None) -> Overview:
     group, sessions = transaction.group(group_id), latest_first(transaction.sessions(group_id))
     session, matches = latest_played(transaction, group.id, sessions)
+    owner = group.player_now(owner) if owner else None
     return Overview(group, session, matches, _own_table(transaction, matches, owner))
 
 

@@ -32,7 +32,7 @@ class Sender:
 
     def stamp(self, now: int, group: Group | None, scope: str = "") -> Stamp:
         """With a key and a scope, a repeat gets the same command id."""
-        owner = self.owners.get(group.id, "") if group else ""
+        owner = group.player_now(self.owners.get(group.id, "")) if group else ""
         actor = owner if group and owner in group.names else self.device
         command_id = derived_id(ascii(self.key), scope) if self.key and scope else new_seed()
         return Stamp(command_id, actor, now - self.waited, self.version, self.offset)

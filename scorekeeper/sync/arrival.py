@@ -48,8 +48,7 @@ class People:
         if player in self._found:
             return self._found[player]
         # Version 1 did not name the people whom the server had given it.
-        merge = self.group.last_merge
-        player = merge.successors.get(player, player) if merge else player
+        player = self.group.player_now(player)
         if player not in self.group.names:
             raise Impossible("player_gone", field="player")
         return player

@@ -37,6 +37,12 @@ def known_groups() -> dict[str, str | None]:
     return dict(session.get("groups", ()))
 
 
+def owner_in(group: Group) -> str | None:
+    """This phone's owner, as `known_groups` has it, but following any merge since."""
+    owner = known_groups().get(group.id)
+    return group.player_now(owner) if owner else owner
+
+
 def opened_groups() -> list[Group]:
     """The groups of `known_groups` whose links still work."""
     return [each.group for each in groups.overviews(store(), known_groups())]

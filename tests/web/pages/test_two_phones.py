@@ -256,3 +256,12 @@ def test_keeping_their_correction_keeps_the_rest_of_mine(app, api):
     api.correct(match, 1, 1, 5, 20)
     pad.correct(1, refused="round_changed", p2=6, p3=25).choose("Keep theirs")
     assert api.get(match)["rounds"][0]["hands"] == {"Ann": 1, "Bo": 5, "Cy": 25}
+
+
+def test_a_phone_stays_its_owners_through_a_merge(api, visitor):
+    match = api.start(["Anna", "Bo"])
+    visitor.post(f"/m/{match['id']}/join", player="p1")
+    api.sheet("Ann,Bo\n3,9\n", group=match["group"])
+    api.group(match, "POST", "/merges", {"keep": "Ann", "merge": "Anna"})
+    board = visitor.get(f"/g/{match['group']}")
+    assert (board.url.path, board.headers["Scorekeeper-Owner"]) == (f"/m/{match['id']}", "p3")

@@ -17,6 +17,7 @@ from scorekeeper.web.plumbing.context import (
     host,
     known_groups,
     last_match_id,
+    owner_in,
     remember,
     store,
 )
@@ -47,7 +48,7 @@ def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
     group_id = overview.group.id  # the link may belong to a group that was joined to this one
     if match is None:
         return redirect(history_url(group_id))
-    if asks_name and known_groups().get(group_id) not in ("", *overview.group.names):
+    if asks_name and owner_in(overview.group) not in ("", *overview.group.names):
         return redirect(url_for(".join", match_id=match.id))
     return redirect(scoreboard_url(match.id))
 
@@ -86,7 +87,7 @@ def share(match_id: str) -> Response:
         other_addresses=[Link(at, url_for(".share", match_id=match.id, at=at)) for at in others],
         group_link=origin + url_for(".group_link", group_id=match.group.id, table=table),
         watch_link=origin + url_for("scoreboard.watch", watch_id=match.watch_id),
-        owner=match.names.get(known_groups().get(match.group.id) or ""),
+        owner=match.names.get(owner_in(match.group) or ""),
     )
     return show(page)
 
@@ -95,7 +96,7 @@ def share(match_id: str) -> Response:
 def join(match_id: str) -> ResponseReturnValue:
     match, form, problem = matches.get(store(), match_id), JoinForm(request.form), None
     group_id = match.group.id
-    own = known_groups().get(group_id) or ""
+    own = owner_in(match.group) or ""
     elsewhere = tables.seated_elsewhere(store(), match)
     if request.method == "POST":
         try:

@@ -17,7 +17,7 @@ from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.assets import assets
 from scorekeeper.web.plumbing.context import (
     keep_in_session,
-    known_groups,
+    owner_in,
     remember,
     store,
     wants_json,
@@ -37,7 +37,7 @@ _BOARD_CACHE_CHARACTERS = 2_000_000  # small, since a board is wanted most just 
 def scoreboard(match_id: str) -> Response:
     match = matches.get(store(), match_id)
     remember(match.group.id, match_id=match.id)
-    owner = known_groups().get(match.group.id) or ""
+    owner = owner_in(match.group) or ""
     owner = owner if owner in match.names else ""
     if owner:
         named_phones.take(match.group.id, owner)

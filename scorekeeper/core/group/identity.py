@@ -24,10 +24,9 @@ def identify(group: Group, people: KnownAs, confirmed: int) -> dict[str, str]:
     Ids up to the number `confirmed` came from the group. The phone made up the later ones.
     """
     by_id = {person.id: person for person in group.people}
-    merged_into = group.last_merge.successors if group.last_merge else {}
     found = {}
     for player, names in people.items():
-        same = by_id.get(merged_into.get(player, player))
+        same = by_id.get(group.player_now(player))
         if number_of(player) <= confirmed and same and _share_a_name(same.every_name, names):
             found[player] = same.id
     for by_former_names in (False, True):

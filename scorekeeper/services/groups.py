@@ -1,6 +1,6 @@
 """A group: what it is playing, its people, and its links."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -27,53 +27,48 @@ class Overview:
     session: Session | None
     matches: list[MatchSummary]
     """The matches of `session`, which is the latest session."""
-    own_table: MatchSummary | None = None
-    """With several tables going, the table of the phone's owner."""
 
     @property
     def now_playing(self) -> MatchSummary | None:
         return now_playing(self.matches)
 
-    def table_for(self, last_seen: str | None) -> MatchSummary | None:
-        """Where a phone belongs. `last_seen` is the id of the scoreboard that it last showed."""
-        going = {match.id: match for match in self.matches if match.is_going}
-        last_table = going.get(last_seen or "") if len(going) > 1 else None
-        return self.own_table or last_table or self.now_playing
 
-
-def overview(store: Store, group_id: str, owner: str | None = None) -> Overview:
+def overview(store: Store, group_id: str) -> Overview:
     with store.reading() as transaction:
-        return _overview(transaction, group_id, owner)
+        return _overview(transaction, group_id)
 
 
-def overviews(store: Store, owners: Mapping[str, str | None]) -> list[Overview]:
-    """An overview of each group whose link still works. `owners` is by the groups' ids."""
+def overviews(store: Store, group_ids: Iterable[str]) -> list[Overview]:
+    """An overview of each group whose link still works."""
     found: dict[str, Overview] = {}
     with store.reading() as transaction:
-        for group_id, owner in owners.items():
+        for group_id in group_ids:
             with suppress(NotFound):
-                each = _overview(transaction, group_id, owner)
+                each = _overview(transaction, group_id)
                 found.setdefault(each.group.id, each)  # two links may lead to one group
     return list(found.values())
 
 
-def _overview(transaction: Transaction, group_id: str, owner: str | None) -> Overview:
+def _overview(transaction: Transaction, group_id: str) -> Overview:
     group, sessions = transaction.group(group_id), latest_first(transaction.sessions(group_id))
-    session, matches = latest_played(transaction, group.id, sessions)
-    owner = group.player_now(owner) if owner else None
-    return Overview(group, session, matches, _own_table(transaction, matches, owner))
+    return Overview(group, *latest_played(transaction, group.id, sessions))
 
 
-def _own_table(
-    transaction: Transaction, matches: list[MatchSummary], owner: str | None
+def table_for(
+    store: Store, overview: Overview, owner: str | None, last_seen: str | None
 ) -> MatchSummary | None:
-    going = [match for match in matches if match.is_going]
-    if owner and len(going) > 1:
-        for match in reversed(going):
-            with suppress(Corrupt):  # its own page names the damage
-                if owner in transaction.match(match.id).play.table.lineup:
-                    return match
-    return None
+    """Where a phone belongs. Of several tables, its owner's comes first, then the one last seen."""
+    going = {match.id: match for match in overview.matches if match.is_going}
+    if len(going) < 2:
+        return overview.now_playing
+    if owner:
+        with store.reading() as transaction:
+            for match in reversed(going.values()):
+                # A damaged match's own page names the damage.
+                with suppress(Corrupt, NotFound):
+                    if owner in transaction.match(match.id).play.table.lineup:
+                        return match
+    return going.get(last_seen or "") or overview.now_playing
 
 
 def rename(store: Store, group_id: str, typed: str | None, sender: Sender) -> Group:

@@ -29,7 +29,7 @@ _FINDERS: dict[str, Callable[[Store, str], object]] = {
 
 @blueprint.get("/")
 def home() -> Response:
-    return show(home_page(groups.overviews(store(), known_groups()), last_match_id()))
+    return show(home_page(groups.overviews(store(), known_groups())))
 
 
 def _way_back() -> str | None:

@@ -2,7 +2,7 @@
 
 from flask import current_app, request, session
 
-from scorekeeper.core.records import Group
+from scorekeeper.core.records import Group, MatchSummary
 from scorekeeper.services import groups
 from scorekeeper.services.storage import Store
 from scorekeeper.web.plumbing.host import Host
@@ -41,6 +41,11 @@ def owner_in(group: Group) -> str | None:
     """This phone's owner, as `known_groups` has it, but following any merge since."""
     owner = known_groups().get(group.id)
     return group.player_now(owner) if owner else owner
+
+
+def own_table(overview: groups.Overview) -> MatchSummary | None:
+    """The match of this group that this phone belongs at."""
+    return groups.table_for(store(), overview, owner_in(overview.group), last_match_id())
 
 
 def opened_groups() -> list[Group]:

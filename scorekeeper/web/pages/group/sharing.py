@@ -12,15 +12,7 @@ from scorekeeper.services import changes, groups, matches, tables
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.match_forms import JoinForm
 from scorekeeper.web.plumbing import named_phones
-from scorekeeper.web.plumbing.context import (
-    NEEDS,
-    host,
-    known_groups,
-    last_match_id,
-    owner_in,
-    remember,
-    store,
-)
+from scorekeeper.web.plumbing.context import NEEDS, host, own_table, owner_in, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.match.handing_over import app_link, hand_over_code, hand_over_page
 from scorekeeper.web.views.match.match_pages import JoinPage, SharePage
@@ -43,8 +35,8 @@ def now_playing(group_id: str) -> ResponseReturnValue:
 
 
 def _lead_on(group_id: str, asks_name: bool) -> ResponseReturnValue:
-    overview = groups.overview(store(), group_id, known_groups().get(group_id))
-    match = _shared_table(overview) or overview.table_for(last_match_id())
+    overview = groups.overview(store(), group_id)
+    match = _shared_table(overview) or own_table(overview)
     group_id = overview.group.id  # the link may belong to a group that was joined to this one
     if match is None:
         return redirect(history_url(group_id))

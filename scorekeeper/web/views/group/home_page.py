@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from scorekeeper.core.records import MatchSummary, Names
 from scorekeeper.services.groups import Overview
+from scorekeeper.web.plumbing.context import own_table
 from scorekeeper.web.views.view import Page
 
 _MOST_SCORES = 8
@@ -24,13 +25,13 @@ class HomePage(Page):
     overviews: list[Overview]
 
 
-def home_page(overviews: list[Overview], last_seen: str | None = None) -> HomePage:
-    return HomePage(current=_in_progress(overviews, last_seen), overviews=overviews)
+def home_page(overviews: list[Overview]) -> HomePage:
+    return HomePage(current=_in_progress(overviews), overviews=overviews)
 
 
-def _in_progress(overviews: list[Overview], last_seen: str | None) -> InProgress | None:
+def _in_progress(overviews: list[Overview]) -> InProgress | None:
     for overview in overviews:
-        if (match := overview.table_for(last_seen)) and not match.over:
+        if (match := own_table(overview)) and not match.over:
             scores = list(match.scores.items())[:_MOST_SCORES]
             return InProgress(match, match.rounds + 1, scores, overview.group.names)
     return None

@@ -1,12 +1,14 @@
 """The group's link, sharing it, and saying whose phone this is."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.names import clean_name, find_player, name_key
+from scorekeeper.core.names import clean_name, find_player
 from scorekeeper.core.records import MatchSummary, StoredMatch
+from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NeedsServer
 from scorekeeper.services import changes, groups, matches, tables
 from scorekeeper.web.forms.fields import sender
@@ -115,8 +117,8 @@ def _owner(match: StoredMatch, form: JoinForm, elsewhere: Iterable[str]) -> str:
     """The id of the phone's owner, who is seated first if new. "" stands for the whole table."""
     if not form.is_newcomer:
         return form.player.data if form.player.data in match.names else ""
-    for player in elsewhere:  # saying who you are moves nobody
-        if name_key(match.names[player]) == name_key(form.name.data):
-            return player
+    seated = {player: match.names[player] for player in elsewhere}
+    with suppress(Impossible):  # saying who you are moves nobody
+        return find_player(seated, form.name.data, "name")
     joined = changes.change_match(store(), match.id, sender(), form.intent).match
     return find_player(joined.names, clean_name(form.name.data), "name")

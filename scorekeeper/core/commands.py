@@ -3,13 +3,13 @@
 import base64
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Generic, Self, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, Group, Session, StoredMatch
 from scorekeeper.core.source import Source, Subject
+from scorekeeper.engine.table import SomeTable
 
 StateT = TypeVar("StateT")
 
@@ -53,6 +53,18 @@ class RewriteMatch:
 
     match: StoredMatch
     log: Sequence[Change]
+    changes_entries: bool = False
+    """False if only the players' ids differ, which other copies work out for themselves."""
+
+
+@dataclass(frozen=True)
+class CatchUp:
+    """Saves `match` as another copy has it, with the lines that this copy's log lacked."""
+
+    match: StoredMatch
+    lines: Sequence[Change]
+    unchanged: int
+    """How many of the first rounds are stored already."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +76,8 @@ class SetSuccessor:
 
     match_id: str
     successor: str | None
+    table: SomeTable | None = field(default=None, compare=False)
+    """The table with this change in its lineage. `decide` fills it in."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,7 @@ class SetDeleted:
 
     match_id: str
     at: int | None
+    table: SomeTable | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -104,6 +119,7 @@ Effect = (
     | AddMatch
     | SaveMatch
     | RewriteMatch
+    | CatchUp
     | SetSuccessor
     | SetDeleted
     | LeadHere
@@ -134,10 +150,6 @@ class Intent(ABC, Generic[StateT]):
     def load(self, source: Source, subject: Subject, at: int) -> StateT:
         """`at` is when the command was entered."""
 
-    def with_names(self, name_now: Callable[[str], str]) -> Self:
-        """The same intent, calling each person by the name that the group has for them now."""
-        return self
-
     @abstractmethod
     def decide(self, state: StateT, stamp: Stamp, now: int) -> list[Effect]:
         """Returns no effects when everything already looks like this."""
@@ -147,12 +159,6 @@ class Intent(ABC, Generic[StateT]):
 class Command(Generic[StateT]):
     stamp: Stamp
     intent: Intent[StateT]
-
-
-def decide(source: Source, subject: Subject, command: Command[StateT]) -> list[Effect]:
-    state = command.intent.load(source, subject, command.stamp.at)
-    with naming(subject.group.names if subject.group else {}):
-        return command.intent.decide(state, command.stamp, source.now)
 
 
 def derived_id(seed: str, *purpose: str | int) -> str:

@@ -7,7 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from scorekeeper.core.names import name_key
 from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.lineage import Lineage
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import SomeRound, Tally
 
@@ -21,7 +23,17 @@ class Person(NamedTuple):
     name: str
     retired: bool = False
     former: tuple[str, ...] = ()
-    """Earlier names, oldest first. A phone that has not heard of a rename still uses one."""
+    """Earlier names, oldest first."""
+    identities: tuple[str, ...] = ()
+    """Empty while `known_by` follows from the name."""
+
+    @property
+    def known_by(self) -> tuple[str, ...]:
+        """What names the person in every copy of the group: the name that they first came under.
+
+        So two phones that each add Di have added one person. Someone merged has several.
+        """
+        return self.identities or (name_key(self.every_name[0]),)
 
     @property
     def every_name(self) -> tuple[str, ...]:
@@ -87,6 +99,8 @@ class Group:
     """The imports that can be taken back, or brought in again, oldest first."""
     name_changes: int = 0
     """How many times a new name has given every match of the group a new version."""
+    revised_at: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """When each part last changed, such as `name:p2`. Of two copies' parts, the later stands."""
 
     @cached_property
     def names(self) -> Names:
@@ -152,6 +166,10 @@ class StoredMatch:
     def names(self) -> Names:
         return self.group.names
 
+    @property
+    def lineage(self) -> Lineage:
+        return self.play.table.lineage
+
 
 class MatchSummary(NamedTuple):
     """A match without its rounds."""
@@ -175,6 +193,7 @@ class MatchSummary(NamedTuple):
     imported_by: str | None = None
     opening: tuple[Mapping[str, int], ...] = ()
     """The marks of the first rounds. An import uses them to find matches that it has already."""
+    identities: tuple[str, ...] = ()
 
     @property
     def has_successor(self) -> bool:
@@ -208,6 +227,7 @@ def summary_of(match: StoredMatch) -> MatchSummary:
         match.deleted_at,
         match.imported_by,
         opening_of(play),
+        match.lineage.identities,
     )
 
 
@@ -253,6 +273,10 @@ class Side:
     """For a merge or an import, every round. For a settling, the rounds from `Change.number` on."""
     left_out: tuple[SomeRound, ...] = ()
     """The rounds of either copy that a settling did not keep."""
+    set_aside: Mapping[str, object] = field(default_factory=dict)
+    """The adjustments and hands that a settling did not keep, as attributes of a table."""
+    absorbed: tuple[str, ...] = ()
+    """The identities of a match that became part of this one."""
     session: Placement | None = None
 
 

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from scorekeeper.core.records import Change, Group, Logged, MatchSummary, Session, StoredMatch
+from scorekeeper.engine.lineage import Dot
 from scorekeeper.errors import Deleted, Malformed, NotFound
 
 T = TypeVar("T")
@@ -13,10 +14,19 @@ _FIRST_LINES = 2
 _MORE_LINES = 100
 
 
+class Writers(Protocol):
+    def name_for(self, match: StoredMatch) -> str:
+        """The name under which this store writes the match's next ids."""
+
+    def note(self, match_id: str, last: Dot) -> None:
+        """Remembers how far that name has counted."""
+
+
 class Source(ABC):
     """One moment of a store. An id that leads nowhere raises `NotFound`."""
 
     now: int
+    writers: Writers
 
     @abstractmethod
     def group(self, group_id: str) -> Group:

@@ -53,7 +53,7 @@ class Device:
         self.app.extensions.update(store=self.store, host=PhoneHost(self.store))
 
     def catch_up(self, keys: Iterable[str], read: Callable[[str], str]) -> CaughtUp:
-        """Takes in what a sync has stored. That may settle a fork, and so give more to send."""
+        """Takes in what a sync has stored. That may give more to send."""
         before = self.store.outline() if self.store else None
         self.load(keys, read, has_server=True)
         assert self.store

@@ -1,36 +1,18 @@
-"""The phone's store: what the server last confirmed, and on top of it the commands that wait."""
+"""The phone's store: what the server last confirmed, and on top of it its own copies."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from scorekeeper.core.commands import Command, Effect, StateT
-from scorekeeper.core.records import Group
-from scorekeeper.core.source import Subject
 from scorekeeper.device.storage.copies import Copies
-from scorekeeper.device.storage.memory import Contents, MemoryStore, MemoryTransaction
-from scorekeeper.device.storage.queue import as_sent
+from scorekeeper.device.storage.memory import Contents, MemoryStore
 from scorekeeper.device.storage.records import Records
 from scorekeeper.device.syncing.standing import Standing
+from scorekeeper.engine.codec import ByPlayer
+from scorekeeper.engine.stored import DOT
 from scorekeeper.services.storage import Receipt, Transaction
-from scorekeeper.sync.sent_commands import Sent
 
 _RECEIPTS_KEPT = 50
-
-
-class _Recording(MemoryTransaction):
-    def __init__(self, contents: Contents, now: int, confirmed: dict[str, Group]) -> None:
-        super().__init__(contents, now)
-        self._confirmed = confirmed
-        self.sent: list[Sent] = []
-
-    def put_through(
-        self, command: Command[StateT], effects: list[Effect], subject: Subject
-    ) -> None:
-        super().put_through(command, effects, subject)
-        if effects:
-            stamp, intent = command.stamp, command.intent
-            self.sent.append(as_sent(self, stamp, intent, subject, effects, self._confirmed))
 
 
 class PhoneStore(MemoryStore):
@@ -38,15 +20,17 @@ class PhoneStore(MemoryStore):
         self, records: Records, has_server: bool, clock: Callable[[], float] = time.time
     ) -> None:
         super().__init__()
-        self.clock = clock
+        self.clock = lambda: clock() - self._seconds_fast
         self.has_server, self.copies = has_server, Copies(records)
         self.reload(records)
 
     def reload(self, records: Records) -> None:
         self.records = self.copies.records = records
-        self.standing = Standing(self.copies, self.clock)
-        while self.standing.settle_what_needs_no_choice():
-            self.standing = Standing(self.copies, self.clock)
+        # Times tell which rounds two phones may share, so every phone goes by its server's clock.
+        self._seconds_fast: int = 60 * records.get("server", {}).get("minutes_fast", 0)
+        self.writers.latest = ByPlayer(DOT).read(records.get("written", {}))
+        self.standing = Standing(self.copies, self)
+        self.keep_writers()
         if self.standing.to_choose:
             records.put("to-choose", True)  # for the worker, which tells every page
         else:
@@ -59,22 +43,22 @@ class PhoneStore(MemoryStore):
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        before, now = self.contents, int(self.clock() * 1000)
+        before = self.contents
+        transaction = self.at_this_moment(before.copy())
+        yield transaction
         if self.has_server:
-            recording = _Recording(before.copy(), now, self.standing.confirmed.groups)
-            yield recording
-            for sent in recording.sent:
-                self.standing.enqueue(sent)
-            self._keep(recording.contents)
-            # An import must have the ids that the server will give, and a fork the latest entry.
-            if self.standing.forks or any(sent.kind == "import" for sent in recording.sent):
-                self.reload(self.records)
+            self.standing.own.keep_changes(before, transaction.contents)
         else:
-            transaction = MemoryTransaction(before.copy(), now)
-            yield transaction
             for group_id in transaction.contents.groups_changed_since(before):
                 self.copies.write(transaction, group_id)
-            self._keep(transaction.contents)
+        self._keep(transaction.contents)
+        self.keep_writers()
+        if self.standing.to_choose:  # what is asked must have the latest entry
+            self.reload(self.records)
+
+    def keep_writers(self) -> None:
+        if self.writers.latest:
+            self.records.put("written", ByPlayer(DOT).write(self.writers.latest))
 
     def _keep(self, contents: Contents) -> None:
         if contents.receipts != self.contents.receipts:

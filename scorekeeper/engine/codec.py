@@ -84,6 +84,12 @@ def plain_text(most: int) -> Codec[str]:
     )
 
 
+def matching(pattern: str) -> Codec[str]:
+    """An id of this form."""
+    matches = re.compile(pattern).fullmatch
+    return Plain(lambda data: isinstance(data, str) and bool(matches(data)), note("wants_id"))
+
+
 def one_of(*choices: str) -> Codec[str]:
     return Plain(lambda data: data in choices, note("wants_choice", choices=choices))
 
@@ -157,12 +163,26 @@ class ByPlayer(Codec[dict[str, T]]):
     def read(self, data: Json, ids: PlayerIds = same_ids) -> dict[str, T]:
         items = {}
         for player, item in OBJECT.read(data).items():
-            known = ids(player)
+            known = self._key(player, ids)
             try:
                 items[known] = self._each.read(item, ids)
             except Problem as problem:
                 raise within(player, problem) from None
         return items
+
+    def _key(self, player: str, ids: PlayerIds) -> str:
+        return ids(player)
+
+
+_PART = matching("[A-Za-z0-9_.:-]{1,80}")
+
+
+class ByPart(ByPlayer[T]):
+    """Values by a name, which may end in a player: `notes`, or `hand:p2`."""
+
+    def _key(self, part: str, ids: PlayerIds) -> str:
+        name, colon, player = _PART.read(part).partition(":")
+        return f"{name}:{ids(player)}" if colon else name
 
 
 class Field:

@@ -1,8 +1,9 @@
 """What a game's rules must give, and what they may. Shared code never asks which game it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
 
 from scorekeeper.engine.codec import Codec, Field
 from scorekeeper.engine.feats import Feat, Results
@@ -63,8 +64,17 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def standard(self) -> RulesT:
         return next(iter(self.presets.values()))
 
-    def count(self, tally: Tally, table: TableT, played: Round[RulesT, EntryT, ResultT]) -> None:
-        """Adds this game's own counters for a round to `tally`."""
+    def count(
+        self,
+        tally: Tally,
+        table: TableT,
+        played: Round[RulesT, EntryT, ResultT],
+        to_come: Container[int],
+    ) -> None:
+        """Adds this game's own counters for a round to `tally`.
+
+        An adjustment or a joining whose `after` is in `to_come` has not happened yet.
+        """
 
     def must_recount(self, old: TableT, new: TableT) -> bool:
         """Whether this change to the table means that the rounds must be counted again."""
@@ -117,6 +127,15 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def combine(self, was: EntryT, mine: EntryT, theirs: EntryT) -> EntryT:
         """Merges two corrections of the entry `was`. Where both changed a part, `mine` wins."""
         return changed_or(was, mine, theirs)
+
+    def parts(self, entry: EntryT) -> dict[str, Any]:
+        """What two phones can change apart from each other. A player's part ends in `:PLAYER`."""
+        return {"entry": entry}
+
+    def from_parts(self, parts: Mapping[str, Any]) -> EntryT:
+        """Raises a `Problem` for parts that contradict each other."""
+        entry: EntryT = parts["entry"]
+        return entry
 
     def is_sound(self, played: Round[RulesT, EntryT, ResultT]) -> bool:
         """Whether a round from an export is consistent. The import does not score it again."""
@@ -173,6 +192,24 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def with_joinings(self, table: TableT, joinings: Mapping[str, Joining]) -> TableT:
         return table
 
+    def moments(self, table: TableT) -> set[int]:
+        """The `after` of every adjustment and joining."""
+        joinings = self.joinings(table).values()
+        return {each.after for each in self.adjustments(table)} | {each.after for each in joinings}
+
+    def with_moments_moved(self, table: TableT, moves: Mapping[int, int]) -> TableT:
+        """What came after the round with one serial now comes after the round with another."""
+        adjustments = [
+            replace(a, after=moves.get(a.after, a.after)) for a in self.adjustments(table)
+        ]
+        joinings = {
+            p: replace(j, after=moves.get(j.after, j.after))
+            for p, j in self.joinings(table).items()
+        }
+        return self.with_joinings(
+            self.with_extras(table, self.starts(table), adjustments), joinings
+        )
+
     def with_in_play(self, table: TableT, dealt_at: TableT, part: EntryT | None) -> TableT:
         """`table` with `part` entered of the round in play, whose deal is that of `dealt_at`."""
         return table
@@ -199,3 +236,13 @@ SomeGame = Game[HouseRules, SomeTable, object, Result]
 def changed_or(was: PartT, mine: PartT, theirs: PartT) -> PartT:
     """Merges one part of an entry: `mine` if it differs from `was`, and otherwise `theirs`."""
     return theirs if mine == was else mine
+
+
+def parts_called(name: str, parts: Mapping[str, PartT]) -> dict[str, PartT]:
+    """The parts `NAME:PLAYER`, by player."""
+    split = ((*key.partition(":"), value) for key, value in parts.items())
+    return {player: value for kind, colon, player, value in split if colon and kind == name}
+
+
+def as_parts(name: str, by_player: Mapping[str, PartT]) -> dict[str, PartT]:
+    return {f"{name}:{player}": value for player, value in by_player.items()}

@@ -1,6 +1,5 @@
 """A match as a frozen value: every change gives a new match."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -117,9 +116,10 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
 
     def number_of(self, serial: int) -> int | None:
         """The number of the round with this serial, counted from 1. None if it is not saved."""
-        index = bisect_left(self.rounds, serial, key=lambda played: played.serial)
-        is_there = index < len(self.rounds) and self.rounds[index].serial == serial
-        return index + 1 if is_there else None
+        if serial > self.table.last_serial:
+            return None
+        numbers = range(len(self.rounds), 0, -1)
+        return next((each for each in numbers if self.rounds[each - 1].serial == serial), None)
 
     def rescored(self, number: int, entry: EntryT) -> Round[RulesT, EntryT, ResultT]:
         """Round `number` scored with another entry, under the round's own rules.
@@ -168,6 +168,8 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
             is_due = self.game.lineup_after(played) if played else old.lineup
             lineup = follow_moves(table.lineup, self.game.lineup_after(old), is_due)
             table = replace(table, lineup=lineup)
+        if played is None:
+            table = self.game.with_moments_moved(table, {old.serial: self.serial_before(number)})
         middle = (played,) if played else ()
         return self.of(self.game, table, self.rounds[: number - 1] + middle + self.rounds[number:])
 

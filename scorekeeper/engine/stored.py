@@ -8,18 +8,22 @@ from scorekeeper.engine.codec import (
     OBJECT,
     PLAYER,
     PLAYERS,
+    ByPart,
     Codec,
     Field,
     Json,
     Maybe,
     PlayerIds,
     Record,
+    Several,
+    matching,
     plain_text,
     same_ids,
     whole_number,
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.house_rules import HouseRules, RulesT, amend, differences, values_of
+from scorekeeper.engine.lineage import Dot, Lineage
 from scorekeeper.engine.table import (
     MAX_NOTES,
     MAX_POINTS,
@@ -39,6 +43,25 @@ TOTAL = whole_number(-(10**15), 10**15)
 SERIAL = whole_number(1, MAX_COUNT)
 SERIAL_OR_ZERO = whole_number(0, MAX_COUNT)
 ENTERED_AT = Field("entered_at", Maybe(whole_number(0, 10**14)), optional=True)
+SHORT_NAME = matching("[A-Za-z0-9_-]{1,32}")
+_WRITTEN_DOT = matching("[A-Za-z0-9_-]{1,32}[.][1-9][0-9]{0,8}")
+
+
+class _Dot(Codec[Dot]):
+    def write(self, value: Dot) -> Json:
+        return f"{value.writer}.{value.number}"
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> Dot:
+        writer, _, number = _WRITTEN_DOT.read(data).partition(".")
+        return Dot(writer, int(number))
+
+
+DOT = _Dot()
+REVISIONS = Field("revisions", ByPart(DOT), optional=True)
+ENTRY_IDS = (Field("ids", Several(DOT), optional=True), REVISIONS)
+LINEAGE = Record(
+    Lineage, Field("identities", Several(SHORT_NAME)), Field("seen", ByPart(SERIAL)), REVISIONS
+)
 
 
 class AllRules(Codec[RulesT]):
@@ -90,6 +113,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("notes", NOTES, optional=True),
         Field("practice", FLAG, optional=True),
         Field("final", FLAG, optional=True),
+        Field("lineage", LINEAGE, optional=True),
         *game.table_fields,
     )
     played: Record[SomeRound] = Record(
@@ -102,6 +126,7 @@ def codecs(game: SomeGame) -> Codecs:
         Field("dealer", Maybe(PLAYER)),
         Field("starter", Maybe(PLAYER)),
         ENTERED_AT,
+        *ENTRY_IDS,
     )
     deal: Record[SomeDeal] = Record(
         Deal,

@@ -3,11 +3,12 @@
 A player is any string. Stored matches use ids, and the referee uses names.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
 from scorekeeper.engine.house_rules import HouseRules, RulesT
+from scorekeeper.engine.lineage import Dot, Lineage, Revisions
 
 MAX_ROUNDS = 20_000
 MAX_POINTS = 100_000
@@ -57,6 +58,7 @@ class Table(Generic[RulesT_co]):
     """A practice match stays out of totals, the league, ratings and records."""
     final: bool = False
     """The winner of a final is the champion of its session (B18)."""
+    lineage: Lineage = field(default=Lineage(), compare=False)
 
 
 TableT = TypeVar("TableT", bound=Table[HouseRules])
@@ -71,7 +73,7 @@ class Round(Generic[RulesT, EntryT, ResultT]):
     """What happened at the table: who played, by what rules, and the result as announced."""
 
     serial: int
-    """Never reused in a match. Two phones that are apart give the same deal the same serial."""
+    """Names the round in this copy of the match. It never changes, and is never reused."""
     lineup: Lineup
     rules: RulesT
     entry: EntryT
@@ -80,6 +82,9 @@ class Round(Generic[RulesT, EntryT, ResultT]):
     starter: str | None = None
     entered_at: int | None = field(default=None, compare=False)
     """Puts in order two rounds that each stand on only one copy of a match."""
+    ids: tuple[Dot, ...] = field(default=(), compare=False)
+    """Names the round in every copy. Two entries that were made one have both ids."""
+    revisions: Revisions = field(default_factory=dict, compare=False)
 
     @property
     def id(self) -> str:
@@ -95,8 +100,10 @@ class Adjustment:
     points: int
     reason: str
     after: int
-    """The last serial that had been saved. The adjustment counts from then."""
+    """The serial of the round before it, or 0. The adjustment counts from then."""
     entered_at: int | None = field(default=None, compare=False)
+    ids: tuple[Dot, ...] = field(default=(), compare=False)
+    revisions: Revisions = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -104,9 +111,10 @@ class Joining:
     """The moment at which a latecomer sat down, which decides the highest total (C12)."""
 
     after: int
-    """The last serial that had been saved."""
+    """The serial of the round before it, or 0."""
     among: dict[str, int]
     """Who had a total at the table, each with the sum of their adjustments until then."""
+    entered_at: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -145,7 +153,7 @@ class MatchSoFar(Generic[RulesT, TableT, EntryT, ResultT]):
 
     table: TableT
     rounds: tuple[Round[RulesT, EntryT, ResultT], ...]
-    """Oldest first, so their serials rise."""
+    """Oldest first. A round that was put in between has a higher serial than the next."""
     tally: Tally
 
 
@@ -162,3 +170,14 @@ def shared_ranks(merits: Mapping[str, MeritT]) -> dict[str, int]:
     ordered = sorted(merits.values())
     players = sorted(merits, key=lambda player: merits[player])
     return {player: ordered.index(merits[player]) + 1 for player in players}
+
+
+def rounds_before(rounds: Sequence[Round[RulesT, EntryT, ResultT]], after: int) -> int:
+    """How many rounds stand before something that came `after` the round with that serial.
+
+    A match of an earlier release may name a round that has been deleted since.
+    """
+    for count in range(len(rounds), 0, -1):
+        if rounds[count - 1].serial == after:
+            return count
+    return sum(played.serial <= after for played in rounds)

@@ -1,11 +1,12 @@
 """The counters that every game keeps: rounds, wins, streaks and head-to-head records."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
 
 from scorekeeper.engine.feats import note_best
 from scorekeeper.engine.game import Game
 from scorekeeper.engine.house_rules import RulesT
-from scorekeeper.engine.table import Counts, EntryT, ResultT, Round, TableT, Tally
+from scorekeeper.engine.table import Counts, EntryT, ResultT, Round, TableT, Tally, rounds_before
 
 
 def bump(counts: Counts, name: str, by: int = 1) -> None:
@@ -17,13 +18,14 @@ def count_round(
     tally: Tally,
     table: TableT,
     played: Round[RulesT, EntryT, ResultT],
+    to_come: Container[int] = (),
 ) -> None:
     """Adds a round to `tally`, in place."""
     result = played.result
     marks = result.marks
     for player in marks:
         tally.setdefault(player, {})
-    game.count(tally, table, played)
+    game.count(tally, table, played, to_come)
     for player, mark in marks.items():
         counts = tally[player]
         bump(counts, "rounds")
@@ -59,26 +61,26 @@ def copy_tally(tally: Tally) -> Tally:
 def tally_rounds(
     game: Game[RulesT, TableT, EntryT, ResultT],
     table: TableT,
-    rounds: Iterable[Round[RulesT, EntryT, ResultT]],
+    rounds: Sequence[Round[RulesT, EntryT, ResultT]],
 ) -> Tally:
-    tally: Tally = {}
-    for played in rounds:
-        count_round(game, tally, table, played)
-    return tally
+    last = deque(running_tally(game, table, rounds), maxlen=1)
+    return last[0][1] if last else {}
 
 
 def running_tally(
     game: Game[RulesT, TableT, EntryT, ResultT],
     table: TableT,
-    rounds: Iterable[Round[RulesT, EntryT, ResultT]],
+    rounds: Sequence[Round[RulesT, EntryT, ResultT]],
 ) -> Iterator[tuple[Round[RulesT, EntryT, ResultT], Tally]]:
     """Yields each round with the tally after that round.
 
     One tally is reused, so copy it to keep it.
     """
     tally: Tally = {}
-    for played in rounds:
-        count_round(game, tally, table, played)
+    places = {after: rounds_before(rounds, after) for after in game.moments(table)}
+    for before, played in enumerate(rounds):
+        to_come = {after for after, place in places.items() if place > before}
+        count_round(game, tally, table, played, to_come)
         yield played, tally
 
 

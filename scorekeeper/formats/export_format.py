@@ -1,6 +1,5 @@
 """The parts of a group's JSON export that all games share. `docs/files.md` has the format."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
@@ -15,9 +14,11 @@ from scorekeeper.engine.codec import (
     Json,
     Maybe,
     MemberOf,
-    Plain,
     PlayerIds,
     Record,
+    Several,
+    matching,
+    plain_text,
     same_ids,
     whole_number,
 )
@@ -27,7 +28,7 @@ from scorekeeper.engine.verdict import note
 from scorekeeper.formats.log_codecs import side_codec
 from scorekeeper.registry import game_named
 
-VERSION = 2
+VERSION = 3
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _END_OF_TIME = datetime(9999, 1, 1, tzinfo=UTC)
@@ -63,21 +64,18 @@ class _Actor(Codec[str]):
         return TEXT.read(data) if data in DEVICES else PLAYER.read(data, ids)
 
 
-def _matching(pattern: str) -> Codec[str]:
-    matches = re.compile(pattern).fullmatch
-    return Plain(lambda data: isinstance(data, str) and bool(matches(data)), note("wants_id"))
-
-
 TIME = _Time()
 COUNT = whole_number(1, MAX_COUNT)
-COMMAND_ID = _matching("[A-Za-z0-9_-]{1,64}")
-PLAYER_ID = _matching("p[1-9][0-9]{0,7}")
+COMMAND_ID = matching("[A-Za-z0-9_-]{1,64}")
+PLAYER_ID = matching("p[1-9][0-9]{0,7}")
 
+IDENTITIES = Several(plain_text(600))
 PERSON = Record(
     Person,
     Field("id", PLAYER_ID),
     Field("name", TEXT),
     Field("retired", FLAG),
+    Field("identities", IDENTITIES, optional=True),
 )
 
 _TARGET = Record(Target, Field("version", COUNT), Field("kind", MemberOf(Kind)))

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from scorekeeper.core.match.undo import FINAL
-from scorekeeper.core.records import Change, Group, Session, Side, StoredMatch
+from scorekeeper.core.records import Change, Group, Person, Session, Side, StoredMatch
 from scorekeeper.engine.codec import Json
-from scorekeeper.engine.house_rules import HouseRules, values_of
-from scorekeeper.engine.match import SomeMatch
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.formats.match_layout import lay_out
@@ -40,13 +38,17 @@ def write_export(
         "format": "scorekeeper",
         "version": VERSION,
         "name": group.name,
-        "players": [PERSON.write(person) for person in group.people],
+        "players": [PERSON.write(_known_without_former_names(each)) for each in group.people],
         "seasons": SEASONS.write(group.seasons),
     }
     return _with_list(head, "sessions", parts).encode()
 
 
 _text = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def _known_without_former_names(person: Person) -> Person:
+    return person._replace(identities=person.known_by) if person.former else person
 
 
 def _with_list(fields: Json, name: str, items: Iterable[str]) -> str:
@@ -57,24 +59,8 @@ def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
     data = lay_out(match, [_exported(change) for change in log], TIME)
     for played, written in zip(match.play.rounds, data["rounds"], strict=True):
         written["id"] = played.id
-    _add_fields_of_version_1(data, match.play)
+    data["table"] = {"starts": {}, "partial": None, **data["table"]}
     return data
-
-
-def _add_fields_of_version_1(data: Json, play: SomeMatch) -> None:
-    """For programs that read version 1. `era` and `past_rules` repeat the rounds' rules."""
-    eras: list[HouseRules] = []
-    for played, written in zip(play.rounds, data["rounds"], strict=True):
-        if not eras or eras[-1] != played.rules:
-            eras.append(played.rules)
-        written["era"] = len(eras) - 1
-    past_rules = eras[:-1] if eras and eras[-1] == play.table.rules else eras
-    data["table"] = {
-        "starts": {},
-        "partial": None,
-        **data["table"],
-        "past_rules": [values_of(rules) for rules in past_rules],
-    }
 
 
 def _exported(change: Change) -> Change:

@@ -5,6 +5,7 @@ from datetime import date
 from scorekeeper.core.records import ImportRecord, Merge, Season, TakenBack
 from scorekeeper.engine.codec import (
     TEXT,
+    ByPart,
     Codec,
     Damaged,
     Field,
@@ -33,6 +34,7 @@ class _Day(Codec[date]):
 
 DAY = _Day()
 _NUMBER = whole_number(0, 10**14)
+REVISED_AT = ByPart(_NUMBER)
 SEASONS = Several(
     Record(
         Season,

@@ -1,14 +1,13 @@
-"""A change to a match, as JSON. Phones keep and send these, so the names never change."""
+"""A change to a match, as JSON. These wait in outboxes, so the names never change."""
 
 from functools import cache
 from typing import NamedTuple
 
 from scorekeeper import registry
-from scorekeeper.core.comparison.settling import Settle
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.match.put_right import SetDay, Substitute
-from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
+from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound, LeaveOut
 from scorekeeper.core.match.undo import Redo, Undo
 from scorekeeper.engine.codec import (
     FLAG,
@@ -25,7 +24,7 @@ from scorekeeper.engine.codec import (
     Tagged,
 )
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.stored import SERIAL, SERIAL_OR_ZERO, codecs
+from scorekeeper.engine.stored import SERIAL, codecs
 from scorekeeper.formats.group_codecs import DAY
 from scorekeeper.formats.log_codecs import NAME
 
@@ -57,6 +56,7 @@ def match_intents(game: SomeGame) -> dict[str, Record[Json]]:
             Field("seen", some_entry),
             Field("knows_successor", FLAG),
         ),
+        "leave_out": Record(LeaveOut, Field("deal", codecs(game).deal), entry),
         "correct_round": Record(CorrectRound, _SERIAL, entry, was, Field("overrules", some_entry)),
         "delete_round": Record(DeleteRound, _SERIAL, was),
         "change_table": Record(
@@ -65,14 +65,6 @@ def match_intents(game: SomeGame) -> dict[str, Record[Json]]:
             Field("newcomers", Several(NAME)),
         ),
         "rename": Record(table_changes.RenameInMatch, _PLAYER, Field("name", NAME)),
-        "settle": Record(
-            Settle,
-            Field("compared_at", TEXT),
-            Field("table", codecs(game).table),
-            Field("unchanged", SERIAL_OR_ZERO),
-            Field("rounds", Several(codecs(game).round)),
-            Field("left_out", Several(codecs(game).round)),
-        ),
         "set_day": Record(SetDay, Field("day", DAY)),
         "substitute": Record(Substitute, _PLAYER, Field("was", NAME)),
         "undo": Record(Undo, Field("change", Maybe(TEXT))),

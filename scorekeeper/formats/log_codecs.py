@@ -20,7 +20,7 @@ from scorekeeper.engine.codec import (
     whole_number,
 )
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.stored import SHORT_NAME, codecs
 
 
 class _Name(Codec[str]):
@@ -55,5 +55,7 @@ def side_codec(game: SomeGame) -> Codec[Side]:
         Field("player", PLAYER, optional=True),
         Field("rounds", Several(stored.round), optional=True),
         Field("left_out", Several(stored.round), optional=True),
+        Field("set_aside", SomeFields(stored.table.fields), optional=True),
+        Field("absorbed", Several(SHORT_NAME), optional=True),
         Field("session", _PLACEMENT, optional=True),
     )

@@ -1,11 +1,11 @@
-"""A phone's copy of a group, as records of JSON text. `docs/offline.md` lists their keys."""
+"""A phone's copy of a group, as records of JSON text. `docs/syncing.md` lists their keys."""
 
 import hashlib
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from scorekeeper.core.match.soundness import require
 from scorekeeper.core.records import (
     Change,
     Group,
@@ -19,6 +19,8 @@ from scorekeeper.engine.codec import (
     FLAG,
     OBJECT,
     TEXT,
+    ByPlayer,
+    Codec,
     Field,
     Json,
     JsonObject,
@@ -27,16 +29,24 @@ from scorekeeper.engine.codec import (
     PlayerIds,
     Record,
     Several,
+    T,
     same_ids,
 )
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.engine.stored import SERIAL_OR_ZERO
-from scorekeeper.formats.export_format import COUNT, GAME, MILLISECONDS, PERSON
-from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
-from scorekeeper.formats.log_codecs import OFFSET
-from scorekeeper.formats.match_layout import lay_out, log_codec, play_codec, stamps_codec
-
-_PLAYER_IN_JSON = re.compile(r'"(p\d+)"')
+from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
+from scorekeeper.formats.earlier import version_2
+from scorekeeper.formats.export_format import (
+    COUNT,
+    GAME,
+    IDENTITIES,
+    MILLISECONDS,
+    PERSON,
+    PLAYER_ID,
+    change_codec,
+)
+from scorekeeper.formats.group_codecs import IMPORTS, MERGE, REVISED_AT, SEASONS
+from scorekeeper.formats.log_codecs import NAME, OFFSET
+from scorekeeper.formats.match_layout import log_codec, read_play, stamps_codec
 
 
 class GroupRecord(NamedTuple):
@@ -62,6 +72,7 @@ GROUP_ALONE = Record(
     Field("last_merge", Maybe(MERGE)),
     Field("imports", IMPORTS),
     Field("name_changes", SERIAL_OR_ZERO, optional=True),
+    Field("revised_at", REVISED_AT, optional=True),
 )
 _SESSION = Record(
     Session,
@@ -106,6 +117,7 @@ SUMMARY = Record(
     Field("deleted_at", Maybe(MILLISECONDS)),
     Field("imported_by", Maybe(TEXT)),
     Field("opening", Several(OBJECT)),
+    Field("identities", Several(TEXT), optional=True),
 )
 
 
@@ -118,32 +130,61 @@ def mark(*content: object) -> str:
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
 
 
-def write_match(match: StoredMatch, log: Sequence[Change]) -> JsonObject:
-    """The log is oldest first."""
-    return _PLACE_IN_GROUP.write_attributes(match) | lay_out(match, log, MILLISECONDS)
+class MatchWriter:
+    """Writes matches' records. It keeps the last one's rounds and log, which seldom change."""
+
+    def __init__(self) -> None:
+        self._texts: dict[int, tuple[object, str]] = {}
+
+    def text(self, match: StoredMatch, log: Sequence[Change], **more: Json) -> str:
+        """The log is oldest first. The record names its people, so that it needs no other."""
+        game, earlier, self._texts = match.play.game, self._texts, {}
+
+        def written(items: Iterable[T], codec: Codec[T]) -> Iterator[str]:
+            for item in items:
+                kept = earlier.get(id(item)) or (item, as_text(codec.write(item)))
+                self._texts[id(item)] = kept
+                yield kept[1]
+
+        rounds = ",".join(written(match.play.rounds, codecs(game).round))
+        lines = ",".join(written(log, change_codec(game)))
+        fields = {
+            **_PLACE_IN_GROUP.write_attributes(match),
+            **stamps_codec(MILLISECONDS).write_attributes(match),
+            "game": game.key,
+            "table": codecs(game).table.write(match.play.table),
+        }
+        text = f'{as_text(fields)[:-1]},"rounds":[{rounds}],"log":[{lines}]'
+        people = [each for each in match.group.people if f'{each.id}"' in text]
+        about_group = {
+            "people": {each.id: each.every_name for each in people},
+            "identities": {each.id: each.identities for each in people if each.identities},
+            "name_changes": match.group.name_changes,
+        }
+        return f"{text},{as_text(about_group | more)[1:]}"
 
 
-def match_text(match: StoredMatch, log: Sequence[Change]) -> str:
-    """A match's record.
-
-    The record names the match's people, so it can be read without its group's record.
-    """
-    text = as_text(write_match(match, log))
-    mentioned = set(_PLAYER_IN_JSON.findall(text))
-    people = {each.id: each.every_name for each in match.group.people if each.id in mentioned}
-    about_group = as_text({"people": people, "name_changes": match.group.name_changes})
-    return f"{text[:-1]},{about_group[1:]}"
+def people_in(data: Json) -> list[Person]:
+    names = ByPlayer(Several(NAME)).read(data.get("people", {}), PLAYER_ID.read)
+    identities = ByPlayer(IDENTITIES).read(data.get("identities", {}))
+    require(all(names.values()))
+    return [
+        Person(player, own[-1], former=own[:-1], identities=identities.get(player, ()))
+        for player, own in names.items()
+    ]
 
 
-def read_match(data: Json, group: Group, ids: PlayerIds = same_ids) -> StoredMatch:
-    parts = play_codec(GAME.read(OBJECT.read(data).get("game"))).read(data, ids)
-    return with_play(data, group, parts.added_up())
+def read_match(data: Json, group: Group) -> StoredMatch:
+    """For a record that has the ids of `group`, and that this program wrote itself."""
+    data = version_2.upgrade_record(data)
+    return with_play(data, group, read_play(data))
 
 
 def with_play(data: Json, group: Group, play: SomeMatch) -> StoredMatch:
     """The match of a record whose rounds have been read already."""
     fields = _PLACE_IN_GROUP.read(data) | stamps_codec(MILLISECONDS).read(data)
-    fields["version"] += group.name_changes - data.get("name_changes", 0)
+    renames_since = group.name_changes - SERIAL_OR_ZERO.read(data.get("name_changes", 0))
+    fields["version"] += max(renames_since, 0)
     return StoredMatch(group=group, play=play, **fields)
 
 

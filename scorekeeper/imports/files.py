@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from scorekeeper.core.group.archive import Incoming, IncomingSession
-from scorekeeper.engine.codec import Json, JsonObject
+from scorekeeper.engine.codec import Json
 from scorekeeper.engine.verdict import Note
 from scorekeeper.formats import hand_over
 from scorekeeper.imports.grids import bg_stats
@@ -14,7 +14,7 @@ from scorekeeper.imports.grids.grid import Grid
 from scorekeeper.imports.grids.text import decode, split_rows
 from scorekeeper.imports.grids.workbooks import is_workbook, read_workbook
 from scorekeeper.imports.matches.export_reader import looks_like_export, parsed, read_document
-from scorekeeper.imports.matches.link_reader import read_link
+from scorekeeper.imports.matches.link_reader import HandedOver, read_link
 from scorekeeper.imports.matches.sheet_reader import Sheet, guess_sheets, read_sheets
 from scorekeeper.imports.readings.reading import Answers
 
@@ -28,7 +28,7 @@ class Opened:
     sheet_names: list[str] = field(default_factory=list)
     """The names of all of a workbook's sheets, chosen or not."""
     export: Json = None
-    link: JsonObject | None = None
+    link: HandedOver | None = None
     notes: list[Note] = field(default_factory=list)
 
 
@@ -44,7 +44,7 @@ def open_file(
     if is_workbook(data):
         return _with_readings(read_workbook(data), answers, [])
     if not is_export and hand_over.is_link(data):
-        return Opened(answers, link=hand_over.unpacked(data))
+        return Opened(answers, link=read_link(data))
     text, notes = decode(data, encoding)
     if not (looks_like_export(text) if is_export is None else is_export):
         return _with_readings([split_rows(text)], answers, notes)
@@ -66,7 +66,7 @@ def understand(opened: Opened, today: date) -> Understood:
     if opened.sheets:
         found = read_sheets(opened.sheets, opened.answers, today)
     elif opened.link is not None:
-        found = read_link(opened.link)
+        found = opened.link.as_file()
     else:
         found = read_document(opened.export)
     own_ids = {person.id: f"p{number}" for number, person in enumerate(found.people, start=1)}

@@ -1,7 +1,7 @@
 """Brings in a file, says beforehand what that would do, and takes it back."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
@@ -11,15 +11,16 @@ from scorekeeper.core.commands import (
     SaveMatch,
     derived_id,
 )
-from scorekeeper.core.comparison.rows import Choices
+from scorekeeper.core.copies.merging import Outcome
+from scorekeeper.core.copies.questions import Entered, Option
 from scorekeeper.core.group.archive import Incoming, load_archive
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Logged, StoredMatch
 from scorekeeper.core.source import Subject
+from scorekeeper.engine.table import Round
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.imports import files
 from scorekeeper.imports.plan.additions import Import, Plan
-from scorekeeper.imports.plan.combination import notes_on
 from scorekeeper.imports.plan.group_join import Absorb
 from scorekeeper.imports.plan.reversal import BringBack, Removal, TakeBack
 from scorekeeper.imports.readings.reading import Answers
@@ -45,12 +46,9 @@ class Options:
     answers: Answers = field(default_factory=Answers, repr=False)
     differences: str | None = field(default=None, repr=False)
     """What becomes of a match that is much like one of the group's."""
-    choices: Choices = field(default_factory=dict, repr=False)
 
     def identity(self) -> tuple[object, ...]:
         later = (self.answers, self.differences)
-        if self.choices:
-            return (self, *later, self.choices)
         return (self,) if later == (Answers(), None) else (self, *later)
 
 
@@ -81,7 +79,7 @@ def plan(
     with store.reading() as transaction:
         group = Subject.find(transaction, options.group_id, None).group
         state = load_archive(transaction, group, loaded)
-        return Import("", incoming, options.differences, choices=options.choices).plan(state)
+        return Import("", incoming, options.differences).plan(state)
 
 
 def group_that_has(store: Store, incoming: Incoming, groups: Sequence[Group]) -> Group | None:
@@ -114,7 +112,7 @@ def import_understood(
     known = len(planned.having("keep"))
     write = Write(
         sender=sender,
-        read=lambda *_: Import(new_seed(), incoming, options.differences, loaded, options.choices),
+        read=lambda *_: Import(new_seed(), incoming, options.differences, loaded),
         key=key,
         group_id=options.group_id,
         lists_matches=True,
@@ -129,22 +127,21 @@ def import_understood(
     notes += [note("import_updated", count=updated)] if updated else []
     if combined := sum(isinstance(effect, SaveMatch) for effect in effects):
         notes.append(note("import_combined", count=combined))
-        notes += [each for both in planned.combinations.values() for each in notes_on(both)]
+        notes += [each for both in planned.combinations.values() for each in _notes_on(both)]
     return Imported(group, [m for m in made if m.deleted_at is None], notes, id=import_id)
+
+
+def _notes_on(outcome: Outcome) -> Iterator[Note]:
+    """One for each round that the file has differently."""
+    for own in (row.own for row in outcome.undecided if row.taken is Option.OWN):
+        if isinstance(own, Entered) and isinstance(own.entry, Round):
+            play = own.match.play
+            word, number = play.game.round_word.capitalize(), play.number_of(own.entry.serial)
+            yield note("import_kept_own", word=word, number=number)
 
 
 def _receipt_key(data: bytes, options: Options, sender: Sender) -> str | None:
     return sender.creation_key("import", hashlib.sha256(data).hexdigest(), *options.identity())
-
-
-def first_match_of(store: Store, imported: Imported) -> str:
-    """The id of a match that the import added, as stored.
-
-    On a phone that has a server, the id differs from the one in `imported.matches`.
-    """
-    with store.reading() as transaction:
-        summaries = transaction.summaries(imported.group.id)
-    return next(each.id for each in summaries if each.imported_by == imported.id)
 
 
 def has_been_saved(store: Store, data: bytes, options: Options, sender: Sender) -> bool:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from scorekeeper.core.commands import Command, RewriteMatch, decide
+from scorekeeper.core.commands import Command, RewriteMatch
+from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.links import DeleteGroup, ReplaceLinks
 from scorekeeper.core.group.merges import MergePlayers, Unmerge
 from scorekeeper.core.group.new_matches import latest_first, now_playing

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.new_matches import Rematch, StartMatch, rematch_of
 from scorekeeper.core.names import find_player
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.core.source import Source, Subject, last_successor, present
 from scorekeeper.engine.house_rules import resolve
 from scorekeeper.registry import game_named
@@ -50,6 +50,26 @@ def newest(store: Store, match: StoredMatch) -> StoredMatch:
     """Where the people of a match are now, however many they have played since."""
     with store.reading() as transaction:
         return last_successor(transaction, match)
+
+
+def leading_to(store: Store, match: StoredMatch, most: int = 4) -> list[StoredMatch]:
+    """The match, after the session's latest matches of the same game that led to it."""
+    run = [match]
+    with store.reading() as transaction:
+        summaries = transaction.summaries(match.group.id, match.session.number)
+        before = {each.successor: each for each in summaries if each.deleted_at is None}
+        while len(run) < most and (each := before.get(run[0].id)) and each.game is match.play.game:
+            run.insert(0, transaction.match(each.id))
+    return run
+
+
+def nearest_to(store: Store, match: StoredMatch, most: int = 10) -> list[MatchSummary]:
+    """The group's other matches of this game, nearest in time first."""
+    with store.reading() as transaction:
+        summaries = transaction.summaries(match.group.id)
+    present = (each for each in summaries if each.deleted_at is None and each.id != match.id)
+    others = (each for each in present if each.game is match.play.game)
+    return sorted(others, key=lambda each: abs(each.started_at - match.started_at))[:most]
 
 
 def played_instead(store: Store, empty: StoredMatch) -> StoredMatch | None:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Effect, StateT, derived_id
+from scorekeeper.core.commands import Effect, derived_id
 from scorekeeper.core.group.days import DAY_MILLISECONDS
 from scorekeeper.core.records import Change, Group, Session, StoredMatch
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.source import Source
 from scorekeeper.formats.replica import mark
 
 
@@ -74,12 +74,6 @@ class Transaction(Source):
 
     @abstractmethod
     def save(self, effects: Sequence[Effect]) -> None: ...
-
-    def put_through(
-        self, command: Command[StateT], effects: list[Effect], subject: Subject
-    ) -> None:
-        """Saves what was decided. A phone also keeps the command, to send it later."""
-        self.save(effects)
 
     @abstractmethod
     def has_ended(self, link_id: str) -> bool:

@@ -1,8 +1,4 @@
-"""The one way to write: lock, check for a repeat, load, decide, save, and leave a receipt.
-
-Pages, the API and the command line all call `execute`. A phone's waiting commands go in together
-or not at all, so `sync.replay` puts several through the same `decide` in one transaction.
-"""
+"""The one way to write: lock, check for a repeat, load, decide, save, and leave a receipt."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -19,8 +15,8 @@ from scorekeeper.core.commands import (
     SaveMatch,
     SetLinks,
     Stamp,
-    decide,
 )
+from scorekeeper.core.deciding import decide
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.services.sender import Sender
@@ -54,8 +50,6 @@ class Write:
     command_id: str | None = None
     also_locks: Sequence[str] = ()
     """The other groups that the write changes."""
-    also_answers: Sequence[str] = ()
-    """The keys of the waiting requests that this write replaces."""
 
 
 class Written(NamedTuple):
@@ -68,16 +62,11 @@ class Written(NamedTuple):
     """Empty for a repeat, or when everything already looked like this."""
 
 
-class _Decision(NamedTuple):
-    command: Command[Any] | None
-    effects: list[Effect]
-
-
 class _EarlyDecision(NamedTuple):
     """A decision made without the lock. It holds while the group keeps this fingerprint."""
 
     fingerprint: object
-    decision: _Decision
+    effects: list[Effect]
 
 
 def execute(store: Store, write: Write) -> Written:
@@ -95,18 +84,14 @@ def execute(store: Store, write: Write) -> Written:
             if transaction.has_seen(match, stamp.id, write.key):
                 return Written(match.group, match, (), ())
         if early and early.fingerprint == transaction.fingerprint(subject.needed_group().id):
-            command, effects = early.decision
+            effects = early.effects
         else:
-            command, effects = _decide(transaction, subject, stamp, write)
-        if command:
-            transaction.put_through(command, effects, subject)
+            effects = _decide(transaction, subject, stamp, write)
+        transaction.save(effects)
         written = _written(transaction, write, subject, effects)
-        own_key = None if write.is_logged and effects else write.key
-        unanswered = (key for key in write.also_answers if not transaction.receipt(key))
-        for key in filter(None, (own_key, *unanswered)):
-            group = written.group
-            made = [match.id for match in written.made]
-            transaction.add_receipt(key, Receipt(group.id if group else None, made))
+        if write.key and not (write.is_logged and effects):
+            group, made = written.group, [match.id for match in written.made]
+            transaction.add_receipt(write.key, Receipt(group.id if group else None, made))
         return written
 
 
@@ -116,12 +101,9 @@ def _stamp(source: Source, subject: Subject, write: Write) -> Stamp:
     return replace(stamp, id=write.command_id) if write.command_id else stamp
 
 
-def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> _Decision:
+def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> list[Effect]:
     intent = write.read(source, subject, stamp)
-    if intent is None:
-        return _Decision(None, [])
-    command = Command(stamp, intent)
-    return _Decision(command, decide(source, subject, command))
+    return decide(source, subject, Command(stamp, intent)) if intent else []
 
 
 def _decide_early(store: Store, write: Write) -> _EarlyDecision | None:
@@ -129,8 +111,8 @@ def _decide_early(store: Store, write: Write) -> _EarlyDecision | None:
         if write.key and source.receipt(write.key):
             return None
         subject = Subject.find(source, write.group_id, write.match_id)
-        decision = _decide(source, subject, _stamp(source, subject, write), write)
-        return _EarlyDecision(source.fingerprint(subject.needed_group().id), decision)
+        effects = _decide(source, subject, _stamp(source, subject, write), write)
+        return _EarlyDecision(source.fingerprint(subject.needed_group().id), effects)
 
 
 def _repeated(source: Source, write: Write, receipt: Receipt) -> Written:

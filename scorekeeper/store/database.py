@@ -30,6 +30,7 @@ from scorekeeper.core.records import Change, StoredMatch
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import Corrupt, SetupError, Unavailable
 from scorekeeper.services.storage import Store
+from scorekeeper.services.writers import RecentWriters
 from scorekeeper.store.cache import MatchCache
 from scorekeeper.store.damage import is_corruption
 from scorekeeper.store.models import settings
@@ -70,6 +71,7 @@ class SqlStore(Store):
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
         self._cache = MatchCache()
+        self._writers = RecentWriters(most=5000)
         self.clock = time.time
         self.on_news: Callable[[list[News]], object] | None = None
         """Called after a SQLite commit. PostgreSQL tells every process itself, by NOTIFY."""
@@ -116,7 +118,7 @@ class SqlStore(Store):
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             work = Work(connection, self._cache, int(self.clock() * 1000), locks=False)
-            yield SqlTransaction(work)
+            yield SqlTransaction(work, self._writers)
             self._remember(work)
 
     @contextmanager
@@ -125,7 +127,7 @@ class SqlStore(Store):
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN IMMEDIATE")
             work = Work(connection, self._cache, int(self.clock() * 1000), locks=not self.is_sqlite)
-            yield SqlTransaction(work, self.most_group_bytes)
+            yield SqlTransaction(work, self._writers, self.most_group_bytes)
             if work.news and not self.is_sqlite:
                 work.run(_NOTIFY, news=[f"{item.watch_id} {item.version}" for item in work.news])
             connection.commit()

@@ -51,6 +51,7 @@ class Group(Base):
     last_merge: Mapped[str | None]
     imports: Mapped[str]
     name_changes: Mapped[int]
+    revised_at: Mapped[str]
 
 
 class Alias(Base):
@@ -81,6 +82,7 @@ class Player(Base):
     name_key: Mapped[str]
     retired: Mapped[bool]
     former: Mapped[str]
+    identities: Mapped[str]
 
 
 class Session(Base):

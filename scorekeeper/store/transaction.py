@@ -7,6 +7,7 @@ from typing import assert_never, cast
 from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
+    CatchUp,
     Effect,
     LeadHere,
     RemoveGroup,
@@ -17,15 +18,16 @@ from scorekeeper.core.commands import (
     SetLinks,
     SetSuccessor,
 )
-from scorekeeper.core.records import Change, Group, Kind, Logged, MatchSummary, Session, StoredMatch
+from scorekeeper.core.records import Change, Group, Logged, MatchSummary, Session, StoredMatch
+from scorekeeper.core.source import Writers
 from scorekeeper.services.storage import Receipt, Transaction
 from scorekeeper.store.queries import bulk, group_rows, link_rows, log_rows, match_rows, sizes
 from scorekeeper.store.work import Work
 
 
 class SqlTransaction(Transaction):
-    def __init__(self, work: Work, most_group_bytes: int | None = None) -> None:
-        self._most_group_bytes = most_group_bytes
+    def __init__(self, work: Work, writers: Writers, most_group_bytes: int | None = None) -> None:
+        self.writers, self._most_group_bytes = writers, most_group_bytes
         self.work, self.now = work, work.now
         self.connection, self.run = work.connection, work.run
 
@@ -115,15 +117,16 @@ class SqlTransaction(Transaction):
                 log_rows.append(work, match, lines)
             case SaveMatch(match, change):
                 match_rows.save(work, match, change)
-                log_rows.append(work, match, [change])
-                if change.target:
-                    log_rows.mark(work, match, change.target.version, change.kind is Kind.UNDO)
+                log_rows.extend(work, match, [change])
             case RewriteMatch():
                 bulk.rewrite(work, [effect])
-            case SetSuccessor(match_id, successor):
-                match_rows.set_successor(work, match_id, successor)
-            case SetDeleted(match_id, at):
-                match_rows.set_deleted(work, match_id, at)
+            case CatchUp(match, lines, unchanged):
+                match_rows.catch_up(work, match, unchanged)
+                log_rows.extend(work, match, lines)
+            case SetSuccessor(match_id, successor, table):
+                match_rows.set_successor(work, match_id, successor, table)
+            case SetDeleted(match_id, at, table):
+                match_rows.set_deleted(work, match_id, at, table)
             case LeadHere(group_id, other):
                 group_rows.lead_here(work, group_id, other)
             case SetLinks(group_id, new_id):

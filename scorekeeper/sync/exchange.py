@@ -1,30 +1,31 @@
-"""The server's side of a sync: it takes a slice of commands, and answers with records to store."""
+"""The server's side of a sync: it takes a phone's own copies, and answers with records to store."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.core.source import found
 from scorekeeper.engine.codec import (
     FLAG,
+    OBJECT,
     TEXT,
     ByPlayer,
     Field,
+    JsonObject,
     Maybe,
     Record,
     Several,
-    whole_number,
 )
-from scorekeeper.engine.verdict import Conflict, Impossible
+from scorekeeper.engine.verdict import Impossible
+from scorekeeper.errors import TooMany, Uninvited
 from scorekeeper.formats.export_format import MILLISECONDS
 from scorekeeper.formats.replica import as_text
 from scorekeeper.services.storage import Store, Transaction
 from scorekeeper.sync import replicas
-from scorekeeper.sync.replay import Outcome, Replay
-from scorekeeper.sync.sent_commands import BASE, SENT, Base, Sent, with_strands
+from scorekeeper.sync.parcels import Parcel
 from scorekeeper.wording import explain
 
-COMMANDS_AT_ONCE = 200
 CHARACTERS_AT_ONCE = 1_000_000
 _MOST_GROUPS = 200
 Changes = dict[str, str | None]
@@ -36,7 +37,8 @@ class Call:
     nonce: str
     """Echoed in the answer, so that the phone can tell the answer from a Wi-Fi login page."""
     now: int
-    commands: tuple[Sent, ...]
+    own: dict[str, dict[str, JsonObject]]
+    """The records that the phone has changed, oldest first: by group, and then by match."""
     have: dict[str, tuple[str, ...]]
     """The marks of the phone's records, by group."""
     owners: dict[str, str | None]
@@ -45,13 +47,8 @@ class Call:
     """Ids of groups or matches that the phone has just met."""
     is_first: bool
     """On its first call, a phone takes over the groups in this browser's cookie."""
-    format: int = 1
-    """The format of records that the phone can read."""
-    bases: dict[str, Base] = field(default_factory=dict)
-    done: tuple[str, ...] = ()
-    """The phone's commands since those bases that have gone in."""
-    refused: tuple[str, ...] = ()
-    """A phone of format 1 sends refused commands again. The server does not try these."""
+    was_cut_off: bool = False
+    """Whether the phone's last call went unanswered."""
     invite: str | None = None
 
 
@@ -59,15 +56,12 @@ CALL = Record(
     Call,
     Field("nonce", TEXT),
     Field("now", MILLISECONDS),
-    Field("commands", Several(SENT)),
+    Field("own", ByPlayer(ByPlayer(OBJECT))),
     Field("have", ByPlayer(Several(TEXT))),
     Field("owners", ByPlayer(Maybe(TEXT))),
     Field("find", Several(TEXT)),
     Field("first", FLAG, attribute="is_first"),
-    Field("format", whole_number(1, 2**53), optional=True),
-    Field("bases", ByPlayer(BASE), optional=True),
-    Field("done", Several(TEXT), optional=True),
-    Field("refused", Several(TEXT), optional=True),
+    Field("was_cut_off", FLAG, optional=True),
     Field("invite", TEXT, optional=True),
 )
 
@@ -79,33 +73,31 @@ class Copies(NamedTuple):
     is_whole: bool
 
 
-def take_commands(store: Store, call: Call, on_new_group: Callable[[], None]) -> Changes:
-    """Carries out the first of the call's commands, and says what became of each."""
-    if len({*call.have, *call.owners, *call.find}) > _MOST_GROUPS:
+def take_own_copies(store: Store, call: Call, on_new_group: Callable[[], None]) -> Changes:
+    """Merges in what the phone has changed, and says what became of each record."""
+    if len({*call.have, *call.owners, *call.find, *call.own}) > _MOST_GROUPS:
         raise Impossible("sync_too_much", groups=_MOST_GROUPS)
-    commands = with_strands(call.commands[:COMMANDS_AT_ONCE])
-    before = {
-        sent.strand: Conflict("refused_before") for sent in commands if sent.id in call.refused
-    }
-    clock_error = call.now - int(store.clock() * 1000)
-    replay = Replay(commands, call.bases, call.done, clock_error, on_new_group)
-    return _fates(commands, replay.run(store, before))
+    fates: Changes = {"uninvited": None}
+    for group_id, records in call.own.items():
+        # A phone that has had the group from a server must be told that it is lost, and be asked.
+        may_begin = None if group_id in call.have else on_new_group
+        try:
+            parcel = Parcel(group_id, records, may_begin, not call.was_cut_off)
+            fates |= {
+                f"fate/{group_id}/{name}": as_text(fate)
+                for name, fate in parcel.take(store).items()
+            }
+        except Uninvited as problem:
+            fates["uninvited"] = as_text(explain(problem))
+        except TooMany:
+            continue
+    return fates
 
 
-def _fates(commands: Iterable[Sent], outcome: Outcome) -> Changes:
-    records: Changes = {f"done/{sent.id}": "true" for sent in outcome.done}
-    records["uninvited"] = as_text(explain(outcome.uninvited)) if outcome.uninvited else None
-    reasons = dict(outcome.refused)
-    for sent in commands:
-        if problem := reasons.pop(sent.strand, None):
-            records[f"refused/{sent.id}"] = as_text(explain(problem))
-    return records
-
-
-def copies_for(store: Store, call: Call, in_cookie: Iterable[str]) -> Copies:
-    commands = call.commands[:COMMANDS_AT_ONCE]
-    urgent = {*call.find, *(each for sent in commands for each in sent.matches)}
-    in_use = [*(sent.group for sent in commands), *call.find]
+def copies_for(store: Store, call: Call, fates: Changes, in_cookie: Iterable[str]) -> Copies:
+    taken = (json.loads(text) for key, text in fates.items() if text and key.startswith("fate/"))
+    urgent = {*call.find, *(each for fate in taken for each in fate.get("matches", ()))}
+    in_use = [*call.own, *call.find]
     records: Changes = {}
     room, is_whole = CHARACTERS_AT_ONCE, True
     with store.reading() as transaction:
@@ -113,7 +105,7 @@ def copies_for(store: Store, call: Call, in_cookie: Iterable[str]) -> Copies:
         in_use += [match.group.id for match in matches if match]
         wanted = [*in_use, *call.owners, *call.have, *(in_cookie if call.is_first else ())]
         groups = {each: found(transaction.group, each) for each in wanted}
-        for group_id in {*call.have, *(sent.group for sent in commands)}:
+        for group_id in {*call.have, *call.own}:
             group = groups[group_id]
             records |= _standing(transaction, group_id, group.id if group else None, call.have)
         present = list(dict.fromkeys(group.id for group in groups.values() if group))

@@ -22,6 +22,7 @@ def update(
     have: Collection[str],
     room: float = float("inf"),
     urgent: Collection[str] = (),
+    writer: replica.MatchWriter | None = None,
 ) -> Update:
     """The records whose marks are not in `have`, newest match first, in about `room` characters.
 
@@ -36,7 +37,7 @@ def update(
             break
         try:
             match = transaction.match(match_id)
-            text = replica.match_text(match, transaction.log(match)[::-1])
+            text = (writer or replica.MatchWriter()).text(match, transaction.log(match)[::-1])
         except Corrupt:  # the phone still gets the others, and keeps its own copy of this one
             del marks[match_id]
             continue

@@ -14,16 +14,14 @@ from scorekeeper.formats import replica
 from scorekeeper.formats.match_layout import log_codec, play_codec
 from scorekeeper.registry import GAMES
 
-_PROTOCOL = 2
-"""For a change that no codec shows. The last release's phones wait for any number above 1."""
 _CACHES = ("_known",)
 
 
 @cache
 def format_number() -> int:
     games = {key: (play_codec(game), log_codec(game)) for key, game in GAMES.items()}
-    described = _described((_PROTOCOL, replica.GROUP, replica.SUMMARY, games))
-    return _PROTOCOL + int(replica.mark(described), 16)
+    described = _described((replica.GROUP, replica.SUMMARY, games))
+    return int(replica.mark(described), 16)
 
 
 def _described(part: object) -> object:

@@ -13,6 +13,7 @@ from scorekeeper.web.pages import home, referee, rules, static_files
 from scorekeeper.web.pages.group import downloads, group_settings, history, merges, sharing
 from scorekeeper.web.pages.importing import imports, taking_back, taking_over
 from scorekeeper.web.pages.match import (
+    absorbing,
     entries,
     match_settings,
     new_match,
@@ -41,6 +42,7 @@ _PAGES = (
     scoreboard,
     sharing,
     match_settings,
+    absorbing,
     put_right,
     tables,
     taking_back,

@@ -1,4 +1,4 @@
-"""Where a phone sends its waiting commands, and is given what its copy lacks."""
+"""Where a phone sends what it has changed, and is given what its copy lacks."""
 
 import json
 from functools import partial
@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 
 from flask import Blueprint, Response, request
 
+from scorekeeper.engine.codec import OBJECT, TEXT
 from scorekeeper.errors import Malformed
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.replica import as_text
@@ -17,7 +18,7 @@ blueprint = Blueprint("sync", __name__)
 
 
 class Answer(TypedDict):
-    """`SyncAnswer` in `static/js/worker/types.d.ts`. A phone of another format gets no records."""
+    """`SyncAnswer` in `static/js/worker/types.d.ts`. A phone of another format upgrades first."""
 
     nonce: str
     format: int
@@ -30,14 +31,20 @@ class Answer(TypedDict):
 def sync() -> Response:
     if not request.is_json:  # which no other site's form can send
         raise Malformed("bad_request")
-    call = exchange.CALL.read(read_json(request.get_data(as_text=True)))
-    fates = exchange.take_commands(store(), call, partial(host().admit_new_group, call.invite))
-    answer = Answer(nonce=call.nonce, format=format_number())
-    if call.format == answer["format"]:
-        copies = exchange.copies_for(store(), call, known_groups())
+    sent = OBJECT.read(read_json(request.get_data(as_text=True)))
+    answer = Answer(nonce=TEXT.read(sent.get("nonce")), format=format_number())
+    if sent.get("format") == answer["format"]:
+        call = exchange.CALL.read(sent)
+        fates = exchange.take_own_copies(
+            store(), call, partial(host().admit_new_group, call.invite)
+        )
+        copies = exchange.copies_for(store(), call, fates, known_groups())
         for group_id in copies.groups:
             _keep_owner(group_id, call.owners.get(group_id))
-        about = {"server": _about_this_browser(), "unfinished": None if copies.is_whole else "true"}
+        about = {
+            "server": _about_this_browser(call),
+            "unfinished": None if copies.is_whole else "true",
+        }
         answer["records"] = {**copies.records, **fates, **about}
         answer["more"] = not copies.is_whole
     return Response(json.dumps(answer), mimetype="application/json")
@@ -49,12 +56,14 @@ def _keep_owner(group_id: str, owner: str | None) -> None:
         remember(group_id, owner=owner[:10])
 
 
-def _about_this_browser() -> str:
+def _about_this_browser(call: exchange.Call) -> str:
+    minutes_fast = round((call.now / 1000 - store().clock()) / 60)
     return as_text(
         {
             "token": host().csrf_token(),
             "origin": host().shareable_origin(),
             "groups": known_groups(),
             "match": last_match_id(),
+            "minutes_fast": minutes_fast if abs(minutes_fast) > 1 else 0,
         }
     )

@@ -56,6 +56,7 @@ async function post(entry) {
   for (const name of ["round", "version", "seen"]) if (entry[name]) body.set(name, entry[name]);
   if (entry.basis) body.set("basis", JSON.stringify(entry.basis));
   if (ahead.length) body.set("ahead", JSON.stringify(ahead));
+  if (entry.wasCutOff) body.set("was_cut_off", "yes");
   if (entry.at) body.set("waited", Date.now() - entry.at);
   const response = await request(entry.base + entry.path, {
     method: "POST",
@@ -71,10 +72,10 @@ async function send(entry) {
     ({ token } = await (await request(`${root}csrf-token`)).json());
     answer = await post(entry);
   }
-  const { error, status, now, version } = answer;
+  const { error, status, now, version, told } = answer;
   if (!error) {
     if (!version) throw new Error("something other than the server answered");
-    amend(entry.key, { sent: { version, at: Date.now() }, delay: null });
+    amend(entry.key, { sent: { version, at: Date.now(), told }, delay: null });
   } else if (now?.delay) {
     amend(entry.key, { delay: now.delay, now });
   } else if (status >= 500 || NOT_NOW.includes(status) || error.code === "csrf") {
@@ -91,7 +92,7 @@ async function sendAll() {
     try {
       await send(entry);
     } catch {
-      revise((each) => (each.sent || each.refusal ? each : { ...each, delay: null }));
+      revise((each) => (each.sent || each.refusal ? each : { ...each, delay: null, wasCutOff: true }));
       return;
     }
   }

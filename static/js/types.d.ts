@@ -142,7 +142,7 @@ export interface Entry extends NewEntry {
   /** When it was entered. */
   at?: number;
   now?: Now;
-  sent?: { version: number; at: number };
+  sent?: { version: number; at: number; told?: string };
 }
 
 /** How the service worker stands. */

@@ -198,11 +198,26 @@ function unlessOnTheBoard(entry) {
   return entry.sent.version <= state.version || entry.sent.at <= currentAt ? null : entry;
 }
 
+/** @type {{ notice: Element, round: number } | null} */
+let repeat = null;
+/**
+ * Says that another phone saved the same round at the same moment, until the next is saved.
+ * @param {string | undefined} told
+ */
+function tellOfRepeat(told) {
+  if (repeat && (told || state.round > repeat.round)) repeat.notice.remove();
+  if (!told) return;
+  const notice = element("p", { class: "notice", role: "status" }, told);
+  byId("waiting").before(notice);
+  repeat = { notice, round: nextRound() };
+}
+
 const answered = new Set();
 function settle() {
   // A saved entry stays until the board shows it, so that the next round's number is never wrong.
   const saved = waiting().find((entry) => entry.sent && outbox.isPlay(entry));
   if (saved && state.successor) keep("left behind", { reference, base, text: headline(saved) });
+  tellOfRepeat(waiting().find(({ sent }) => sent?.told)?.sent?.told);
   outbox.revise(unlessOnTheBoard);
   for (const entry of waiting()) {
     const isNowDue = entry.refusal?.code === "round_skipped" &&

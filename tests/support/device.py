@@ -8,7 +8,6 @@ import time
 import httpx
 
 from scorekeeper.device.app import Device
-from scorekeeper.sync import exchange
 from scorekeeper.sync.vocabulary import format_number
 from tests.support.api import THREE, in_process
 from tests.support.pad import Pad
@@ -52,34 +51,36 @@ class Handset(PlainBrowser):
 
     @property
     def waiting(self):
-        commands = (json.loads(self.records[key]) for key in self.keys("command"))
-        undone = (each for each in commands if f"done/{each['id']}" not in self.records)
-        return sorted(undone, key=lambda command: command["order"])
+        """The keys of the records that the server has not taken, oldest first."""
+        own = {key: json.loads(self.records[key]) for key in self.keys("own")}
+        fates = {
+            key: json.loads(self.records.get(key.replace("own", "fate", 1), "{}")) for key in own
+        }
+        taken = [
+            key
+            for key in own
+            if fates[key].items() >= {"state": "taken", "mark": own[key]["mark"]}.items()
+        ]
+        return sorted(own.keys() - taken, key=lambda key: own[key].get("order", 0))
 
-    def _sendable(self):
-        stopped = set()
-        for command in self.waiting:
-            strand = command.get("strand", command["group"])
-            if any(f"{mark}/{command['id']}" in self.records for mark in ("held", "refused")):
-                stopped.add(strand)
-            if strand not in stopped:
-                yield command
+    def own_records(self):
+        own = {}
+        for key in self.waiting:
+            _, group, name = key.split("/")
+            own.setdefault(group, {})[name] = json.loads(self.records[key])
+        return own
 
-    def call_once(self, *find, loses_answer=False, **changes):
+    def call_once(self, *find, loses_answer=False, is_connected=False, **changes):
         """One request, as `static/js/worker/sync.js` makes it. Says whether another is due."""
-        have = {}
+        have, own = {}, self.own_records()
         for key in self.keys("group", "match"):
             have.setdefault(key.split("/")[1], []).append(key.split("/")[-1])
-        commands = list(self._sendable())[: exchange.COMMANDS_AT_ONCE]
         call = {
             "nonce": "n",
             "format": format_number(),
             "now": int(self.clock() * 1000),
-            "commands": commands,
-            "done": [key.split("/")[1] for key in self.keys("done")],
-            "bases": {
-                key.split("/")[2]: json.loads(self.records[key]) for key in self.keys("base")
-            },
+            "own": own,
+            "was_cut_off": not is_connected,
             "have": have,
             "owners": json.loads(self.records.get("session", "{}")).get("owners", {}),
             "find": find,
@@ -87,6 +88,7 @@ class Handset(PlainBrowser):
         }
         if "invite" in self.records:
             call["invite"] = json.loads(self.records["invite"])["word"]
+        tried = {self.records[key] for key in self.waiting}
         response = self.server.post("/sync", json=call | changes)
         assert response.status_code == 200, response.text
         self.answer = response.json()
@@ -94,17 +96,18 @@ class Handset(PlainBrowser):
             return False
         self._take_in(self.answer["records"])
         self.keep(self.restart().records.take_changes())
-        tried = {each["id"] for each in commands}
-        return self.answer["more"] or any(each["id"] not in tried for each in self._sendable())
+        return self.answer["more"] or any(self.records[key] not in tried for key in self.waiting)
 
     def _take_in(self, arrived):
         renewed = {key.rpartition("/")[0] for key in arrived}
         changes = {}
         for key in self.keys("group", "match", "summary"):
             if key.rpartition("/")[0] in renewed and key not in arrived:
+                kind, group, rest = key.split("/", 2)
                 changes[key] = None
-                if key.startswith("match/"):
-                    changes[key.replace("match", "earlier", 1)] = self.records[key]
+                if kind != "summary":
+                    name = "group/" if kind == "group" else ""
+                    changes[f"earlier/{group}/{name}{rest}"] = self.records[key]
         self.keep(changes | arrived)
 
     def sync(self, *find, **options):
@@ -160,7 +163,9 @@ class Sheets:
         return [title.strip() for title in re.findall(r"<legend>([^<]*)", self.page.text)]
 
     def tap(self, title, label):
+        """With no `title`, the choice at the top of the page."""
         row = re.search(rf"(?s)<legend>\s*{re.escape(title)}.*?</fieldset>", self.page.text)[0]
+        row = row if title else self.page.text
         value = re.search(rf'value="([^"]*)"[^>]*>\s*{label}\s*<', row)[1]
         self.page = self.browser.submit(self.page, self.address, tapped=value)
         return self
@@ -179,5 +184,5 @@ def together(api, match, *phones):
     for phone in (*phones, *phones):
         phone.sync()
     for phone in phones:
-        assert (phone.waiting, phone.keys("to-choose", "earlier", "base")) == ([], [])
+        assert (phone.waiting, phone.keys("to-choose", "earlier", "own", "lost")) == ([], [])
         assert phone.export(match) == api.group(match, path="/export.json")

@@ -1,327 +1,519 @@
-"""One true evening, kept imperfectly on several phones that sync through the real `/sync`.
+"""One true evening, kept imperfectly on several phones.
 
-Phones miss things, mistype, undo, go offline and lose replies. One phone, chosen afresh for each
-thing that happens, gets it right. Whoever is asked accepts each proposal, and picks the true entry.
+Either game is played by two to eight people, with the repeated results and penalties of a real
+table. The phones keep score together or take turns. They miss things, mistype, undo, go offline,
+lose replies, hand the match over, and meet a server that has gone back to a backup. For each thing
+that happens, one phone gets it right. What an entry was meant for shows in its time alone.
 """
 
 import random
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 
 from scorekeeper.app import store_of
-from scorekeeper.core.comparison.lines import Line
+from scorekeeper.core.copies.questions import Option, Topic
 from scorekeeper.core.group.people import enrol
-from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
-from scorekeeper.core.match.table_changes import ChangeTable, End, Join, RenameInMatch
+from scorekeeper.core.match.rounds import AddRound, CorrectRound
+from scorekeeper.core.match.table_changes import ChangeTable, End, Join, RenameInMatch, SetLineup
 from scorekeeper.core.match.undo import Undo
-from scorekeeper.games.cambio.commands import SetStart, adjusting
-from scorekeeper.games.cambio.rules.entry import Entry
-from scorekeeper.services import changes, exports, groups, matches
-from scorekeeper.services.sender import Sender
-from tests.support.api import THREE
+from scorekeeper.core.records import Kind
+from scorekeeper.engine.table import Adjustment
+from scorekeeper.formats import hand_over
+from scorekeeper.games.cambio.commands import adjusting
+from scorekeeper.games.cambio.rules.entry import Entry as Hands
+from scorekeeper.games.combo_buster.rules.entry import Entry as Order
+from scorekeeper.imports import taking_over
+from scorekeeper.imports.matches.link_reader import read_link
+from scorekeeper.services import changes, copies, exports, groups, matches
+from scorekeeper.services.sender import Sender, new_seed
+from tests.support.api import TWELVE
 from tests.support.device import Handset
 
-LIMIT = 250
-FOUNDERS = ("p1", "p2", "p3")
 START = 1_800_000_000
+SLOT = 300
+"""The seconds from one thing that happens to the next."""
+LIMIT, WINS = 60, 3
+NEWCOMERS = (["Zed", "Zack"], ["Yo", "Yolanda"])
+"""Two phones may call a newcomer by different names."""
 
 
 class Clock:
     def __init__(self):
-        self.now = START
+        self.now = START - SLOT / 2
 
     def __call__(self):
         self.now += 0.002  # no two things happen in one millisecond
         return self.now
 
 
-@dataclass
-class Person:
-    names: list
-    start: int = 0
-
-    def id_in(self, group):
-        return next((each.id for each in group.people if each.name in self.names), None)
+def slot_of(entry):
+    return round((entry.entered_at / 1000 - START) / SLOT)
 
 
 @dataclass
-class Truth:
-    people: list = field(default_factory=lambda: [Person([name]) for name in THREE])
-    matches: list = field(default_factory=lambda: [[]])
-    """For each match, its rounds as hands by first name, and its penalties as pairs."""
-    entries: dict = field(default_factory=dict)
-    """By the founders' points in anything that was entered: which deal, and whether it is right."""
+class TrueMatch:
+    """A plain model of a match. People are called by their first names."""
 
-
-def points_key(hands):
-    """The founders' points. The lowest of them has called, and gets 3 off."""
-    return tuple(hand - 3 * (hand == min(hands[:3])) for hand in hands[:3])
+    lineup: list
+    totals: dict
+    rounds: list = field(default_factory=list)
+    penalties: list = field(default_factory=list)
 
 
 class Scorer:
     def __init__(self, evening):
-        self.evening, self.match_id, self.asked = evening, evening.first.id, set()
-        self.skew = evening.rng.uniform(-5, 5)
-        self.phone = Handset(evening.app, clock=lambda: evening.clock() + self.skew)
-        self.phone.sync(self.match_id)
-        self.is_online = True
+        self.evening, self.match_id, self.is_online = evening, None, True
+        self.spelling = evening.rng.choice([0, 0, 0, 1])
+        skew = evening.rng.uniform(-5, 5)
+        self.phone = Handset(evening.app, clock=lambda: evening.clock() + skew)
 
     def act(self, action, *arguments):
         """Like one request to the phone's Python, which has been restarted since the last."""
         self.store = self.phone.restart()
-        action(*arguments)
+        result = action(*arguments)
         self.phone.keep(self.store.records.take_changes())
+        return result
+
+    @property
+    def group(self):
+        (group,) = self.store.contents.groups.values()
+        return group
 
     @property
     def match(self):
-        """Where the scoreboard has led this phone by now."""
-        self.match_id = self.store.records.get("moved", {}).get(self.match_id, self.match_id)
-        kept = self.store.contents.matches.get(self.match_id)
-        if kept is None or kept.summary.deleted_at:
-            self.match_id = groups.overview(self.store, self.evening.group_id).now_playing.id
-        match = matches.newest(self.store, matches.get(self.store, self.match_id))
-        self.match_id = match.id
-        return match
+        """The match that Home leads to."""
+        playing = groups.overview(self.store, self.group.id).now_playing
+        return matches.newest(self.store, matches.get(self.store, playing.id))
 
     def send(self, intent):
         changes.change_match(self.store, self.match.id, Sender("phone"), lambda _: intent)
 
-    def add(self, person):
-        if person.id_in(self.match.group) in self.match.play.table.lineup:
-            return
-        name = self.match.names.get(person.id_in(self.match.group), person.names[0])
-        _, (player,) = enrol(self.match.group, [name])
-        self.send(ChangeTable((Join(player), SetStart(player, person.start)), (name,)))
-        self.rename(person)
+    def id_of(self, first_name):
+        people = self.evening.first_names(self.group).items()
+        return next((player for player, name in people if name == first_name), None)
 
-    def rename(self, person):
-        if player := person.id_in(self.match.group):
-            self.send(RenameInMatch(player, person.names[-1]))
+    def seat(self, first_name):
+        if self.id_of(first_name) not in self.match.play.table.lineup:
+            spellings = next((each for each in NEWCOMERS if first_name in each), [first_name] * 2)
+            name = self.group.names.get(self.id_of(first_name), spellings[self.spelling])
+            _, (player,) = enrol(self.group, [name])
+            self.send(ChangeTable((Join(player),), (name,)))
 
-    def entry(self, hands):
-        match, people = self.match, self.evening.truth.people
-        by_id = {each.id_in(match.group): hand for each, hand in zip(people, hands, strict=True)}
-        return Entry({p: by_id[p] for p in match.play.table.lineup}, min(FOUNDERS, key=by_id.get))
+    def entry(self, marks):
+        by_id = {self.id_of(name): mark for name, mark in marks.items()}
+        if self.evening.game == "combo_buster":
+            return Order(tuple(sorted(by_id, key=by_id.get)))
+        caller = min(by_id, key=by_id.get)
+        return Hands(by_id | {caller: by_id[caller] + 3}, caller)
 
-    def enter(self, hands):
-        self.send(AddRound(self.match.play.deal, self.entry(hands)))
-        self.play_on()
+    def shown(self, slot):
+        """This phone's entry for what happened then, and its match."""
+        for kept in self.store.contents.matches.values():
+            play = kept.match.play
+            for entry in (*play.rounds, *play.game.adjustments(play.table)):
+                if slot_of(entry) == slot and kept.match.deleted_at is None:
+                    return kept.match, entry
+        return None, None
 
-    def play_on(self):
-        if self.match.play.over:  # by a typo, which nobody at this phone notices
+    def get_ready(self, lineup):
+        """Whoever keeps score sees who is at the table."""
+        if self.match.play.over:
             matches.rematch(self.store, self.match.id, Sender("phone"))
+        for name in lineup:
+            self.seat(name)
+        self.send(ChangeTable((SetLineup(tuple(map(self.id_of, lineup))),)))
 
-    def shown_round(self, deal):
-        rounds = self.match.play.rounds
-        return rounds[-1] if rounds and self.evening.deal_of(rounds[-1])[0] == deal else None
-
-    def record(self, deal, hands, is_careful):
-        for person in self.evening.truth.people if is_careful else ():
-            self.add(person)
-        shown = self.shown_round(deal)
-        if shown is None:
-            self.enter(hands)
-        elif is_careful and set(shown.lineup) == set(self.match.play.table.lineup):
-            self.send(CorrectRound(shown.serial, self.entry(hands), shown.entry))
+    def record(self, slot, lineup, marks, is_careful):
+        match, played = self.shown(slot)
+        if played is None:
+            self.get_ready(lineup)
+            self.send(AddRound(self.match.play.deal, self.entry(marks)))
         elif is_careful:
-            self.send(DeleteRound(shown.serial, shown.entry))
-            self.enter(hands)
+            intent = CorrectRound(played.serial, self.entry(marks), played.entry)
+            changes.change_match(self.store, match.id, Sender("phone"), lambda _: intent)
 
-    def take_back(self, deal):
-        shown, line = self.shown_round(deal), changes.latest(self.store, self.match).undoable
-        if shown and line and line.after.round == shown and not line.before.round:
+    def take_back(self, slot):
+        line = changes.latest(self.store, self.match).undoable
+        if line and line.kind is Kind.ADD and slot_of(line.after.round) == slot:
             self.send(Undo(line.id))
 
-    def penalise(self, person, points):
-        table = self.match.play.table
-        if all(each.points != points for each in table.adjustments):
-            self.send(adjusting(self.match, person.id_in(self.match.group), points, "peeked"))
-            self.play_on()
+    def penalise(self, slot, lineup, name, points):
+        if self.shown(slot)[0] is None:
+            self.get_ready(lineup)
+            self.send(adjusting(self.match, self.id_of(name), points, "peeked"))
 
-    def begin_again(self, is_from_the_form):
+    def welcome(self, lineup):
+        self.get_ready(lineup)
+
+    def rename(self, first_name):
+        if player := self.id_of(first_name):
+            self.send(RenameInMatch(player, first_name + "y"))
+
+    def begin_again(self, slot, is_from_the_form):
         match = self.match
-        self.send(ChangeTable((End(True),)))
+        if match.started_at / 1000 > START + (slot - 0.5) * SLOT:  # another phone was first
+            return
+        if not match.play.over:
+            self.send(ChangeTable((End(True),)))
         if is_from_the_form:
             names = [match.names[player] for player in match.play.table.lineup]
-            new = matches.NewMatch("cambio", names, rules={"limit": LIMIT}, group_id=match.group.id)
-            self.match_id = matches.start(self.store, new, Sender("phone")).match.id
+            new = matches.NewMatch(
+                self.evening.game, names, None, self.evening.rules, match.group.id
+            )
+            matches.start(self.store, new, Sender("phone"))
         else:
             matches.rematch(self.store, match.id, Sender("phone"))
 
-    def settle(self):
-        for fork in self.store.standing.forks[:1]:
-            assert not fork.failed, fork.failed
-            choices = {}
-            while undecided := fork.compared(choices).undecided:
-                choices |= {row.key: self.evening.true_choice(row) for row in undecided}
-            comparison = fork.compared(choices)
-            differences = {self.evening.difference(row) for row in comparison.questions} - {None}
-            assert not differences & self.asked, f"asked twice about {differences & self.asked}"
-            self.asked |= differences
-            self.store.standing.settle(fork, comparison, "phone")
+    def links(self, every=False):
+        summaries = (kept.summary for kept in self.store.contents.matches.values())
+        ids = [each.id for each in sorted(summaries, key=lambda each: each.started_at)]
+        handed = [matches.get_deleted(self.store, each) for each in ids] if every else [self.match]
+        runs = (matches.leading_to(self.store, each) for each in handed if not each.deleted_at)
+        return [hand_over.write_link("", run).link for run in runs]
+
+    def take_over(self, link):
+        handed = read_link(link.encode())
+        group_id = next(iter(self.store.contents.groups), None)
+        compare = partial(taking_over.compared, handed, group_id, new_seed())
+        choices = self.evening.answers(
+            lambda each: copies.preview(self.store, partial(compare, each))
+        )
+        compared = copies.preview(self.store, partial(compare, choices))
+        saved = copies.save(self.store, partial(compare, choices), compared.shown, Sender("phone"))
+        kept = [each for each in compared.meeting.outcome.matches if each.pair.arriving]
+        if not (compared.meeting.same_people or any(each.is_deleted for each in kept)):
+            assert saved.play.scores in [each.play.scores for each in kept], "not as previewed"
+
+    def choose(self):
+        standing = self.store.standing
+        assert standing.refusals == standing.gone == []
+        for group_id in (*standing.lost, *standing.unknown):
+            standing.put_back(group_id)
+            return self.store.reload(self.store.records)
+        for asked in standing.to_compare[:1]:
+            compare = partial(standing.comparison, asked.meeting.arriving[0].match.id)
+            stamp = Sender("phone").stamp(int(self.store.clock() * 1000), asked.group)
+            standing.settle(compare(self.evening.answers(compare)), stamp)
+            self.store.keep_writers()
             self.store.reload(self.store.records)
+        return None
 
 
 class Evening:
-    def __init__(self, app, seed):
-        self.app, self.rng, self.clock, self.truth = app, random.Random(seed), Clock(), Truth()
-        self.server = store_of(app)
-        self.server.clock = self.clock
-        new = matches.NewMatch("cambio", THREE, rules={"limit": LIMIT})
-        self.first = matches.start(self.server, new, Sender()).match
-        self.group_id = self.first.group.id
-        self.scorers = [Scorer(self) for _ in range(self.rng.randint(2, 4))]
-        self.newcomers, self.penalties = ["Dee", "Ed"], [2, 4, 5, 7]
+    def __init__(self, app, seed, is_truthful):
+        self.rng, self.clock, self.is_truthful = random.Random(seed), Clock(), is_truthful
+        rng = self.rng
+        self.app = app if rng.random() < 0.8 else None
+        self.game = rng.choice(["cambio", "combo_buster"])
+        self.rules = {"limit": LIMIT} if self.game == "cambio" else {"wins_limit": WINS}
+        self.takes_turns = rng.random() < 0.5
+        lineup = list(TWELVE[: rng.randint(2 if self.game == "cambio" else 4, 8)])
+        self.matches, self.happened = [TrueMatch(lineup, dict.fromkeys(lineup, 0))], {}
+        self.newcomers = [each[0] for each in NEWCOMERS][: 8 - len(lineup)]
+        self.renamed, self.backup, self.questions = set(), None, 0
+        store_of(app).clock = self.clock
+        self.scorers = first, *others = [Scorer(self) for _ in range(rng.randint(2, 4))]
+        new = matches.NewMatch(self.game, lineup, rules=self.rules)
+        self.group_id = first.act(lambda: matches.start(first.store, new, Sender()).match.group.id)
+        is_synced = self.app and first.phone.sync()
+        for scorer in others:
+            if is_synced:
+                scorer.phone.sync(self.group_id)
+            else:
+                self.hand_over(first, scorer)
 
-    def deal_of(self, played):
-        return self.truth.entries[tuple(played.result.marks[each] for each in FOUNDERS)]
+    def first_names(self, group):
+        def first_name(name):
+            known = (each[0] for each in NEWCOMERS if name.removesuffix("y") in each)
+            return next(known, name if name in TWELVE else name.removesuffix("y"))
 
-    def difference(self, row):
-        rounds = [side.round if isinstance(side, Line) else None for side in (row.mine, row.theirs)]
-        marks = tuple(each and tuple(each.result.marks[p] for p in FOUNDERS) for each in rounds)
-        return marks if any(marks) else None
+        return {player: first_name(name) for player, name in group.names.items()}
 
-    def true_choice(self, row):
-        if not (row.mine and row.theirs):
-            return "neither"  # the other sheet has it elsewhere, and nothing happens twice
-        if (
-            not row.mine.round
-            or self.deal_of(row.mine.round)[0] != self.deal_of(row.theirs.round)[0]
-        ):
-            return "both"
-        mine, theirs = (
-            (self.deal_of(each.round)[1], len(each.round.lineup)) for each in (row.mine, row.theirs)
+    def marks_of(self, played, group):
+        names = self.first_names(group)
+        return {names[player]: mark for player, mark in played.result.marks.items()}
+
+    # What the table answers
+
+    def answers(self, compare):
+        """Each answer may change the rows after it, so they are answered one at a time."""
+        choices = {}
+        while True:
+            group, meeting = compare(choices)
+            rows = [row for row in meeting.outcome.rows if row.key not in choices]
+            if not rows:
+                self.questions += bool(choices)
+                return choices
+            row = rows[0]
+            truth = self.true_option(row, meeting, group) if self.is_truthful else None
+            if truth or not row.is_proposed:
+                choices[row.key] = truth or row.fallback
+            else:
+                choices[row.key] = "as proposed"
+
+    def true_option(self, row, meeting, group):
+        if row.topic is Topic.TURNS:
+            sides = [
+                {
+                    slot_of(played)
+                    for pair in meeting.run
+                    if (c := side(pair))
+                    for played in c.play.rounds
+                }
+                for side in (lambda pair: pair.own, lambda pair: pair.arriving)
+            ]
+            return Option.ONE if sides[0] & sides[1] else Option.BOTH
+        if row.topic is Topic.PEOPLE:
+            names = self.first_names(group)
+            people = {names[side.values["players"][0]] for side in (row.own, row.arriving)}
+            return Option.ONE if len(people) == 1 else Option.BOTH
+        if row.topic is not Topic.ENTRY:
+            return None
+        entries = [side.entry for side in (row.own, row.arriving) if side]
+        if len(entries) == 1:
+            return (
+                Option.DROP if self._stands_elsewhere(entries[0], meeting, group) else Option.KEEP
+            )
+        if slot_of(entries[0]) != slot_of(entries[1]):
+            return Option.BOTH
+        if Option.ONE in row.options:
+            return Option.ONE
+        return Option.OWN if self._is_right(entries[0], group) else Option.ARRIVING
+
+    def _is_right(self, entry, group):
+        return (
+            isinstance(entry, Adjustment)
+            or self.marks_of(entry, group) == self.happened[slot_of(entry)]
         )
-        return "mine" if mine > theirs else "theirs"
+
+    def _stands_elsewhere(self, entry, meeting, group):
+        plays = [each.play for each in meeting.outcome.matches]
+        entries = [e for play in plays for e in (*play.rounds, *play.game.adjustments(play.table))]
+        same = [each for each in entries if slot_of(each) == slot_of(entry)]
+        others = [each for each in same if each.entered_at != entry.entered_at]
+        is_right = partial(self._is_right, group=group)
+        return any(map(is_right, others)) or bool(others and not is_right(entry))
+
+    # What happens
+
+    @property
+    def now_playing(self):
+        return self.matches[-1]
 
     def play(self):
-        happenings = [self.deal] * 7 + [self.join, self.rename, self.penalty, self.rematch]
-        for number in range(self.rng.randint(6, 14)):
-            self.clock.now += 120
-            self.rng.shuffle(self.scorers)
-            self.rng.choice(happenings)(number)
-            for scorer in self.scorers:
-                scorer.is_online ^= self.rng.random() < 0.3
-                self.maybe_sync(scorer)
+        happenings = [self.deal] * 8 + [self.join, self.rename, self.rematch]
+        happenings += [self.penalty] * 2 * (self.game == "cambio")
+        for slot in range(self.rng.randint(8, 18)):
+            self.clock.now = START + slot * SLOT - 30
+            if not self.takes_turns or self.rng.random() < 0.3:
+                self.rng.shuffle(self.scorers)
+            (self.rematch if self._is_over() else self.rng.choice(happenings))(slot)
+            self.meet()
+        self.clock.now += SLOT
         self.go_home()
 
-    def maybe_sync(self, scorer):
-        if scorer.is_online:
-            scorer.phone.sync(loses_answer=self.rng.random() < 0.15)
-        if scorer.phone.keys("to-choose") and self.rng.random() < 0.5:
-            scorer.act(scorer.settle)
+    def _is_over(self):
+        return max(self.now_playing.totals.values()) >= (LIMIT if self.game == "cambio" else WINS)
 
     def those_who_notice(self):
         """The first is the one who gets it right."""
-        return [self.scorers[0], *(each for each in self.scorers[1:] if self.rng.random() < 0.75)]
+        share = 0.05 if self.takes_turns else 0.8
+        return [self.scorers[0], *(each for each in self.scorers[1:] if self.rng.random() < share)]
 
-    def version_of(self, deal, hands, seat=None, wrong=None):
-        """Hands whose points are unlike anything entered so far, with one mistyped if `seat`."""
-        typed = list(hands)
-        if seat is not None:
-            typed[seat] = wrong
-        meaning = (deal, seat is None)
-        return (
-            typed if self.truth.entries.setdefault(points_key(typed), meaning) == meaning else None
-        )
+    def _dealt(self):
+        """Few hands, or few orders, so that results repeat as they do at a table."""
+        lineup, rng = self.now_playing.lineup, self.rng
+        if self.game == "combo_buster":
+            order = sorted(lineup[:4], key=lambda name: TWELVE.index(name) if name in TWELVE else 9)
+            if rng.random() < 0.6:
+                rng.shuffle(order)
+            return {name: place for place, name in enumerate(order, start=1)}
+        marks = {name: rng.choice([7, 7, 12, 21]) for name in lineup}
+        return marks | {rng.choice(lineup[:2]): rng.choice([1, 1, -1])}
 
-    def deal(self, number):
-        rng, hands = self.rng, None
-        while hands is None:
-            dealt = [rng.randint(6, 15) for _ in self.truth.people]
-            dealt[rng.randrange(3)] = rng.randint(1, 5)
-            hands = self.version_of(number, dealt)
-        self.truth.matches[-1].append(
-            {each.names[0]: hand for each, hand in zip(self.truth.people, hands, strict=True)}
-        )
-        seats = [seat for seat in range(3) if hands[seat] > 5]
+    def _mistyped(self, marks, may_end_it):
+        first, second = self.rng.sample(sorted(marks), 2)
+        if self.game == "combo_buster":
+            is_harmless = may_end_it or 1 not in (marks[first], marks[second])
+            return marks | {first: marks[second], second: marks[first]} if is_harmless else marks
+        loser = max(marks, key=marks.get)
+        return marks | {
+            loser: LIMIT if may_end_it and self.rng.random() < 0.3 else marks[loser] - 1
+        }
+
+    def deal(self, slot):
+        true, rng = self.now_playing, self.rng
+        marks = self.happened[slot] = self._dealt()
         careful, *others = self.those_who_notice()
-        sync_between = rng.random() < 0.4
-        order = [careful, *others]
-        rng.shuffle(order)
-        for scorer in order:
+        syncs_between = rng.random() < 0.3
+        for scorer in rng.sample([careful, *others], 1 + len(others)):
+            self.clock.now += rng.uniform(1, 15)
             luck = 1 if scorer is careful else rng.random()
-            wrong = LIMIT if luck < 0.04 and not sync_between else rng.randint(16, 19)
-            typo = self.version_of(number, hands, rng.choice(seats), wrong) if luck < 0.3 else None
-            scorer.act(scorer.record, number, typo or hands, scorer is careful)
-            if typo and luck > 0.18:
-                scorer.act(scorer.take_back, number)
-                scorer.act(scorer.record, number, hands, False)
-            if sync_between:
-                for each in self.scorers:
-                    self.maybe_sync(each)
+            typed = self._mistyped(marks, not syncs_between) if luck < 0.25 else marks
+            scorer.act(scorer.record, slot, true.lineup, typed, scorer is careful)
+            if luck < 0.1:
+                scorer.act(scorer.take_back, slot)
+                scorer.act(scorer.record, slot, true.lineup, marks, False)
+            for each in self.scorers if syncs_between else ():
+                self.maybe_sync(each)
+        true.rounds.append(marks)
+        for name, mark in marks.items():
+            true.totals[name] += mark if self.game == "cambio" else mark == 1
+        if self.game == "combo_buster" and len(true.lineup) > 4:
+            loser = max(marks, key=marks.get)
+            seats = [true.lineup[4] if name == loser else name for name in true.lineup[:4]]
+            true.lineup = [*seats, *true.lineup[5:], loser]
 
     def join(self, _):
         if self.newcomers:
-            person = Person([self.newcomers.pop()], self.rng.randint(0, 9))
-            self.truth.people.append(person)
+            true, name = self.now_playing, self.newcomers.pop()
+            true.lineup = [*true.lineup, name]
+            is_late = self.game == "cambio" and true.rounds
+            true.totals[name] = max(true.totals.values()) if is_late else 0
             for scorer in self.those_who_notice():
-                scorer.act(scorer.add, person)
+                scorer.act(scorer.welcome, true.lineup)
 
     def rename(self, _):
-        person = self.rng.choice(self.truth.people)
-        if len(person.names) == 1:
-            person.names.append(person.names[0] + "y")
-            careful, *others = self.those_who_notice()
-            careful.act(careful.add, person)
-            for scorer in (careful, *others):
-                scorer.act(scorer.rename, person)
-
-    def penalty(self, _):
-        if self.penalties:
-            person, points = self.rng.choice(self.truth.people[:3]), self.penalties.pop()
-            self.truth.matches[-1].append((person.names[0], points))
+        name = self.rng.choice(self.matches[0].lineup[:2])
+        if name in TWELVE:
+            self.renamed.add(name)
             for scorer in self.those_who_notice():
-                scorer.act(scorer.penalise, person, points)
+                scorer.act(scorer.rename, name)
 
-    def rematch(self, _):
-        if any(isinstance(each, dict) for each in self.truth.matches[-1]):
-            self.truth.matches.append([])
+    def penalty(self, slot):
+        true = self.now_playing
+        if true.rounds:
+            name = self.rng.choice(true.lineup[:2])
+            true.penalties.append((name, 5))
+            true.totals[name] += 5
             for scorer in self.those_who_notice():
-                scorer.act(scorer.begin_again, self.rng.random() < 0.3)
+                scorer.act(scorer.penalise, slot, true.lineup, name, 5)
+
+    def rematch(self, slot):
+        if self.now_playing.rounds:
+            lineup = self.now_playing.lineup
+            self.matches.append(TrueMatch(lineup, dict.fromkeys(lineup, 0)))
+            for scorer in self.those_who_notice():
+                scorer.act(scorer.begin_again, slot, self.rng.random() < 0.3)
+
+    # How the copies meet
+
+    def meet(self):
+        luck = self.rng.random()
+        if luck < (0.15 if self.app else 0.5):
+            self.hand_over(*self.rng.sample(self.scorers, 2))
+        elif self.app and luck > 0.85:
+            self.restore() if self.backup else self.back_up()
+        for scorer in self.scorers:
+            scorer.is_online ^= self.rng.random() < 0.3
+            self.maybe_sync(scorer)
+
+    def hand_over(self, giver, taker, every=False):
+        for link in giver.act(giver.links, every):
+            taker.act(taker.take_over, link)
+
+    def _database(self):
+        return closing(sqlite3.connect(store_of(self.app).engine.url.database))
+
+    def back_up(self):
+        self.backup = sqlite3.connect(":memory:")
+        with self._database() as live:
+            live.backup(self.backup)
+
+    def restore(self):
+        with self._database() as live, closing(self.backup) as backup:
+            backup.backup(live)
+        self.backup = None
+
+    def maybe_sync(self, scorer):
+        if self.app and scorer.is_online:
+            scorer.phone.sync(loses_answer=self.rng.random() < 0.15)
+        if scorer.phone.keys("to-choose") and self.rng.random() < 0.5:
+            scorer.act(scorer.choose)
 
     def go_home(self):
-        for _ in range(3):
-            for scorer in self.scorers:
-                self.clock.now += 1
-                scorer.phone.sync()
-                while scorer.phone.keys("to-choose"):
-                    scorer.act(lambda: None)
-                    assert scorer.store.standing.forks, scorer.store.standing.stuck
-                    scorer.act(scorer.settle)
+        first, *others = self.scorers
+        for scorer in self.scorers * 3 if self.app else ():
+            scorer.phone.sync()
+            for _ in range(10):
+                if scorer.phone.keys("to-choose"):
+                    scorer.act(scorer.choose)
                     scorer.phone.sync()
+        for scorer in () if self.app else others:
+            self.hand_over(scorer, first, every=True)
 
-    def stored(self):
-        """What the server has, in the form of `Truth.matches`."""
-        with self.server.reading() as transaction:
-            logged = list(transaction.every_match(self.group_id))
+    # What must hold
+
+    def kept(self):
+        """The matches that were played, as the server has them, or else the first phone."""
+        store = store_of(self.app) if self.app else self.scorers[0].phone.restart()
+        with store.reading() as source:
+            group_id = self.group_id if self.app else source.group_ids()[0]
+            kept = [match for match, _ in source.every_match(group_id) if not match.deleted_at]
+        played = (
+            match
+            for match in kept
+            if match.play.rounds or match.play.game.adjustments(match.play.table)
+        )
+        return sorted(
+            played,
+            key=lambda match: min(
+                [match.started_at * 2, *(r.entered_at for r in match.play.rounds)]
+            ),
+        )
+
+    def check_nothing_waits(self):
+        for scorer in self.scorers if self.app else ():
+            assert scorer.phone.keys("own", "lost", "fate", "to-choose", "earlier") == []
+            shown, stored = (
+                exports.export_group(store, self.group_id).content
+                for store in (scorer.phone.restart(), store_of(self.app))
+            )
+            assert shown == stored
+
+    def check_it_is_true(self):
         found = []
-        for match, _ in sorted(logged, key=lambda each: each[0].started_at):
-            first_name = {each.id_in(match.group): each.names[0] for each in self.truth.people}
-            rounds = [
-                {first_name[player]: hand for player, hand in played.entry.hands.items()}
-                for played in match.play.rounds
-            ]
-            penalties = [(first_name[a.player], a.points) for a in match.play.table.adjustments]
-            if match.deleted_at is None:
-                found.append((rounds, penalties))
-        return found
-
-    def check(self):
+        for match in self.kept():
+            play, names = match.play, self.first_names(match.group)
+            rounds = [self.marks_of(played, match.group) for played in play.rounds]
+            penalties = [(names[a.player], a.points) for a in play.game.adjustments(play.table)]
+            totals = {names[player]: play.scores[player] for player in play.ranks or play.tally}
+            found.append(
+                (rounds, penalties, {name: totals.get(name) for r in rounds for name in r})
+            )
         true = [
-            ([e for e in match if isinstance(e, dict)], [e for e in match if isinstance(e, tuple)])
-            for match in self.truth.matches
+            (
+                each.rounds,
+                each.penalties,
+                {name: each.totals[name] for r in each.rounds for name in r},
+            )
+            for each in self.matches
+            if each.rounds
         ]
-        assert self.stored() == true, f"stored {self.stored()}, but it was {true}"
-        names = groups.overview(self.server, self.group_id).group.names.values()
-        assert sorted(names) == sorted(each.names[-1] for each in self.truth.people)
-        export = exports.export_group(self.server, self.group_id).content
-        for scorer in self.scorers:
-            assert scorer.phone.keys("command", "to-choose", "base", "earlier") == []
-            assert exports.export_group(scorer.phone.restart(), self.group_id).content == export
+        assert found == true, f"kept\n{found}, but it was\n{true}"
+
+    def check_nothing_is_lost(self):
+        plays = [match.play for match in self.kept()]
+        slots = {slot_of(played) for play in plays for played in play.rounds}
+        assert slots >= self.happened.keys(), f"lost {self.happened.keys() - slots}"
+        penalties = {slot_of(a) for play in plays for a in play.game.adjustments(play.table)}
+        assert len(penalties) == sum(len(each.penalties) for each in self.matches)
 
 
-def play_and_check(app, seed):
-    evening = Evening(app, seed)
-    evening.play()
-    evening.check()
-    return sum(len(scorer.asked) for scorer in evening.scorers)
+def play_and_check(app, seed, is_truthful=True):
+    """`app` must keep its scores in SQLite. Returns how often somebody was asked."""
+    evening = Evening(app, seed, is_truthful)
+    try:
+        evening.play()
+        evening.check_nothing_waits()
+        evening.check_nothing_is_lost()
+        if is_truthful:
+            evening.check_it_is_true()
+    finally:
+        if evening.backup:
+            evening.backup.close()
+        if evening.app:
+            groups.delete(store_of(app), evening.group_id, Sender())
+    return evening.questions

@@ -48,7 +48,7 @@ class Incoming:
     """What was left out or assumed."""
     seasons: Sequence[Season] = ()
     is_handed_over: bool = False
-    """Whether the match came in a hand-over link, which holds hardly any log and perhaps no cards.
+    """Whether the match came in a hand-over link, which holds no log and perhaps no cards.
     """
 
     @property

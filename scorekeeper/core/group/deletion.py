@@ -85,7 +85,7 @@ class RestoreMatch(_AmongOthersIntent):
             return []
         if is_past_restoring(match.deleted_at, now):
             raise NotFound("not_found")
-        if match.imported_by and is_here_again(summary_of(match), state.others):
+        if is_here_again(summary_of(match), state.others):
             raise Conflict("restored_twice")
         effects: list[Effect] = []
         for other in state.just_before:
@@ -128,12 +128,15 @@ def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) ->
 
 
 def is_here_again(deleted: MatchSummary, matches: Sequence[MatchSummary]) -> bool:
-    """Whether the same match has been imported or joined since."""
-    others = (each for each in matches if each.imported_by != deleted.imported_by)
-    return any(
-        each.deleted_at is None and (each.opening, each.scores) == (deleted.opening, deleted.scores)
-        for each in others
-    )
+    """Whether the same match has been imported or joined since. A sheet's has only its scores."""
+
+    def is_same(other: MatchSummary) -> bool:
+        if not set(other.identities).isdisjoint(deleted.identities):
+            return True
+        is_from_a_file = deleted.imported_by not in (None, other.imported_by)
+        return is_from_a_file and (other.opening, other.scores) == (deleted.opening, deleted.scores)
+
+    return any(each.deleted_at is None and is_same(each) for each in matches)
 
 
 def is_past_restoring(deleted_at: int, now: int) -> bool:

@@ -1,68 +1,82 @@
-"""Tells who in a group is meant by a phone that has been away.
+"""Tells who in a group is meant by another copy of it, which numbers its people in its own way."""
 
-The phone may have added people, under ids that the group has since given to others. Either side
-may have renamed or merged them. A person is followed by every name that they have had.
-"""
+from collections.abc import Sequence
 
-from collections.abc import Iterable, Mapping, Sequence
-
-from scorekeeper.core.group.people import enrol
-from scorekeeper.core.names import clean_name, name_key
+from scorekeeper.core.group.people import enrol, person_in, spare_name, with_person
+from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Person
-
-KnownAs = Mapping[str, Sequence[str]]
-"""The names that a phone has had for each of its ids, oldest first."""
 
 
 def number_of(player: str) -> int:
     return int(player.removeprefix("p"))
 
 
-def identify(group: Group, people: KnownAs, confirmed: int) -> dict[str, str]:
+def identify(
+    group: Group,
+    people: Sequence[Person],
+    *,
+    by_name_first: bool = False,
+    may_be_merged: bool = False,
+) -> dict[str, str]:
     """The group's id for each of these people whom it has.
 
-    Ids up to the number `confirmed` came from the group. The phone made up the later ones.
+    For a stranger's file, names count `by_name_first`. If they `may_be_merged`, two of the people
+    can be one person here.
     """
-    by_id = {person.id: person for person in group.people}
-    found = {}
-    for player, names in people.items():
-        same = by_id.get(group.player_now(player))
-        if number_of(player) <= confirmed and same and _share_a_name(same.every_name, names):
-            found[player] = same.id
-    for by_former_names in (False, True):
-        for player, names in people.items():
-            if player in found:
-                continue
-            # The phone knew the confirmed people to be others than those whom it added.
-            first_new = confirmed + 1 if number_of(player) > confirmed else 0
-            free = (
-                person
-                for person in group.people
-                if number_of(person.id) >= first_new and person.id not in found.values()
-            )
-            if person := _called(free, names, by_former_names):
-                found[player] = person.id
+    by_name = {name_key(person.name): person.id for person in group.people}
+    by_identity: dict[str, list[str]] = {}
+    for person in group.people:
+        for identity in person.known_by:
+            by_identity.setdefault(identity, []).append(person.id)
+
+    def named(person: Person) -> list[str]:
+        return [by_name[key]] if (key := name_key(person.name)) in by_name else []
+
+    def known(person: Person) -> list[str]:
+        return [player for each in person.known_by for player in by_identity.get(each, ())]
+
+    def known_and_named(person: Person) -> list[str]:
+        return [player for player in named(person) if player in known(person)]
+
+    found: dict[str, str] = {}
+    taken: set[str] = set()
+    for candidates in (known_and_named, *((named, known) if by_name_first else (known, named))):
+        for person in (each for each in people if each.id not in found):
+            if player := next((each for each in candidates(person) if each not in taken), None):
+                found[person.id] = player
+                taken.add(player)
+    if may_be_merged:
+        return {each.id: known(each)[0] for each in people if known(each)} | found
     return found
 
 
 def admit(
-    group: Group, found: Mapping[str, str], names: Mapping[str, str]
+    group: Group,
+    people: Sequence[Person],
+    *,
+    by_name_first: bool = False,
+    may_be_merged: bool = False,
 ) -> tuple[Group, dict[str, str]]:
-    """Adds the people in `names` who were not `found`.
-
-    Returns the group, and everybody's id there.
-    """
-    missing = sorted(names.keys() - found.keys(), key=number_of)
-    group, ids = enrol(group, [clean_name(names[player]) for player in missing])
-    return group, {**found, **dict(zip(missing, ids, strict=True))}
-
-
-def _called(people: Iterable[Person], names: Sequence[str], by_former_names: bool) -> Person | None:
+    """Adds whoever the group lacks. Returns the group, and everybody's id there."""
+    ids = identify(group, people, by_name_first=by_name_first, may_be_merged=may_be_merged)
+    names = {name_key(person.name) for person in group.people}
+    identities = {each for person in group.people for each in person.known_by}
     for person in people:
-        if _share_a_name(person.former if by_former_names else [person.name], names):
-            return person
-    return None
+        if person.id not in ids:
+            is_taken = name_key(person.name) in names
+            group, (ids[person.id],) = enrol(
+                group, [spare_name(group, person.name) if is_taken else person.name]
+            )
+            added = group.people[-1]._replace(retired=person.retired, former=person.former)
+            names.add(name_key(added.name))
+            free = tuple(each for each in person.known_by if each not in identities)
+            group = with_person(group, _known_by(added, free or group.people[-1].known_by))
+        elif more := [each for each in person.known_by if each not in identities]:
+            own = person_in(group, ids[person.id])
+            group = with_person(group, _known_by(own, (*own.known_by, *more)))
+        identities.update(person.known_by)
+    return group, ids
 
 
-def _share_a_name(first: Iterable[str], second: Iterable[str]) -> bool:
-    return not set(map(name_key, first)).isdisjoint(map(name_key, second))
+def _known_by(person: Person, identities: tuple[str, ...]) -> Person:
+    return person if person.known_by == identities else person._replace(identities=identities)

@@ -30,6 +30,7 @@ from scorekeeper.core.records import (
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.codec import PlayerIds, Several, SomeFields
 from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.lineage import Lineage
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.table import SomeRound
@@ -74,8 +75,10 @@ class MergePlayers(WholeGroupIntent):
         kept, gone = (person_in(state.group, player) for player in (self.kept, self.gone))
         if kept == gone:
             raise Impossible("merge_self", field="merge")
+        gone = gone._replace(identities=gone.known_by)
+        kept = kept._replace(identities=tuple(dict.fromkeys((*kept.known_by, *gone.known_by))))
         everybody = with_person(state.group, also_known_as(kept, gone.every_name)).people
-        people = tuple(person for person in everybody if person != gone)
+        people = tuple(person for person in everybody if person.id != gone.id)
         before_it = state.group.last_merge
         earlier = tuple(before_it.successors.items()) if before_it else ()
         merge = Merge(stamp.id, self.kept, gone, earlier)
@@ -161,7 +164,10 @@ class Unmerge(WholeGroupIntent):
             raise Conflict("merge_overtaken")
         if name_key(merge.gone.name) in map(name_key, state.group.names.values()):
             raise Conflict("unmerge_name_taken", name=merge.gone.name)
-        people = sorted((*state.group.people, merge.gone), key=lambda person: int(person.id[1:]))
+        kept = person_in(state.group, merge.kept)
+        identities = tuple(each for each in kept.known_by if each not in merge.gone.known_by)
+        others = with_person(state.group, kept._replace(identities=identities)).people
+        people = sorted((*others, merge.gone), key=lambda person: int(person.id[1:]))
         group = replace(state.group, people=tuple(people), last_merge=None)
         effects: list[Effect] = [SaveGroup(group, changes_names=True)]
         for match, log in state.matches:
@@ -188,7 +194,15 @@ def _unmerged(
         return play_with_ids(play, ids), [change_with_ids(play.game, each, ids) for each in log]
     if line != log[-1]:
         raise Conflict("unmerge_played_on", game=play.game.title)
-    return Match.of(play.game, patched(play.table, line.before), line.before.rounds), log
+    table = patched(play.table, line.before)
+    table = replace(table, lineage=replace(play.table.lineage, revisions=table.lineage.revisions))
+    return Match.of(play.game, table, _with_their_ids(line.before.rounds, play)), log
+
+
+def _with_their_ids(rounds: Sequence[SomeRound], play: SomeMatch) -> list[SomeRound]:
+    """A line from an earlier release holds the same rounds as the match, without their ids."""
+    ids = {played.serial: played.ids for played in play.rounds}
+    return [replace(played, ids=ids.get(played.serial, played.ids)) for played in rounds]
 
 
 def play_with_ids(play: SomeMatch, ids: PlayerIds) -> SomeMatch:
@@ -206,7 +220,7 @@ def mentions(play: SomeMatch, player: str) -> bool:
         return each
 
     stored = codecs(play.game)
-    stored.table.with_ids(play.table, noting)
+    stored.table.with_ids(replace(play.table, lineage=Lineage()), noting)
     return player in seen or any(
         player in (*each.lineup, each.dealer, each.starter) for each in play.rounds
     )
@@ -227,6 +241,8 @@ def _side_with_ids(game: SomeGame, side: Side, ids: PlayerIds) -> Side:
         ids(side.player) if side.player else None,
         Several(stored.round).with_ids(side.rounds, ids),
         Several(stored.round).with_ids(side.left_out, ids),
+        SomeFields(stored.table.fields).with_ids(side.set_aside, ids),
+        side.absorbed,
         side.session,
     )
 

@@ -1,9 +1,8 @@
 """Starting a group, a session or a match, and which phones follow."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Self
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -90,9 +89,6 @@ class StartMatch(Intent[Evening]):
 
     def load(self, source: Source, subject: Subject, at: int) -> Evening:
         return Evening.read(source, subject.group, at)
-
-    def with_names(self, name_now: Callable[[str], str]) -> Self:
-        return replace(self, players=tuple(map(name_now, self.players)))
 
     def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
         current = state.group.names if state.group else {}

@@ -33,12 +33,21 @@ def enrol(group: Group, names: Sequence[str]) -> tuple[Group, Lineup]:
     for name in names:
         if name_key(name) not in ids:
             number += 1
-            people.append(Person(f"p{number}", name))
+            people.append(_newcomer(f"p{number}", name, group))
             ids[name_key(name)] = people[-1].id
     if len(people) > MAX_PEOPLE:
         raise Impossible("too_many_people", field="players", most=MAX_PEOPLE)
     lineup = tuple(ids[name_key(name)] for name in names)
     return replace(group, people=tuple(people), last_player=number), lineup
+
+
+def _newcomer(player: str, name: str, group: Group) -> Person:
+    """Someone who comes under a name that another has given up is not that other."""
+    taken = {each for person in group.people for each in person.identities or person.former[:1]}
+    if name_key(name) not in map(name_key, taken):
+        return Person(player, name)
+    spare = (f"{name_key(name)} #{number}" for number in count(2))
+    return Person(player, name, identities=(next(each for each in spare if each not in taken),))
 
 
 def likely_group(groups: Sequence[Group], typed: Sequence[str]) -> Group | None:
@@ -87,7 +96,7 @@ def with_name_freed(
         return group
     if any(holder.id in each.scores for each in matches() if each.deleted_at is None):
         return group
-    return with_person(group, holder._replace(name=spare_name(group, holder.name)))
+    return with_person(group, called(holder, spare_name(group, holder.name)))
 
 
 def renamed(group: Group, player: str, typed: str) -> Group:
@@ -95,7 +104,14 @@ def renamed(group: Group, player: str, typed: str) -> Group:
     for other in group.people:
         if other.id != player and name_key(other.name) == name_key(name):
             raise Impossible("name_taken", field="name", name=other.name)
-    return with_person(group, also_known_as(person._replace(name=name), person.every_name))
+    return with_person(group, called(person, name))
+
+
+def called(person: Person, name: str) -> Person:
+    """The same person, under another name."""
+    if name == person.name:
+        return person
+    return also_known_as(person._replace(name=name, identities=person.known_by), person.every_name)
 
 
 def also_known_as(person: Person, names: Sequence[str]) -> Person:

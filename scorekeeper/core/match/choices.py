@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.core.match.edits import MatchIntent, MatchState
-from scorekeeper.core.match.rounds import DeleteRound, ForDeal
+from scorekeeper.core.match.rounds import AddRound, DeleteRound, ForDeal, LeaveOut
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.verdict import Conflict, Note, Problem, note
 
@@ -31,9 +31,17 @@ def choices(
     intent = replace(intent, knows_successor=True)
     ways_on = [each for each in _candidates(intent, problem, match, newest) if _would_work(each)]
     if intent.rival(match.play) and any(each.intent and each.match is match for each in ways_on):
-        theirs = Choice(note("choice_keep_theirs"), match, intent.yielded(match.play))
+        code = "choice_same_round" if problem.code == "round_alike" else "choice_keep_theirs"
+        theirs = Choice(
+            note(code, word=match.play.game.round_word), match, intent.yielded(match.play)
+        )
         return [theirs if _would_work(theirs) else theirs._replace(intent=None), *ways_on]
-    return [*ways_on, Choice(note("choice_discard"), match, None)]
+    left_out = LeaveOut(intent.deal, intent.entry) if isinstance(intent, AddRound) else None
+    discard = Choice(note("choice_discard"), match, left_out)
+    return [
+        *ways_on,
+        discard if ways_on and _would_work(discard) else discard._replace(intent=None),
+    ]
 
 
 def _candidates(

@@ -1,8 +1,8 @@
 """What every change to one match shares: its checks, and its line in the log."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 
 from scorekeeper.core.commands import (
     AddSession,
@@ -34,6 +34,8 @@ from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import SomeRound
 from scorekeeper.engine.verdict import Conflict
 
+NEVER_UNDONE = ("last_serial", "lineage")
+"""No serial or id is ever given again, so undo must not put these back."""
 _PLAYING = (Kind.ADD, Kind.HAND)
 _SEATING = (Kind.TABLE, Kind.UNDO, Kind.REDO)
 
@@ -102,6 +104,8 @@ class Edit:
     """The player whose hand was sent."""
     target: Target | None = None
     left_out: tuple[SomeRound, ...] = ()
+    set_aside: Mapping[str, object] = field(default_factory=dict)
+    absorbed: tuple[str, ...] = ()
     replaced: str | None = None
     """In a substitution, the player whose place `player` takes."""
     moves_to: Placement | None = None
@@ -161,7 +165,7 @@ class MatchIntent(Intent[MatchState]):
             sessions = state.sessions()
             session = _session_for(edit.moves_to, sessions, derived_id(match.id, "day", stamp.id))
             effects += [] if session in sessions else [AddSession(match.group.id, session)]
-        effects.append(_saved(match, session, edit, stamp, now))
+        effects.append(saved(match, session, edit, stamp, now))
         if (
             edit.kind in _PLAYING
             and state.moved_on_at is not None
@@ -181,8 +185,21 @@ def move_away(
     if match.play.over or match.successor or set(players).isdisjoint(match.play.table.lineup):
         return []
     play = without(match.play, players)
-    saved = _saved(match, match.session, Edit(Kind.TABLE, play), stamp, now)
-    return [saved, SetSuccessor(match.id, to)] if play.over else [saved]
+    save = saved(match, match.session, Edit(Kind.TABLE, play), stamp, now)
+    return [save, SetSuccessor(match.id, to)] if play.over else [save]
+
+
+def led_past(matches: Iterable[MatchSummary], kept: str, gone: str) -> list[Effect]:
+    """The match `gone` has become part of `kept`, so no phone is led to it any more."""
+    successors = {each.id: each.successor for each in matches}
+    effects: list[Effect] = []
+    for match_id in (each for each, successor in successors.items() if successor == gone):
+        passed = [kept]
+        while (following := successors.get(passed[-1])) and following != gone:
+            passed.append(following)
+        onward = successors[gone] if successors[gone] not in passed else None
+        effects.append(SetSuccessor(match_id, onward if match_id in passed else kept))
+    return effects
 
 
 def check_version(match: StoredMatch, stamp: Stamp) -> None:
@@ -198,12 +215,12 @@ def _session_for(wanted: Placement, sessions: Sequence[Session], watch_id: str) 
     return max(alike, key=lambda each: each.number == wanted.number, default=added)
 
 
-def _saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
+def saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
     line = Change(
         stamp.id, old.version + 1, stamp.at, stamp.actor, edit.kind, edit.number, target=edit.target
     )
     play, played_at = edit.play, old.played_at
-    if edit.kind in (Kind.ADD, Kind.TABLE):
+    if edit.kind in (Kind.ADD, Kind.TABLE, Kind.SETTLE):
         play = _timed(old.play, play, stamp.at)
     if edit.kind in _PLAYING:
         played_at = max(played_at, stamp.at)
@@ -219,7 +236,7 @@ def _saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: in
         played_at=played_at,
     )
     before, after = _side(old, new, edit, line), _side(new, old, edit, line)
-    after = replace(after, left_out=edit.left_out)
+    after = replace(after, left_out=edit.left_out, set_aside=edit.set_aside, absorbed=edit.absorbed)
     if edit.replaced:
         before, after = replace(before, player=edit.replaced), replace(after, player=edit.player)
     if edit.moves_to:
@@ -229,14 +246,17 @@ def _saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: in
 
 
 def _timed(old: SomeMatch, new: SomeMatch, at: int) -> SomeMatch:
-    """Notes when a new round or adjustment was entered."""
+    """Notes when a new round, adjustment or joining was entered."""
     game, rounds, table = new.game, new.rounds, new.table
-    if len(rounds) > len(old.rounds):
+    if len(rounds) > len(old.rounds) and not (rounds[-1].ids or rounds[-1].entered_at):
         rounds = (*rounds[:-1], replace(rounds[-1], entered_at=at))
-    adjustments = game.adjustments(table)
-    if len(adjustments) > len(game.adjustments(old.table)):
+    adjustments, joinings = game.adjustments(table), game.joinings(table)
+    if len(adjustments) > len(game.adjustments(old.table)) and not adjustments[-1].ids:
         newest = replace(adjustments[-1], entered_at=at)
         table = game.with_extras(table, game.starts(table), (*adjustments[:-1], newest))
+    if came := joinings.keys() - game.joinings(old.table).keys():
+        timed = {p: replace(joinings[p], entered_at=joinings[p].entered_at or at) for p in came}
+        table = game.with_joinings(table, {**joinings, **timed})
     return replace(new, rounds=rounds, table=table)
 
 
@@ -245,8 +265,9 @@ def _side(own: StoredMatch, other: StoredMatch, edit: Edit, line: Change) -> Sid
     table = {}
     for attribute in fields(own.play.table):
         value = getattr(own.play.table, attribute.name)
-        # Serials are never handed out again, so undo must not put that one back.
-        if attribute.name != "last_serial" and value != getattr(other.play.table, attribute.name):
+        if attribute.name not in NEVER_UNDONE and value != getattr(
+            other.play.table, attribute.name
+        ):
             table[attribute.name] = value
     rounds, played = own.play.rounds, None
     if line.replaces_rounds:

@@ -1,9 +1,7 @@
 """Putting a match's record right: the day that it was played, and who played it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
 
 from scorekeeper.core.commands import Effect, Stamp
 from scorekeeper.core.group.days import DAY_MILLISECONDS, known_day, noon_of
@@ -51,9 +49,6 @@ class Substitute(MatchIntent):
     player: str
     was: str
     """A name, which may be new to the group."""
-
-    def with_names(self, name_now: Callable[[str], str]) -> Self:
-        return replace(self, was=name_now(self.was))
 
     def edit(self, state: MatchState) -> Edit | None:
         play = state.match.play

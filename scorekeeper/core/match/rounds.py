@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
+from scorekeeper.core.commands import Effect, Stamp
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.records import Kind, StoredMatch
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.table import MAX_ROUNDS, SomeDeal, SomeRound
 from scorekeeper.engine.verdict import Conflict, Impossible, Problem
+
+SAME_MOMENT_MILLISECONDS = 30_000
+"""Two connected phones that save like rounds within this time have saved one round."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,23 @@ class ForRound(MatchIntent):
 
 @dataclass(frozen=True)
 class AddRound(ForDeal):
-    """Saves a round. The same entry for the same deal again changes nothing."""
+    """Saves a round. One that meets a like entry for its deal is a question, as any rival is."""
 
     entry: object
-    as_first_entered: bool = field(default=True, kw_only=True)
-    """A repeat of the round's first entry is no conflict, even after someone corrected it."""
+    may_repeat: bool = field(default=False, kw_only=True)
+    """Whether a like entry for the deal is known to be this round, as for a program that
+    retries.
+    """
+    is_connected: bool = field(default=False, kw_only=True)
+    """Whether the sender has been in reach ever since the round was entered."""
+
+    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+        play = state.match.play
+        if self.is_connected and (number := play.number_of(self.deal.serial)):
+            times = (stamp.at, play.rounds[number - 1].entered_at or 0)
+            if all(now - at < SAME_MOMENT_MILLISECONDS for at in times):
+                return replace(self, is_connected=False, may_repeat=True).decide(state, stamp, now)
+        return super().decide(state, stamp, now)
 
     def offered(self) -> object:
         return self.entry
@@ -55,6 +71,8 @@ class AddRound(ForDeal):
         return replace(self, seen=play.partial)
 
     def yielded(self, play: SomeMatch) -> MatchIntent | None:
+        if play.number_of(self.deal.serial):
+            return LeaveOut(self.deal, self.entry)
         if self.deal.serial != play.deal.serial or play.partial is None:
             return None
         entry = play.game.with_part(self.entry, play.partial, self.seen)
@@ -64,38 +82,32 @@ class AddRound(ForDeal):
         play = state.match.play
         number = play.number_of(self.deal.serial)
         if number is None:
-            if self.saved_elsewhere(play):
-                return None
             check_in_play(state.match, self.deal)
             return Edit(
                 Kind.ADD, play.with_round(self.deal, self.entry, self.seen), play.next_number
             )
-        if not _is_saved(play, number, self.entry) and not self._was_corrected_since(state, number):
-            raise Conflict("round_taken", field="round", word=play.game.round_word, number=number)
+        word, is_alike = play.game.round_word, _is_saved(play, number, self.entry)
+        if not (is_alike and self.may_repeat):
+            code = "round_alike" if is_alike else "round_taken"
+            raise Conflict(code, field="round", word=word, number=number)
         check_same_place(play, number, self.deal)
         return None
 
-    def _was_corrected_since(self, state: MatchState, number: int) -> bool:
+
+@dataclass(frozen=True)
+class LeaveOut(MatchIntent):
+    """The sender of a round has chosen against it. It goes in the log, and not on the sheet."""
+
+    deal: SomeDeal
+    entry: object
+
+    def edit(self, state: MatchState) -> Edit:
         play = state.match.play
-        try:
-            mine = play.rescored(number, self.entry).entry
-        except Problem:
-            return False
-        earlier = (line.before.round for line in state.log if line.kind is Kind.CORRECT)
-        return self.as_first_entered and any(
-            old and old.serial == self.deal.serial and play.game.same_entry(old.entry, mine)
-            for old in earlier
+        if not state.match.names.keys() >= set(self.deal.lineup):
+            raise Impossible("player_gone", field="player")
+        return Edit(
+            Kind.SETTLE, play, play.next_number, left_out=(play.scored(self.deal, self.entry),)
         )
-
-    def saved_elsewhere(self, play: SomeMatch) -> int | None:
-        """Finds this round under another serial.
-
-        One of two phones may have undone the round, and entered it again.
-        """
-        before = play.number_of(self.deal.after) if self.deal.after else 0
-        if play.number_of(self.deal.serial) or before is None or before == len(play.rounds):
-            return None
-        return play.rounds[before].serial if _is_saved(play, before + 1, self.entry) else None
 
 
 def check_in_play(match: StoredMatch, deal: SomeDeal) -> None:
@@ -111,7 +123,8 @@ def check_in_play(match: StoredMatch, deal: SomeDeal) -> None:
         raise Conflict(
             "round_skipped", field="round", word=word, number=number, due=play.next_number
         )
-    if deal.after < due.after:
+    is_known_place = not deal.after or play.number_of(deal.after)
+    if deal.after < due.after or (deal.after != due.after and is_known_place):
         # A round has been put back, and the sender may have entered that same deal again.
         raise Conflict("rounds_moved", field="round", word=word, number=len(play.rounds))
     if play.next_number > MAX_ROUNDS:

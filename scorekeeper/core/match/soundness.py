@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from scorekeeper.core.match.edits import NEVER_UNDONE
 from scorekeeper.core.match.undo import FINAL, REVERSALS, patched
 from scorekeeper.core.records import Change, Kind, Side
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.table import MAX_ROUNDS, SomeRound, SomeTable
+from scorekeeper.engine.table import MAX_ROUNDS, Adjustment, SomeRound, SomeTable
 from scorekeeper.engine.verdict import Impossible
 
 
@@ -14,9 +15,27 @@ def check_play(game: SomeGame, table: SomeTable, rounds: Sequence[SomeRound]) ->
     if len(rounds) > MAX_ROUNDS:
         raise Impossible("too_many_rounds", most=MAX_ROUNDS)
     check_table(game, table)
-    require(rise([0, *(played.serial for played in rounds), table.last_serial + 1]))
+    check_serials(table, [played.serial for played in rounds])
     for played in rounds:
         check_round(game, played)
+
+
+def check_serials(table: SomeTable, serials: Sequence[int]) -> None:
+    require(len(set(serials)) == len(serials) and max(serials, default=0) <= table.last_serial)
+
+
+def has_sound_ids(game: SomeGame, table: SomeTable, rounds: Sequence[SomeRound]) -> bool:
+    """Whether every entry has ids of its own, and the lineage has seen them and every revision."""
+    lineage = table.lineage
+    entries: list[SomeRound | Adjustment] = [*rounds, *game.adjustments(table)]
+    ids = [dot for entry in entries for dot in entry.ids]
+    revisions = (dot for each in (lineage, *entries) for dot in each.revisions.values())
+    return (
+        bool(lineage)
+        and all(entry.ids for entry in entries)
+        and len(set(ids)) == len(ids)
+        and all(map(lineage.has_seen, (*ids, *revisions)))
+    )
 
 
 def require(condition: object) -> None:
@@ -46,8 +65,11 @@ def check_log(
     """Tries every undo and redo that could be made, so that none leaves the match unreadable."""
     for line in log:
         require(line.before.name.keys() == line.after.name.keys())
-        require(line.before.table.keys() == line.after.table.keys())
-        require("last_serial" not in line.before.table)
+        if line.kind not in FINAL:
+            require(line.before.table.keys() == line.after.table.keys())
+            require(line.before.table.keys().isdisjoint(NEVER_UNDONE))
+        elif line.before.table:  # the whole match, for taking back an import or a merge
+            check_play(game, patched(table, line.before), line.before.rounds)
         require((line.kind in REVERSALS) == (line.target is not None))
         require(line.target is None or line.target.kind not in (*FINAL, *REVERSALS))
     standing: list[Change] = []
@@ -70,21 +92,26 @@ def check_log(
 def _check_reversing(
     game: SomeGame, table: SomeTable, serials: list[int], lines: Sequence[Change]
 ) -> None:
+    taken = set(serials)
     for line in reversed(lines):
         index = (line.number or 0) - 1
         if line.replaces_rounds:
             require(index in range(len(serials) + 1))
             require(serials[index:] == [played.serial for played in line.after.rounds])
             serials[index:] = [played.serial for played in line.before.rounds]
-            require(rise([0, *serials, table.last_serial + 1]))
+            check_serials(table, serials)
+            taken = set(serials)
         if line.after.round:
             require(index in range(len(serials)) and serials.pop(index) == line.after.round.serial)
+            taken.remove(line.after.round.serial)
         _check_side(game, table, line.before)
         table = patched(table, line.before)
         if line.before.round:
             require(index in range(len(serials) + 1))
-            serials.insert(index, line.before.round.serial)
-            require(rise([*serials[max(index - 1, 0) : index + 2], table.last_serial + 1]))
+            serial = line.before.round.serial
+            require(serial not in taken and serial <= table.last_serial)
+            serials.insert(index, serial)
+            taken.add(serial)
 
 
 def _check_side(game: SomeGame, table: SomeTable, side: Side) -> None:

@@ -1,9 +1,8 @@
 """Changing who plays a match, by what rules, and whether it goes on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
 
 from scorekeeper.core.group.people import enrol, renamed, with_name_freed
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
@@ -57,9 +56,6 @@ class ChangeTable(MatchIntent):
             return None
         completed = play.next_number if changed.next_number > play.next_number else None
         return Edit(Kind.TABLE, changed, completed, group)
-
-    def with_names(self, name_now: Callable[[str], str]) -> Self:
-        return replace(self, newcomers=tuple(map(name_now, self.newcomers)))
 
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, steps=tuple(step.insisted() for step in self.steps))

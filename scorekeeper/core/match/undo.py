@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from scorekeeper.core.commands import Effect, SaveMatch, SetSuccessor, Stamp
+from scorekeeper.core.commands import Effect, SaveMatch, SetDeleted, SetSuccessor, Stamp
 from scorekeeper.core.group.people import renamed
-from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
+from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState, led_past
 from scorekeeper.core.records import Change, Kind, Side, StoredMatch, Target
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.table import SomeTable
@@ -51,6 +51,8 @@ class _Reversal(MatchIntent):
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         line = self.line(state.log)
+        if line and line.after.absorbed:
+            return self._with_absorbed(state, line, super().decide(state, stamp, now), now)
         if line is None or (line.target or line).kind is not Kind.TABLE:
             return super().decide(state, stamp, now)
         for other in state.neighbours():
@@ -64,6 +66,25 @@ class _Reversal(MatchIntent):
         if any(_ends_later_play(match, line) for match in saved if match.id != state.match.id):
             raise Conflict("other_table_played_on")
         return effects
+
+    def _with_absorbed(
+        self, state: MatchState, line: Change, effects: list[Effect], now: int
+    ) -> list[Effect]:
+        """The match that had become part of this one comes back, or goes again."""
+        absorbed, is_undo = set(line.after.absorbed), line.kind is not Kind.UNDO
+        others = (each for each in state.summaries() if each.id != state.match.id)
+        other = next((each for each in others if absorbed == set(each.identities)), None)
+        if other is None or not effects:
+            return effects
+        if is_undo:
+            return [*effects, SetDeleted(other.id, None)]
+        if other.played_at > line.at:
+            raise Conflict("absorbed_played_on")
+        return [
+            *effects,
+            SetDeleted(other.id, now),
+            *led_past(state.summaries(), state.match.id, other.id),
+        ]
 
 
 def _ends_later_play(match: StoredMatch, line: Change) -> bool:
@@ -140,6 +161,12 @@ def _reversed(match: StoredMatch, change: Change, kind: Kind, target: Target | N
     has_round = change.before.round or change.after.round or change.replaces_rounds
     number = change.number if has_round else None
     edit = Edit(kind, play, number, player=change.after.player, target=target)
+    if absorbed := change.after.absorbed:
+        first, *others = match.lineage.identities
+        own = (first, *(each for each in others if each not in absorbed))
+        lineage = replace(match.lineage, identities=own if kind is Kind.UNDO else own + absorbed)
+        play = replace(play, table=replace(play.table, lineage=lineage))
+        edit = replace(edit, play=play, absorbed=absorbed)
     if change.before.player != change.after.player:
         edit = replace(edit, player=change.before.player, replaced=change.after.player)
     return replace(edit, moves_to=change.before.session)

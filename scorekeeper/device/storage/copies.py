@@ -1,17 +1,15 @@
 """The phone's copies of groups. A match is read only when a page needs it."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
-from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch
+from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch, summary_of
 from scorekeeper.device.storage.memory import Contents, Kept, MemoryTransaction
 from scorekeeper.device.storage.records import Records
-from scorekeeper.engine.codec import Json
 from scorekeeper.formats import replica
 from scorekeeper.formats.replica import GroupRecord
 from scorekeeper.sync import replicas
 
-_KINDS = ("group", "match", "summary", "earlier", "base")
+_KINDS = ("group", "match", "summary", "earlier")
 
 
 def mark_in(key: str) -> str:
@@ -33,13 +31,15 @@ class _Unread(Kept):
 
     @cached_property
     def summary(self) -> MatchSummary:
-        key = self._key.replace("match", "summary", 1)
-        return replica.SUMMARY.read(self._copies.records.get(key))
+        summary = replica.SUMMARY.read(
+            self._copies.records.get(self._key.replace("match", "summary", 1))
+        )
+        return summary if summary.identities else summary_of(self.match)
 
 
 class Copies:
     def __init__(self, records: Records) -> None:
-        self.records = records
+        self.records, self.writer = records, replica.MatchWriter()
         self._read: dict[str, Kept] = {}
         self._heads: dict[str, GroupRecord] = {}
         """Both are by key. A record that changes gets another."""
@@ -51,6 +51,9 @@ class Copies:
             for key in self.records.under("group")
         }
         return {head.group.id: head for head in self._heads.values()}
+
+    def head_mark(self, group_id: str) -> str | None:
+        return next(map(mark_in, self.records.under("group", group_id)), None)
 
     def match_keys(self, *group_id: str) -> dict[tuple[str, str], str]:
         """The key of each match's record, by its group and its id."""
@@ -77,7 +80,9 @@ class Copies:
             self.drop(group_id)
             return
         old = self.keys(group_id)
-        records = replicas.update(transaction, group_id, set(map(mark_in, old))).records
+        records = replicas.update(
+            transaction, group_id, set(map(mark_in, old)), writer=self.writer
+        ).records
         replaced = {key.rpartition("/")[0] for key in records}
         self.records.drop(*(key for key in old if key.rpartition("/")[0] in replaced))
         for key, text in records.items():
@@ -85,11 +90,6 @@ class Copies:
 
     def drop(self, group_id: str) -> None:
         self.records.drop(*self.keys(group_id), f"gone/{group_id}", f"unknown/{group_id}")
-
-    def whole_matches(self, group_id: str) -> Iterable[Json]:
-        """Every record of a match of this group, the server's latest or one that was set aside."""
-        keys = self.records.under("match", group_id) + self.records.under("earlier", group_id)
-        return map(self.records.get, keys)
 
     def keys(self, group_id: str) -> list[str]:
         return [key for kind in _KINDS for key in self.records.under(kind, group_id)]

@@ -20,6 +20,8 @@ from scorekeeper.core.records import (
     in_order,
     summary_of,
 )
+from scorekeeper.core.source import Writers
+from scorekeeper.engine.table import SomeTable
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import (
@@ -30,6 +32,7 @@ from scorekeeper.services.storage import (
     link_digest,
     match_mark,
 )
+from scorekeeper.services.writers import RecentWriters
 
 
 class Kept(ABC):
@@ -37,6 +40,8 @@ class Kept(ABC):
 
     group_id: str
     mark: str
+    unsent = 0
+    """How many changes a phone has made to it that its server has not taken."""
 
     @cached_property
     @abstractmethod
@@ -105,21 +110,25 @@ class MemoryStore(Store):
     def __init__(self, contents: Contents | None = None) -> None:
         self.contents = contents or Contents()
         self.clock: Callable[[], float] = time.time
+        self.writers = RecentWriters(most=20)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        yield MemoryTransaction(self.contents, int(self.clock() * 1000))
+        yield self.at_this_moment(self.contents)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        transaction = MemoryTransaction(self.contents.copy(), int(self.clock() * 1000))
+        transaction = self.at_this_moment(self.contents.copy())
         yield transaction
         self.contents = transaction.contents
 
+    def at_this_moment(self, contents: Contents) -> "MemoryTransaction":
+        return MemoryTransaction(contents, int(self.clock() * 1000), self.writers)
+
 
 class MemoryTransaction(Transaction):
-    def __init__(self, contents: Contents, now: int) -> None:
-        self.contents, self.now = contents, now
+    def __init__(self, contents: Contents, now: int, writers: Writers) -> None:
+        self.contents, self.now, self.writers = contents, now, writers
 
     def group(self, group_id: str) -> Group:
         if group_id not in self.contents.groups:
@@ -232,11 +241,13 @@ class MemoryTransaction(Transaction):
             case commands.AddMatch(match, log) | commands.RewriteMatch(match, log):
                 self._keep(match, log)
             case commands.SaveMatch(match, change):
-                self._keep(match, _after(contents.matches[match.id].log, change))
-            case commands.SetSuccessor(match_id, successor):
-                self._touch(replace(self.match(match_id), successor=successor))
-            case commands.SetDeleted(match_id, at):
-                self._touch(replace(self.match(match_id), deleted_at=at))
+                self._keep(match, _after(contents.matches[match.id].log, [change]))
+            case commands.CatchUp(match, lines):
+                self._keep(match, _after(contents.matches[match.id].log, lines))
+            case commands.SetSuccessor(match_id, successor, table):
+                self._touch(replace(self.match(match_id), successor=successor), table)
+            case commands.SetDeleted(match_id, at, table):
+                self._touch(replace(self.match(match_id), deleted_at=at), table)
             case commands.LeadHere():
                 raise NeedsServer("server_for_joining")
             case commands.SetLinks(group_id, new_id):
@@ -251,8 +262,9 @@ class MemoryTransaction(Transaction):
             replace(match, group=self.group(match.group.id)), log
         )
 
-    def _touch(self, match: StoredMatch) -> None:
-        newer = replace(match, version=match.version + 1, changed_at=self.now)
+    def _touch(self, match: StoredMatch, table: SomeTable | None) -> None:
+        play = replace(match.play, table=table or match.play.table)
+        newer = replace(match, play=play, version=match.version + 1, changed_at=self.now)
         self.contents.matches[match.id] = Whole(newer, self.contents.matches[match.id].log)
 
     def _replace_links(self, group_id: str, new_id: str) -> None:
@@ -283,9 +295,20 @@ class MemoryTransaction(Transaction):
         self._keep_receipts(lambda receipt, _: receipt.group_id != group_id)
 
 
-def _after(log: Sequence[Change], change: Change) -> list[Change]:
-    lines = [*log, change]
-    if change.target:
-        index = [line.version for line in lines].index(change.target.version)
-        lines[index] = replace(lines[index], undone=change.kind is Kind.UNDO)
+def _after(log: Sequence[Change], changes: Sequence[Change]) -> list[Change]:
+    lines = [*log, *changes]
+    for change in changes:
+        if change.target:
+            index = [line.version for line in lines].index(change.target.version)
+            lines[index] = replace(lines[index], undone=change.kind is Kind.UNDO)
     return lines
+
+
+def session_in(contents: Contents, group_id: str, theirs: Session) -> Session:
+    """The session of a match that was read from a record of its own. It is added if need be."""
+    sessions = contents.sessions.get(group_id, ())
+    session = next((each for each in sessions if each.watch_id == theirs.watch_id), None)
+    if session is None:
+        session = theirs._replace(number=max((each.number for each in sessions), default=0) + 1)
+        contents.sessions[group_id] = (*sessions, session)
+    return session

@@ -1,67 +1,65 @@
 """A group's link has ended. What waits for it goes to the new link, once the phone has that."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 
 from scorekeeper.core.commands import derived_id
 from scorekeeper.device.storage.copies import Copies
-from scorekeeper.device.storage.queue import Queue
-from scorekeeper.sync.sent_commands import Sent
+from scorekeeper.device.storage.own_copies import OwnCopies
+from scorekeeper.engine.codec import Json
+from scorekeeper.services.sender import new_seed
+from scorekeeper.sync.own_records import HEAD
 
 
-def leave_ended_links(copies: Copies, queue: Queue) -> None:
+def leave_ended_links(copies: Copies, own: OwnCopies) -> None:
     for old_id in (key.removeprefix("gone/") for key in copies.records.under("gone")):
-        commands = [sent for sent in queue.commands if sent.group == old_id]
-        if all(map(queue.is_done, commands)):
-            queue.remove(commands)
-        elif not _move_to_new_link(copies, queue, old_id, commands):
+        waiting = own.of(old_id)
+        if waiting and not _move_to_new_link(copies, old_id, waiting):
             continue
+        own.drop(old_id, {**waiting, **own.of(old_id, "lost")})
         copies.drop(old_id)
 
 
-def _move_to_new_link(copies: Copies, queue: Queue, old_id: str, commands: list[Sent]) -> bool:
-    """Matches are known by their references, which outlast their links."""
-    old = _references(copies, old_id)
-    for sent in commands:
-        if sent.begins and "seed" in sent.intent:
-            old[derived_id(sent.intent["seed"], "reference")] = sent.begins
-    heads = copies.heads()
-    for new_id, head in heads.items():
-        new = {} if f"gone/{new_id}" in copies.records else _references(copies, new_id)
-        is_absorbed = not set(old.values()).isdisjoint(new.values())
-        ids = {old[reference]: new[reference] for reference in old.keys() & new.keys()}
-        if not (ids or is_absorbed) or len(copies.match_keys(new_id)) < len(head.match_ids):
+def _move_to_new_link(copies: Copies, old_id: str, waiting: Mapping[str, Json]) -> bool:
+    """A match is known by its identity, which outlasts its links."""
+    records, contents = copies.records, copies.contents()
+    old = {
+        identity: match_id
+        for match_id, kept in contents.matches.items()
+        if kept.group_id == old_id
+        for identity in kept.summary.identities
+    }
+    matches = {name: data for name, data in waiting.items() if name != HEAD}
+    old |= {
+        each: name
+        for name, data in matches.items()
+        for each in data["table"]["lineage"]["identities"]
+    }
+    for new_id in (each for each in contents.groups if f"gone/{each}" not in records):
+        ids = {
+            old[identity]: match_id
+            for match_id, kept in contents.matches.items()
+            if kept.group_id == new_id
+            for identity in kept.summary.identities
+            if identity in old
+        }
+        if not ids or new_id in contents.unfinished:
             continue
-        # Another group has other ids for the same people, so they are found by name.
-        everybody = heads[old_id].group.people if is_absorbed and old_id in heads else ()
-        names = {person.id: person.every_name for person in everybody}
-        for sent in commands:
-            moved = replace(sent, group=new_id, match=ids.get(sent.match or "", sent.match))
-            if is_absorbed:
-                moved = replace(moved, people=names | sent.people, confirmed=0)
-            if sent.begins in ids:  # its answer was lost, and the match is there under a new id
-                queue.remove([sent])
-            else:
-                queue.put(moved)
-        _move_bases(copies, old_id, new_id, ids, names)
+        # Whoever lost the old link could work out the links of a rematch that was made from it.
+        ids |= {name: new_seed() for name in matches if name not in ids}
+        for name, data in matches.items():
+            moved = {
+                "id": ids[name],
+                "successor": ids.get(data["successor"]),
+                "watch_id": new_seed(),
+            }
+            session = data["session"] | {
+                "watch_id": derived_id(data["session"]["watch_id"], new_id)
+            }
+            records.put(f"own/{new_id}/{ids[name]}", data | moved | {"session": session})
+        if head := waiting.get(HEAD):
+            records.put(
+                f"own/{new_id}/{HEAD}",
+                head | {"record": head["record"] | {"id": new_id}, "base": ""},
+            )
         return True
     return False
-
-
-def _move_bases(
-    copies: Copies, old_id: str, new_id: str, ids: dict[str, str], names: dict[str, tuple[str, ...]]
-) -> None:
-    records = copies.records
-    for key in records.under("base", old_id):
-        match_id, base = key.rpartition("/")[2], records.get(key)
-        place = f"{new_id}/{ids.get(match_id, match_id)}"
-        newest = ids.get(base["newest_match"], base["newest_match"])
-        records.put(f"base/{place}", base | {"newest_match": newest})
-        for kind in ("match", "earlier"):
-            if record := records.get(f"{kind}/{old_id}/{match_id}/{base['mark']}"):
-                successor = ids.get(record["successor"], record["successor"])
-                renewed = {"people": names} | record | {"successor": successor}
-                records.put(f"earlier/{place}/{base['mark']}", renewed)
-
-
-def _references(copies: Copies, group_id: str) -> dict[str, str]:
-    return {match["reference"]: match["id"] for match in copies.whole_matches(group_id)}

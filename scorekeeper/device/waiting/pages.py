@@ -3,17 +3,15 @@
 from flask import Blueprint, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.comparison.compare import Comparison
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.syncing.forks import Fork
 from scorekeeper.device.waiting.views import waiting_page
-from scorekeeper.engine.verdict import Problem
+from scorekeeper.services.copies import check_ready
+from scorekeeper.sync.own_records import HEAD
 from scorekeeper.web.forms.comparison_form import ComparisonForm
-from scorekeeper.web.plumbing.context import known_groups
-from scorekeeper.web.plumbing.errors import show
+from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.navigation import Nav, scoreboard_url
-from scorekeeper.web.views.refusals.comparison_page import comparison_page
-from scorekeeper.wording import explain
+from scorekeeper.web.views.refusals.comparison_page import FROM_THIS_PHONE, comparison_page
 
 blueprint = Blueprint("waiting", __name__, url_prefix="/waiting")
 _LONGEST_WORD = 200
@@ -22,10 +20,6 @@ _LONGEST_WORD = 200
 def _store() -> PhoneStore:
     store: PhoneStore = current_app.extensions["store"]
     return store
-
-
-def _fork(name: str) -> Fork | None:
-    return next((fork for fork in _store().standing.forks if fork.name == name), None)
 
 
 def _done(address: str | None = None) -> ResponseReturnValue:
@@ -40,58 +34,38 @@ def waiting() -> ResponseReturnValue:
 
 @blueprint.route("/copies/<name>", methods=["GET", "POST"])
 def compare(name: str) -> ResponseReturnValue:
-    fork, form, problem = _fork(name), ComparisonForm(request.form), None
-    if fork is None:  # settled already, as by a second tap
+    form, problem, store = ComparisonForm(request.form), None, _store()
+    compared = store.standing.comparison(name, form.choices)
+    if compared is None:  # settled already, as by a second tap
         return redirect(url_for("home.scores"), 303)
-    comparison = fork.compared(form.choices)
+    group, meeting = compared
     if form.save.data:
         try:
-            form.check_ready(comparison, fork.mark)
-            return _settle(fork, comparison)
-        except Problem as refusal:
+            check_ready(meeting.outcome, form.shown.data == compared.shown)
+            stamp = sender().stamp(int(store.clock() * 1000), group)
+            last = store.standing.settle(compared, stamp)
+            store.keep_writers()
+            return _done(scoreboard_url(last))
+        except REFUSALS as refusal:
             problem = refusal
-    page = comparison_page(
-        comparison,
-        fork.group.names,
-        hidden=[("shown", fork.mark)],
-        nav=Nav(),
-        problem=problem,
-        title="This phone and the server differ" if fork.is_loss else "Two phones kept this match",
-        unplaced=[explain(why, fork.group.names) for _, why in fork.failed],
+    hidden = [("shown", compared.shown)]
+    return show(
+        comparison_page(meeting.outcome, group.names, FROM_THIS_PHONE, hidden, Nav(), problem)
     )
-    return show(page)
-
-
-def _settle(fork: Fork, comparison: Comparison) -> ResponseReturnValue:
-    owner = known_groups().get(fork.group_id)
-    actor = owner if owner and owner in fork.group.names else "phone"
-    moved = _store().standing.settle(fork, comparison, actor)
-    kept = [each.theirs or each.mine for each in comparison.results if not each.is_deleted]
-    last = kept[-1] if kept else None
-    return _done(scoreboard_url(moved.get(last.id, last.id)) if last else None)
 
 
 @blueprint.post("/lost/<group_id>")
 def put_back(group_id: str) -> ResponseReturnValue:
-    standing, fork = _store().standing, _fork(group_id)
-    if group_id in standing.unknown:
+    standing = _store().standing
+    if group_id in (*standing.lost, *standing.unknown):
         standing.put_back(group_id)
-    elif fork:
-        comparison = fork.compared({})
-        if comparison.questions or fork.failed:
-            return redirect(url_for(".compare", name=fork.name), 303)
-        return _settle(fork, comparison)
     return _done()
 
 
 @blueprint.post("/groups/<group_id>")
 def give_up(group_id: str) -> ResponseReturnValue:
     """Forgets what the server has lost, or what waits for a link that has ended."""
-    standing = _store().standing
-    if group_id in (*standing.gone, *standing.unknown):
-        standing.forget(group_id)
-    elif fork := _fork(group_id):
-        standing.discard(fork)
+    _store().standing.forget(group_id)
     return _done(url_for("home.home"))
 
 
@@ -104,12 +78,16 @@ def give_word() -> ResponseReturnValue:
     return _done()
 
 
-@blueprint.post("/<strand>")
-def choose(strand: str) -> ResponseReturnValue:
+@blueprint.post("/refused/<group_id>/<name>")
+def discard(group_id: str, name: str) -> ResponseReturnValue:
     standing = _store().standing
-    if strand in standing.stuck:
-        if "discard" in request.args:
-            standing.queue.remove(standing.queue.strand(strand))
-        else:
-            standing.insist(strand)
+    if any(refusal[:2] == (group_id, name) for refusal in standing.refusals):
+        is_only_copy = name == HEAD and group_id not in standing.confirmed.groups
+        standing.own.drop(group_id, standing.own.of(group_id) if is_only_copy else [name])
+    return _done(url_for(".waiting"))
+
+
+@blueprint.post("/unread")
+def discard_unread() -> ResponseReturnValue:
+    _store().records.drop(*_store().records.under("unread"))
     return _done(url_for(".waiting"))

@@ -7,8 +7,9 @@ from flask import url_for
 
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.device.phone_store import PhoneStore
-from scorekeeper.device.syncing.forks import Fork
-from scorekeeper.engine.verdict import Problem
+from scorekeeper.device.syncing.standing import Refusal
+from scorekeeper.engine.verdict import Problem, note
+from scorekeeper.services.copies import Compared
 from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.view import Page, View
 from scorekeeper.wording import explain
@@ -26,22 +27,15 @@ class Stranded(NamedTuple):
     changes: int
 
 
-class Stuck(NamedTuple):
-    strand: str
-    reason: str
-    changes: int
-    retry_label: str
-    group_id: str | None
-    """Set if the phone has the group, so that a copy can be saved before discarding."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class WaitingPage(Page):
     template = "waiting/page.html"
-    forks: list[Link]
+    comparisons: list[Link]
     losses: list[Loss]
     stranded: list[Stranded]
-    stuck: list[Stuck]
+    refusals: list[Refusal]
+    unread: list[str]
+    """Why each command that an earlier release left could not be carried out."""
     waiting: int
     uninvited: str | None
     """What the server said when a group that was started here first reached it."""
@@ -50,32 +44,38 @@ class WaitingPage(Page):
 @dataclass(frozen=True, kw_only=True)
 class BoardNotices(View):
     template = "waiting/notices.html"
-    lines: list[tuple[str, Link]]
+    lines: list[tuple[str, Link | None]]
 
 
 def waiting_page(store: PhoneStore, problem: Problem | None = None) -> WaitingPage:
     standing = store.standing
-    forks = [fork for fork in standing.forks if not fork.is_loss]
     return WaitingPage(
         problem=problem,
-        forks=[Link(label=_about(fork), url=_comparison_url(fork)) for fork in forks],
+        comparisons=[
+            Link(label=_about(each), url=_comparison_url(each)) for each in standing.to_compare
+        ],
         losses=_losses(store),
         stranded=_stranded(store),
-        stuck=[_stuck(store, strand, why) for strand, why in standing.stuck.items()],
-        waiting=len(standing.queue.waiting),
+        refusals=standing.refusals,
+        unread=[store.records.get(key)["reason"] for key in store.records.under("unread")],
+        waiting=sum(_changes(store, each) for each in standing.own.group_ids()),
         uninvited=store.records.get("uninvited"),
     )
 
 
 def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
     """One quiet line for each thing that needs a choice. Play goes on meanwhile."""
-    standing, lines = store.standing, []
+    standing, lines = store.standing, list[tuple[str, Link | None]]()
     more = Link(label="See what to do", url=url_for("waiting.waiting"))
-    for fork in (each for each in standing.forks if not each.is_loss):
-        which = "this match" if match.id in fork.match_ids else "another match"
-        lines.append(
-            (f"Two phones kept {which}.", Link(label="Compare", url=_comparison_url(fork)))
-        )
+    once = store.records.get("counted-once", {})
+    if once == {"match": match.id, "number": len(match.play.rounds)}:
+        word = match.play.game.round_word
+        lines.append((explain(note("counted_once", word=word, number=once["number"])), None))
+    for compared in standing.to_compare:
+        is_here = any(copy.match.id == match.id for copy in compared.meeting.arriving)
+        which = "this match" if is_here else "another match"
+        link = Link(label="Compare", url=_comparison_url(compared))
+        lines.append((f"Two phones kept {which}.", link))
     for loss in _losses(store):
         lines.append((f"The server is missing {loss.what} that this phone has.", more))
     for each in (each for each in _stranded(store) if each.group_id == match.group.id):
@@ -84,41 +84,44 @@ def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
     if "uninvited" in store.records:
         give = Link(label="Give it", url=more.url)
         lines.append(("A new group waits on this phone for the server’s invitation word.", give))
-    if standing.stuck:
+    if standing.refusals or store.records.under("unread"):
         lines.append(("A change on this phone has not gone in.", more))
     return BoardNotices(lines=lines)
 
 
-def _comparison_url(fork: Fork) -> str:
-    return url_for("waiting.compare", name=fork.name)
+def _comparison_url(compared: Compared) -> str:
+    return url_for("waiting.compare", name=compared.meeting.arriving[0].match.id)
 
 
-def _about(fork: Fork) -> str:
-    present = (each for each in fork.match_ids if each in fork.mine.contents.matches)
-    return f"Compare two copies of a {fork.mine.match(next(present)).play.game.title} match"
+def _about(compared: Compared) -> str:
+    return f"Compare two copies of a {compared.meeting.arriving[0].play.game.title} match"
 
 
 def _losses(store: PhoneStore) -> list[Loss]:
     standing, losses = store.standing, []
-    with store.reading() as transaction:
-        for group_id in standing.unknown:
-            rounds = sum(each.rounds for each in transaction.summaries(group_id))
-            what = f"a group with {counted(rounds, 'round')}"
-            losses.append(Loss(transaction.group(group_id), what))
-    for fork in (each for each in standing.forks if each.is_loss):
-        rounds = fork.rounds_missing(fork.compared({}))
-        losses.append(Loss(fork.group, counted(rounds, "round") if rounds else "some changes"))
+    for group_id in dict.fromkeys((*standing.unknown, *standing.lost)):
+        shown, confirmed = (
+            {
+                name: kept.summary.rounds
+                for name, kept in each.matches.items()
+                if kept.group_id == group_id
+            }
+            for each in (store.contents, standing.confirmed)
+        )
+        if group_id in standing.unknown:
+            what = f"a group with {counted(sum(shown.values()), 'round')}"
+        else:
+            lost = shown.keys() & standing.own.of(group_id, "lost").keys()
+            rounds = sum(max(shown[name] - confirmed.get(name, 0), 0) for name in lost)
+            what = counted(rounds, "round") if rounds else "some changes"
+        losses.append(Loss(store.contents.groups[group_id], what))
     return losses
 
 
 def _stranded(store: PhoneStore) -> list[Stranded]:
-    groups = [sent.group for sent in store.standing.queue.waiting]
-    return [Stranded(each, groups.count(each)) for each in store.standing.gone]
+    return [Stranded(each, _changes(store, each)) for each in store.standing.gone]
 
 
-def _stuck(store: PhoneStore, strand: str, problem: Problem) -> Stuck:
-    commands = store.standing.queue.strand(strand)
-    label = f"Use {problem.note.values['mine']}" if problem.code == "name_changed" else "Try again"
-    group_id = commands[0].group
-    is_shown = group_id in store.contents.groups and any(sent.matches for sent in commands)
-    return Stuck(strand, explain(problem), len(commands), label, group_id if is_shown else None)
+def _changes(store: PhoneStore, group_id: str) -> int:
+    own = store.standing.own.of(group_id).values()
+    return max(sum(each.get("changes", 0) for each in own), 1)

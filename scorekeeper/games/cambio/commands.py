@@ -32,7 +32,7 @@ from scorekeeper.engine.codec import (
 )
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.engine.stored import POINTS, SERIAL, codecs
+from scorekeeper.engine.stored import POINTS, SERIAL, SHORT_NAME, codecs
 from scorekeeper.engine.table import MAX_POINTS, Adjustment, Deal, SomeTable
 from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.formats.intents import GameCommands
@@ -46,7 +46,7 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 from scorekeeper.games.cambio.rules.entry import Entry, holds
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import Rules
-from scorekeeper.games.cambio.rules.stored import ADJUSTMENT_ID, ENTRY, HAND
+from scorekeeper.games.cambio.rules.stored import ENTRY, HAND
 from scorekeeper.games.cambio.sentences import hand_text
 
 
@@ -166,9 +166,7 @@ class SetStart(Step):
             return Join(self.player)
         what = ascii((list(play.tally).index(self.player), self.total, len(play.rounds)))
         reason = f"came back on {self.total}"
-        return Adjust(
-            _free_id(play.table, what), self.player, points, reason, play.table.last_serial
-        )
+        return Adjust(_free_id(play.table, what), self.player, points, reason, play.deal.after)
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         if not isinstance(table, CambioTable):
@@ -190,7 +188,7 @@ class Adjust(Step):
     points: int
     reason: str
     after: int
-    """The last serial that its sender had seen saved."""
+    """The serial of the last round that its sender had seen."""
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
         if not isinstance(table, CambioTable):
@@ -212,12 +210,9 @@ class Adjust(Step):
 
 
 def adjusting(match: StoredMatch, player: str, points: int, reason: str) -> ChangeTable:
-    """Two phones that are apart give one adjustment the same id, so it counts once."""
-    table = match.play.table
-    what = ascii(
-        (match.names.get(player), points, reason.casefold().split(), len(match.play.rounds))
-    )
-    return ChangeTable((Adjust(_free_id(table, what), player, points, reason, table.last_serial),))
+    play = match.play
+    new_id = _free_id(play.table, f"{match.version} {match.changed_at}")
+    return ChangeTable((Adjust(new_id, player, points, reason, play.deal.after),))
 
 
 def _free_id(table: SomeTable, what: str) -> str:
@@ -267,7 +262,7 @@ _INTENTS: dict[str, Record[Json]] = {
         Field("caller", Maybe(PLAYER)),
     ),
 }
-_ID = Field("id", ADJUSTMENT_ID)
+_ID = Field("id", SHORT_NAME)
 _STEPS: dict[str, Record[Json]] = {
     "adjust": Record(
         Adjust,

@@ -5,9 +5,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from scorekeeper.core.group.archive import Incoming, IncomingMatch, IncomingSession
-from scorekeeper.core.match.soundness import check_log, check_round, check_table, require, rise
+from scorekeeper.core.match.soundness import (
+    check_log,
+    check_round,
+    check_serials,
+    check_table,
+    has_sound_ids,
+    require,
+    rise,
+)
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, MAX_PEOPLE, clean_name, clean_names
-from scorekeeper.core.records import Origin
+from scorekeeper.core.records import Kind, Origin
 from scorekeeper.engine.codec import (
     LIST,
     OBJECT,
@@ -27,12 +35,12 @@ from scorekeeper.engine.codec import (
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible, Problem, note
-from scorekeeper.formats.earlier import version_1
+from scorekeeper.formats.earlier import version_1, version_2
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.log_codecs import OFFSET
-from scorekeeper.formats.match_layout import log_codec, play_codec, stamps_codec
+from scorekeeper.formats.match_layout import PlayParts, log_codec, play_codec, stamps_codec
 from scorekeeper.registry import game_named
 
 _FORMAT_FIELD = re.compile(r'"format"\s*:\s*"scorekeeper"')
@@ -110,11 +118,11 @@ def _session(source: Json, version: int, ids: PlayerIds) -> IncomingSession:
     matches = []
     for index, match in enumerate(_field(source, "matches", LIST)):
         with _at("matches", index):
-            matches.append(_match(match, version, ids))
+            matches.append(_match(match, version, origin, ids))
     return IncomingSession(started_at, origin, matches, _optional(source, "utc_offset", OFFSET))
 
 
-def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
+def _match(source: Json, export_version: int, origin: Origin, ids: PlayerIds) -> IncomingMatch:
     key = _field(source, "game", TEXT)
     with _at("game"):
         game = game_named(key)
@@ -123,14 +131,20 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
     if export_version == 1:
         source = _upgraded(source, game)
     parts = play_codec(game).read(source, ids)
-    table, rounds = parts.table, parts.rounds
     log = _field(source, "log", log_codec(game), ids)
     stamps = stamps_codec(TIME).read({"deleted_at": None} | source)
+    if not has_sound_ids(*parts):
+        is_played = bool(log) and (origin is Origin.PLAYED or log[0].kind is Kind.START)
+        played_as = version_2.identity_of(stamps["started_at"], log[0].id) if is_played else None
+        identity = next(iter(parts.table.lineage.identities), played_as)
+        # An edited file has no ids to go by. Nor has an earlier release's, whose log gives them.
+        last_line = log[-1].id if log and export_version < VERSION else ascii(source["rounds"])
+        parts = _with_new_ids(source, parts.game, identity, last_line, ids)
+    table, rounds = parts.table, parts.rounds
     with _at("table"):
         check_table(game, table)
     with _at("rounds"):
-        serials = [0, *(played.serial for played in rounds), table.last_serial + 1]
-        require(rise(serials))
+        check_serials(table, [played.serial for played in rounds])
     for index, played in enumerate(rounds):
         with _at("rounds", index):
             check_round(game, played)
@@ -138,6 +152,15 @@ def _match(source: Json, export_version: int, ids: PlayerIds) -> IncomingMatch:
         require(rise([*(line.version for line in log), stamps["version"] + 1]))
         check_log(game, table, rounds, log)
     return IncomingMatch(parts.added_up(), log, **stamps)
+
+
+def _with_new_ids(
+    source: Json, game: SomeGame, identity: str | None, last_line: str, ids: PlayerIds
+) -> PlayParts:
+    """A match that came from a score sheet has no identity, and so is found by its scores."""
+    table, rounds = version_2.upgrade(source["table"], source["rounds"], identity or "", last_line)
+    table["lineage"]["identities"] = [identity] if identity else []
+    return play_codec(game).read(source | {"table": table, "rounds": rounds}, ids)
 
 
 def _upgraded(source: Json, game: SomeGame) -> Json:

@@ -1,8 +1,8 @@
 """Adding what is new in a file to a group: all of it, or nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -15,9 +15,11 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.comparison.compare import Comparison
-from scorekeeper.core.comparison.rows import Choices
-from scorekeeper.core.comparison.settling import Settle
+from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again
+from scorekeeper.core.copies.merging import Outcome, merge
+from scorekeeper.core.copies.questions import Questions
+from scorekeeper.core.copies.second_copies import combined
+from scorekeeper.core.copies.settling import settled
 from scorekeeper.core.group.archive import (
     Archive,
     Incoming,
@@ -25,12 +27,12 @@ from scorekeeper.core.group.archive import (
     IncomingSession,
     load_archive,
 )
-from scorekeeper.core.group.identity import identify
+from scorekeeper.core.group.identity import admit
 from scorekeeper.core.group.merges import change_with_ids, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
-from scorekeeper.core.group.people import enrol, person_in, retired, with_person
+from scorekeeper.core.group.people import retired
 from scorekeeper.core.group.seasons import with_seasons
-from scorekeeper.core.match.edits import MatchState
+from scorekeeper.core.match.edits import saved
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import (
     Change,
@@ -46,7 +48,6 @@ from scorekeeper.core.records import (
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Ambiguous, Conflict, Impossible
-from scorekeeper.imports.plan.combination import combination
 from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise
 from scorekeeper.imports.plan.updates import updated
 
@@ -69,7 +70,7 @@ class Plan:
     group: Group
     """The group, with the people whom the file adds."""
     matches: list[PlannedMatch]
-    combinations: dict[str, Comparison]
+    combinations: dict[str, Outcome]
     """What `combine` would make of each match that differs, by the id of the group's match."""
     known_people: tuple[Person, ...]
 
@@ -90,25 +91,17 @@ class Import(Intent[Archive]):
     differences: str | None = None
     loaded: dict[str, Logged] = field(default_factory=dict, compare=False, repr=False)
     """Matches read while planning, by their marks, so that the write need not read them again."""
-    choices: Choices = field(default_factory=dict)
-    """What somebody has chosen in the rows of a match that is combined."""
 
     def load(self, source: Source, subject: Subject, at: int) -> Archive:
         return load_archive(source, subject.group, self.loaded)
-
-    def with_names(self, name_now: Callable[[str], str]) -> Self:
-        people = [each._replace(name=name_now(each.name)) for each in self.incoming.people]
-        return replace(self, incoming=replace(self.incoming, people=people))
 
     def plan(self, state: Archive) -> Plan:
         if self.differences not in (None, *DIFFERENCES):
             name = "differences"
             raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
         before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
-        people = self.incoming.people
-        if self.incoming.is_handed_over:
-            people = _as_the_group_calls_them(before, people)
-        group, ids = enrol_people(with_seasons(before, self.incoming.seasons), people)
+        group = with_seasons(before, self.incoming.seasons)
+        group, ids = admit(group, self.incoming.people, by_name_first=True)
         sources: list[FileMatch] = [
             (session, match)
             for session in self.incoming.sessions(ids)
@@ -121,7 +114,7 @@ class Import(Intent[Archive]):
                 if twin.likeness is Likeness.NEWER:
                     twins[position] = Twin(Likeness.DIFFERS, twin.own)
         combinations = {
-            twin.own.id: combination(state.load(twin.own.id), sources[position][1], self.choices)
+            twin.own.id: _combination(state.load(twin.own.id), sources[position][1])
             for position, twin in twins.items()
             if twin.likeness is Likeness.DIFFERS and self.differences in (None, "combine")
         }
@@ -134,13 +127,13 @@ class Import(Intent[Archive]):
         group = _without_strangers(group, before, matches) if twins else group
         return Plan(group, matches, combinations, before.people)
 
-    def _action(self, twin: Twin | None, combinations: dict[str, Comparison]) -> str | None:
+    def _action(self, twin: Twin | None, combinations: dict[str, Outcome]) -> str | None:
         if twin is None:
             return "add"
         if twin.likeness is not Likeness.DIFFERS:
             return "keep" if twin.likeness is Likeness.SAME else "replace"
-        if self.differences is None and self.incoming.is_handed_over:
-            return None if combinations[twin.own.id].questions else "combine"
+        if self.differences is None and _is_same_match(combinations[twin.own.id]):
+            return None if combinations[twin.own.id].rows else "combine"
         return self.differences
 
     def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
@@ -148,17 +141,17 @@ class Import(Intent[Archive]):
         if undecided := plan.having(None):
             raise Ambiguous("import_differs", field="differences", count=len(undecided))
         added, replaced = plan.having("add"), plan.having("replace")
-        combined = list(_combined(state, plan, stamp, now))
-        if plan.matches and not (added or replaced or combined):
+        joined = list(_combined(state, plan, stamp, now))
+        if plan.matches and not (added or replaced or joined):
             raise Conflict("import_all_known")
         twins = [planned.twin.own for planned in replaced if planned.twin]
         changed_sessions = {own.session for own in twins}
-        changed_sessions |= {each.match.session.number for each in combined}
+        changed_sessions |= {each.match.session.number for each in joined}
         old_seasons = state.group.seasons if state.group else ()
         record = ImportRecord(
             stamp.id,
             now,
-            sum(each.match.deleted_at is None for each in added) + len(replaced) + len(combined),
+            sum(each.match.deleted_at is None for each in added) + len(replaced) + len(joined),
             tuple(sorted(changed_sessions)),
             tuple(each.name for each in plan.group.seasons if each not in old_seasons),
         )
@@ -169,15 +162,14 @@ class Import(Intent[Archive]):
             stored = state.load(own.id)
             play = updated(stored[0].play, planned.match)
             effects.append(rewritten(stored, play, group, stamp.id, now))
-        return effects + [
-            replace(each, match=replace(each.match, group=group)) for each in combined
-        ]
+        return effects + [replace(each, match=replace(each.match, group=group)) for each in joined]
 
     def _added(
         self, state: Archive, plan: Plan, group: Group, stamp: Stamp, now: int
     ) -> Iterator[Effect]:
         sessions = _known_sessions(state, plan)
         number = max((session.number for session in state.sessions), default=0)
+        taken = {i for own in state.matches if own.deleted_at is None for i in own.identities}
         opening = Change(stamp.id, 1, now, "import", Kind.IMPORT)
         for position, (source, each, _, _) in enumerate(plan.having("add")):
             if id(source) not in sessions:
@@ -190,9 +182,13 @@ class Import(Intent[Archive]):
                 yield AddSession(group.id, sessions[id(source)])
             session = sessions[id(source)]
             started_at = each.started_at or session.started_at
-            seed = derived_id(self.seed, position)
+            seed, play = derived_id(self.seed, position), each.play
+            if not taken.isdisjoint(play.table.lineage.identities):  # it is called another match
+                lineage = replace(play.table.lineage, identities=())
+                play = replace(play, table=replace(play.table, lineage=lineage))
+            taken.update(play.table.lineage.identities if each.deleted_at is None else ())
             match = replace(
-                new_match(seed, group, session, each.play, started_at, now),
+                new_match(seed, group, session, play, started_at, now),
                 version=each.version,
                 deleted_at=each.deleted_at,
                 played_at=each.played_at or session.started_at,
@@ -201,12 +197,19 @@ class Import(Intent[Archive]):
             yield AddMatch(match, each.log or [opening])
 
 
-def _as_the_group_calls_them(group: Group, people: Sequence[Person]) -> list[Person]:
-    """Either phone may have renamed someone since the match was first handed over."""
-    found = identify(group, {person.id: person.every_name for person in people}, confirmed=0)
-    return [
-        each._replace(name=group.names.get(found.get(each.id, ""), each.name)) for each in people
-    ]
+def _combination(stored: Logged, incoming: IncomingMatch) -> Outcome:
+    """A file's copy of a match and the group's, made one as the comparison proposes."""
+    own, played_at = stored[0], incoming.played_at or 0
+    if not own.lineage.is_same_match(incoming.play.table.lineage.identities):
+        return combined(own, incoming.play, played_at, {})
+    in_file = Copy(replace(own, play=incoming.play, played_at=played_at))
+    return merge([Pair(as_offered_again(*stored), in_file)], Questions())
+
+
+def _is_same_match(outcome: Outcome) -> bool:
+    """Whether the file's is known to be the group's, and does not merely look like it."""
+    in_file = outcome.matches[0].pair.arriving
+    return in_file is not None and not in_file.forgotten
 
 
 def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[Person]) -> set[str]:
@@ -223,21 +226,12 @@ def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[P
 
 
 def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:
-    """A combined match is saved as a `Settle`, so the match's own Undo takes the change back."""
+    """A combined match gets one line in its log, so the match's own Undo takes the change back."""
     for match_id in dict.fromkeys(each.twin.own.id for each in plan.having("combine") if each.twin):
-        (match, log), (result,) = state.load(match_id), plan.combinations[match_id].results
-        settle, own = Settle.of(result, match.play, log[-1].id), MatchState(match, log[::-1])
-        effects = settle.decide(own, replace(stamp, actor="import", if_version=None), now)
-        yield from (each for each in effects if isinstance(each, SaveMatch))
-
-
-def enrol_people(before: Group, people: Sequence[Person]) -> tuple[Group, dict[str, str]]:
-    """Matches another group's people by name. Also gives the id here for each id there."""
-    group, lineup = enrol(before, [person.name for person in people])
-    for person, player in zip(people, lineup, strict=True):
-        if person.retired and player not in before.names:
-            group = with_person(group, person_in(group, player)._replace(retired=True))
-    return group, {person.id: player for person, player in zip(people, lineup, strict=True)}
+        match, (merged,) = state.load(match_id)[0], plan.combinations[match_id].matches
+        edit = settled(match.play, merged)
+        if edit.play != match.play or edit.left_out or edit.set_aside:
+            yield saved(match, match.session, edit, replace(stamp, actor="import"), now)
 
 
 def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch]) -> Group:
@@ -285,4 +279,4 @@ def rewritten(
     for index, line in enumerate(lines):
         if line.kind is Kind.IMPORT and line.id not in remembered:  # too old to take back
             lines[index] = replace(line, before=Side())
-    return RewriteMatch(match, lines)
+    return RewriteMatch(match, lines, changes_entries=True)

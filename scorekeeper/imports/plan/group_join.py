@@ -14,12 +14,12 @@ from scorekeeper.core.commands import (
     derived_id,
 )
 from scorekeeper.core.group.archive import Archive, load_archive
+from scorekeeper.core.group.identity import admit
 from scorekeeper.core.group.merges import WholeGroup, change_with_ids, play_with_ids
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.records import Origin, Session
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.verdict import Impossible
-from scorekeeper.imports.plan.additions import enrol_people
 from scorekeeper.imports.plan.twins import ExactTwins
 
 
@@ -43,7 +43,7 @@ class Absorb(Intent[TwoGroups]):
         own, other = state.own.group, state.other.group
         if own is None or own.id == other.id:
             raise Impossible("absorb_self", field="group")
-        group, ids = enrol_people(own, other.people)
+        group, ids = admit(own, other.people, by_name_first=True)
         group = replace(with_seasons(group, other.seasons), name=own.name or other.name)
         sessions = _sessions_here(state)
         twins = ExactTwins(state.own)

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
-from scorekeeper.core.comparison.lines import Copy, sheet_of
-from scorekeeper.core.comparison.lining_up import line_up, only_alike
+from scorekeeper.core.copies.copy import as_offered_again, dots_in
+from scorekeeper.core.copies.likeness import are_alike, line_up
 from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession
 from scorekeeper.core.group.days import DAY_MILLISECONDS
 from scorekeeper.core.records import (
@@ -18,6 +18,7 @@ from scorekeeper.core.records import (
     Origin,
     StoredMatch,
 )
+from scorekeeper.engine.lineage import Lineage
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.imports.plan.updates import updated
 
@@ -46,6 +47,11 @@ FileMatch = tuple[IncomingSession, IncomingMatch]
 def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]:
     """The twin of each match that has one, by the match's position in `sources`."""
     index, twins = _Index(archive), dict[int, Twin]()
+    for position, (_, match) in enumerate(sources):
+        if match.deleted_at is None and (own := index.by_identity(match.play.table.lineage)):
+            twins[position] = Twin(_by_lineage(match, archive.load(own.id)), own)
+            index.take(own)
+    by_identity = set(twins)
     # Equal matches are paired first, so that a near miss cannot take their place.
     for wanted in ({Likeness.SAME}, set(Likeness)) if archive.matches else ():
         for position, source in enumerate(sources):
@@ -58,7 +64,7 @@ def recognise(archive: Archive, sources: Sequence[FileMatch]) -> dict[int, Twin]
                     twins[position] = Twin(likeness, own)
                     index.take(own)
                     break
-    for position in sorted(twins):
+    for position in sorted(twins.keys() - by_identity):
         _follow_other_cuts(archive, index, sources, position, twins)
     return twins
 
@@ -94,7 +100,12 @@ class _Index:
                 self._by_key.setdefault(key, {})[own.id] = own
 
     def _own_keys(self, own: MatchSummary) -> Iterator[Hashable]:
-        return _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
+        yield from own.identities
+        yield from _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
+
+    def by_identity(self, lineage: Lineage) -> MatchSummary | None:
+        same = (own for each in lineage.identities for own in self._by_key.get(each, {}).values())
+        return next(same, None)
 
     def candidates(self, source: FileMatch) -> list[MatchSummary]:
         session, match = source
@@ -147,10 +158,7 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     apart = abs((new.started_at or session.started_at or 0) - own.started_at)
     sessions_apart = abs((session.started_at or 0) - own.session.started_at)
     is_same_day = Origin.UNDATED not in origins and min(apart, sessions_apart) < DAY_MILLISECONDS
-    is_one_log = bool(new.log and log) and new.log[0] == log[0] and log[0].kind is Kind.START
-    if origins == {Origin.PLAYED} or is_one_log:
-        return _by_identity(new, own.play, log) if apart == 0 else None
-    if not (is_same_day or Origin.UNDATED in origins):
+    if origins == {Origin.PLAYED} or not (is_same_day or Origin.UNDATED in origins):
         return None
     likeness = _by_rounds(marks_of(new.play), marks_of(own.play), is_same_day)
     if likeness is None:
@@ -165,15 +173,16 @@ def _likeness(source: FileMatch, stored: Logged) -> Likeness | None:
     return likeness
 
 
-def _by_identity(new: IncomingMatch, own: SomeMatch, log: Sequence[Change]) -> Likeness | None:
-    """Compares two matches that were started in the same millisecond."""
-    if new.log and log and new.log[0].id != log[0].id:
-        return None
-    if likeness := _by_log(new.log, log):
-        return likeness
-    if new.play.rounds == own.rounds[: len(new.play.rounds)]:
-        return Likeness.SAME
-    return Likeness.NEWER if own.rounds == new.play.rounds[: len(own.rounds)] else Likeness.DIFFERS
+def _by_lineage(new: IncomingMatch, stored: Logged) -> Likeness:
+    own, theirs = as_offered_again(*stored), new.play.table.lineage
+    if own.match.lineage.has_seen_all(theirs):
+        is_offered_again = not own.forgotten.isdisjoint(dots_in(new.play))
+        return Likeness.DIFFERS if is_offered_again else Likeness.SAME
+    if theirs.has_seen_all(own.match.lineage):
+        return Likeness.NEWER
+    # Copies that an earlier release made have ids of their own, but their logs may tell.
+    shares_ids = not own.match.lineage.seen.keys().isdisjoint(theirs.seen)
+    return (None if shares_ids else _by_log(new.log, stored[1])) or Likeness.DIFFERS
 
 
 def _by_log(new: Sequence[Change], own: Sequence[Change]) -> Likeness | None:
@@ -210,10 +219,8 @@ def _by_rounds(new: list[Marks], own: list[Marks], is_same_day: bool) -> Likenes
 
 def _mostly_line_up(first: SomeMatch, second: SomeMatch) -> bool:
     """Whether half of the rounds are alike, once those that only one copy has are stepped over."""
-    own, other = (
-        [line for line in sheet_of([Copy("", 0, play)]) if line.round] for play in (first, second)
-    )
-    alike = sum(all(pair) for pair in line_up(own, other, lambda _: None, only_alike))
+    own, other = first.rounds, second.rounds
+    alike = sum(are_alike(own[i], other[j]) for i, j in line_up(own, other, trusts_times=False))
     return alike > 1 and 2 * alike >= max(len(own), len(other))
 
 

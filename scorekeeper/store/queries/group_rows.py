@@ -11,7 +11,7 @@ from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Sessio
 from scorekeeper.engine.codec import Maybe
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Corrupt, NotFound
-from scorekeeper.formats.group_codecs import IMPORTS, MERGE, SEASONS
+from scorekeeper.formats.group_codecs import IMPORTS, MERGE, REVISED_AT, SEASONS
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import match_mark
@@ -25,7 +25,9 @@ _ALIAS = (
     select(groups.c.token).join_from(aliases, groups).where(aliases.c.token == bindparam("token"))
 )
 _PEOPLE = (
-    select(players.c.number, players.c.name, players.c.retired, players.c.former)
+    select(
+        players.c.number, players.c.name, players.c.retired, players.c.former, players.c.identities
+    )
     .where(players.c.group_id == bindparam("key"))
     .order_by(players.c.number)
 )
@@ -64,13 +66,16 @@ def load(work: Work, group_id: str) -> Group:
     row = _row(work, group_id)
     try:
         people = tuple(
-            Person(f"p{number}", name, retired, tuple(from_json(former)))
-            for number, name, retired, former in work.run(_PEOPLE, key=row.id).all()
+            Person(
+                f"p{number}", name, retired, tuple(from_json(former)), tuple(from_json(identities))
+            )
+            for number, name, retired, former, identities in work.run(_PEOPLE, key=row.id).all()
         )
         seasons, imports = (
             SEASONS.read(from_json(row.seasons)),
             IMPORTS.read(from_json(row.imports)),
         )
+        revised_at = REVISED_AT.read(from_json(row.revised_at))
         merge = Maybe(MERGE).read(from_json(row.last_merge or "null"))
     except (ValueError, TypeError, Impossible) as error:
         raise Corrupt("database_damaged") from error
@@ -83,6 +88,7 @@ def load(work: Work, group_id: str) -> Group:
         merge,
         imports,
         row.name_changes,
+        revised_at,
     )
 
 
@@ -118,6 +124,7 @@ def save(work: Work, group: Group) -> None:
         "seasons": dump(SEASONS.write(group.seasons)),
         "last_merge": dump(MERGE.write(group.last_merge)) if group.last_merge else None,
         "imports": dump(IMPORTS.write(group.imports)),
+        "revised_at": dump(group.revised_at),
     }
     try:
         stored = set(load(work, group.id).people)
@@ -141,6 +148,7 @@ def save(work: Work, group: Group) -> None:
             "name_key": name_key(person.name),
             "retired": person.retired,
             "former": dump(person.former),
+            "identities": dump(person.identities),
         }
         for person in group.people
         if person not in stored
@@ -272,6 +280,7 @@ def _summary(
         deleted_at,
         imported_by,
         tuple(figures["opening"]),
+        tuple(figures["identities"]),
     )
 
 

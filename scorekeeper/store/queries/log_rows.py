@@ -1,6 +1,6 @@
 """The log of changes, and the receipts that make a write safe to repeat."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, union_all, update
@@ -56,9 +56,13 @@ def rows(key: int, match: StoredMatch, lines: Iterable[Change]) -> list[dict[str
     ]
 
 
-def mark(work: Work, match: StoredMatch, version: int, undone: bool) -> None:
-    line = update(changes).filter_by(match_id=match_rows.key_of(work, match.id), version=version)
-    work.run(line, undone=undone)
+def extend(work: Work, match: StoredMatch, lines: Sequence[Change]) -> None:
+    """Adds lines to a log, and marks those that they take back or put back."""
+    append(work, match, lines)
+    for line in lines:
+        if line.target:
+            own = update(changes).filter_by(match_id=match_rows.key_of(work, match.id))
+            work.run(own.filter_by(version=line.target.version), undone=line.kind is Kind.UNDO)
 
 
 def read(work: Work, match: StoredMatch, limit: int | None, offset: int) -> list[Change]:

@@ -9,8 +9,10 @@ from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, sel
 from scorekeeper.core.records import Change, Group, Session, StoredMatch, opening_of
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
+from scorekeeper.engine.table import SomeTable
 from scorekeeper.errors import Corrupt
 from scorekeeper.formats.match_layout import read_play
+from scorekeeper.registry import GAMES
 from scorekeeper.store.cache import Cached
 from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
@@ -121,35 +123,53 @@ def add(work: Work, match: StoredMatch) -> None:
 def save(work: Work, match: StoredMatch, change: Change) -> None:
     _update(work, match, change)
     if change.after.session:
-        session_key = group_rows.session_key(work, match.group.id, match.session.number)
-        work.run(_UPDATE, key=key_of(work, match.id), session_id=session_key)
+        _save_session(work, match)
     if change.replaces_rounds:
-        first, own = change.number or 1, delete(rounds).filter_by(match_id=key_of(work, match.id))
-        work.run(own.where(rounds.c.number >= first))
-        _insert_rounds(work, match, range(first, match.play.next_number))
+        _replace_rounds(work, match, change.number or 1)
     elif change.number:
         _save_round(work, match, change, change.number)
 
 
-def _update(work: Work, match: StoredMatch, change: Change) -> None:
+def catch_up(work: Work, match: StoredMatch, unchanged: int) -> None:
+    _update(work, match, None)
+    _save_session(work, match)
+    _replace_rounds(work, match, unchanged + 1)
+
+
+def _save_session(work: Work, match: StoredMatch) -> None:
+    session_key = group_rows.session_key(work, match.group.id, match.session.number)
+    work.run(_UPDATE, key=key_of(work, match.id), session_id=session_key)
+
+
+def _replace_rounds(work: Work, match: StoredMatch, first: int) -> None:
+    own = delete(rounds).filter_by(match_id=key_of(work, match.id))
+    work.run(own.where(rounds.c.number >= first))
+    _insert_rounds(work, match, range(first, match.play.next_number))
+
+
+def _update(work: Work, match: StoredMatch, change: Change | None) -> None:
     work.run(_UPDATE, key=key_of(work, match.id), **changing_columns(match))
     work.news.append(News(match.watch_id, match.version))
     if match.id in work.loaded:
         work.loaded[match.id] = work.loaded[match.id]._replace(match=match, last_change=change)
 
 
-def set_successor(work: Work, match_id: str, successor: str | None) -> None:
-    successor_key = key_of(work, successor) if successor else None
-    _touch(
-        work,
-        matches.c.id == key_of(work, match_id),
-        successor_id=successor_key,
-        changed_at=work.now,
-    )
+def set_successor(
+    work: Work, match_id: str, successor: str | None, table: SomeTable | None
+) -> None:
+    _set(work, match_id, table, successor_id=key_of(work, successor) if successor else None)
 
 
-def set_deleted(work: Work, match_id: str, at: int | None) -> None:
-    _touch(work, matches.c.id == key_of(work, match_id), deleted_at=at, changed_at=work.now)
+def set_deleted(work: Work, match_id: str, at: int | None, table: SomeTable | None) -> None:
+    _set(work, match_id, table, deleted_at=at)
+
+
+def _set(work: Work, match_id: str, table: SomeTable | None, **values: object) -> None:
+    own = matches.c.id == key_of(work, match_id)
+    if table:
+        game = GAMES[work.run(select(matches.c.game).where(own)).scalar_one()]
+        values["state"] = dump(codecs(game).table.write(table))
+    _touch(work, own, changed_at=work.now, **values)
 
 
 def purge(work: Work, deleted_before: int) -> None:
@@ -209,6 +229,7 @@ def _summary(play: SomeMatch) -> str:
             "tally": play.tally,
             "practice": play.table.practice,
             "opening": opening_of(play),
+            "identities": play.table.lineage.identities,
         }
     )
 

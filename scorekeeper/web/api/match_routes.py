@@ -5,6 +5,7 @@ from dataclasses import replace
 from flask import Response, request
 from pydantic import Field
 
+from scorekeeper.core.copies.second_copies import AbsorbMatch
 from scorekeeper.core.group.people import enrol
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent, MatchState
@@ -13,7 +14,7 @@ from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.engine.codec import JsonObject
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.log_codecs import MOST_OFFSET
-from scorekeeper.services import changes, matches, removal
+from scorekeeper.services import changes, copies, matches, removal
 from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
@@ -90,6 +91,10 @@ class TableBody(Body):
         return table_changes.ChangeTable(tuple(steps), tuple(people))
 
 
+class AbsorbMatchBody(Body):
+    match: str
+
+
 class SubstitutionBody(Body):
     player: str = Field(description="The one whom the match shows.")
     was: str = Field(description="The one who played, who may be new to the group.")
@@ -144,6 +149,12 @@ def change_table(match_id: str, body: TableBody) -> MatchShape:
 def substitute(match_id: str, body: SubstitutionBody) -> MatchShape:
     """Say that someone else played what stands under a name, in this match alone."""
     return changed(match_id, body.intent)
+
+
+@operation("POST", "/matches/{match_id}/absorb", body=AbsorbMatchBody, answer=MatchShape)
+def absorb_match(match_id: str, body: AbsorbMatchBody) -> MatchShape:
+    """Say that another match was really this one. Its rounds come in, and it is deleted."""
+    return get_match(copies.absorb(store(), match_id, AbsorbMatch(body.match), sender()).id)
 
 
 @operation(

@@ -38,7 +38,7 @@ def add_round(match_id: str) -> tuple[MatchShape, int]:
         play, api = state.match.play, api_of(state.match.play.game)
         entry = api.entry(content, state.match.names)
         deal = api.deal(play, round_number(play, named), entry)
-        return AddRound(deal, entry, seen=play.partial, as_first_entered=False)
+        return AddRound(deal, entry, seen=play.partial, may_repeat=True)
 
     return created(change_match(store(), match_id, sender(), read))
 

@@ -1,6 +1,7 @@
 """A match's log, for people to read."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -8,7 +9,7 @@ from flask import url_for
 
 from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.engine.house_rules import HouseRules, declared, differences
-from scorekeeper.engine.table import Lineup
+from scorekeeper.engine.table import Adjustment, Lineup, SomeRound
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.services import changes
 from scorekeeper.web.forms.rule_fields import changed_setting
@@ -16,6 +17,7 @@ from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.labels import session_day
 from scorekeeper.wording import explain
+from scorekeeper.wording.phrases import signed
 
 _HEADLINES = {
     Kind.START: "log_start",
@@ -88,16 +90,23 @@ def log_line(match: StoredMatch, change: Change) -> LogLine:
 
 
 def _rounds_settled(match: StoredMatch, change: Change) -> tuple[list[str], list[str]]:
-    """The rounds of either copy that were not kept, and those that the match gained."""
-    old, new = ([played.entry for played in side.rounds] for side in (change.before, change.after))
-    left_out = [played.entry for played in change.after.left_out]
-    left_out += [entry for entry in old if entry not in new and entry not in left_out]
-    gained = [entry for entry in new if entry not in old]
+    """The entries of either copy that were not kept, and those that the match gained."""
+    old, new = (
+        Counter(_entries(match, side.rounds, side.table)) for side in (change.before, change.after)
+    )
+    left_out = Counter(_entries(match, change.after.left_out, change.after.set_aside))
+    if hands := change.after.set_aside.get("partial"):
+        left_out[", ".join(pages_of(match).entry_lines(hands, match.names))] += 1
+    return list((left_out | (old - new)).elements()), list((new - old).elements())
 
-    def in_a_line(entry: object) -> str:
-        return ", ".join(pages_of(match).entry_lines(entry, match.names))
 
-    return list(map(in_a_line, left_out)), list(map(in_a_line, gained))
+def _entries(
+    match: StoredMatch, rounds: Sequence[SomeRound], table: Mapping[str, object]
+) -> Iterator[str]:
+    for played in rounds:
+        yield ", ".join(pages_of(match).entry_lines(played.entry, match.names))
+    for each in cast(Sequence[Adjustment], table.get("adjustments", ())):
+        yield f"{match.names[each.player]} {signed(each.points)} {each.reason}".strip()
 
 
 def recent(match: StoredMatch) -> Recent:
@@ -133,6 +142,8 @@ def _notes(match: StoredMatch, change: Change) -> list[Note]:
         return [note("log_unmerge")]
     if change.kind is Kind.IMPORT and change.version > 1:
         return [note("log_import_again")]
+    if after.absorbed and change.kind is Kind.SETTLE:
+        return [note("log_absorb")]
     if change.kind in _HEADLINES:
         return [_about_round(_HEADLINES[change.kind], match, change)]
     original = _original(change)
@@ -161,6 +172,8 @@ def _target(match: StoredMatch, change: Change | None) -> Note:
     """What follows the word "Undo" or "Redo" for this change, such as "round 4"."""
     if change is None:
         return note("target_unknown")
+    if change.after.absorbed or change.before.absorbed:
+        return note("target_absorb")
     if change.kind in _TARGETS:
         return _about_round(_TARGETS[change.kind], match, change)
     if change.after.session:

@@ -150,7 +150,7 @@ async function answerWith(pages, event) {
     if (request.method === "POST") await reachesServer();
     return served;
   }
-  // With no room for a command, the server may still take the entry itself.
+  // With no room for the change, the server may still take the entry itself.
   if (response.status === 507 && hasServer && await reachesServer()) {
     return fetch(request).catch(() => response);
   }

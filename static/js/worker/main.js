@@ -41,7 +41,7 @@ async function hear({ mayDownload, wantsSync, isUnclaimed }) {
   if (ready) tasks.push(wake());
   if (mayDownload) tasks.push(ready ? getLaterPart().catch(() => {}) : getReady());
   // What waits is sent even if Python cannot start.
-  if (wantsSync && (ready || keysOf("command").length)) tasks.push(sync());
+  if (wantsSync && (ready || keysOf("own").length)) tasks.push(sync());
   await Promise.all(tasks);
 }
 

@@ -115,5 +115,5 @@ export async function store(changes) {
 /** @param {string} kind */
 export const keysOf = (kind) => [...records.keys()].filter((key) => key.startsWith(`${kind}/`));
 
-/** @param {string} kind */
-export const idsOf = (kind) => keysOf(kind).map((key) => key.slice(kind.length + 1));
+/** @param {string} key */
+export const parsed = (key) => JSON.parse(records.get(key) ?? "{}");

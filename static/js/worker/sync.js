@@ -1,15 +1,14 @@
 // @ts-check
-// Sends the waiting commands, and stores the answer. It needs no Python, and decides nothing.
-/** @import { Changes, SyncAnswer } from "./types.d.ts" */
-import { idsOf, inTurn, keysOf, records, StorageAway, store } from "./records.js";
+// Sends the records that this phone has changed, and stores the answer. It needs no Python, and decides nothing.
+/** @import { Changes, Own, SyncAnswer } from "./types.d.ts" */
+import { inTurn, keysOf, parsed, records, StorageAway, store } from "./records.js";
 import { after, asHex, format, hasServer, ROOT, worker } from "./settings.js";
-import { announce, status } from "./status.js";
+import { announce, status, unsent } from "./status.js";
 
 const ANSWER_MS = 8000;
 const DRAWING_MS = 150;
 const READING_MS = 120_000;
 const SLOWEST_BYTES_A_MS = 10;
-const SLICE_COMMANDS = 200;
 const SLICE_CHARACTERS = 500_000;
 const COPY = /^(group|match|summary)\//;
 
@@ -31,31 +30,31 @@ export const afterEachSync = (task) => (catchUp = task);
 const lastPart = (key) => key.slice(key.lastIndexOf("/") + 1);
 /** @param {string} key */
 const withoutMark = (key) => key.slice(0, key.lastIndexOf("/"));
-/** @param {string} key */
-const parsed = (key) => JSON.parse(records.get(key) ?? "{}");
 
-/** The commands to send, oldest first. A strand stops at a command that is held or refused. */
-function sendable() {
-  const ids = idsOf("command").filter((id) => !records.has(`done/${id}`));
-  const waiting = ids.map((id) => parsed(`command/${id}`));
-  const stopped = new Set();
-  return waiting.sort((one, other) => one.order - other.order).filter(({ id, strand, group }) => {
-    const name = strand ?? group; // version 1 had no strands
-    if (records.has(`held/${id}`) || records.has(`refused/${id}`)) stopped.add(name);
-    return !stopped.has(name);
-  });
-}
-
-/** @param {{ id: string }[]} commands */
-function firstSlice(commands) {
+/**
+ * The next records to send, oldest first. An evening's matches go together, since a round that
+ * one of them has may belong in the next.
+ * @param {Set<string>} tried The marks of those that this exchange has sent.
+ */
+function nextSlice(tried) {
+  const all = unsent();
+  const eveningOf = (/** @type {Own} */ { group, name, record: { session } }) =>
+    `${group} ${session?.origin === "played" ? session.watch_id : name}`;
+  const evenings = new Set();
   let size = 0;
-  return commands.slice(0, SLICE_COMMANDS).filter(({ id }, index) => {
-    size += records.get(`command/${id}`)?.length ?? 0;
-    return index === 0 || size <= SLICE_CHARACTERS;
-  });
+  for (const each of all.filter(({ record }) => !tried.has(record.mark))) {
+    if (size > SLICE_CHARACTERS) break;
+    size += each.size;
+    evenings.add(eveningOf(each));
+  }
+  return all.filter((each) => evenings.has(eveningOf(each)));
 }
 
-function call() {
+/** @param {Own[]} slice */
+function call(slice) {
+  /** @type {Record<string, Record<string, Own["record"]>>} */
+  const own = {};
+  for (const { group, name, record } of slice) (own[group] ??= {})[name] = record;
   /** @type {Record<string, string[]>} */
   const have = {};
   for (const key of [...keysOf("group"), ...keysOf("match")]) {
@@ -65,9 +64,8 @@ function call() {
     nonce: asHex(crypto.getRandomValues(new Uint8Array(8))),
     format,
     now: Date.now(),
-    commands: firstSlice(sendable()),
-    done: idsOf("done"),
-    bases: Object.fromEntries(keysOf("base").map((key) => [lastPart(key), parsed(key)])),
+    own,
+    was_cut_off: !status.isInReach,
     have,
     owners: parsed("session").owners ?? {},
     find: [...toFind],
@@ -101,7 +99,7 @@ async function post(content) {
 }
 
 /**
- * A match's older record is only set aside. Python drops it, once sure that the server has it all.
+ * An older record is only set aside. Python drops it, once sure that the server has it all.
  * @param {Changes} arrived
  */
 async function takeIn(arrived) {
@@ -111,42 +109,46 @@ async function takeIn(arrived) {
   for (const [key, text] of records) {
     if (!COPY.test(key) || !renewed.has(withoutMark(key)) || key in arrived) continue;
     changes[key] = null;
-    if (key.startsWith("match/")) changes[key.replace("match", "earlier")] = text;
+    const [kind, group, ...rest] = key.split("/");
+    if (kind === "match") changes[`earlier/${group}/${rest.join("/")}`] = text;
+    if (kind === "group") changes[`earlier/${group}/group/${rest[0]}`] = text;
   }
   const changed = await store({ ...changes, ...arrived });
   if (changed.length) syncedChanges += 1;
   return changed.some((key) => key !== "server");
 }
 
-/** One call and its answer. Says whether another is due. */
-async function exchangeOnce() {
-  const sent = await inTurn(() => Promise.resolve(call()));
+/**
+ * One call and its answer. Says whether another is due.
+ * @param {Set<string>} tried
+ */
+async function exchangeOnce(tried) {
+  const slice = await inTurn(() => Promise.resolve(nextSlice(tried)));
+  const sent = call(slice);
   // Python first draws the scoreboard that the scorer is waiting for, and then takes in the answer.
-  const [answer] = await Promise.all([post(sent), after(sent.commands.length ? DRAWING_MS : 0)]);
+  const [answer] = await Promise.all([post(sent), after(slice.length ? DRAWING_MS : 0)]);
   if (answer.nonce !== sent.nonce) throw new Error("something other than the server answered");
   if (answer.format !== format) {
-    // The commands are in, and stay here too until this phone can read what came of them.
     await worker.registration.update();
     throw new Error("the server is of another release");
   }
   sent.find.forEach((id) => toFind.delete(id));
+  slice.forEach(({ record }) => tried.add(record.mark));
   const hasChanged = await inTurn(() => takeIn(answer.records ?? {})).catch((error) => {
     if (error instanceof StorageAway) throw error;
     return null; // there is no room
   });
-  const isAnswered = (/** @type {{ id: string }} */ { id }) => records.has(`done/${id}`);
-  const hasMoreToSend = sent.commands.some(isAnswered) && sendable().length > 0;
-  if (hasChanged && hasMoreToSend) return true;
-  const hasNews = Boolean(hasChanged) && await catchUp();
+  if (hasChanged !== null && nextSlice(tried).length) return true;
+  const hasNews = Boolean(hasChanged || tried.size) && await catchUp();
   const newsAt = hasNews ? Date.now() : status.newsAt;
   await announce({ isInReach: true, isFull: hasChanged === null, newsAt }, Boolean(hasChanged));
-  const tried = new Set(sent.commands.map(({ id }) => id));
-  return Boolean(hasChanged) && (answer.more || sendable().some(({ id }) => !tried.has(id)));
+  return hasChanged !== null && (Boolean(hasChanged && answer.more) || nextSlice(tried).length > 0);
 }
 
 async function exchange() {
   try {
-    while (await exchangeOnce());
+    const tried = new Set();
+    while (await exchangeOnce(tried));
     return true;
   } catch {
     await announce({ isInReach: false });

@@ -15,6 +15,19 @@ export interface Settings {
 
 export type Changes = Record<string, string | null>;
 
+/** A record that this phone has changed: a match's, or its group's own. */
+export interface Own {
+  group: string;
+  name: string;
+  size: number;
+  record: {
+    mark: string;
+    order?: number;
+    changes?: number;
+    session?: { origin: string; watch_id: string };
+  };
+}
+
 /** `Answer` in `scorekeeper/web/sync_route.py` */
 export interface SyncAnswer {
   nonce: string;

@@ -1,6 +1,6 @@
 """What Cambio adds to a table: starting totals, adjustments, and hands that come in one by one."""
 
-from bisect import bisect
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
@@ -13,6 +13,7 @@ from scorekeeper.engine.table import (
     Round,
     Table,
     Tally,
+    rounds_before,
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import Rules
@@ -49,23 +50,24 @@ class CambioTable(Table[Rules]):
     def without_hands(self) -> "CambioTable":
         return replace(self, partial=None, dealt_in=None, dealt_rules=None)
 
-    def adjusted(self, player: str, before: int | None = None) -> int:
-        """The sum of a player's adjustments, or of those made before the round with that serial."""
-        return sum(
-            each.points
-            for each in self.adjustments
-            if each.player == player and (before is None or each.after < before)
-        )
+    def adjusted(self, player: str, to_come: Container[int] = ()) -> int:
+        """The sum of a player's adjustments, without those that are still `to_come`."""
+        own = (each for each in self.adjustments if each.player == player)
+        return sum(each.points for each in own if each.after not in to_come)
 
-    def totals(self, tally: Tally, seats: Lineup, before: int | None = None) -> dict[str, int]:
+    def totals(self, tally: Tally, seats: Lineup, to_come: Container[int] = ()) -> dict[str, int]:
         """The totals of `seats`.
 
         A newcomer starts on the highest, unless the table typed a start.
         """
-        known = {p: _unadjusted(tally[p]) + self.adjusted(p, before) for p in seats if tally.get(p)}
+        known = {
+            p: _unadjusted(tally[p]) + self.adjusted(p, to_come) for p in seats if tally.get(p)
+        }
         highest = max(known.values(), default=0)
         return {
-            p: known[p] if p in known else self._start(p, tally, highest) + self.adjusted(p, before)
+            p: known[p]
+            if p in known
+            else self._start(p, tally, highest) + self.adjusted(p, to_come)
             for p in seats
         }
 
@@ -80,12 +82,14 @@ class CambioTable(Table[Rules]):
         )
         return max(totals_then, default=0)
 
-    def keep_totals_for_newcomers(self, tally: Tally, played: "CambioRound") -> None:
+    def keep_totals_for_newcomers(
+        self, tally: Tally, played: "CambioRound", to_come: Container[int]
+    ) -> None:
         """Notes the totals that a latecomer found, before a round without the latecomer changes
         them.
         """
         for newcomer, joining in self.joinings.items():
-            if joining.after < played.serial and not (
+            if joining.after not in to_come and not (
                 tally.get(newcomer) or newcomer in played.lineup
             ):
                 for counts in filter(None, map(tally.get, joining.among)):
@@ -103,7 +107,4 @@ CambioMatch = Match[Rules, CambioTable, Entry, Score]
 
 def adjustments_after(play: CambioMatch, number: int) -> list[Adjustment]:
     """The adjustments made between round `number` and the next. Round 0 is the start."""
-    if not play.table.adjustments:
-        return []
-    serials = [played.serial for played in play.rounds]
-    return [each for each in play.table.adjustments if bisect(serials, each.after) == number]
+    return [a for a in play.table.adjustments if rounds_before(play.rounds, a.after) == number]

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from scorekeeper.engine.cards import write_cards
-from scorekeeper.engine.game import changed_or
+from scorekeeper.engine.game import as_parts, changed_or, parts_called
 from scorekeeper.engine.notation import read_cards
 from scorekeeper.engine.table import MAX_POINTS, Lineup
 from scorekeeper.engine.verdict import Impossible
@@ -85,6 +86,21 @@ def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
     points = {p: own for p, own in mine.points.items() if own != was.points.get(p)}
     caller = changed_or(was.caller, mine.caller, theirs.caller)
     return replace(theirs, hands=hands, caller=caller, points=theirs.points | points)
+
+
+def parts(entry: Entry) -> dict[str, Any]:
+    return {
+        **as_parts("hand", entry.hands),
+        **({"caller": entry.caller} if entry.caller else {}),
+        **as_parts("points", entry.points),
+        **as_parts("drop", entry.drops),
+        **as_parts("restart", entry.restarts),
+    }
+
+
+def from_parts(parts: Mapping[str, Any]) -> Entry:
+    numbers = (parts_called(name, parts) for name in ("points", "drop", "restart"))
+    return Entry(parts_called("hand", parts), parts.get("caller"), *numbers)
 
 
 def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:

@@ -1,6 +1,6 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -46,6 +46,8 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     admit = staticmethod(entries.admit)
     same_entry = staticmethod(entries.same_entry)
     combine = staticmethod(entries.combine)
+    parts = staticmethod(entries.parts)
+    from_parts = staticmethod(entries.from_parts)
     feats = staticmethod(records.feats)
     with_part = staticmethod(own_hands.with_unseen)
     table_is_sound = staticmethod(own_hands.is_sound)
@@ -53,10 +55,12 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     def is_sound(self, played: CambioRound) -> bool:
         return entries.is_sound(played.lineup, played.entry, played.result)
 
-    def count(self, tally: Tally, table: CambioTable, played: CambioRound) -> None:
+    def count(
+        self, tally: Tally, table: CambioTable, played: CambioRound, to_come: Container[int]
+    ) -> None:
         score, rules = played.result, played.rules
-        table.keep_totals_for_newcomers(tally, played)
-        before = table.totals(tally, played.lineup, played.serial) | played.entry.restarts
+        table.keep_totals_for_newcomers(tally, played, to_come)
+        before = table.totals(tally, played.lineup, to_come) | played.entry.restarts
         for player in played.lineup:
             counts, points = tally.setdefault(player, {}), score.points.get(player, 0)
             total = before[player] + points
@@ -64,7 +68,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             if points and total == rules.limit and rules.exact_limit_reset is not None:
                 drop = total - rules.exact_limit_reset
             if table.adjustments:
-                counts["adjusted"] = table.adjusted(player, played.serial)
+                counts["adjusted"] = table.adjusted(player, to_come)
             counts.setdefault("start", before[player] - counts.get("adjusted", 0))
             counts["total"], counts["last_drop"] = total - drop, drop
             bump(counts, "points", points)
@@ -194,7 +198,8 @@ def average_total(play: CambioMatch) -> int:
 def _joinings(play: CambioSoFar, table: CambioTable) -> dict[str, Joining]:
     """Notes this moment for whoever is seated with no round yet, and has no earlier moment."""
     old, tally = play.table, play.tally
-    now = Joining(old.last_serial, {p: old.adjusted(p) for p in old.lineup if p in tally})
+    after = play.rounds[-1].serial if play.rounds else 0
+    now = Joining(after, {p: old.adjusted(p) for p in old.lineup if p in tally})
     founders = () if play.rounds else old.round_lineup
     newcomers = [p for p in table.lineup if p not in tally and p not in founders]
     kept = {p: each for p, each in table.joinings.items() if p in tally or p in table.lineup}

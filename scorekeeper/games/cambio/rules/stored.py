@@ -1,7 +1,5 @@
 """How Cambio's entries, results and table are stored."""
 
-import re
-
 from scorekeeper.engine.codec import (
     PLAYER,
     PLAYERS,
@@ -15,7 +13,15 @@ from scorekeeper.engine.codec import (
     one_of,
     plain_text,
 )
-from scorekeeper.engine.stored import ENTERED_AT, POINTS, SERIAL_OR_ZERO, TOTAL, RuleChanges
+from scorekeeper.engine.stored import (
+    ENTERED_AT,
+    ENTRY_IDS,
+    POINTS,
+    SERIAL_OR_ZERO,
+    SHORT_NAME,
+    TOTAL,
+    RuleChanges,
+)
 from scorekeeper.engine.table import Adjustment, Joining
 from scorekeeper.engine.verdict import note
 from scorekeeper.games.cambio.rules.cambio_table import MAX_REASON
@@ -58,20 +64,19 @@ SCORE = Record(
     Field("call", Maybe(one_of(*CALL_RULES))),
 )
 
-ADJUSTMENT_ID: Codec[str] = Plain(
-    lambda data: isinstance(data, str) and bool(re.fullmatch("[A-Za-z0-9_-]{1,32}", data)),
-    note("wants_id"),
-)
 _ADJUSTMENT = Record(
     Adjustment,
-    Field("id", ADJUSTMENT_ID),
+    Field("id", SHORT_NAME),
     Field("player", PLAYER),
     Field("points", POINTS),
     Field("reason", plain_text(MAX_REASON)),
     Field("after", SERIAL_OR_ZERO),
     ENTERED_AT,
+    *ENTRY_IDS,
 )
-_JOINING = Record(Joining, Field("after", SERIAL_OR_ZERO), Field("among", ByPlayer(TOTAL)))
+_JOINING = Record(
+    Joining, Field("after", SERIAL_OR_ZERO), Field("among", ByPlayer(TOTAL)), ENTERED_AT
+)
 TABLE_FIELDS = (
     Field("adjustments", Several(_ADJUSTMENT), optional=True),
     Field("starts", ByPlayer(TOTAL)),

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scorekeeper.engine.cards import write_cards
-from scorekeeper.engine.game import changed_or
+from scorekeeper.engine.game import as_parts, changed_or, parts_called
 from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.games.combo_buster.rules.deck import check_one_deck
@@ -93,6 +93,23 @@ def combine(was: Entry, mine: Entry, theirs: Entry) -> Entry:
         return theirs if is_unchanged else replace(mine, bombs=theirs.bombs)
     order = changed_or(was.order, mine.order, theirs.order)
     return Entry(order, changed_or(was.leftover, mine.leftover, theirs.leftover), theirs.bombs)
+
+
+def parts(entry: Entry) -> dict[str, Any]:
+    tiers: dict[str, list[int]] = {}
+    for bomb in entry.bombs or ():
+        tiers.setdefault(bomb.player, []).append(bomb.tier)
+    leftover = {entry.order[-1]: entry.leftover} if entry.leftover else {}
+    return {"order": entry.order, **as_parts("leftover", leftover), **as_parts("bombs", tiers)}
+
+
+def from_parts(parts: Mapping[str, Any]) -> Entry:
+    order, leftover = parts["order"], parts_called("leftover", parts)
+    if leftover.keys() - {order[-1]}:
+        raise Impossible("export_inconsistent")
+    tiers = sorted(parts_called("bombs", parts).items())
+    bombs = tuple(Bomb(player, tier) for player, own in tiers for tier in own)
+    return Entry(order, leftover.get(order[-1]), bombs or None)
 
 
 def _read_leftover(text: str | None, loser: str) -> str | None:

@@ -1,5 +1,6 @@
 """A Combo Buster match: the seat, the queue, and who deals and leads (B14, B15)."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from scorekeeper.engine.codec import (
@@ -52,6 +53,8 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
     feats = staticmethod(records.feats)
     results = staticmethod(records.results)
     combine = staticmethod(entries.combine)
+    parts = staticmethod(entries.parts)
+    from_parts = staticmethod(entries.from_parts)
 
     def check_lineup(self, rules: Rules, count: int) -> None:
         if not SEATS <= count <= MAX_PEOPLE:
@@ -102,7 +105,9 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
         first = play.rounds[0].lineup if play.rounds else ()
         return (*first, *play.tally, *play.table.lineup)
 
-    def count(self, tally: Tally, table: ComboTable, played: ComboRound) -> None:
+    def count(
+        self, tally: Tally, table: ComboTable, played: ComboRound, to_come: Container[int]
+    ) -> None:
         for player, place in played.result.marks.items():
             count_place(tally[player], place)
         records.count(tally, played)

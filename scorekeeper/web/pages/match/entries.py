@@ -55,7 +55,11 @@ def add(match_id: str) -> ResponseReturnValue:
     def read(state: MatchState) -> MatchIntent:
         began = basis.of_new_round(state)
         return AddRound(
-            began.deal, _sent_entry(state), seen=began.was, knows_successor=began.knows_successor
+            began.deal,
+            _sent_entry(state),
+            seen=began.was,
+            knows_successor=began.knows_successor,
+            is_connected="was_cut_off" not in request.form,
         )
 
     return write(match_id, read, number=required_number("round"))

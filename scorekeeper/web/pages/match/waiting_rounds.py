@@ -1,21 +1,23 @@
 """The page on which rounds from a page's outbox are laid beside the match's own."""
 
+from functools import partial
+
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.comparison.entries import WaitingRound
+from scorekeeper.core.copies.second_copies import WaitingRound
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.codec import TEXT, Field, Record, Several, whole_number
 from scorekeeper.errors import Malformed
 from scorekeeper.formats.intents import match_intents
-from scorekeeper.formats.replica import mark
-from scorekeeper.services import matches, waiting_rounds
+from scorekeeper.services import copies, matches
+from scorekeeper.services.sender import Sender
 from scorekeeper.web.forms.comparison_form import ComparisonForm
 from scorekeeper.web.forms.fields import json_field, sender
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
 from scorekeeper.web.views.navigation import match_nav, scoreboard_url
-from scorekeeper.web.views.refusals.comparison_page import comparison_page
+from scorekeeper.web.views.refusals.comparison_page import FROM_THIS_PHONE, comparison_page
 
 blueprint = Blueprint("waiting_rounds", __name__)
 
@@ -25,17 +27,19 @@ def compare(match_id: str) -> ResponseReturnValue:
     if request.method == "GET":  # the rounds are in the scoreboard's outbox
         return redirect(scoreboard_url(match_id))
     match, form, problem = matches.get(store(), match_id), ComparisonForm(request.form), None
-    meeting = waiting_rounds.meet(store(), match_id, _waiting_rounds(match), form.choices)
-    shown = mark(meeting.last_lines)
+    waiting = _waiting_rounds(match)
+    compare = partial(copies.with_waiting_rounds, match_id, waiting, form.choices)
     if form.save.data:
         try:
-            form.check_ready(meeting.comparison, shown)
-            waiting_rounds.settle(store(), meeting, sender())
+            keys = (Sender(key=each.key).receipt_key("match", match_id) for each in waiting)
+            copies.save(store(), compare, form.shown.data, sender(), [*filter(None, keys)])
             return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
-    hidden = [("shown", shown), ("rounds", request.form["rounds"])]
-    return show(comparison_page(meeting.comparison, match.names, hidden, match_nav(match), problem))
+    compared = copies.preview(store(), compare)
+    hidden = [("shown", compared.shown), ("rounds", request.form["rounds"])]
+    outcome, nav = compared.meeting.outcome, match_nav(match)
+    return show(comparison_page(outcome, match.names, FROM_THIS_PHONE, hidden, nav, problem))
 
 
 def _waiting_rounds(match: StoredMatch) -> tuple[WaitingRound, ...]:

@@ -5,16 +5,23 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.holding import Ahead, holder_of
+from scorekeeper.core.match.rounds import AddRound
 from scorekeeper.engine.codec import FLAG, TEXT, Field, Record, Several
 from scorekeeper.engine.stored import SERIAL_OR_ZERO
-from scorekeeper.engine.verdict import Conflict
+from scorekeeper.engine.verdict import Conflict, note
 from scorekeeper.services import changes, matches
 from scorekeeper.web.forms.fields import json_field, sender
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import store, wants_json
 from scorekeeper.web.plumbing.errors import REFUSALS, error_body, show, status_of
-from scorekeeper.web.views.navigation import scoreboard_url
-from scorekeeper.web.views.refusals.entry_page import PlainEntry, as_it_is_now, entry_page
+from scorekeeper.web.views.navigation import match_nav, scoreboard_url
+from scorekeeper.web.views.refusals.entry_page import (
+    CountedOncePage,
+    PlainEntry,
+    as_it_is_now,
+    entry_page,
+)
+from scorekeeper.wording import explain
 
 _AHEAD = Several(
     Record(Ahead, Field("kind", TEXT), Field("round", SERIAL_OR_ZERO), Field("is_conflict", FLAG))
@@ -54,6 +61,12 @@ def write(
             address = request.script_root + request.path
             typed = PlainEntry(form, number, basis, address, is_correction)
         return show(entry_page(match, typed, intent, problem))
+    play, told = saved.match.play, None
+    if isinstance(intent, AddRound) and not saved.changed:
+        number = play.number_of(intent.deal.serial)
+        told = explain(note("counted_once", word=play.game.round_word, number=number))
     if wants_json():
-        return jsonify(version=saved.match.version, changed=saved.changed)
+        return jsonify(version=saved.match.version, changed=saved.changed, told=told)
+    if told:
+        return show(CountedOncePage(nav=match_nav(saved.match), match=saved.match, told=told))
     return redirect(scoreboard_url(match_id), 303)

@@ -10,7 +10,7 @@ from scorekeeper.engine.verdict import Note
 from scorekeeper.imports.plan.additions import Plan
 from scorekeeper.web.forms.import_form import ImportForm
 from scorekeeper.web.views.labels import session_day
-from scorekeeper.web.views.refusals.comparison_page import ShownRow, shown_rows
+from scorekeeper.web.views.refusals.comparison_page import FROM_A_FILE, ShownRow, shown_rows
 from scorekeeper.web.views.view import View
 
 _MOST_DIFFERING = 5
@@ -106,5 +106,5 @@ def _difference(own: MatchSummary, in_file: SomeMatch, plan: Plan) -> Difference
     comparison = plan.combinations.get(own.id)
     if comparison is None:
         return Difference(own, in_file, None, [])
-    rows = shown_rows(comparison, plan.group.names)[:_MOST_ROWS]
-    return Difference(own, in_file, comparison.results[0].play, rows)
+    rows = shown_rows(comparison, plan.group.names, FROM_A_FILE)[:_MOST_ROWS]
+    return Difference(own, in_file, comparison.matches[0].play, rows)

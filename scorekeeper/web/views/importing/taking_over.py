@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scorekeeper.core.records import Group, Names
 from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.verdict import Note
 from scorekeeper.web.views.view import Page
 
 
@@ -18,3 +19,4 @@ class TakeOverPage(Page):
     """The groups that the match could join. Empty if a group has this match already."""
     target: Group | None
     is_known: bool
+    remarks: list[Note]

@@ -7,7 +7,7 @@ from flask import url_for
 
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.formats.hand_over import HandOver, write_link
-from scorekeeper.services import changes
+from scorekeeper.services import matches
 from scorekeeper.web.forms.rule_fields import rules_query
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.navigation import match_nav
@@ -39,8 +39,7 @@ class HandOverPage(Page):
 
 
 def hand_over_code(match: StoredMatch, origin: str) -> HandOverCode:
-    log = changes.read_log(store(), match, None)[::-1]
-    hand_over = write_link(origin + url_for("home.home"), match, log)
+    hand_over = write_link(origin + url_for("home.home"), matches.leading_to(store(), match))
     return HandOverCode(hand_over=hand_over, group_id=match.group.id)
 
 

@@ -1,29 +1,61 @@
-"""Two copies of a match side by side, with a choice wherever they differ."""
+"""Two copies of a match side by side, with a choice wherever somebody must look."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from scorekeeper.core.comparison.compare import Comparison
-from scorekeeper.core.comparison.lines import Line
-from scorekeeper.core.comparison.results import Result
-from scorekeeper.core.comparison.rows import Option, Row
+from scorekeeper.core.copies.building import Merged
+from scorekeeper.core.copies.merging import Outcome
+from scorekeeper.core.copies.questions import Entered, Option, Row, Topic
 from scorekeeper.core.records import Names
+from scorekeeper.engine.lineage import Dot
+from scorekeeper.engine.table import Adjustment, Round, SomeRound
 from scorekeeper.engine.verdict import Note, Problem, note
 from scorekeeper.web.views.navigation import Nav
-from scorekeeper.web.views.refusals.sides import Sides, sides_of
+from scorekeeper.web.views.refusals.sides import Column, Sides, sides_of
 from scorekeeper.web.views.view import Page
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import capital, counted
+from scorekeeper.wording.phrases import capital
 
-_EITHER_SIDE = {Option.MINE: "This phone", Option.THEIRS: "The other", Option.BOTH: "Both"}
-_EITHER_SIDE_MIRRORED = {Option.THEIRS: "This phone", Option.MINE: "The other", Option.BOTH: "Both"}
-_ONE_SIDE = {Option.MINE: "Keep", Option.THEIRS: "Keep", Option.NEITHER: "Leave out"}
-_BOTH_BEGAN = {Option.THEIRS: "One match", Option.BOTH: "Two matches"}
-_ONE_BEGAN = {Option.MINE: "New match", Option.THEIRS: "New match", Option.NEITHER: "Same match"}
-_DELETED = {Option.MINE: "Keep", Option.THEIRS: "Keep", Option.NEITHER: "Delete"}
+
+class Viewpoint(NamedTuple):
+    """What the page calls each copy."""
+
+    first: Option
+    """The copy that stands on the left."""
+    columns: tuple[Column, Column]
+
+
+_PHONES = Column("This phone", "Only on this phone"), Column("The other", "Only on the other phone")
+FROM_THIS_PHONE = Viewpoint(Option.ARRIVING, _PHONES)
+FROM_A_LINK = Viewpoint(Option.OWN, _PHONES)
+FROM_A_FILE = Viewpoint(
+    Option.ARRIVING,
+    (Column("The file’s", "Only in the file"), Column("The group’s", "Only in the group")),
+)
+FROM_ANOTHER_MATCH = Viewpoint(
+    Option.OWN,
+    (Column("This match", "Only in this match"), Column("The other", "Only in the other")),
+)
+_LABELS = {
+    Topic.TURNS: {Option.ONE: "We both kept the same {word}s", Option.BOTH: "We took turns"},
+    Topic.MATCHES: {Option.ONE: "One match", Option.BOTH: "Two matches"},
+    Topic.DELETION: {Option.KEEP: "Keep", Option.DROP: "Delete"},
+    Topic.PEOPLE: {Option.ONE: "One person", Option.BOTH: "Two people"},
+    Topic.ENTRY: {
+        Option.ONE: "Count once",
+        Option.BOTH: "Both",
+        Option.KEEP: "Keep",
+        Option.DROP: "Leave out",
+    },
+    Topic.OVERFLOW: {Option.KEEP: "Yes", Option.DROP: "Leave as entered"},
+    Topic.HANDS: {
+        Option.ONE: "Correct the {word}",
+        Option.BOTH: "For the next",
+        Option.DROP: "Leave out",
+    },
+}
 
 
 class Button(NamedTuple):
@@ -38,12 +70,15 @@ class ShownRow(NamedTuple):
     sides: Sides
     buttons: list[Button]
     is_undecided: bool
+    is_folded: bool
+    """Whether both copies have it alike, and nobody has overruled that."""
 
 
-class _Place(NamedTuple):
-    match: int | None
-    """None when there is only one match."""
-    round: int
+class Block(NamedTuple):
+    """One row, or several that are folded under a summary."""
+
+    rows: list[ShownRow]
+    summary: str = ""
 
 
 class Totals(NamedTuple):
@@ -55,188 +90,120 @@ class Totals(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class ComparisonPage(Page):
     template = "waiting/comparison.html"
+
     title: str
     names: Names
-    summary: list[str]
-    rows: list[ShownRow]
-    unplaced: Sequence[str]
-    """Changes on this phone that fit neither copy, each with its reason."""
+    turns: list[Button]
+    blocks: list[Block]
     totals: list[Totals]
     undecided: int
     carried: Sequence[tuple[str, str]]
     """Hidden fields, which every tap sends back."""
+    remarks: Sequence[Note] = ()
     address: str = ""
     """Where the form goes, if not to the page's own address."""
 
 
 def comparison_page(
-    comparison: Comparison,
+    outcome: Outcome,
     names: Names,
+    viewpoint: Viewpoint,
     hidden: Sequence[tuple[str, str]],
     nav: Nav,
     problem: Problem | None,
-    title: str = "Two phones kept this match",
-    unplaced: Sequence[str] = (),
-    is_mine_here: bool = True,
 ) -> ComparisonPage:
-    """The comparison's "mine" is this phone, unless that copy has just come from another."""
-    chosen = [("chosen", f"{row.key}={row.chosen}") for row in comparison.rows if row.chosen]
-    comparison, aside = _without_other_games(comparison)
-    summary = [*_summary(comparison, is_mine_here), *(_kept(each, is_mine_here) for each in aside)]
+    word = outcome.matches[0].play.game.round_word
+    turns = next((row for row in outcome.rows if row.topic is Topic.TURNS), None)
+    chosen = [("chosen", f"{row.key}={row.chosen}") for row in outcome.rows if row.chosen]
+    played = [each.play for each in _played(outcome)]
     return ComparisonPage(
         nav=nav,
         problem=problem,
-        title=title,
+        title=f"Both phones added {word}s" if turns else "Two phones kept this match",
         names=names,
-        summary=[capital(explain(each, names)) for each in summary],
-        rows=shown_rows(comparison, names, is_mine_here),
-        unplaced=unplaced,
-        totals=_totals(comparison),
-        undecided=len(comparison.undecided),
+        turns=_buttons(turns, viewpoint, word) if turns else [],
+        blocks=list(_blocks(shown_rows(outcome, names, viewpoint))),
+        totals=[
+            Totals(f"Match {number}" if len(played) > 1 else "", play.scores)
+            for number, play in enumerate(played, start=1)
+        ],
+        undecided=len(outcome.undecided),
         carried=[*hidden, *chosen],
     )
 
 
-def _without_other_games(comparison: Comparison) -> tuple[Comparison, list[Result]]:
-    """Sets aside the matches of a game that only one side played, and that raise no question."""
-    games = {each.play.game for each in comparison.results if each.mine and each.theirs}
-    games |= {line.copy.play.game for row in comparison.questions for line in _lines(row)}
-    present = (each for each in comparison.results if not each.is_deleted)
-    aside = [each for each in present if games and each.play.game not in games]
-    copies = {each.mine or each.theirs for each in aside}
-    rows = [row for row in comparison.rows if copies.isdisjoint(line.copy for line in _lines(row))]
-    return Comparison(rows, [each for each in comparison.results if each not in aside]), aside
+def _played(outcome: Outcome) -> list[Merged]:
+    present = [each for each in outcome.matches if not each.is_deleted]
+    return [each for each in present if each.play.rounds] or present[:1]
 
 
-def _kept(result: Result, is_mine_here: bool) -> Note:
-    is_here = bool(result.mine) == is_mine_here
-    return note("kept_here" if is_here else "kept_there", game=result.play.game.title)
-
-
-def _played(comparison: Comparison) -> list[Result]:
-    """The matches that the page numbers."""
-    present = (each for each in comparison.results if not each.is_deleted)
-    return [each for each in present if each.play.rounds or each.left_out]
-
-
-def _totals(comparison: Comparison) -> list[Totals]:
-    results = _played(comparison)
-    return [
-        Totals(f"Match {position}" if len(results) > 1 else "", result.play.scores)
-        for position, result in enumerate(results, start=1)
-        if result.play.rounds
-    ]
-
-
-def shown_rows(comparison: Comparison, names: Names, is_mine_here: bool = True) -> list[ShownRow]:
-    """Rows with no proposal come first, and settings last. The rest stand as they happened."""
-
-    def order(row: Row) -> tuple[bool, float]:
-        when = min((line.at for line in _lines(row)), default=float("inf"))
-        return row.proposed is not None, when
-
-    places = _places(comparison)
-    return [
-        ShownRow(
-            key=row.key,
-            title=capital(explain(_title(row, places), names)),
-            sides=sides_of(
-                *((row.mine, row.theirs) if is_mine_here else (row.theirs, row.mine)), names
-            ),
-            buttons=_buttons(row, is_mine_here),
-            is_undecided=row.is_undecided,
+def shown_rows(outcome: Outcome, names: Names, viewpoint: Viewpoint) -> list[ShownRow]:
+    """What bears on every round comes first, and then the rounds in the order of the sheet."""
+    word, places, shown = outcome.matches[0].play.game.round_word, _places(outcome), []
+    rows = (row for row in outcome.rows if row.topic is not Topic.TURNS)
+    for row in sorted(rows, key=lambda row: row.topic.value):
+        sides = (row.own, row.arriving)[:: 1 if viewpoint.first is Option.OWN else -1]
+        shown.append(
+            ShownRow(
+                key=row.key,
+                title=capital(explain(row.subject or _title(row, places, word), names)),
+                sides=sides_of(sides[0], sides[1], viewpoint.columns, names),
+                buttons=_buttons(row, viewpoint, word),
+                is_undecided=row.is_undecided,
+                is_folded=_is_round(row) and row.fallback is Option.ONE and not row.chosen,
+            )
         )
-        for row in sorted(comparison.questions, key=order)
-    ]
+    return shown
 
 
-def _places(comparison: Comparison) -> dict[str, _Place]:
-    """By row. Rounds that either sheet lacks count too, so no two rows share a place."""
-    results = _played(comparison)
-    match_of = {line: at for at, each in enumerate(results, start=1) for line in each.lines}
-    places: dict[str, _Place] = {}
-    counts = Counter[int | None]()
-    for row in comparison.rows:
-        if lines := [line for line in _lines(row) if line.round]:
-            match = match_of.get(lines[0]) if len(results) > 1 else None
-            counts[match] += 1
-            places[row.key] = _Place(match, counts[match])
-    return places
-
-
-def _buttons(row: Row, is_mine_here: bool) -> list[Button]:
-    labels = _labels(row)
-    options = list(row.options)
-    if labels is _EITHER_SIDE and not is_mine_here:
-        labels = _EITHER_SIDE_MIRRORED
-        options.sort(key=lambda option: option is not Option.THEIRS)
-    taken = None if row.is_undecided else row.taken
-    return [Button(labels[each], f"{row.key}={each}", each is taken) for each in options]
-
-
-def _lines(row: Row) -> list[Line]:
-    return [side for side in (row.mine, row.theirs) if isinstance(side, Line)]
-
-
-def _title(row: Row, places: Mapping[str, _Place]) -> Note:
-    if row.subject:
-        return row.subject
-    line = _lines(row)[0]
-    if line.round:
-        match, number = places[row.key]
-        code = "row_round_of" if match else "row_round"
-        return note(code, word=line.copy.play.game.round_word, number=number, match=match)
-    return note("row_adjustment") if line.adjustment else note("row_next_match")
-
-
-def _labels(row: Row) -> dict[Option, str]:
-    lines = _lines(row)
-    if lines and lines[0].is_start:
-        return _BOTH_BEGAN if Option.BOTH in row.options else _ONE_BEGAN
-    if Option.NEITHER in row.options:
-        return _ONE_SIDE if lines else _DELETED
-    return _EITHER_SIDE
-
-
-def _summary(comparison: Comparison, is_mine_here: bool) -> Iterator[Note]:
-    """What needs no look."""
-    quiet = [row for row in comparison.rows if not row.options and _lines(row)[0].round]
-    same = [_lines(row)[0] for row in quiet if row.mine and row.theirs]
-    word = comparison.results[0].play.game.round_word if comparison.results else "round"
-    if len({line.copy for line in same}) > 1:
-        yield note("same_count", rounds=counted(len(same), word), places=same)
-    elif same:
-        places = _places(comparison)
-        numbers = [places[row.key].round for row in quiet if row.mine and row.theirs]
-        if len(numbers) > 1:
-            yield note("same_numbers", word=word, numbers=_ranges(numbers))
+def _blocks(rows: Sequence[ShownRow]) -> Iterator[Block]:
+    for is_folded, group in groupby(rows, lambda row: row.is_folded):
+        run = list(group)
+        if not is_folded:
+            yield from (Block([row]) for row in run)
+        elif len(run) == 1:
+            yield Block(run, run[0].title)
         else:
-            yield note("same_number", word=word, number=numbers[0])
-    only_mine = sum(row.theirs is None for row in quiet)
-    only_theirs = sum(row.mine is None for row in quiet)
-    if count := only_mine if is_mine_here else only_theirs:
-        yield note("only_here", rounds=counted(count, word))
-    if count := only_theirs if is_mine_here else only_mine:
-        yield note("only_there", rounds=counted(count, word))
-    for row in comparison.rows:
-        lines = [] if row.options else _lines(row)
-        if len(lines) == 1 and (adjustment := lines[0].adjustment):
-            code = "adjusted_here" if bool(row.mine) == is_mine_here else "adjusted_there"
-            yield note(code, player=adjustment.player, points=adjustment.points)
-    for result in comparison.results:
-        here, there = (result.mine, result.theirs) if is_mine_here else (result.theirs, result.mine)
-        if here and there and not result.is_deleted:
-            lineup = result.play.table.lineup
-            if players := [p for p in lineup if p not in there.play.table.lineup]:
-                yield note("joined_here", players=players)
-            if players := [p for p in lineup if p not in here.play.table.lineup]:
-                yield note("joined_there", players=players)
+            yield Block(run, f"{run[0].title} to {run[-1].title.lower()}")
 
 
-def _ranges(numbers: Sequence[int]) -> list[str]:
-    """1, 3, 4, 5 becomes "1" and "3 to 5"."""
-    texts = []
-    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [each for _, each in pairs]
-        texts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else list(map(str, run))
-    return texts
+def _places(outcome: Outcome) -> dict[Dot, tuple[int | None, int]]:
+    """Where each round will stand: its match, if there are several, and its number."""
+    played = _played(outcome)
+    return {
+        dot: (match if len(played) > 1 else None, number)
+        for match, merged in enumerate(played, start=1)
+        for number, line in enumerate(merged.rounds, start=1)
+        for held in line.held
+        for dot in held.entry.ids
+    }
+
+
+def _entries(row: Row) -> list[SomeRound | Adjustment]:
+    return [side.entry for side in (row.own, row.arriving) if isinstance(side, Entered)]
+
+
+def _is_round(row: Row) -> bool:
+    return any(isinstance(entry, Round) for entry in _entries(row))
+
+
+def _title(row: Row, places: Mapping[Dot, tuple[int | None, int]], word: str) -> Note:
+    if not _is_round(row):
+        return note("row_adjustment")
+    standing = [places[dot] for entry in _entries(row) for dot in entry.ids if dot in places]
+    if not standing:
+        return note("row_left_out", word=word)
+    match, number = min(standing)
+    return note("row_round_of" if match else "row_round", word=word, number=number, match=match)
+
+
+def _buttons(row: Row, viewpoint: Viewpoint, word: str) -> list[Button]:
+    second = Option.OWN if viewpoint.first is Option.ARRIVING else Option.ARRIVING
+    labels = {viewpoint.first: viewpoint.columns[0].title, second: viewpoint.columns[1].title}
+    labels |= _LABELS.get(row.topic, {})
+    taken = None if row.is_undecided else row.taken
+    return [
+        Button(label.format(word=word), f"{row.key}={option}", option is taken)
+        for option, label in labels.items()
+        if option in row.options
+    ]

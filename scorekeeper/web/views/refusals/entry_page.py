@@ -72,6 +72,12 @@ class EntryPage(MatchPage):
     ways_on: Sequence[WayOn] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class CountedOncePage(MatchPage):
+    template = "match/counted_once.html"
+    told: str
+
+
 def entry_page(
     match: StoredMatch,
     entry: PlainEntry | None,

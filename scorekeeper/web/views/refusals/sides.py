@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorekeeper.core.comparison.lines import Line
-from scorekeeper.core.comparison.rows import Hands, RuleSetting, Shown
+from scorekeeper.core.copies.questions import Entered, Hands, RuleSetting, Shown
+from scorekeeper.core.group.days import local_time
 from scorekeeper.core.records import Names
-from scorekeeper.engine.verdict import Note, note
+from scorekeeper.engine.table import Adjustment
+from scorekeeper.engine.verdict import Note
 from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import pages_named
 from scorekeeper.web.views.match.rivals import MOST_LINES_IN_FULL, Part
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import counted, number, signed
+from scorekeeper.wording.phrases import number, signed
 
 
 class Pair(NamedTuple):
@@ -27,10 +28,20 @@ class Pair(NamedTuple):
         return self.mine != self.theirs
 
 
+class Column(NamedTuple):
+    title: str
+    """Such as "This phone"."""
+    only: str
+    """Such as "Only on this phone"."""
+
+
 class Sides(NamedTuple):
     pairs: list[Pair]
     alike: int
     """How many pairs were left out of a long entry, because both sides have them."""
+    columns: tuple[Column, Column]
+    times: list[str]
+    """When each side was entered. Empty for a side that has no time."""
     has_mine: bool
     has_theirs: bool
 
@@ -39,16 +50,24 @@ class Sides(NamedTuple):
         return any(pair.label for pair in self.pairs)
 
 
-def sides_of(mine: Shown | None, theirs: Shown | None, names: Names) -> Sides:
+def sides_of(
+    mine: Shown | None, theirs: Shown | None, columns: tuple[Column, Column], names: Names
+) -> Sides:
     own, other = _parts(mine, names), _parts(theirs, names)
-    if own == other:  # the same hands, scored by different rules
-        own, other = _points(mine, names) or own, _points(theirs, names) or other
-    if own == other:  # the same round, in different places
-        own, other = own + _place(mine), other + _place(theirs)
+    if own == other:  # the same hands, which other rules may have scored differently
+        points = _points(mine, names), _points(theirs, names)
+        own, other = (own, other) if points[0] == points[1] else points
     pairs = _lined_up(own, other)
     differing = [pair for pair in pairs if pair.differs]
     shown = differing if differing and len(pairs) > MOST_LINES_IN_FULL else pairs
-    return Sides(shown, len(pairs) - len(shown), bool(own), bool(other))
+    times = [_time(mine), _time(theirs)]
+    return Sides(shown, len(pairs) - len(shown), columns, times, bool(own), bool(other))
+
+
+def _time(shown: Shown | None) -> str:
+    if not (isinstance(shown, Entered) and shown.entry.entered_at):
+        return ""
+    return f"{local_time(shown.entry.entered_at, shown.match.session.offset):%H:%M}"
 
 
 def _lined_up(own: Sequence[Part], other: Sequence[Part]) -> list[Pair]:
@@ -75,24 +94,16 @@ def _parts(shown: Shown | None, names: Names) -> list[Part]:
         return [Part("", setting_text(shown.rules, shown.key))]
     if isinstance(shown, Hands):
         return pages_named(shown.game.key).entry_parts(shown.entry, names)
-    play = shown.copy.play
-    if shown.round:
-        return pages_named(play.game.key).entry_parts(shown.round.entry, names)
-    if adjustment := shown.adjustment:
-        amount = Part(names[adjustment.player], signed(adjustment.points))
-        return [amount, Part("", adjustment.reason)] if adjustment.reason else [amount]
-    played = counted(len(play.rounds), play.game.round_word)
-    return [Part("", explain(note("shown_begun", played=played)))]
+    entry = shown.entry
+    if isinstance(entry, Adjustment):
+        amount = Part(names[entry.player], signed(entry.points))
+        return [amount, Part("", entry.reason)] if entry.reason else [amount]
+    return pages_named(shown.match.play.game.key).entry_parts(entry.entry, names)
 
 
 def _points(shown: Shown | None, names: Names) -> list[Part]:
-    marks = shown.round.result.marks if isinstance(shown, Line) and shown.round else {}
-    return [Part(names[player], number(points)) for player, points in marks.items()]
-
-
-def _place(shown: Shown | None) -> list[Part]:
-    if not (isinstance(shown, Line) and shown.round):
+    if not isinstance(shown, Entered) or isinstance(shown.entry, Adjustment):
         return []
-    play = shown.copy.play
-    place = play.number_of(shown.round.serial)
-    return [Part("", explain(note("shown_place", word=play.game.round_word, number=place)))]
+    return [
+        Part(names[player], number(points)) for player, points in shown.entry.result.marks.items()
+    ]

@@ -1,0 +1,126 @@
+"""One copy of a match, and two that meet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from scorekeeper.core.commands import derived_id
+from scorekeeper.core.copies.parts import Entry, dots_of
+from scorekeeper.core.records import Change, Kind, StoredMatch
+from scorekeeper.engine.lineage import Dot, Lineage, seen_together
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.table import Adjustment, SomeRound
+
+
+@dataclass(frozen=True, eq=False)
+class Copy:
+    match: StoredMatch
+    log: Sequence[Change] = ()
+    """Oldest first. Only a phone that syncs sends its log along."""
+    forgotten: frozenset[Dot] = frozenset()
+    """Ids that count as unseen, so that the entries which have them are new to this copy."""
+
+    @property
+    def play(self) -> SomeMatch:
+        return self.match.play
+
+    @property
+    def adjustments(self) -> tuple[Adjustment, ...]:
+        return self.play.game.adjustments(self.play.table)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (*self.play.rounds, *self.adjustments)
+
+    def has_seen(self, dot: Dot) -> bool:
+        return self.match.lineage.has_seen(dot) and dot not in self.forgotten
+
+    def has_seen_all(self, other: "Copy") -> bool:
+        return self.match.lineage.has_seen_all(other.match.lineage) and not self.forgotten
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """One match, as the store has it and as it arrives. Either may be missing."""
+
+    own: Copy | None
+    arriving: Copy | None
+
+    @property
+    def copies(self) -> list[Copy]:
+        return [copy for copy in (self.own, self.arriving) if copy]
+
+    @property
+    def match(self) -> StoredMatch:
+        """The copy whose links the merged match keeps."""
+        return self.copies[0].match
+
+    @property
+    def started_at(self) -> int:
+        return min(copy.match.started_at for copy in self.copies)
+
+    @property
+    def key(self) -> str:
+        return min(each for copy in self.copies for each in copy.match.lineage.identities)
+
+    def other(self, copy: Copy) -> Copy | None:
+        return self.arriving if copy is self.own else self.own
+
+
+def later_change(first: Copy, own: Dot | None, second: Copy, theirs: Dot | None) -> Copy | None:
+    """Which copy has the later revision of a part. None if neither had seen the other's."""
+    first_is_news = own is not None and not second.has_seen(own)
+    second_is_news = theirs is not None and not first.has_seen(theirs)
+    if first_is_news != second_is_news:
+        return first if first_is_news else second
+    if (own is None) != (theirs is None):  # one copy has seen the part, and is done with it
+        return first if own is None else second
+    return None
+
+
+def as_second_copy(own: StoredMatch, play: SomeMatch, played_at: int) -> Copy:
+    """Somebody else's record of the match `own`, which shares no entry with it.
+
+    It takes the settings of `own`, and brings its entries, its people and their starting totals.
+    """
+    game, table, other = play.game, own.play.table, play.table
+    writer = derived_id(ascii((play.scores, len(play.rounds), own.version)), own.reference)[:5]
+    ids = (Dot(writer, number) for number in count(1))
+    rounds = [replace(each, ids=each.ids or (next(ids),)) for each in play.rounds]
+    adjustments = [replace(each, ids=each.ids or (next(ids),)) for each in game.adjustments(other)]
+    starts = {p: total for p, total in game.starts(other).items() if p not in own.play.scores}
+    is_later = played_at > own.played_at
+    table = replace(
+        game.with_extras(table, {**game.starts(table), **starts}, adjustments),
+        lineup=other.lineup,
+        ended=other.ended if is_later else table.ended,
+        last_serial=other.last_serial,
+        lineage=Lineage(
+            own.lineage.identities,
+            seen_together(other.lineage.seen, {writer: next(ids).number}),
+        ),
+    )
+    table = game.with_joinings(table, game.joinings(other))
+    table = game.with_in_play(table, other, play.partial)
+    match = replace(own, play=Match.of(game, table, rounds), played_at=played_at)
+    return Copy(match, forgotten=dots_in(own.play).union(own.lineage.revisions.values()))
+
+
+def dots_in(play: SomeMatch) -> frozenset[Dot]:
+    entries: tuple[Entry, ...] = (*play.rounds, *play.game.adjustments(play.table))
+    return frozenset(dot for entry in entries for dot in dots_of(entry))
+
+
+def as_offered_again(match: StoredMatch, log: Iterable[Change]) -> Copy:
+    """The store's copy, for a link or a file. What an earlier one brought, and somebody then took
+    back, can be brought again.
+    """
+    take_backs = {record.taken_back.id for record in match.group.imports if record.taken_back}
+    rounds: list[SomeRound] = []
+    for line in log:
+        if line.kind is Kind.SETTLE and line.undone:
+            rounds += (*line.after.rounds, *line.after.left_out)
+        elif line.id in take_backs:
+            rounds += line.before.rounds
+    dots = frozenset(dot for played in rounds for dot in dots_of(played))
+    return Copy(match, forgotten=dots - dots_in(match.play))

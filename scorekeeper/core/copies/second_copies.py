@@ -1,0 +1,84 @@
+"""Rounds that reach a match without its lineage: from an outbox, a score sheet or another match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from scorekeeper.core.commands import Effect, Intent, SetDeleted, Stamp
+from scorekeeper.core.copies.copy import Copy, Pair, as_second_copy, dots_in
+from scorekeeper.core.copies.merging import Outcome, merge
+from scorekeeper.core.copies.questions import Choices, Questions
+from scorekeeper.core.copies.settling import settled
+from scorekeeper.core.match.edits import MatchState, check_version, led_past, saved
+from scorekeeper.core.match.rounds import AddRound
+from scorekeeper.core.match.soundness import check_play
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.source import Source, Subject, present
+from scorekeeper.engine.match import Match, SomeMatch
+from scorekeeper.engine.verdict import Impossible
+
+
+class WaitingRound(NamedTuple):
+    key: str
+    at: int
+    intent: AddRound
+
+
+def copy_with(match: StoredMatch, waiting: Sequence[WaitingRound]) -> Copy:
+    """The match as a page knew it when it began these rounds, and the rounds."""
+    game, first = match.play.game, waiting[0].intent.deal
+    known = [played for played in match.play.rounds if played.serial < first.serial]
+    table = game.with_in_play(match.play.table, match.play.table, None)
+    play = Match.of(game, replace(table, lineup=first.lineup), known)
+    for _, at, intent in waiting:
+        deal = replace(intent.deal, serial=play.deal.serial, after=play.deal.after)
+        play = play.with_round(deal, intent.entry, None)
+        play = replace(play, rounds=(*play.rounds[:-1], replace(play.rounds[-1], entered_at=at)))
+    copy = as_second_copy(match, play, waiting[-1].at)
+    return replace(copy, match=replace(copy.match, successor=None))
+
+
+def combined(own: StoredMatch, play: SomeMatch, played_at: int, choices: Choices) -> Outcome:
+    """`own`, with the entries of another record of the same match."""
+    pair = Pair(Copy(own, forgotten=dots_in(play)), as_second_copy(own, play, played_at))
+    return merge([pair], Questions(choices))
+
+
+@dataclass(frozen=True)
+class AbsorbMatch(Intent[tuple[MatchState, StoredMatch]]):
+    """The match `other` was really this one. Its rounds come in, and it is deleted."""
+
+    other: str
+    choices: Choices = field(default_factory=dict)
+
+    def load(self, source: Source, subject: Subject, at: int) -> tuple[MatchState, StoredMatch]:
+        return MatchState.read(source, subject.needed_match()), present(source.match(self.other))
+
+    def outcome(self, own: StoredMatch, other: StoredMatch) -> Outcome:
+        if other.id == own.id:
+            raise Impossible("absorb_same_match", field="match")
+        if other.group.id != own.group.id:
+            raise Impossible("absorb_other_group", field="match")
+        if other.play.game is not own.play.game:
+            raise Impossible("absorb_other_game", field="match", game=other.play.game.title)
+        return combined(own, other.play, other.played_at, self.choices)
+
+    def decide(self, state: tuple[MatchState, StoredMatch], stamp: Stamp, now: int) -> list[Effect]:
+        own, other = state[0].match, state[1]
+        check_version(own, stamp)
+        (merged,) = self.outcome(own, other).matches
+        game, table = merged.play.game, merged.play.table
+        check_play(game, table, merged.play.rounds)
+        # A phone that still has the other match then finds it here.
+        identities = (*own.lineage.identities, *other.lineage.identities)
+        later = max(own, other, key=lambda match: match.played_at)
+        lineage = replace(table.lineage, identities=tuple(dict.fromkeys(identities)))
+        play = replace(
+            merged.play, table=replace(table, lineage=lineage, ended=later.play.table.ended)
+        )
+        edit = replace(settled(own.play, merged), play=play, absorbed=other.lineage.identities)
+        effects: list[Effect] = [
+            saved(own, own.session, edit, stamp, now),
+            SetDeleted(other.id, now),
+        ]
+        return effects + led_past(state[0].summaries(), own.id, other.id)

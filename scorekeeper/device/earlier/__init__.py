@@ -1,0 +1,1 @@
+"""Reads the commands that an earlier release left waiting on a phone."""

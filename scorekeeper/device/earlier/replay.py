@@ -1,0 +1,123 @@
+"""Carries out the waiting commands on the copies that they were made on. That gives own copies."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scorekeeper.core.commands import Command, Stamp
+from scorekeeper.core.copies.settling import group_saved
+from scorekeeper.core.deciding import decide
+from scorekeeper.core.group.people import enrol
+from scorekeeper.core.match.rounds import ForDeal
+from scorekeeper.core.records import DEVICES
+from scorekeeper.core.source import Source, Subject, found
+from scorekeeper.device.earlier.intent_codecs import read_intent
+from scorekeeper.device.earlier.sent_commands import Sent, read_command
+from scorekeeper.device.storage.copies import Copies, mark_in
+from scorekeeper.device.storage.memory import (
+    Contents,
+    MemoryStore,
+    MemoryTransaction,
+    Whole,
+    session_in,
+)
+from scorekeeper.device.storage.own_copies import OwnCopies
+from scorekeeper.engine.codec import Json
+from scorekeeper.engine.verdict import Problem
+from scorekeeper.sync.own_records import read_copy, read_group, whole_record
+from scorekeeper.wording import explain
+
+_KINDS = ("command", "done", "refused", "held", "base")
+
+
+def carry_out_waiting_commands(copies: Copies, own: OwnCopies, store: MemoryStore) -> None:
+    """A command that cannot be carried out stays under `unread/`, until somebody has seen why."""
+    records, confirmed = copies.records, copies.contents()
+    queue = [read_command(records.get(key)) for key in records.under("command")]
+    queue.sort(key=lambda sent: sent.order)
+    contents = confirmed.copy()
+    for match_id in {sent.begins for sent in queue}:
+        contents.matches.pop(match_id or "", None)
+    for sent in {sent.match: sent for sent in reversed(queue) if sent.match}.values():
+        is_begun_here = any(each.begins == sent.match for each in queue)
+        if not is_begun_here and (data := _base_record(copies, sent)):
+            _put(contents, sent.group, data)
+    for match_id, kept in contents.matches.items():
+        if kept.summary.successor and kept.summary.successor not in contents.matches:
+            contents.matches[match_id] = Whole(replace(kept.match, successor=None), kept.log)
+    for sent in queue:
+        transaction = store.at_this_moment(contents.copy())
+        try:
+            _carry_out(transaction, sent)
+            contents = transaction.contents
+        except Problem as problem:
+            if f"done/{sent.id}" not in records:
+                unread = {"reason": explain(problem), "command": records.get(f"command/{sent.id}")}
+                records.put(f"unread/{sent.id}", unread)
+    own.keep_changes(confirmed, contents)
+    records.drop(*(key for kind in _KINDS for key in records.under(kind)))
+
+
+def _base_record(copies: Copies, first: Sent) -> Json:
+    """The record of a match as it was before the phone's `first` command for it."""
+    records, place = copies.records, (first.group, first.match or "")
+    keys = [*records.under("earlier", *place), *records.under("match", *place)]
+    base = records.get("/".join(("base", *place)), {})
+    keys = [key for key in keys if mark_in(key) == base.get("mark")] or keys
+    data = min(map(records.get, keys), key=lambda each: each["version"], default=None)
+    serial = first.intent.get("deal", {}).get("serial")
+    if data is None or serial is None or serial > data["table"]["last_serial"]:
+        return data
+    if any(line["id"] == first.id for line in data["log"]):
+        return data
+    # The first release that worked offline kept no base, and may have only a later copy.
+    table = data["table"] | {"last_serial": serial - 1, "ended": False}
+    rounds = [played for played in data["rounds"] if played["serial"] < serial]
+    return data | {"table": table, "rounds": rounds, "log": data["log"][:1]}
+
+
+def _put(contents: Contents, group_id: str, data: Json) -> None:
+    group = contents.groups[group_id]
+    group, copy = read_copy(whole_record(data, group), group)
+    if group != contents.groups[group_id]:
+        contents.groups[group_id] = group
+    session = session_in(contents, group_id, copy.match.session)
+    contents.matches[copy.match.id] = Whole(replace(copy.match, session=session), copy.log)
+
+
+def _carry_out(transaction: MemoryTransaction, sent: Sent) -> None:
+    contents, kind = transaction.contents, sent.intent["do"]
+    if kind == "add_group":
+        contents.groups.setdefault(sent.group, read_group(sent.intent["group"]))
+        return
+    if kind == "add_whole":
+        _put(contents, sent.group, sent.intent["match"] | {"people": _everybody(transaction, sent)})
+        return
+    match = transaction.match(sent.match) if sent.match else None
+    if match and transaction.has_seen(match, sent.id, ""):
+        return
+    group = found(transaction.group, sent.group)
+    ids = sent.ids_in(group) if group else {}
+
+    def here(player: str) -> str:
+        nonlocal group
+        if group and player in sent.people and player not in ids:
+            group, (ids[player],) = enrol(group, [sent.people[player][-1]])
+        return ids.get(player) or (group.player_now(player) if group else player)
+
+    intent = read_intent(sent.intent, match.play.game if match else None, here)
+    actor = here(sent.actor) if group and sent.actor not in DEVICES else "phone"
+    if group:
+        transaction.save(group_saved(transaction.group(group.id), group))
+        actor = actor if actor in group.names else "phone"
+    if match and isinstance(intent, ForDeal) and not match.play.number_of(intent.deal.serial):
+        intent = replace(
+            intent.placed(match.play.deal.serial, match.play.deal.after), seen=match.play.partial
+        )
+    subject = Subject.find(transaction, sent.group if group else None, sent.match)
+    stamp = Stamp(sent.id, actor, sent.at, offset=sent.offset)
+    transaction.save(decide(transaction, subject, Command(stamp, intent)))
+
+
+def _everybody(source: Source, sent: Sent) -> dict[str, Sequence[str]]:
+    known = {person.id: person.every_name for person in source.group(sent.group).people}
+    return {player: list(names) for player, names in (known | sent.people).items()}

@@ -1,0 +1,111 @@
+"""Takes another copy of some matches into a store."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from scorekeeper.core.commands import Command, Stamp, derived_id
+from scorekeeper.core.copies.meeting import Meeting, meet
+from scorekeeper.core.copies.merging import Outcome
+from scorekeeper.core.copies.questions import Choices
+from scorekeeper.core.copies.second_copies import AbsorbMatch, WaitingRound, copy_with
+from scorekeeper.core.copies.settling import Settle
+from scorekeeper.core.deciding import decide
+from scorekeeper.core.group.merges import MergePlayers
+from scorekeeper.core.names import naming
+from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.source import Source, Subject, found, present
+from scorekeeper.engine.verdict import Ambiguous, Conflict
+from scorekeeper.formats.replica import mark
+from scorekeeper.services.sender import Sender
+from scorekeeper.services.storage import Receipt, Store, Transaction
+from scorekeeper.services.writing import SomeIntent, Write, execute
+
+
+def carry_out(transaction: Transaction, group_id: str, stamp: Stamp, intent: SomeIntent) -> None:
+    subject = Subject(found(transaction.group, group_id))
+    transaction.save(decide(transaction, subject, Command(stamp, intent)))
+
+
+def settle(
+    transaction: Transaction,
+    group: Group,
+    meetings: Sequence[Meeting],
+    stamp: Stamp,
+    knew_of: Collection[str] = (),
+) -> dict[str, str]:
+    """Saves the meetings. Returns where each arriving match is now."""
+    intent = Settle(group, meetings, knew_of)
+    ids = intent.ids(transaction)
+    carry_out(transaction, group.id, stamp, intent)
+    for pair in (pair for meeting in meetings for pair in meeting.same_people):
+        with suppress(Conflict):  # they have met in another match, so they are two after all
+            merging = replace(stamp, id=derived_id(stamp.id, *pair))
+            carry_out(transaction, group.id, merging, MergePlayers(*pair))
+    return ids
+
+
+class Compared(NamedTuple):
+    group: Group
+    meeting: Meeting
+
+    @property
+    def shown(self) -> str:
+        """Changes whenever either copy does."""
+        return mark(self.meeting.mark)
+
+
+Compare = Callable[[Source], Compared]
+
+
+def preview(store: Store, compare: Compare) -> Compared:
+    with store.reading() as source:
+        return compare(source)
+
+
+def check_ready(outcome: Outcome, is_as_shown: bool) -> None:
+    if not is_as_shown:
+        raise Conflict("look_again")
+    if outcome.undecided:
+        raise Ambiguous("choice_needed")
+
+
+def save(
+    store: Store, compare: Compare, shown: str, sender: Sender, receipts: Sequence[str] = ()
+) -> StoredMatch:
+    """Saves what a preview showed, and returns the match that goes on.
+
+    The `receipts` answer the waiting requests that this takes the place of.
+    """
+    with store.writing() as transaction:
+        compared = compare(transaction)
+        if receipts and all(map(transaction.receipt, receipts)):  # as after a second tap
+            return compared.meeting.run[0].match
+        group, meeting = compared
+        check_ready(meeting.outcome, shown == compared.shown or not meeting.outcome.rows)
+        ids = settle(transaction, group, [meeting], sender.stamp(transaction.now, group))
+        for key in (each for each in receipts if not transaction.receipt(each)):
+            transaction.add_receipt(key, Receipt(group.id))
+        return transaction.match(ids[meeting.arriving[-1].match.id])
+
+
+def with_waiting_rounds(
+    match_id: str, waiting: Sequence[WaitingRound], choices: Choices, source: Source
+) -> Compared:
+    """For the rounds in a page's outbox, where there is no Python on the phone."""
+    match = present(source.match(match_id))
+    with naming(match.names):
+        copy = copy_with(match, waiting)
+    return Compared(match.group, meet(source, match.group, [copy], choices)[0])
+
+
+def absorb(store: Store, match_id: str, intent: AbsorbMatch, sender: Sender) -> StoredMatch:
+    def read(_: Source, subject: Subject, __: Stamp) -> AbsorbMatch:
+        present(subject.needed_match())
+        return intent
+
+    key = sender.receipt_key("absorb", match_id)
+    match = execute(store, Write(sender=sender, read=read, key=key, match_id=match_id)).match
+    assert match
+    return match

@@ -125,8 +125,11 @@ def present(match: StoredMatch) -> StoredMatch:
 
 
 def last_successor(source: Source, match: StoredMatch) -> StoredMatch:
-    while match.successor:
+    """A phone's own copy of one match and the server's of another may lead to each other."""
+    passed = {match.id}
+    while match.successor and match.successor not in passed:
         match = source.match(match.successor)
+        passed.add(match.id)
     return match
 
 

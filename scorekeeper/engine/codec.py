@@ -7,6 +7,7 @@ ids. A `Field`'s name is what is stored: to rename the attribute, keep the name 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from enum import StrEnum
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -163,15 +164,12 @@ class ByPlayer(Codec[dict[str, T]]):
     def read(self, data: Json, ids: PlayerIds = same_ids) -> dict[str, T]:
         items = {}
         for player, item in OBJECT.read(data).items():
-            known = self._key(player, ids)
+            known = ids(player)
             try:
                 items[known] = self._each.read(item, ids)
             except Problem as problem:
                 raise within(player, problem) from None
         return items
-
-    def _key(self, player: str, ids: PlayerIds) -> str:
-        return ids(player)
 
 
 _PART = matching("[A-Za-z0-9_.:-]{1,80}")
@@ -180,9 +178,13 @@ _PART = matching("[A-Za-z0-9_.:-]{1,80}")
 class ByPart(ByPlayer[T]):
     """Values by a name, which may end in a player: `notes`, or `hand:p2`."""
 
-    def _key(self, part: str, ids: PlayerIds) -> str:
-        name, colon, player = _PART.read(part).partition(":")
-        return f"{name}:{ids(player)}" if colon else name
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> dict[str, T]:
+        items = {}
+        for part, item in super().read(data, _PART.read).items():
+            name, colon, player = part.partition(":")
+            with suppress(Problem, KeyError):  # a player who has been merged into another
+                items[f"{name}:{ids(player)}" if colon else name] = item
+        return items
 
 
 class Field:

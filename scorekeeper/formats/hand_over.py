@@ -101,6 +101,7 @@ def _content(
     numbers: dict[str, str] = {}
 
     def ids(player: str) -> str:
+        require(player in match.names)
         return numbers.setdefault(player, f"p{len(numbers) + 1}")
 
     content, cut = _match(match, ids, has_cards), len(earlier) - whole

@@ -26,11 +26,9 @@ from scorekeeper.engine.codec import (
     JsonObject,
     Maybe,
     MemberOf,
-    PlayerIds,
     Record,
     Several,
     T,
-    same_ids,
 )
 from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import SERIAL_OR_ZERO, codecs
@@ -188,5 +186,5 @@ def with_play(data: Json, group: Group, play: SomeMatch) -> StoredMatch:
     return StoredMatch(group=group, play=play, **fields)
 
 
-def read_log(data: Json, ids: PlayerIds = same_ids) -> list[Change]:
-    return list(log_codec(GAME.read(data["game"])).read(data.get("log"), ids))
+def read_log(data: Json) -> list[Change]:
+    return list(log_codec(GAME.read(data["game"])).read(data["log"]))

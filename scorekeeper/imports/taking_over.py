@@ -66,10 +66,10 @@ def compared(
         )
         successor = copies[0].match.id if copies else None
         copies.insert(0, Copy(replace(linked, played_at=match.played_at, successor=successor)))
-    if len(meetings := meet(source, group, copies, choices)) > 1:
-        # They are not one run here, as when one of them has been deleted.
-        meetings = meet(source, group, copies[-1:], choices)
-    return Compared(group, meetings[0])
+    # An earlier match is a meeting of its own if it has been deleted here, and is then passed over.
+    meetings = meet(source, group, copies, choices)
+    last = [m for m in meetings if any(each.match.id == copies[-1].match.id for each in m.arriving)]
+    return Compared(group, last[0])
 
 
 def _people_in(matches: Sequence[StoredMatch], people: Group) -> list[Person]:

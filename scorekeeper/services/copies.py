@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Command, Stamp, derived_id
+from scorekeeper.core.copies import groups
 from scorekeeper.core.copies.meeting import Meeting, meet
 from scorekeeper.core.copies.merging import Outcome
 from scorekeeper.core.copies.questions import Choices
@@ -18,7 +19,7 @@ from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.core.source import Source, Subject, found, present
 from scorekeeper.engine.verdict import Ambiguous, Conflict
 from scorekeeper.formats.replica import mark
-from scorekeeper.services.sender import Sender
+from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Receipt, Store, Transaction
 from scorekeeper.services.writing import SomeIntent, Write, execute
 
@@ -26,6 +27,16 @@ from scorekeeper.services.writing import SomeIntent, Write, execute
 def carry_out(transaction: Transaction, group_id: str, stamp: Stamp, intent: SomeIntent) -> None:
     subject = Subject(found(transaction.group, group_id))
     transaction.save(decide(transaction, subject, Command(stamp, intent)))
+
+
+def with_later_changes(transaction: Transaction, own: Group, arriving: Group) -> Group:
+    """The group with another copy's changes to its own record. Only merges are saved as yet."""
+    with suppress(Conflict):  # the two players have met meanwhile, so they stay two
+        for _ in own.people if groups.has_later_merge(own, arriving) else ():
+            if step := groups.next_merge(own, arriving):
+                carry_out(transaction, own.id, Stamp(new_seed(), "phone", transaction.now), step)
+                own = transaction.group(own.id)
+    return groups.merged(own, arriving)
 
 
 def settle(

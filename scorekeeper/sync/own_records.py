@@ -1,25 +1,25 @@
 """Reads what a phone has changed: its own copy of a group's record, or of a match.
 
-Anybody can send these to a server, so nothing in them is trusted.
+Anybody can send these to a server, which therefore calls `check_record` first.
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 
 from scorekeeper.core.copies.copy import Copy
-from scorekeeper.core.group.identity import admit, number_of
+from scorekeeper.core.group.identity import admit, identify, number_of
 from scorekeeper.core.group.people import also_known_as
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.soundness import check_log, check_play, has_sound_ids, require, rise
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, clean_name, clean_names
-from scorekeeper.core.records import Group
-from scorekeeper.engine.codec import OBJECT, Json, Maybe, matching
+from scorekeeper.core.records import Change, Group, Kind
+from scorekeeper.engine.codec import LIST, OBJECT, Json, Maybe, PlayerIds, matching
+from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.match import Match
-from scorekeeper.engine.verdict import Problem
 from scorekeeper.formats import replica
 from scorekeeper.formats.earlier import version_2
-from scorekeeper.formats.export_format import COMMAND_ID, GAME
+from scorekeeper.formats.export_format import COMMAND_ID, GAME, change_codec
+from scorekeeper.formats.log_codecs import side_codec
 from scorekeeper.formats.match_layout import play_codec
 from scorekeeper.services.sender import new_seed
 
@@ -47,30 +47,54 @@ def read_group(data: Json) -> Group:
 
 def read_copy(data: Json, group: Group) -> tuple[Group, Copy]:
     """The match with the ids of `group`, and the group with anybody whom it lacked."""
-    with suppress(Problem):
-        return _read_copy(data, group, may_be_merged=True)
-    # Two players who have been merged meanwhile played against each other on this phone.
-    return _read_copy(data, group, may_be_merged=False)
-
-
-def _read_copy(data: Json, group: Group, may_be_merged: bool) -> tuple[Group, Copy]:
-    group, ids = admit(group, replica.people_in(OBJECT.read(data)), may_be_merged=may_be_merged)
+    people = replica.people_in(OBJECT.read(data))
+    parts = play_codec(GAME.read(data.get("game")))
+    game, table, rounds = parts.read(data)
+    merged = identify(group, people, may_be_merged=True)
+    # Two players who have been merged meanwhile stay two, if they sat together on this phone.
+    lineups = {table.lineup, *(played.lineup for played in rounds)}
+    have_met = any(len({merged.get(p, (p,)) for p in each}) < len(each) for each in lineups)
+    group, ids = admit(group, people, may_be_merged=not have_met)
 
     def here(player: str) -> str:
         require(player in ids)
         return ids[player]
 
-    game, table, rounds = play_codec(GAME.read(data.get("game"))).read(data, here)
-    log = replica.read_log(data, here)
+    if any(old != new for old, new in ids.items()):
+        game, table, rounds = parts.read(data, here)
+    log = [_read_line(each, game, here) for each in LIST.read(data.get("log"))]
+    return group, Copy(replica.with_play(data, group, Match.of(game, table, rounds)), log)
+
+
+def check_record(data: Json) -> None:
+    """Raises a `Problem` unless a match's record is one that a phone could have written."""
+    known = {person.id for person in replica.people_in(OBJECT.read(data))}
+
+    def named(player: str) -> str:
+        require(player in known)
+        return player
+
+    game, table, rounds = play_codec(GAME.read(data.get("game"))).read(data, named)
+    log = [_read_line(each, game, named) for each in LIST.read(data.get("log"))]
     check_play(game, table, rounds)
     require(has_sound_ids(game, table, rounds) and log and rise([line.version for line in log]))
     check_log(game, table, rounds, log)
-    match = replica.with_play(data, group, Match.of(game, table, rounds))
-    for link in (match.id, match.watch_id, match.session.watch_id):
+    for link in (
+        data.get("id"),
+        data.get("watch_id"),
+        OBJECT.read(data.get("session")).get("watch_id"),
+    ):
         LINK.read(link)
-    COMMAND_ID.read(match.reference)
-    Maybe(COMMAND_ID).read(match.imported_by)
-    return group, Copy(match, log)
+    COMMAND_ID.read(data.get("reference"))
+    Maybe(COMMAND_ID).read(data.get("imported_by"))
+
+
+def _read_line(data: Json, game: SomeGame, ids: PlayerIds) -> Change:
+    """What a merge keeps for its own undoing names a player who has gone, and stays as it is."""
+    if OBJECT.read(data).get("kind") != Kind.MERGE:
+        return change_codec(game).read(data, ids)
+    line = change_codec(game).read(data | {"before": {}}, ids)
+    return replace(line, before=side_codec(game).read(data.get("before")))
 
 
 def read_copies(records: Iterable[Json], group: Group) -> tuple[Group, list[Copy]]:

@@ -1,24 +1,22 @@
 """Merges one group's records from a phone into the server's store."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from scorekeeper.core.commands import Stamp
-from scorekeeper.core.copies import groups
 from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.copies.meeting import Meeting, meet
 from scorekeeper.core.match.soundness import require
 from scorekeeper.core.records import Group
 from scorekeeper.core.source import found
 from scorekeeper.engine.codec import TEXT, Json, JsonObject, Several
-from scorekeeper.engine.verdict import Conflict, Problem
+from scorekeeper.engine.verdict import Problem
 from scorekeeper.errors import TooMany, Unavailable, Uninvited
 from scorekeeper.services import copies
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import Store, Transaction
-from scorekeeper.sync.own_records import HEAD, read_copies, read_group
+from scorekeeper.sync.own_records import HEAD, check_record, read_copies, read_group
 from scorekeeper.wording import explain
 
 _FRESH_MILLISECONDS = 10_000
@@ -71,10 +69,12 @@ class Parcel:
 
     def _take(self, transaction: Transaction) -> dict[str, Fate]:
         stamp = Stamp(new_seed(), "phone", transaction.now)
-        group = self._group(transaction, stamp)
+        group = self._group(transaction)
         if group is None:
             return {}
         records = {name: each for name, each in self.records.items() if name != HEAD}
+        for record in records.values():
+            check_record(record)
         group, arriving = read_copies(records.values(), group)
         require([copy.match.id for copy in arriving] == list(records))
         fates = {name: Fate(state="taken") for name in self.records.keys() & {HEAD}}
@@ -99,7 +99,7 @@ class Parcel:
                 fates[copy.match.id]["state"] = "asked"
         return fates
 
-    def _group(self, transaction: Transaction, stamp: Stamp) -> Group | None:
+    def _group(self, transaction: Transaction) -> Group | None:
         """The group, with the phone's changes to its own record. None if the records must wait."""
         own = found(transaction.group, self.group_id)
         head = read_group(self.records[HEAD].get("record")) if HEAD in self.records else None
@@ -111,14 +111,7 @@ class Parcel:
             return head
         if own.id != self.group_id:  # absorbed, so the phone must address it anew
             return None
-        if head and groups.has_later_merge(own, head):
-            with suppress(Conflict):  # they have met meanwhile, so they stay two
-                for _ in range(len(own.people)):
-                    if (step := groups.next_merge(own, head)) is None:
-                        break
-                    copies.carry_out(transaction, own.id, replace(stamp, id=new_seed()), step)
-                    own = transaction.group(own.id)
-        return groups.merged(own, head) if head else own
+        return copies.with_later_changes(transaction, own, head) if head else own
 
 
 def _fate(meeting: Meeting, copy: Copy, ids: Mapping[str, str]) -> Fate:

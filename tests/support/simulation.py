@@ -58,6 +58,7 @@ class TrueMatch:
 
     lineup: list
     totals: dict
+    begun: int = -1
     rounds: list = field(default_factory=list)
     penalties: list = field(default_factory=list)
 
@@ -92,7 +93,8 @@ class Scorer:
 
     def id_of(self, first_name):
         people = self.evening.first_names(self.group).items()
-        return next((player for player, name in people if name == first_name), None)
+        same = [player for player, name in people if name == first_name]
+        return max(same, key=self.match.play.scores.__contains__, default=None)
 
     def seat(self, first_name):
         if self.id_of(first_name) not in self.match.play.table.lineup:
@@ -182,9 +184,8 @@ class Scorer:
         )
         compared = copies.preview(self.store, partial(compare, choices))
         saved = copies.save(self.store, partial(compare, choices), compared.shown, Sender("phone"))
-        kept = [each for each in compared.meeting.outcome.matches if each.pair.arriving]
-        if not (compared.meeting.same_people or any(each.is_deleted for each in kept)):
-            assert saved.play.scores in [each.play.scores for each in kept], "not as previewed"
+        kept = compared.meeting.outcome.matches
+        assert saved.play.scores in [each.play.scores for each in kept], "not as previewed"
 
     def choose(self):
         standing = self.store.standing
@@ -269,6 +270,13 @@ class Evening:
             names = self.first_names(group)
             people = {names[side.values["players"][0]] for side in (row.own, row.arriving)}
             return Option.ONE if len(people) == 1 else Option.BOTH
+        if row.topic is Topic.START:
+            begun = (row.own or row.arriving).match
+            at = min([begun.started_at, *(played.entered_at for played in begun.play.rounds)])
+            slot = round((at / 1000 - START) / SLOT)
+            before = max([-1, *(each for each in self.happened if each < slot)])
+            is_new = any(before < each.begun <= slot for each in self.matches)
+            return Option.KEEP if is_new else Option.DROP
         if row.topic is not Topic.ENTRY:
             return None
         entries = [side.entry for side in (row.own, row.arriving) if side]
@@ -394,7 +402,7 @@ class Evening:
     def rematch(self, slot):
         if self.now_playing.rounds:
             lineup = self.now_playing.lineup
-            self.matches.append(TrueMatch(lineup, dict.fromkeys(lineup, 0)))
+            self.matches.append(TrueMatch(lineup, dict.fromkeys(lineup, 0), slot))
             for scorer in self.those_who_notice():
                 scorer.act(scorer.begin_again, slot, self.rng.random() < 0.3)
 

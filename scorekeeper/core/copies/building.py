@@ -2,18 +2,41 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import chain, count
-from typing import TypeVar, cast
+from typing import cast
 
 from scorekeeper.core.copies.copy import Copy, Pair
 from scorekeeper.core.copies.hands import with_hands
 from scorekeeper.core.copies.lines import Line
-from scorekeeper.core.copies.parts import hand_parts, role_parts
+from scorekeeper.core.copies.parts import MOVED, WHOLE, dots_of, hand_parts, role_parts
 from scorekeeper.core.copies.questions import Questions
 from scorekeeper.core.copies.settings import Settings
 from scorekeeper.engine.lineage import Lineage, Revisions, seen_together
 from scorekeeper.engine.match import Match, SomeMatch
 from scorekeeper.engine.table import Adjustment, Joining, Round, SomeRound, rounds_before
+
+
+@dataclass
+class Home:
+    """What falls to one match."""
+
+    begun: list[Pair]
+    """The matches that turn out to be this one, oldest first."""
+    lines: list[Line]
+    stand_in: Pair | None = None
+    """An empty match, in case nobody began one."""
+
+    @property
+    def pair(self) -> Pair:
+        """The copies whose settings count: the first of each side."""
+        pairs = self.begun or [cast(Pair, self.stand_in)]
+        own = next((each.own for each in pairs if each.own), None)
+        return Pair(own, next((each.arriving for each in pairs if each.arriving), None))
+
+    @property
+    def copies(self) -> list[Copy]:
+        return [copy for each in self.begun or [self.pair] for copy in each.copies]
 
 
 @dataclass(frozen=True)
@@ -22,86 +45,81 @@ class Merged:
     play: SomeMatch
     """Rounds that the store has keep their serials. One that is yet to get an id has none."""
     rounds: Sequence[Line]
+    absorbed: Sequence[Pair]
+    """The other matches that have become part of this one."""
     left_out: tuple[SomeRound, ...] = ()
     set_aside: Mapping[str, object] = field(default_factory=dict)
     """The adjustments and hands that were left out, as attributes of a table."""
     is_deleted: bool = False
 
 
-def build(
-    pair: Pair, rounds: Sequence[Line], adjustments: Sequence[Line], questions: Questions
-) -> Merged:
+def build(home: Home, questions: Questions) -> Merged:
+    pair = home.pair
     game, settings = pair.match.play.game, Settings(pair, questions)
-    table = settings.table(rounds)
-    played = _with_serials(pair, rounds)
+    rounds = [line for line in home.lines if isinstance(line.entry, Round)]
+    others = [copy for copy in home.copies if copy not in pair.copies]
+    table, played = settings.table(rounds, others), _with_serials(pair, rounds)
 
-    def serial_before(held: Iterable[tuple[Copy, int]], at: int) -> int:
-        count = _rounds_before(rounds, held, at)
+    def serial_before(held: Iterable[tuple[Copy, int]], at: int | None) -> int:
+        count = _rounds_before(rounds, held, at or 0)
         return played[count - 1].serial if count else 0
 
-    placed = [
-        replace(
-            _in_match(pair, line, Adjustment),
-            after=serial_before(
-                ((h.copy, _as(Adjustment, h.entry).after) for h in line.held), line.at
-            ),
-        )
-        for line in sorted(adjustments, key=lambda line: (line.at, line.entry.ids))
-    ]
+    adjustments = []
+    for line in home.lines:
+        if isinstance(entry := _in_match(pair, line), Adjustment):
+            held = ((h.copy, h.entry.after) for h in line.held if isinstance(h.entry, Adjustment))
+            adjustments.append(replace(entry, after=serial_before(held, line.at)))
     joinings = {
-        player: _joining(
-            each, copy, placed, serial_before([(copy, each.after)], each.entered_at or 0)
-        )
-        for player, (copy, each) in _first_joinings(pair).items()
+        player: _joining(own, copy, adjustments, serial_before([(copy, own.after)], own.entered_at))
+        for player, (copy, own) in _first_joinings(home).items()
     }
-    table = game.with_extras(table, game.starts(table), _with_free_ids(pair, placed))
+    table = game.with_extras(table, game.starts(table), _with_free_ids(pair, adjustments))
     last_serial = max([table.last_serial, *(each.serial for each in played)])
     table = replace(game.with_joinings(table, joinings), last_serial=last_serial)
     play, hands = with_hands(Match.of(game, table, played), rounds, settings)
-    lineages = [copy.match.lineage for copy in pair.copies]
-    lineage = Lineage(
-        tuple(dict.fromkeys(each for lineage in lineages for each in lineage.identities)),
-        seen_together(lineages[0].seen, lineages[-1].seen),
-        _still_needed(settings.revisions, pair, play),
-    )
-    play = replace(play, table=replace(play.table, lineage=lineage))
-    return Merged(pair, play, rounds, set_aside={"partial": hands} if hands else {})
-
-
-EntryT = TypeVar("EntryT", SomeRound, Adjustment)
-
-
-def _as(kind: type[EntryT], entry: SomeRound | Adjustment) -> EntryT:
-    return cast(EntryT, entry)
-
-
-def _in_match(pair: Pair, line: Line, kind: type[EntryT]) -> EntryT:
-    """An entry that comes from another match leaves its ids there, and the store's keeps its
-    name.
-    """
-    entry, at_home = _as(kind, line.entry), [held for held in line.held if held.pair is pair]
-    if len(at_home) < len(line.held):
-        ids = tuple(dot for held in at_home for dot in held.entry.ids)
-        entry = replace(entry, ids=ids, revisions={})
-    return entry
-
-
-def _with_serials(pair: Pair, rounds: Sequence[Line]) -> list[SomeRound]:
-    first, last = pair.copies[0], pair.match.play.table.last_serial
-    held = [line.held_by(first) for line in rounds]
-    others = [
-        _as(Round, line.entry).serial for line, own in zip(rounds, held, strict=True) if not own
-    ]
-    are_free = len(set(others)) == len(others) and all(serial > last for serial in others)
-    serials = iter(others) if are_free else count(last + 1)
-    played = []
-    for line, own in zip(rounds, held, strict=True):
-        entry, serial = (
-            _in_match(pair, line, Round),
-            _as(Round, own).serial if own else next(serials),
+    lineage = _lineage(home, _still_needed(settings.revisions, pair, play))
+    absorbed = [
+        Pair(
+            each.own if each.own in others else None,
+            each.arriving if each.arriving in others else None,
         )
-        played.append(entry if entry.serial == serial else replace(entry, serial=serial))
-    return played
+        for each in home.begun
+        if not set(each.copies).isdisjoint(others)
+    ]
+    play = replace(play, table=replace(play.table, lineage=lineage))
+    return Merged(pair, play, rounds, absorbed, set_aside={"partial": hands} if hands else {})
+
+
+def _lineage(home: Home, revisions: Revisions) -> Lineage:
+    lineages = [copy.match.lineage for copy in (*home.pair.copies, *home.copies)]
+    seen = reduce(seen_together, (each.seen for each in lineages), dict[str, int]())
+    for writer, number in (
+        dot for line in home.lines for held in line.held for dot in dots_of(held.entry)
+    ):
+        seen[writer] = max(seen.get(writer, 0), number)
+    identities = dict.fromkeys(each for lineage in lineages for each in lineage.identities)
+    return Lineage(tuple(identities), seen, revisions)
+
+
+def _in_match(pair: Pair, line: Line) -> SomeRound | Adjustment:
+    if any(map(line.held_by, pair.copies)):
+        return line.entry
+    return replace(line.entry, revisions={**line.entry.revisions, WHOLE: MOVED})
+
+
+def _with_serials(pair: Pair, lines: Sequence[Line]) -> list[SomeRound]:
+    """Rounds that are new to the store keep their serials too, if all of those are free there."""
+    rounds = cast(list[SomeRound], [_in_match(pair, line) for line in lines])
+    held = cast(list[SomeRound | None], [line.held_by(pair.copies[0]) for line in lines])
+    last = pair.match.play.table.last_serial
+    new = [played.serial for played, own in zip(rounds, held, strict=True) if own is None]
+    are_free = len(set(new)) == len(new) and all(serial > last for serial in new)
+    free = iter(new) if are_free else count(last + 1)
+    serials = [own.serial if own else next(free) for own in held]
+    return [
+        played if played.serial == serial else replace(played, serial=serial)
+        for played, serial in zip(rounds, serials, strict=True)
+    ]
 
 
 def _with_free_ids(pair: Pair, adjustments: Sequence[Adjustment]) -> list[Adjustment]:
@@ -129,7 +147,7 @@ def _rounds_before(rounds: Sequence[Line], held: Iterable[tuple[Copy, int]], at:
             each.serial for each in copy.play.rounds[: rounds_before(copy.play.rounds, after)]
         }
         for number, line in enumerate(rounds, start=1):
-            if (entry := line.held_by(copy)) and _as(Round, entry).serial in earlier:
+            if isinstance(entry := line.held_by(copy), Round) and entry.serial in earlier:
                 place = max(place, number)
     for line in rounds[place:]:
         if line.at > at or any(map(line.held_by, copies)):
@@ -138,12 +156,22 @@ def _rounds_before(rounds: Sequence[Line], held: Iterable[tuple[Copy, int]], at:
     return place
 
 
-def _first_joinings(pair: Pair) -> dict[str, tuple[Copy, Joining]]:
+def _first_joinings(home: Home) -> dict[str, tuple[Copy, Joining]]:
     """Someone whom both copies added came when the first of them says."""
-    game = pair.match.play.game
-    found = [(p, c, each) for c in pair.copies for p, each in game.joinings(c.play.table).items()]
+    game = home.pair.match.play.game
+    held = (each for line in home.lines for each in line.held)
+    # A copy of another match speaks only of the players whose rounds it has brought.
+    brought = {(h.copy, p) for h in held if isinstance(h.entry, Round) for p in h.entry.lineup}
+    found = [
+        (player, copy, joining)
+        for copy in dict.fromkeys(
+            (*home.copies, *(each.copy for line in home.lines for each in line.held))
+        )
+        for player, joining in game.joinings(copy.play.table).items()
+        if copy in home.copies or (copy, player) in brought
+    ]
     found.sort(key=lambda item: item[2].entered_at or 0, reverse=True)
-    return {player: (copy, each) for player, copy, each in found}
+    return {player: (copy, joining) for player, copy, joining in found}
 
 
 def _joining(own: Joining, copy: Copy, adjustments: Sequence[Adjustment], after: int) -> Joining:

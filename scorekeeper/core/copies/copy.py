@@ -45,6 +45,8 @@ class Pair:
 
     own: Copy | None
     arriving: Copy | None
+    part_of: "Pair | None" = None
+    """Set if the store has since made this match one with that pair's."""
 
     @property
     def copies(self) -> list[Copy]:
@@ -64,7 +66,7 @@ class Pair:
         return min(each for copy in self.copies for each in copy.match.lineage.identities)
 
     def other(self, copy: Copy) -> Copy | None:
-        return self.arriving if copy is self.own else self.own
+        return self.arriving if copy is self.own else (self.part_of or self).own
 
 
 def later_change(first: Copy, own: Dot | None, second: Copy, theirs: Dot | None) -> Copy | None:

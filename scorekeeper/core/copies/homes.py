@@ -2,61 +2,61 @@
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from dataclasses import replace
 
-from scorekeeper.core.copies.building import Merged, build
-from scorekeeper.core.copies.copy import Pair
+from scorekeeper.core.copies.building import Home, build
+from scorekeeper.core.copies.copy import Copy, Pair
 from scorekeeper.core.copies.lines import Line
-from scorekeeper.core.copies.questions import Choices, Option, Questions, Row, Topic
+from scorekeeper.core.copies.questions import Begun, Option, Questions, Row, Topic
 from scorekeeper.core.copies.sheet import Sheet
 from scorekeeper.engine.match import SomeMatch
-from scorekeeper.engine.table import Adjustment, Round
 from scorekeeper.engine.verdict import note
-from scorekeeper.wording.phrases import counted
 
+NextMatch = Callable[[Pair, int], Pair]
+"""Begins an empty match after this one, at that time."""
 _MOST_LINES = 200
-"""Finding a match's end adds it up once for each line, so a longer run is left as it was
-entered.
-"""
+"""Finding a match's end adds it up once for each line, so a longer run is left as entered."""
+_YES_OR_NO = (Option.KEEP, Option.DROP)
 
 
-@dataclass
-class Homes:
-    lines: dict[Pair, list[Line]]
-    """Each match's rounds and adjustments, with the oldest match first."""
-    dissolved: Sequence[Pair] = ()
-    """The rematches that rested on a typo, and are left empty."""
-
-    def built(self, pair: Pair, questions: Questions) -> Merged:
-        rounds = [line for line in self.lines[pair] if isinstance(line.entry, Round)]
-        adjustments = [line for line in self.lines[pair] if isinstance(line.entry, Adjustment)]
-        return build(pair, rounds, adjustments, questions)
+def as_entered(run: Sequence[Pair], sheet: Sheet) -> list[Home]:
+    lines = _in_order(sheet)
+    return [
+        Home(_with_its_parts(pair, run), [line for line in lines if line.entered_in is pair])
+        for pair in run
+        if pair.part_of is None
+    ]
 
 
-def as_entered(run: Sequence[Pair], sheet: Sheet) -> Homes:
-    homes = Homes({pair: [] for pair in run})
-    for line in _in_order(sheet):
-        homes.lines[min((held.pair for held in line.held), key=run.index)].append(line)
-    return homes
+def _with_its_parts(pair: Pair, run: Sequence[Pair]) -> list[Pair]:
+    return [pair, *(each for each in run if each.part_of is pair)]
 
 
 def where_they_belong(
-    run: Sequence[Pair], sheet: Sheet, next_match: Callable[[Pair], Pair] | None
-) -> Homes:
+    run: Sequence[Pair], sheet: Sheet, next_match: NextMatch | None
+) -> list[Home]:
     """Somebody is asked before any line leaves the match in which it was entered."""
-    entered, lines = as_entered(run, sheet), _in_order(sheet)
+    lines = _in_order(sheet)
     if not _both_played(run, sheet) or len(lines) > _MOST_LINES:
-        return entered
-    homes = _filled(run, lines, next_match, sheet.questions.choices)
-    if homes == entered:
-        return entered
-    was = {line: pair for pair, own in entered.lines.items() for line in own}
-    moved = sum(was[line] is not pair for pair, own in homes.lines.items() for line in own)
-    count = counted(moved, run[0].match.play.game.round_word)
-    subject = note("row_goes_on") if homes.dissolved else note("row_overflow", count=count)
-    row = Row(Topic.OVERFLOW, "overflow", None, None, (Option.KEEP, Option.DROP), Option.KEEP)
-    return homes if sheet.questions.ask(replace(row, subject=subject)) is Option.KEEP else entered
+        return as_entered(run, sheet)
+    cutting = _Cutting(lines, sheet, next_match)
+    starts = {pair: _start_of(pair, lines) for pair in run if pair.part_of is None}
+
+    def time_of(each: Pair | Line) -> int:
+        return starts[each] if isinstance(each, Pair) else each.at
+
+    sequences: list[Sequence[Pair | Line]] = [sorted(starts, key=time_of), lines]
+    for each in heapq.merge(*sequences, key=time_of):
+        if isinstance(each, Pair):
+            cutting.begin(_with_its_parts(each, run))
+        else:
+            cutting.add(each)
+    if cutting.overflows:
+        subject = note("row_overflow", word=run[0].match.play.game.round_word)
+        row = Row(Topic.OVERFLOW, "overflow", None, None, _YES_OR_NO, Option.KEEP, subject=subject)
+        if sheet.questions.ask(row) is Option.DROP:
+            return as_entered(run, sheet)
+    return cutting.homes
 
 
 def _in_order(sheet: Sheet) -> list[Line]:
@@ -64,60 +64,88 @@ def _in_order(sheet: Sheet) -> list[Line]:
     return list(heapq.merge(sheet.rounds, adjustments, key=lambda line: line.at))
 
 
+def _start_of(pair: Pair, lines: Sequence[Line]) -> int:
+    """A match may have been given rounds from before it was begun."""
+    own = (line for line in lines if any(held.pair is pair for held in line.held))
+    return min(
+        [
+            pair.started_at,
+            *(line.at for line in own if not line.is_shared or line.entered_in is pair),
+        ]
+    )
+
+
 def _both_played(run: Sequence[Pair], sheet: Sheet) -> bool:
     """Whether each side has added an entry or begun a match, unseen by the other."""
     new = (line for line in (*sheet.rounds, *sheet.adjustments) if not line.is_shared)
     sides = {held.is_own for line in new for held in line.held}
     sides |= {held.is_own for held in sheet.left_out}
-    sides |= {pair.own is not None for pair in run if len(pair.copies) == 1}
+    sides |= {pair.own is not None for pair in run if len(pair.copies) == 1 and not pair.part_of}
     return len(sides) == 2
 
 
-def _filled(
-    run: Sequence[Pair],
-    lines: Sequence[Line],
-    next_match: Callable[[Pair], Pair] | None,
-    choices: Choices,
-) -> Homes:
-    """Fills each match until it ends. The lines before the first new one stay where they are."""
-    pairs, homes = list(run), Homes({pair: [] for pair in run})
+class _Cutting:
+    """Goes through the lines, and the starts of matches, in the order of time."""
 
-    def is_full(pair: Pair) -> bool:
-        return _reaches_its_limit(homes.built(pair, Questions(choices)).play)
+    def __init__(self, lines: Sequence[Line], sheet: Sheet, next_match: NextMatch | None) -> None:
+        self._to_come, self._sheet, self._next_match = list(lines), sheet, next_match
+        self.homes: list[Home] = []
+        self.overflows = False
+        """Whether a limit has ended a match before a line that was entered in it."""
 
-    def has_ended(place: int, line: Line) -> bool:
-        if place + 1 == len(pairs):
-            return next_match is not None and is_full(pairs[place])
-        pair, following = pairs[place : place + 2]
-        is_later = _entered_in(line, pairs) > place or line.at >= following.started_at
-        return (is_later and _was_left(pair, following)) or is_full(pair)
+    def add(self, line: Line) -> None:
+        home = self.homes[-1]
+        # Rounds that both copies have stay, though a correction has put them past the limit.
+        is_news = not line.is_shared or self._has_news(home)
+        if is_news and self._next_match and self._is_full(home):
+            self.homes.append(Home([], [], self._next_match(home.pair, line.at)))
+            self.overflows = True
+        self.homes[-1].lines.append(self._to_come.pop(0))
 
-    current, settled = 0, sum(takewhile(bool, (line.is_shared for line in lines)))
-    for line in lines[:settled]:
-        homes.lines[line.held[0].pair].append(line)
-        current = max(current, _entered_in(line, pairs))
-    for line in lines[settled:]:
-        while has_ended(current, line):
-            current += 1
-            if next_match and current == len(pairs):
-                pairs.append(next_match(pairs[-1]))
-                homes.lines[pairs[-1]] = []
-        homes.lines[pairs[current]].append(line)
-    for before, pair in pairwise(pairs):
-        if not (homes.lines[pair] or _was_left(before, pair) or is_full(before)):
-            homes.dissolved = (*homes.dissolved, pair)
-    return homes
+    def begin(self, pairs: list[Pair]) -> None:
+        if self.homes and not self._is_new_match(pairs[0], self.homes[-1]):
+            self.homes[-1].begun += pairs
+        else:
+            self.homes.append(Home(pairs, []))
+
+    def _is_new_match(self, pair: Pair, home: Home) -> bool:
+        left = [c for each in home.begun for c in each.copies if _leads_to(each, c, pair)]
+        if not home.lines:  # each side has begun the same next match
+            sides = [{c is each.own for c in each.copies} for each in (pair, *home.begun)]
+            return bool(left) or any(sides[0] & each for each in sides[1:])
+        is_played_past = any(
+            held.pair in home.begun and not line.is_shared
+            for line in self._to_come
+            for held in line.held
+        )
+        if self._is_full(home):
+            self.overflows |= is_played_past
+            return True
+        was_chosen = any(not _reaches_its_limit(copy.play) for copy in left)
+        is_ended = any(c.play.table.ended and not c.match.successor for c in home.copies)
+        is_as_it_was = bool(left) and not self._has_news(home)
+        if (was_chosen or is_ended or is_as_it_was) and not is_played_past:
+            return True
+        return self._ask(pair, Option.KEEP if was_chosen else Option.DROP)
+
+    def _ask(self, pair: Pair, proposed: Option) -> bool:
+        own, arriving = (Begun(copy.match) if copy else None for copy in (pair.own, pair.arriving))
+        row = Row(Topic.START, f"{pair.key}-start", own, arriving, _YES_OR_NO, proposed)
+        return (
+            self._sheet.questions.ask(replace(row, subject=note("row_next_match"))) is Option.KEEP
+        )
+
+    def _has_news(self, home: Home) -> bool:
+        is_left_out = any(held.pair in home.begun for held in self._sheet.left_out)
+        return is_left_out or not all(line.is_shared for line in home.lines)
+
+    def _is_full(self, home: Home) -> bool:
+        return _reaches_its_limit(build(home, Questions(self._sheet.questions.choices)).play)
 
 
-def _entered_in(line: Line, pairs: Sequence[Pair]) -> int:
-    return max(pairs.index(held.pair) for held in line.held)
-
-
-def _was_left(pair: Pair, following: Pair) -> bool:
-    """Whether the table chose to go on to the next match, and no limit made it."""
-    sides = ((pair.own, following.own), (pair.arriving, following.arriving))
-    leavers = [copy for copy, went_on in sides if copy and went_on] or pair.copies
-    return any(not _reaches_its_limit(copy.play) for copy in leavers)
+def _leads_to(pair: Pair, copy: Copy, following: Pair) -> bool:
+    begun = following.own if copy is pair.own else following.arriving
+    return begun is not None and copy.match.successor == begun.match.id
 
 
 def _reaches_its_limit(play: SomeMatch) -> bool:

@@ -1,5 +1,6 @@
 """The entries of two copies as lines of one sheet: which both have, and which only one has."""
 
+import heapq
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -50,6 +51,13 @@ class Line:
     def at(self) -> int:
         return self.entry.entered_at or 0
 
+    @property
+    def entered_in(self) -> Pair:
+        """If the two copies have it in different matches, one of them may have moved it."""
+        staying = [held for held in self.held if not _is_deleted(held)] or self.held
+        pair = min((held.pair for held in staying), key=lambda each: each.started_at)
+        return pair.part_of or pair
+
     def held_by(self, copy: Copy) -> Entry | None:
         return next((each.entry for each in self.held if each.copy is copy), None)
 
@@ -63,13 +71,16 @@ def entry_row(
 
 
 def lines_of(
-    pair: Pair, entries_of: Callable[[Copy], Sequence[Entry]], questions: Questions
+    run: Sequence[Pair], entries_of: Callable[[Copy], Sequence[Entry]], questions: Questions
 ) -> tuple[list[Line], list[Line]]:
-    """Each copy's lines in order, its own first. What the other copy has deleted is left out."""
-    own, arriving = (
-        [Held(pair, copy, entry) for entry in entries_of(copy)] if copy else []
-        for copy in (pair.own, pair.arriving)
-    )
+    """Each side's lines in order, the store's first. What the other has deleted is left out."""
+
+    def side(is_own: bool) -> list[Held]:
+        copies = ((pair, pair.own if is_own else pair.arriving) for pair in run)
+        sheets = ([Held(pair, c, each) for each in entries_of(c)] for pair, c in copies if c)
+        return list(heapq.merge(*sheets, key=lambda held: held.at))
+
+    own, arriving = side(True), side(False)
     by_id = {dot: held for held in arriving for dot in held.entry.ids}
     shared: dict[tuple[bool, str], Line] = {}
     for held in own:
@@ -120,9 +131,11 @@ def _shared(own: Held, arriving: Held, questions: Questions) -> Line:
 
 def _later(name: str, own: Held, arriving: Held) -> Held | None:
     dots = [each.entry.revisions.get(name) for each in (own, arriving)]
-    if dots == [None, None]:  # one of them has been made one with a fuller entry
-        fuller = fuller_of(own, arriving)
-        return fuller if likeness.are_alike(own.entry, arriving.entry) else None
+    if dots == [None, None]:  # one of them has been made one with another entry
+        fewer, more = sorted((own, arriving), key=lambda held: len(held.entry.ids))
+        if likeness.are_alike(own.entry, arriving.entry):
+            return fuller_of(own, arriving)
+        return more if set(fewer.entry.ids) < set(more.entry.ids) else None
     if None in dots:
         return own if dots[0] else arriving
     copy = later_change(own.copy, dots[0], arriving.copy, dots[1])
@@ -176,6 +189,8 @@ def as_one(entry: Entry, both: Sequence[Held]) -> Entry:
     """`entry`, under the ids of both, and entered when the first of them was."""
     ids = tuple(sorted({dot for held in both for dot in held.entry.ids}))
     entered_at = min(filter(None, (held.at for held in both)), default=None)
+    if ids == both[0].entry.ids:  # a link gives times only roughly
+        entered_at = both[0].entry.entered_at
     revisions = {name: dot for held in both for name, dot in held.entry.revisions.items()}
     revisions |= entry.revisions
     if (ids, entered_at, revisions) == (entry.ids, entry.entered_at, entry.revisions):

@@ -1,6 +1,6 @@
 """Finds the store's own copy of each match that arrives, and merges the two."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
 
@@ -9,7 +9,8 @@ from scorekeeper.core.copies import likeness
 from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again
 from scorekeeper.core.copies.merging import Outcome, merge
 from scorekeeper.core.copies.numbering import first_identity, with_lineage
-from scorekeeper.core.copies.questions import Choices, Option, Questions, Row, Topic
+from scorekeeper.core.copies.questions import Begun, Choices, Option, Questions, Row, Topic
+from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.group.merges import mentions, play_with_ids
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS, new_match
 from scorekeeper.core.records import Group, MatchSummary, Origin, StoredMatch, summary_of
@@ -17,9 +18,10 @@ from scorekeeper.core.source import Source, found
 from scorekeeper.engine.lineage import Lineage
 from scorekeeper.engine.match import Match
 from scorekeeper.engine.verdict import note
-from scorekeeper.wording.phrases import counted
 
 _ONE_OR_TWO = (Option.ONE, Option.BOTH)
+_FIRST_ROUND_MILLISECONDS = 10 * 60_000
+"""An empty match that is older than this is not the one that another phone has just begun."""
 _SIDES: tuple[Callable[[Pair], Copy | None], ...] = (lambda p: p.own, lambda p: p.arriving)
 
 
@@ -55,48 +57,45 @@ def meet(
     A phone `is_connected` if it has been in reach of the server ever since it made its changes.
     """
     summaries = found(source.summaries, group.id) or []
-    pairs = _with_successors(source, _paired(source, summaries, copies))
     meetings = []
-    for run in _runs(pairs):
+    for run in _runs(source, summaries, _paired(source, summaries, copies)):
         questions = Questions(choices)
-        run = [each for pair in run for each in _one_or_two(pair, questions)]
+        run = _one_table_or_two(run, questions)
         same = [] if is_connected else _same_people(run, summaries, questions)
         for kept, gone in same:
-            run = [_with_player(pair, kept, gone) for pair in run]
-        connected_at = source.now if is_connected else None
-        meetings.append(Meeting(run, merge(run, questions, connected_at, _next_match), same))
+            run = _with_player(run, kept, gone)
+        outcome = merge(run, questions, source.now if is_connected else None, _next_match)
+        meetings.append(Meeting(run, outcome, same))
     return meetings
-
-
-def own_copy_of(summaries: Sequence[MatchSummary], match: StoredMatch) -> MatchSummary | None:
-    """A deleted match may live on in another, which absorbed it or was imported since."""
-    same = [each for each in summaries if match.lineage.is_same_match(each.identities)]
-    return max(same, key=lambda each: (each.deleted_at is None, each.id == match.id), default=None)
 
 
 def _paired(
     source: Source, summaries: Sequence[MatchSummary], copies: Sequence[Copy]
 ) -> list[Pair]:
+    """Each arriving copy, with the store's copy of the same match if it has one."""
     by_identity: dict[str, list[MatchSummary]] = {}
     for each in summaries:
         for identity in each.identities:
             by_identity.setdefault(identity, []).append(each)
-    own: dict[Copy, str] = {}
+    pairs = []
     for copy in copies:
         known = [s for each in copy.match.lineage.identities for s in by_identity.get(each, ())]
-        if summary := own_copy_of(known, copy.match):
-            own[copy] = summary.id
-    for copy in (each for each in copies if each not in own):
-        free = (each for each in summaries if each.id not in own.values())
-        if rival := _rival(source, free, copy.match):
-            own[copy] = rival.id
-    # Two arriving matches may have been joined here. The second then waits for the next meeting.
-    firsts = {match_id: copy for copy, match_id in reversed(own.items())}
-    return [
-        Pair(_own_copy(source, own[copy], copy) if copy in own else None, copy)
-        for copy in copies
-        if copy not in own or firsts[own[copy]] is copy
-    ]
+        own = _own_summary(known, copy.match)
+        pairs.append(Pair(_own_copy(source, own.id, copy) if own else None, copy))
+    return pairs
+
+
+def _own_summary(known: Sequence[MatchSummary], match: StoredMatch) -> MatchSummary | None:
+    """A deleted match may live on in another, which absorbed it or was imported since."""
+
+    def is_itself(each: MatchSummary) -> bool:
+        return each.id == match.id or each.identities[0] == match.lineage.identities[0]
+
+    if match.deleted_at is not None:  # which must not take that other match with it
+        return max(filter(is_itself, known), key=lambda each: each.id == match.id, default=None)
+    return max(
+        known, key=lambda s: (s.deleted_at is None, s.id == match.id, is_itself(s)), default=None
+    )
 
 
 def _own_copy(source: Source, match_id: str, arriving: Copy) -> Copy:
@@ -104,96 +103,110 @@ def _own_copy(source: Source, match_id: str, arriving: Copy) -> Copy:
     return Copy(match) if arriving.log else as_offered_again(match, source.log(match))
 
 
-def _rival(
+def _rivals(
     source: Source, summaries: Iterable[MatchSummary], new: StoredMatch
-) -> MatchSummary | None:
-    """A match in which another phone may have kept the same deals as this one, which is new
-    here.
-    """
-    if new.deleted_at is not None or new.session.origin is not Origin.PLAYED:
-        return None
-    own = summary_of(new)
-
-    def overlap(other: MatchSummary) -> int:
-        return min(own.played_at, other.played_at) - max(own.started_at, other.started_at)
-
-    def is_rival(other: MatchSummary) -> bool:
+) -> Iterator[StoredMatch]:
+    """The matches in which another phone may have kept the same deals as in this new one."""
+    own, lineup = summary_of(new), set(new.play.table.lineup)
+    for other in (
+        summaries if new.deleted_at is None and new.session.origin is Origin.PLAYED else ()
+    ):
+        overlap = min(own.played_at, other.played_at) - max(own.started_at, other.started_at)
         earlier = min(own, other, key=lambda each: each.started_at)
-        is_in_time = overlap(other) > (-IDLE_MILLISECONDS if earlier.is_going else 0)
-        shared = len(own.scores.keys() & other.scores.keys())
-        return (
-            is_in_time
+        patience = IDLE_MILLISECONDS if own.rounds and other.rounds else _FIRST_ROUND_MILLISECONDS
+        if (
+            overlap > (-patience if earlier.is_going else 0)
             and other.game is own.game
             and other.deleted_at is None
-            and 2 * shared > max(len(own.scores), len(other.scores))
-            and not set(new.play.table.lineup).isdisjoint(source.match(other.id).play.table.lineup)
-        )
+            and _are_mostly_the_same(own.scores, other.scores)
+            and not lineup.isdisjoint((rival := source.match(other.id)).play.table.lineup)
+        ):
+            yield rival
 
-    return max(filter(is_rival, summaries), key=overlap, default=None)
 
-
-def _with_successors(source: Source, pairs: Sequence[Pair]) -> list[Pair]:
-    """Adds the matches that the store's people went on to, unseen by the arriving copy."""
-    everything, known = list(pairs), {pair.own.match.id for pair in pairs if pair.own}
-    for pair in everything:  # which grows
-        own = pair.own.match if pair.own else None
-        if own is None or own.successor is None or own.successor in known:
-            continue
-        dot = own.lineage.revisions.get("successor")
-        if not (pair.arriving and dot and pair.arriving.has_seen(dot)):
-            known.add(own.successor)
-            if _goes_on_in(own, following := source.match(own.successor)):
-                everything.append(Pair(Copy(following), None))
-    return everything
+def _are_mostly_the_same(first: Collection[str], second: Collection[str]) -> bool:
+    return 2 * len(set(first).intersection(second)) > max(len(first), len(second))
 
 
 def _goes_on_in(match: StoredMatch, following: StoredMatch) -> bool:
     """Whether this is the same table's next match, and not another table or a final."""
+    first = following.play.rounds[0] if following.play.rounds else following.play.table
     return (
         following.play.game is match.play.game
-        and match.played_at <= following.started_at < match.played_at + IDLE_MILLISECONDS
+        and match.started_at <= following.started_at < match.played_at + IDLE_MILLISECONDS
+        and _are_mostly_the_same(match.play.table.lineup, first.lineup)
         and not following.play.table.final
         and match.deleted_at is following.deleted_at is None
     )
 
 
-def _runs(pairs: Sequence[Pair]) -> list[list[Pair]]:
+def _runs(
+    source: Source, summaries: Sequence[MatchSummary], paired: Sequence[Pair]
+) -> list[list[Pair]]:
+    """Gathers each table's matches, with those of the store's that the arriving copies lack."""
+    pairs: list[Pair] = []
+    by_own_id: dict[str, Pair] = {}
+    together: list[tuple[Pair, Pair]] = []
+
+    def with_own(match: StoredMatch) -> Pair:
+        if match.id not in by_own_id:
+            pairs.append(by_own_id.setdefault(match.id, Pair(Copy(match), None)))
+        return by_own_id[match.id]
+
+    for pair in sorted(paired, key=_is_itself_first):
+        first = by_own_id.setdefault(pair.own.match.id, pair) if pair.own else pair
+        if first is not pair and pair.copies[-1].match.deleted_at is not None:
+            pair = Pair(None, pair.arriving)  # the other phone has made it one with the first
+        elif first is not pair:
+            pair = Pair(None, pair.arriving, first if first.match.deleted_at is None else None)
+            together.append((first, pair))
+        pairs.append(pair)
+    by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
+    others = [each for each in summaries if each.id not in by_own_id]
+    for pair in pairs:  # which grows
+        own, arriving = pair.own, pair.arriving
+        if arriving and own is None and pair.part_of is None:
+            together += [(pair, with_own(m)) for m in _rivals(source, others, arriving.match)]
+        following = by_arriving_id.get(arriving.match.successor or "") if arriving else None
+        if arriving and following and _goes_on_in(arriving.match, following.copies[-1].match):
+            together.append((pair, following))
+        if own and own.match.successor and not _came_back(pair):
+            successor = source.match(own.match.successor)
+            if _goes_on_in(own.match, successor):
+                together.append((pair, with_own(successor)))
     run_of = {pair: [pair] for pair in pairs}
-    for side in _SIDES:
-        held = {copy.match.id: (pair, copy.match) for pair in pairs if (copy := side(pair))}
-        for pair, match in held.values():
-            other, following = held.get(match.successor or "", (pair, match))
-            is_kept = all(c.match.deleted_at is None for c in (*pair.copies, *other.copies))
-            if run_of[other] is not run_of[pair] and is_kept and _goes_on_in(match, following):
-                joined = run_of[pair] + run_of[other]
-                run_of |= dict.fromkeys(joined, joined)
-    runs = {id(run): run for run in run_of.values()}.values()
-    return [sorted(run, key=lambda pair: pair.started_at) for run in runs]
+    for first, second in together:
+        is_kept = all(copy.match.deleted_at is None for copy in (*first.copies, *second.copies))
+        if is_kept and run_of[first] is not run_of[second]:
+            joined = run_of[first] + run_of[second]
+            run_of |= dict.fromkeys(joined, joined)
+    runs = {id(run): run for run in run_of.values() if any(pair.arriving for pair in run)}
+    return [sorted(run, key=lambda pair: pair.started_at) for run in runs.values()]
 
 
-def _one_or_two(pair: Pair, questions: Questions) -> list[Pair]:
-    """Two matches that were begun apart are one only if somebody says so, or one is empty."""
-    if not _are_rivals(pair):
-        return [pair]
-    own, arriving = (copy.match for copy in pair.copies)
-    is_alike = own.id == arriving.id or own.play.table.rules == arriving.play.table.rules
-    if is_alike and not all(copy.entries for copy in pair.copies):
-        return [pair]
-    shown = (
-        note("shown_begun", count=counted(len(each.play.rounds), each.play.game.round_word))
-        for each in (own, arriving)
-    )
-    row = Row(Topic.MATCHES, f"{pair.key}-both", next(shown), next(shown), _ONE_OR_TWO, Option.ONE)
-    if questions.ask(replace(row, subject=note("row_both_began"))) is Option.ONE:
-        return [pair]
-    return sorted(
-        [Pair(pair.own, None), Pair(None, pair.arriving)], key=lambda each: each.started_at
-    )
+def _is_itself_first(pair: Pair) -> tuple[bool, bool, int]:
+    own, arriving = pair.match, pair.copies[-1].match
+    is_itself = own.lineage.identities[0] == arriving.lineage.identities[0]
+    return arriving.deleted_at is not None, not is_itself, arriving.started_at
 
 
-def _are_rivals(pair: Pair) -> bool:
-    first, *others = (copy.match.lineage for copy in pair.copies)
-    return bool(others) and not first.is_same_match(others[0].identities)
+def _came_back(pair: Pair) -> bool:
+    """Whether the arriving copy knew of the store's next match, and played on in this one."""
+    own, arriving = pair.copies[0], pair.copies[-1]
+    is_later = arriving is not own and Settings.later("successor", own, arriving) is arriving
+    return is_later and bool(arriving.log) and arriving.match.successor is None
+
+
+def _one_table_or_two(run: list[Pair], questions: Questions) -> list[Pair]:
+    """Matches that share no past are merged only if somebody says so, or one side's are empty."""
+    own, arriving = ([copy for pair in run if (copy := side(pair))] for side in _SIDES)
+    are_played = all(any(copy.entries for copy in side) for side in (own, arriving))
+    if not are_played or any(len(pair.copies) == 2 for pair in run):
+        return run
+    shown = Begun(own[0].match), Begun(arriving[0].match)
+    row = Row(Topic.MATCHES, "matches", *shown, _ONE_OR_TWO, Option.ONE)
+    is_one = questions.ask(replace(row, subject=note("row_both_began"))) is Option.ONE
+    return run if is_one else [pair for pair in run if pair.arriving]
 
 
 def _same_people(
@@ -218,11 +231,13 @@ def _same_people(
 def _newcomers(run: Sequence[Pair], is_own: bool) -> list[str]:
     others = [copy for pair in run for copy in pair.copies if (copy is pair.own) != is_own]
     players: dict[str, None] = {}
-    for pair in (each for each in run if len(each.copies) == 2):
-        copy, other = pair.copies if is_own else pair.copies[::-1]
-        for player in copy.play.scores:
-            dot = copy.match.lineage.revisions.get(f"here:{player}")
-            is_news = not other.has_seen(dot) if dot else _are_rivals(pair)
+    for pair in run:
+        copy = pair.own if is_own else pair.arriving
+        for player in copy.play.scores if copy else ():
+            dot = copy and copy.match.lineage.revisions.get(f"here:{player}")
+            is_news = (
+                not any(each.has_seen(dot) for each in others) if dot else len(pair.copies) == 1
+            )
             if is_news and not any(mentions(each.play, player) for each in others):
                 players[player] = None
     return list(players)
@@ -241,22 +256,25 @@ def _score_alike(run: Sequence[Pair], own: str, arriving: str) -> bool:
     )
 
 
-def _with_player(pair: Pair, kept: str, gone: str) -> Pair:
+def _with_player(run: Sequence[Pair], kept: str, gone: str) -> list[Pair]:
     def changed(copy: Copy | None) -> Copy | None:
         if copy is None or not mentions(copy.play, gone):
             return copy
         play = play_with_ids(copy.play, lambda player: kept if player == gone else player)
         return replace(copy, match=replace(copy.match, play=play))
 
-    return Pair(changed(pair.own), changed(pair.arriving))
+    pairs = {pair: Pair(changed(pair.own), changed(pair.arriving)) for pair in run}
+    return [
+        replace(new, part_of=pairs[old.part_of]) if old.part_of else new
+        for old, new in pairs.items()
+    ]
 
 
-def _next_match(pair: Pair) -> Pair:
+def _next_match(pair: Pair, started_at: int) -> Pair:
     """The rematch that nobody began, since on one copy the match before it was not yet over."""
     last = max((copy.match for copy in pair.copies), key=lambda match: match.played_at)
     old, seed = last.play.table, derived_id(pair.match.id, "next", pair.match.version)
     table = last.play.game.table_type(old.rules, old.lineup, notes=old.notes, practice=old.practice)
-    started_at = min(copy.match.played_at for copy in pair.copies)
     match = new_match(
         seed,
         last.group,

@@ -1,11 +1,11 @@
 """`merge`: two copies of a run of matches become one. It is pure, and the same both ways round."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.copies.building import Merged
+from scorekeeper.core.copies.building import Merged, build
 from scorekeeper.core.copies.copy import Pair, dots_in
-from scorekeeper.core.copies.homes import as_entered, where_they_belong
+from scorekeeper.core.copies.homes import NextMatch, as_entered, where_they_belong
 from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import hand_parts
 from scorekeeper.core.copies.questions import Option, Questions, Row, Topic
@@ -32,7 +32,7 @@ def merge(
     run: Sequence[Pair],
     questions: Questions,
     connected_at: int | None = None,
-    next_match: Callable[[Pair], Pair] | None = None,
+    next_match: NextMatch | None = None,
 ) -> Outcome:
     """Merges one table's matches, which are given oldest first.
 
@@ -47,16 +47,16 @@ def merge(
     sheet.add_adjustments(run)
     homes = as_entered(run, sheet) if is_deleted else where_they_belong(run, sheet, next_match)
     matches = []
-    for pair in homes.lines:
-        merged = homes.built(pair, asking)
-        left_out = [held.entry for held in sheet.left_out if held.pair is pair]
+    for home in homes:
+        merged = build(home, asking)
+        left_out = [held.entry for held in sheet.left_out if held.pair in home.begun]
         aside = tuple(each for each in left_out if isinstance(each, Adjustment))
         matches.append(
             replace(
                 merged,
                 left_out=tuple(each for each in left_out if not isinstance(each, Adjustment)),
                 set_aside={**merged.set_aside, **({"adjustments": aside} if aside else {})},
-                is_deleted=is_deleted or pair in homes.dissolved,
+                is_deleted=is_deleted,
             )
         )
     return Outcome(matches, questions.rows, sheet.counted_once)

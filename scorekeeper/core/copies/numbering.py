@@ -72,7 +72,8 @@ class _Write:
             dot = next(self._new_ids)
             self.seen[dot.writer] = dot.number
             return replace(new, ids=(dot,), revisions={})
-        if all(map(self._known.has_seen, parts.dots_of(new))):  # it had gone, and is put back
+        is_put_back = all(map(self._known.has_seen, parts.dots_of(new)))
+        if is_put_back or new.revisions.get(WHOLE) == parts.MOVED:
             return replace(new, revisions={**new.revisions, WHOLE: self._dot})
         return new
 

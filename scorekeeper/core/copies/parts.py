@@ -16,6 +16,8 @@ Parts = dict[str, Any]
 Entry = SomeRound | Adjustment
 WHOLE = "whole"
 """The part of an entry that is not typed: who was dealt in, by what rules, or that it is back."""
+MOVED = Dot("to-come", 1)
+"""Stands for the revision that an entry is about to get, for coming from another match."""
 RULE = "rule."
 
 

@@ -35,6 +35,8 @@ class Topic(Enum):
     DELETION = auto()
     PEOPLE = auto()
     ENTRY = auto()
+    START = auto()
+    """Whether a match that only one side began was really a new one."""
     OVERFLOW = auto()
     """Whether rounds go to the match that was in play, rather than where they were entered."""
     HANDS = auto()
@@ -46,6 +48,12 @@ class Entered(NamedTuple):
 
     match: StoredMatch
     entry: SomeRound | Adjustment
+
+
+class Begun(NamedTuple):
+    """The start of a match."""
+
+    match: StoredMatch
 
 
 class Hands(NamedTuple):
@@ -60,7 +68,7 @@ class RuleSetting(NamedTuple):
     key: str
 
 
-Shown = Entered | Hands | RuleSetting | Note
+Shown = Entered | Begun | Hands | RuleSetting | Note
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from scorekeeper.core.copies.questions import (
     Topic,
 )
 from scorekeeper.core.names import MAX_PEOPLE
-from scorekeeper.engine.game import parts_called
+from scorekeeper.engine.game import SomeGame, parts_called
 from scorekeeper.engine.house_rules import HouseRules, amend, declared
 from scorekeeper.engine.lineage import Dot
 from scorekeeper.engine.table import Adjustment, Lineup, Round, SomeRound, SomeTable
@@ -64,7 +64,7 @@ class Settings:
     def later(name: str, first: Copy, second: Copy) -> Copy | None:
         return later_change(first, _revision(first, name), second, _revision(second, name))
 
-    def table(self, rounds: Sequence[Line]) -> SomeTable:
+    def table(self, rounds: Sequence[Line], absorbed: Sequence[Copy]) -> SomeTable:
         """The table after these rounds, but for its adjustments, joinings and hands."""
         pair, game = self.pair, self.pair.match.play.game
         ahead = self._ahead(rounds)
@@ -84,6 +84,13 @@ class Settings:
         )
         rules = amend(game.standard, {name.removeprefix(RULE): v for name, v in values.items()})
         lasting = self.merged(lambda copy: parts.setting_parts(copy.match), pair.copies, settle)
+        for copy in absorbed:  # which went on from these, and so knows who came and went
+            later = parts.setting_parts(copy.match)
+            changed = [
+                n for n in copy.match.lineage.revisions if n == "ended" or n.startswith("here:")
+            ]
+            lasting = {n: v for n, v in lasting.items() if n not in changed}
+            lasting |= {name: later[name] for name in changed if name in later}
         level = level_copies(pair, rounds)
         roles = self.merged(lambda copy: parts.role_parts(copy.play.table), level, lambda _: ahead)
         table = replace(
@@ -132,23 +139,32 @@ class Settings:
         last = rounds[-1].entry if rounds else None
         here = dict.fromkeys(parts_called("here", lasting))
         if last and not isinstance(last, Adjustment):
-            if any(held.pair is not self.pair for held in rounds[-1].held):
+            if any(held.copy not in self.pair.copies for held in rounds[-1].held):
                 # Whoever came along with a round from another match is still here.
                 here |= dict.fromkeys(p for p in last.lineup if f"here:{p}" not in self.revisions)
             if game.table_size and len(level := level_copies(self.pair, rounds)) < 2:
                 lineup = ahead.play.table.lineup if level else game.lineup_after(last)
         others = sorted(here.keys() - set(lineup), key=lambda player: self._seat(player))
         lineup = (*lineup, *others)
-        for player in (each for each in lineup if each not in here):
-            with suppress(Problem):  # a table that would be too small keeps its players
-                game.check_lineup(rules, len(lineup) - 1)
+        for player in [each for each in lineup if each not in here]:
+            # A table that would be too small keeps its players.
+            if _can_play(game, rules, lineup[1:]) or not _can_play(game, rules, lineup):
                 lineup = game.lineup_without(lineup, player)
+        while len(lineup) > len(ahead.play.table.lineup) and not _can_play(game, rules, lineup):
+            lineup = lineup[:-1]  # both copies added someone to a table that had one seat left
         return tuple(lineup)
 
     def _seat(self, player: str) -> tuple[int, str]:
         lineups = (copy.play.table.lineup for copy in self.pair.copies)
         seat = min((each.index(player) for each in lineups if player in each), default=MAX_PEOPLE)
         return seat, player
+
+
+def _can_play(game: SomeGame, rules: HouseRules, lineup: Sequence[str]) -> bool:
+    with suppress(Problem):
+        game.check_lineup(rules, len(lineup))
+        return True
+    return False
 
 
 def level_copies(pair: Pair, rounds: Sequence[Line]) -> list[Copy]:
@@ -169,7 +185,7 @@ def _says_the_same(first: SomeRound | Adjustment | None, second: SomeRound | Adj
 def _starts_brought_along(pair: Pair, rounds: Sequence[Line]) -> dict[str, int]:
     """A newcomer keeps a typed start, though their copy had put them in another match."""
     known = {player for copy in pair.copies for player in copy.play.scores}
-    moved = (held for line in rounds for held in line.held if held.pair is not pair)
+    moved = (held for line in rounds for held in line.held if held.copy not in pair.copies)
     plays = {held.copy: held.copy.play for held in moved}.values()
     typed = (each for play in plays for each in play.game.starts(play.table).items())
     return {player: total for player, total in typed if player not in known}

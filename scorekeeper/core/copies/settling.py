@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from operator import attrgetter
 
 from scorekeeper.core.commands import (
     AddMatch,
@@ -52,16 +53,13 @@ class Settle(Intent[Source]):
 
     def ids(self, source: Source) -> dict[str, str]:
         """Where each arriving match will be found."""
-        ids, before = {}, ""
-        for merged in (each for meeting in self.meetings for each in meeting.outcome.matches):
-            pair = merged.pair
-            is_dissolved = merged.is_deleted and all(
-                c.match.deleted_at is None for c in pair.copies
-            )
-            before = before if is_dissolved else _with_free_links(source, pair).id
-            if pair.arriving:
-                ids[pair.arriving.match.id] = before
-        return ids
+        return {
+            pair.arriving.match.id: _with_free_links(source, merged.pair).id
+            for meeting in self.meetings
+            for merged in meeting.outcome.matches
+            for pair in (merged.pair, *merged.absorbed)
+            if pair.arriving
+        }
 
 
 def group_saved(old: Group | None, new: Group) -> list[Effect]:
@@ -99,6 +97,8 @@ class _Saving:
             for meeting in settle.meetings
             for each in meeting.outcome.matches
         }
+        merged = (each for meeting in settle.meetings for each in meeting.outcome.matches)
+        self._there |= {match.id: False for each in merged for match in _absorbed(each)}
         self.effects: list[Effect] = []
 
     def save(self, meeting: Meeting) -> None:
@@ -107,13 +107,24 @@ class _Saving:
         for place, merged in enumerate(matches):
             later = (each for each in ids[place + 1 :] if self._there[each])
             successor = self._successor(merged.pair, next(later, None))
-            own, arriving = merged.pair.own, merged.pair.arriving
-            if own and is_plain and (arriving is None or own.has_seen_all(arriving)):
+            own = merged.pair.own
+            is_as_it_was = is_plain and not merged.absorbed
+            others = [copy for each in (merged.pair, *merged.absorbed) for copy in each.copies]
+            if (
+                own
+                and is_plain
+                and all(own is c or own.has_seen_all(c) for c in others)
+                and not _absorbed(merged)
+            ):
+                self._led_on.setdefault(own.match.id, (own.match.successor, successor))
                 continue
             old = self._source.match(own.match.id) if own else self._added(merged.pair, successor)
             self._led_on[old.id] = old.successor if own else None, successor
-            if own or not is_plain:
-                self._change(old, merged, successor, is_plain)
+            if own or not is_as_it_was:
+                self._change(old, merged, successor, is_as_it_was)
+            for gone in _absorbed(merged):
+                self._led_on[gone.id] = gone.successor, None
+                self.effects.append(SetDeleted(gone.id, self._source.now))
 
     def _successor(self, pair: Pair, next_in_run: str | None) -> str | None:
         later = Settings.later("successor", pair.copies[0], pair.copies[-1])
@@ -202,7 +213,7 @@ class _Saving:
             old,
             group=self._group,
             session=self._day_of(arriving.match) if is_moved else old.session,
-            played_at=max(old.played_at, arriving.match.played_at),
+            played_at=max(old.played_at, arriving.match.played_at) if is_plain else old.played_at,
             changed_at=self._source.now,
             successor=successor,
             deleted_at=deleted_at,
@@ -250,14 +261,20 @@ def settled(old: SomeMatch, merged: Merged, theirs: Sequence[Change] = ()) -> Ed
         Kind.SETTLE,
         merged.play,
         _unchanged(old, merged.play) + 1,
+        absorbed=tuple(each for match in _absorbed(merged) for each in match.lineage.identities),
         left_out=(*left_out, *merged.left_out),
         set_aside=set_aside | dict(merged.set_aside),
     )
 
 
+def _absorbed(merged: Merged) -> list[StoredMatch]:
+    return [pair.own.match for pair in merged.absorbed if pair.own]
+
+
 def _unchanged(old: SomeMatch, new: SomeMatch) -> int:
     def is_same(first: SomeRound, second: SomeRound) -> bool:
-        return (first, first.ids, first.revisions) == (second, second.ids, second.revisions)
+        unseen = attrgetter("ids", "revisions", "entered_at")  # which `==` passes over
+        return first == second and unseen(first) == unseen(second)
 
     return sum(takewhile(bool, map(is_same, old.rounds, new.rounds)))
 

@@ -96,26 +96,34 @@ class Sheet:
         return is_same, self.questions.chosen(row.key, _TURNS) is None
 
     def _lined_up(self, gap: _Gap, places: Sequence[tuple[int, int]], is_asked: bool) -> list[Line]:
-        """The lines at `places` stand in one row. The others go by the time they were entered."""
+        """The lines at `places` stand in one row. Those that stay apart go by their times."""
         lines: list[Line] = []
+        first, second = list[Line](), list[Line]()
         done_first = done_second = 0
         for i, j in (*places, (len(gap.first), len(gap.second))):
-            for line in _by_time(gap.first[done_first:i], gap.second[done_second:j]):
-                lines += self._alone(line, is_asked)
-            if i < len(gap.first):
-                lines += self._side_by_side(gap.first[i], gap.second[j])
+            first += [line for line in gap.first[done_first:i] if self._is_kept(line, is_asked)]
+            second += [line for line in gap.second[done_second:j] if self._is_kept(line, is_asked)]
             done_first, done_second = i + 1, j + 1
-        return lines
+            if i == len(gap.first):
+                break
+            if one := self._made_one(gap.first[i], gap.second[j]):
+                lines += (*_by_time(first, second), one)
+                first, second = [], []
+            else:
+                first.append(gap.first[i])
+                second.append(gap.second[j])
+        return lines + _by_time(first, second)
 
-    def _alone(self, line: Line, is_asked: bool) -> list[Line]:
+    def _is_kept(self, line: Line, is_asked: bool) -> bool:
         if is_asked or is_doubted(line):
             row = entry_row(line.held, (Option.KEEP, Option.DROP), Option.KEEP)
             if self.questions.ask(row) is Option.DROP:
                 self.left_out += line.held
-                return []
-        return [line]
+                return False
+        return True
 
-    def _side_by_side(self, first: Line, second: Line) -> list[Line]:
+    def _made_one(self, first: Line, second: Line) -> Line | None:
+        """None if they are two entries."""
         both = (*first.held, *second.held)
         if likeness.are_alike(first.entry, second.entry):
             row = entry_row(both, (Option.ONE, Option.BOTH), Option.ONE)
@@ -126,19 +134,18 @@ class Sheet:
             row = entry_row(both, (*EITHER, Option.BOTH), fallback, is_proposed=False)
         option = self.questions.ask(row)
         if option is Option.BOTH:
-            return _by_time([first], [second])
+            return None
         if option is Option.ONE:
-            return [_one_line(first, second)]
+            return _one_line(first, second)
         kept, other = sorted(both, key=lambda held: held.is_own != (option is Option.OWN))
         self.left_out.append(other)
-        return [Line(as_one(kept.entry, both), both)]
+        return Line(as_one(kept.entry, both), both)
 
 
 def _gaps(
     run: Sequence[Pair], entries_of: Callable[[Copy], Sequence[Entry]], questions: Questions
 ) -> list[_Gap]:
-    by_match = [lines_of(pair, entries_of, questions) for pair in run]
-    sides = ([line for lines in by_match for line in lines[side]] for side in (0, 1))
+    sides = lines_of(run, entries_of, questions)
     # Which copy comes first must not depend on which of them arrives.
     first, second = sorted(sides, key=lambda lines: [line.entry.ids for line in lines])
     gaps = {line: _Gap(line, [], []) for line in (None, *first) if line is None or line.is_shared}

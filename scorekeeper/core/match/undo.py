@@ -70,21 +70,20 @@ class _Reversal(MatchIntent):
     def _with_absorbed(
         self, state: MatchState, line: Change, effects: list[Effect], now: int
     ) -> list[Effect]:
-        """The match that had become part of this one comes back, or goes again."""
-        absorbed, is_undo = set(line.after.absorbed), line.kind is not Kind.UNDO
-        others = (each for each in state.summaries() if each.id != state.match.id)
-        other = next((each for each in others if absorbed == set(each.identities)), None)
-        if other is None or not effects:
-            return effects
-        if is_undo:
-            return [*effects, SetDeleted(other.id, None)]
-        if other.played_at > line.at:
-            raise Conflict("absorbed_played_on")
-        return [
-            *effects,
-            SetDeleted(other.id, now),
-            *led_past(state.summaries(), state.match.id, other.id),
-        ]
+        """The matches that had become part of this one come back, or go again."""
+        absorbed, summaries = set(line.after.absorbed), state.summaries()
+        others = [s for s in summaries if s.id != state.match.id and s.identities[0] in absorbed]
+        for other in others if effects else ():
+            if line.kind is not Kind.UNDO:
+                effects.append(SetDeleted(other.id, None))
+            elif other.played_at > line.at:
+                raise Conflict("absorbed_played_on")
+            else:
+                effects += (
+                    SetDeleted(other.id, now),
+                    *led_past(summaries, state.match.id, other.id),
+                )
+        return effects
 
 
 def _ends_later_play(match: StoredMatch, line: Change) -> bool:

@@ -18,6 +18,7 @@ from scorekeeper.device.storage.memory import (
     MemoryStore,
     MemoryTransaction,
     Whole,
+    cut_loose_ends,
     session_in,
 )
 from scorekeeper.device.storage.own_copies import OwnCopies
@@ -41,9 +42,7 @@ def carry_out_waiting_commands(copies: Copies, own: OwnCopies, store: MemoryStor
         is_begun_here = any(each.begins == sent.match for each in queue)
         if not is_begun_here and (data := _base_record(copies, sent)):
             _put(contents, sent.group, data)
-    for match_id, kept in contents.matches.items():
-        if kept.summary.successor and kept.summary.successor not in contents.matches:
-            contents.matches[match_id] = Whole(replace(kept.match, successor=None), kept.log)
+    cut_loose_ends(contents)
     for sent in queue:
         transaction = store.at_this_moment(contents.copy())
         try:

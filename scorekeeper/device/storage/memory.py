@@ -312,3 +312,11 @@ def session_in(contents: Contents, group_id: str, theirs: Session) -> Session:
         session = theirs._replace(number=max((each.number for each in sessions), default=0) + 1)
         contents.sessions[group_id] = (*sessions, session)
     return session
+
+
+def cut_loose_ends(contents: Contents) -> None:
+    """A match does not lead on to one that is not there."""
+    for match_id, kept in contents.matches.items():
+        if kept.summary.successor and kept.summary.successor not in contents.matches:
+            contents.matches[match_id] = Whole(replace(kept.match, successor=None), kept.log)
+            contents.matches[match_id].unsent = kept.unsent

@@ -1,6 +1,6 @@
 """What this phone has changed and its server has not taken yet: whole copies, which are sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from scorekeeper.config import MAX_IMPORT_BYTES
 from scorekeeper.core.copies import groups
@@ -39,21 +39,17 @@ class OwnCopies:
         kinds = ("own", "lost", "fate")
         self._records.drop(*(f"{kind}/{group_id}/{name}" for name in names for kind in kinds))
 
-    def read(
-        self, group_id: str, confirmed: Group | None, kinds: Sequence[str]
-    ) -> tuple[Group, list[Copy]]:
-        """The group as this phone has it, and its own copies of matches, with that group's ids."""
-        group, matches = confirmed, dict[str, Json]()
-        for kind in kinds:
-            records = self.of(group_id, kind)
-            if head := records.pop(HEAD, None):
-                own = replica.GROUP_ALONE.read(head["record"])
-                is_latest = group is confirmed and head.get("base") == self._copies.head_mark(
-                    group_id
-                )
-                group = groups.merged(group, own) if group and not is_latest else own
-            matches |= records
-        return read_copies(matches.values(), group or Group(group_id))
+    def read(self, group_id: str, confirmed: Group | None) -> tuple[Group, list[Copy]]:
+        """The group as this phone shows it, and its own copies of matches, with that group's
+        ids.
+        """
+        lost, own = self.of(group_id, "lost"), self.of(group_id)
+        group = confirmed
+        for head in filter(None, (lost.pop(HEAD, None), own.pop(HEAD, None))):
+            changed = replica.GROUP_ALONE.read(head["record"])
+            is_latest = head.get("base") == self._copies.head_mark(group_id)
+            group = groups.merged(group, changed) if group and not is_latest else changed
+        return read_copies((lost | own).values(), group or Group(group_id))
 
     def keep_changes(self, before: Contents, after: Contents) -> None:
         """Raises `TooLarge`, and keeps nothing, if a match could never be sent."""

@@ -5,6 +5,8 @@
 from scorekeeper.core.copies import groups
 from scorekeeper.device.storage.copies import Copies
 from scorekeeper.device.storage.memory import Contents
+from scorekeeper.device.storage.own_copies import OwnCopies
+from scorekeeper.device.storage.records import Records
 from scorekeeper.engine.codec import Json
 from scorekeeper.engine.stored import LINEAGE
 from scorekeeper.formats import replica
@@ -12,7 +14,7 @@ from scorekeeper.services.storage import link_digest
 from scorekeeper.sync.own_records import HEAD, whole_record
 
 
-def keep_what_was_lost(copies: Copies) -> None:
+def keep_what_was_lost(copies: Copies, own: OwnCopies) -> None:
     """A record that holds what the server no longer has goes under `lost/`. The others go."""
     records, heads = copies.records, copies.heads()
     listed = {group_id: set(head.match_ids) for group_id, head in heads.items()}
@@ -39,6 +41,19 @@ def keep_what_was_lost(copies: Copies) -> None:
                     f"lost/{place}",
                     data if name == HEAD else whole_record(data, heads[group_id].group),
                 )
+    _send_with_their_evening(own, records)
+
+
+def _send_with_their_evening(own: OwnCopies, records: Records) -> None:
+    """Whoever plays on with an evening's matches wants them back, and they must go together."""
+    for group_id in own.group_ids("lost"):
+        evenings = [
+            each["session"]["watch_id"] for name, each in own.of(group_id).items() if name != HEAD
+        ]
+        for name, data in own.of(group_id, "lost").items():
+            if name != HEAD and data["session"]["watch_id"] in evenings:
+                records.put(f"own/{group_id}/{name}", data)
+                records.drop(f"lost/{group_id}/{name}")
 
 
 def _is_held(data: Json, confirmed: Contents) -> bool:

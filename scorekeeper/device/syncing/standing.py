@@ -9,17 +9,27 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Stamp
+from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.copies.meeting import meet
 from scorekeeper.core.copies.questions import Choices
+from scorekeeper.core.records import Group
 from scorekeeper.device.earlier.replay import carry_out_waiting_commands
 from scorekeeper.device.storage.copies import Copies
-from scorekeeper.device.storage.memory import Contents, MemoryStore, Whole, session_in
+from scorekeeper.device.storage.memory import (
+    Contents,
+    MemoryStore,
+    MemoryTransaction,
+    Whole,
+    cut_loose_ends,
+    session_in,
+)
 from scorekeeper.device.storage.own_copies import OwnCopies
 from scorekeeper.device.syncing.losses import keep_what_was_lost
 from scorekeeper.device.syncing.relinking import leave_ended_links
 from scorekeeper.engine.codec import Json
 from scorekeeper.services import copies as settling
 from scorekeeper.services.copies import Compared
+from scorekeeper.sync.own_records import HEAD, read_copies, read_group
 
 _MOVES_KEPT = 20
 
@@ -40,9 +50,8 @@ class Standing:
             carry_out_waiting_commands(copies, self.own, store)
         self._drop_what_was_taken()
         leave_ended_links(copies, self.own)
-        keep_what_was_lost(copies)
+        keep_what_was_lost(copies, self.own)
         self.confirmed = copies.contents()
-        self.shown = self._with_own_copies()
         asked = {group_id for (group_id, _), fate in self._fates() if fate["state"] == "asked"}
         self.to_compare = [
             compared
@@ -50,6 +59,7 @@ class Standing:
             for compared in self._compared(group_id, {})
             if compared.meeting.outcome.rows
         ]
+        self.shown = self._with_own_copies()
 
     def _fates(self) -> list[tuple[tuple[str, str], Json]]:
         keys = self._records.under("fate")
@@ -73,8 +83,11 @@ class Standing:
 
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
+        # Until two copies are made one, play goes on in the phone's own.
+        for pair in (pair for each in self.to_compare for pair in each.meeting.run if pair.own):
+            shown.matches.pop(pair.match.id, None)
         for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
-            group, copies = self.own.read(group_id, shown.groups.get(group_id), ("lost", "own"))
+            group, copies = self.own.read(group_id, shown.groups.get(group_id))
             shown.groups[group_id], own = group, self.own.of(group_id)
             known = {*shown.matches, *(copy.match.id for copy in copies)}
             for copy in copies:
@@ -84,15 +97,24 @@ class Standing:
                     match,
                     group=group,
                     session=session_in(shown, group_id, match.session),
-                    successor=successor if successor in known else None,
+                    successor=successor,
                 )
                 shown.matches[match.id] = kept = Whole(match, copy.log)
                 kept.unsent = own.get(match.id, {}).get("changes", 0)
+        if self.own.group_ids():
+            cut_loose_ends(shown)
         return shown
 
+    def _as_the_server_would(self, group_id: str) -> tuple[MemoryTransaction, Group, list[Copy]]:
+        """The server's copies, about to meet this phone's."""
+        transaction, own = self._store.at_this_moment(self.confirmed.copy()), self.own.of(group_id)
+        group = transaction.group(group_id)
+        if head := own.pop(HEAD, None):
+            group = settling.with_later_changes(transaction, group, read_group(head["record"]))
+        return transaction, *read_copies(own.values(), group)
+
     def _compared(self, group_id: str, choices: Choices) -> list[Compared]:
-        source = self._store.at_this_moment(self.confirmed)
-        group, copies = self.own.read(group_id, source.group(group_id), ("own",))
+        source, group, copies = self._as_the_server_would(group_id)
         return [Compared(group, meeting) for meeting in meet(source, group, copies, choices)]
 
     def comparison(self, match_id: str, choices: Choices) -> Compared | None:
@@ -107,10 +129,14 @@ class Standing:
     def settle(self, compared: Compared, stamp: Stamp) -> str:
         """Makes the merged matches this phone's own copies. Returns the last one's id."""
         group, meeting = compared
-        transaction = self._store.at_this_moment(self.confirmed.copy())
+        transaction = self._as_the_server_would(group.id)[0]
         ids = settling.settle(transaction, group, [meeting], stamp)
         self.own.drop(group.id, ids)
-        self.own.keep_changes(self.confirmed, transaction.contents)
+        # Making two players one rewrites other matches too, where the phone's own copy must stand.
+        before, after = self.confirmed.copy(), transaction.contents
+        others = self.own.of(group.id).keys() - {*ids.values(), HEAD}
+        before.matches |= {name: after.matches[name] for name in others & after.matches.keys()}
+        self.own.keep_changes(before, after)
         self._note_moves(ids)
         return ids[meeting.arriving[-1].match.id]
 
@@ -147,14 +173,15 @@ class Standing:
     def put_back(self, group_id: str) -> None:
         """Sends what the server has lost, as this phone shows it."""
         shown, names = self.shown, set(self.own.of(group_id, "lost"))
-        if group_id in self.unknown:
+        if is_unknown := group_id in self.unknown:
             names = set(self._store.at_this_moment(shown).marks(group_id))
-            self._copies.drop(group_id)
         before = shown.copy()
         del before.groups[group_id]
         before.matches = {name: kept for name, kept in shown.matches.items() if name not in names}
         self.own.keep_changes(before, shown)
         self._records.drop(*self._records.under("lost", group_id))
+        if is_unknown:  # so that it arrives as a group which this phone began
+            self._copies.drop(group_id)
 
     def forget(self, group_id: str) -> None:
         """Drops what the server has lost, or all of a group that it does not have."""

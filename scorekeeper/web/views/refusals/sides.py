@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorekeeper.core.copies.questions import Entered, Hands, RuleSetting, Shown
+from scorekeeper.core.copies.questions import Begun, Entered, Hands, RuleSetting, Shown
 from scorekeeper.core.group.days import local_time
 from scorekeeper.core.records import Names
 from scorekeeper.engine.table import Adjustment
-from scorekeeper.engine.verdict import Note
+from scorekeeper.engine.verdict import Note, note
 from scorekeeper.web.forms.rule_fields import setting_text
 from scorekeeper.web.games import pages_named
 from scorekeeper.web.views.match.rivals import MOST_LINES_IN_FULL, Part
 from scorekeeper.wording import explain
-from scorekeeper.wording.phrases import number, signed
+from scorekeeper.wording.phrases import counted, number, signed
 
 
 class Pair(NamedTuple):
@@ -65,9 +65,10 @@ def sides_of(
 
 
 def _time(shown: Shown | None) -> str:
-    if not (isinstance(shown, Entered) and shown.entry.entered_at):
+    if not isinstance(shown, Entered | Begun):
         return ""
-    return f"{local_time(shown.entry.entered_at, shown.match.session.offset):%H:%M}"
+    at = shown.match.started_at if isinstance(shown, Begun) else shown.entry.entered_at
+    return f"{local_time(at, shown.match.session.offset):%H:%M}" if at else ""
 
 
 def _lined_up(own: Sequence[Part], other: Sequence[Part]) -> list[Pair]:
@@ -94,6 +95,10 @@ def _parts(shown: Shown | None, names: Names) -> list[Part]:
         return [Part("", setting_text(shown.rules, shown.key))]
     if isinstance(shown, Hands):
         return pages_named(shown.game.key).entry_parts(shown.entry, names)
+    if isinstance(shown, Begun):
+        play = shown.match.play
+        played = counted(len(play.rounds), play.game.round_word)
+        return [Part("", explain(note("shown_begun", played=played)))]
     entry = shown.entry
     if isinstance(entry, Adjustment):
         amount = Part(names[entry.player], signed(entry.points))

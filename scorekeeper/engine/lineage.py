@@ -25,6 +25,8 @@ class Lineage:
     seen: Seen = field(default_factory=dict)
     revisions: Revisions = field(default_factory=dict)
     """Those of the table's settings."""
+    apart_from: tuple[str, ...] = ()
+    """The identities of matches that look like this one, and that somebody has said are others."""
 
     def __bool__(self) -> bool:
         return bool(self.identities)

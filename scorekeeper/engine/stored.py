@@ -60,7 +60,11 @@ DOT = _Dot()
 REVISIONS = Field("revisions", ByPart(DOT), optional=True)
 ENTRY_IDS = (Field("ids", Several(DOT), optional=True), REVISIONS)
 LINEAGE = Record(
-    Lineage, Field("identities", Several(SHORT_NAME)), Field("seen", ByPart(SERIAL)), REVISIONS
+    Lineage,
+    Field("identities", Several(SHORT_NAME)),
+    Field("seen", ByPart(SERIAL)),
+    REVISIONS,
+    Field("apart_from", Several(SHORT_NAME), optional=True),
 )
 
 

@@ -69,7 +69,7 @@ def test_a_second_tap_on_start_starts_nothing_more(app):
     phone = Handset(app)
     form = phone.get("/new/cambio")
     pages = [phone.submit(form, name=SIX).url for _ in range(2)]
-    assert (pages[0], len(phone.waiting)) == (pages[1], 1)
+    assert (pages[0], len(phone.restart().contents.matches)) == (pages[1], 1)
 
 
 def test_another_sites_form_changes_nothing():

@@ -9,9 +9,9 @@ import pytest
 
 from scorekeeper.app import store_of
 from scorekeeper.formats import hand_over
-from scorekeeper.services import changes, matches
+from scorekeeper.services import matches
 from tests.support.api import SIX, Api, content_of
-from tests.support.device import Handset, Sheets
+from tests.support.device import Handset, Sheets, hands_of, together
 from tests.support.evening import play_a_full_evening
 from tests.support.pages import text_of
 from tests.support.programs import ROOT
@@ -22,8 +22,7 @@ RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 
 
 def link_from(store, match):
-    stored = matches.get(store, match["id"])
-    return hand_over.write_link(ADDRESS, stored, changes.read_log(store, stored, None)[::-1])
+    return hand_over.write_link(ADDRESS, matches.leading_to(store, matches.get(store, match["id"])))
 
 
 def link_on(phone, match):
@@ -82,7 +81,7 @@ def test_past_that_the_cards_are_left_out_and_then_there_is_no_link(new_app):
 def test_a_link_that_is_cut_altered_or_oversized_changes_nothing(app, api):
     match = api.play(api.start(), 1, 9, 5)
     link = link_from(store_of(app), match).link
-    start = link.index("#match1.") + len("#match1.")
+    start = link.index("#match2.") + len("#match2.")
     cut = [link[:end] for end in range(start, len(link), 7)]
     altered = [
         link[:at] + "AB"[link[at] == "A"] + link[at + 1 :] for at in range(start, len(link), 5)
@@ -91,19 +90,19 @@ def test_a_link_that_is_cut_altered_or_oversized_changes_nothing(app, api):
         "link_damaged"
     }
     assert api.sheet(link + "A" * 9000, 422)["code"] == "link_too_long"
-    assert api.sheet(link.replace("#match1.", "#match2."), 422)["code"] == "link_newer"
+    assert api.sheet(link.replace("#match2.", "#match3."), 422)["code"] == "link_newer"
 
 
-@pytest.mark.parametrize("part", ["game", "at", "names", "table", "lines", "rounds"])
+@pytest.mark.parametrize("part", ["game", "at", "names", "table", "renamed", "before", "rounds"])
 @pytest.mark.parametrize(
     "value", [None, [], [[]], ["0,1,1,9,9"], {"a": "b"}, [{"lineup": ["p9"]}, "0,1,1,0,1"]]
 )
 def test_a_link_that_no_release_wrote_is_refused(sqlite_app, part, value):
     api = Api.of(sqlite_app)
     link = link_from(store_of(sqlite_app), api.play(api.start(), 1, 9, 5)).link
-    content = hand_over.unpacked(link.encode()) | {part: value}
-    status = 201 if (part, value) == ("rounds", []) else 422
-    api.sheet(f"#match1.{hand_over._packed(content)}", status)
+    content = hand_over.unpacked(link.encode())[1] | {part: value}
+    status = 201 if (part, value) in (("rounds", []), ("before", [])) else 422
+    api.sheet(f"#match2.{hand_over.packed(content)}", status)
 
 
 @pytest.fixture
@@ -134,7 +133,7 @@ def test_handing_back_brings_every_change_without_a_question(handed):
     bo.submit(bo.get(f"/m/{copy['id']}/rules"), limit="100")
     bo.play(copy, (3, 20, 6, 7))
     assert take(ann, link_on(bo, copy)) == match
-    assert totals_on(ann, match) == {"Ann": -3, "Bo": 42, "Cy": 33, "Dee": 7}
+    assert totals_on(ann, match) == {"Ann": -3, "Bob": 42, "Cy": 33, "Dee": 7}
     assert "to 100" in ann.read(f"/m/{match['id']}")
     ann.play(match, (1, 9, 5, 6))
     assert take(bo, link_on(ann, match)) == copy
@@ -146,7 +145,7 @@ def test_if_both_played_on_the_copies_are_compared_and_undo_takes_that_back(hand
     ann.play(match, (3, 21, 6))
     bo.play(copy, (3, 20, 6), (4, 10, 7))
     sheets = Sheets(ann, ann.post("/import", pasted=link_on(bo, copy)))
-    assert "This phone The other Ann 3 (called) 3 (called) Bo 21 20 Cy 6 6" in sheets.text
+    assert "Ann 3 (called) 3 (called) Bo 21 20 Cy 6 6" in sheets.text
     sheets.tap("Round 3", "The other").save()
     assert totals_on(ann, match) == totals_on(bo, copy)
     ann.pad(match).press("Undo joining the two copies")
@@ -191,3 +190,86 @@ def test_a_match_starts_from_totals_on_paper(app, api):
     match = phone.match_on(phone.submit(form, name=SIX[:3], totals="23, 41 −3"))
     phone.sync()
     assert api.get(match)["totals"] == {"Ann": 23, "Bo": 41, "Cy": -3}
+
+
+def test_no_run_of_a_link_is_long_enough_for_a_messenger_to_cut(new_app):
+    app = new_app()
+    link = link_from(store_of(app), rounds_of_cards(app, 20)).link
+    assert max(map(len, link.split("-"))) < 300
+
+
+def test_a_second_hand_over_brings_a_deletion_a_finish_and_a_rename_as_its_preview_shows(handed):
+    ann, match, bo, copy = handed
+    for _ in range(2):
+        take(ann, link_on(bo, copy))
+        take(bo, link_on(ann, match))
+    ann.pad(match).delete(2)
+    ann.post(f"/m/{match['id']}/players", action="rename", player="p2", name="Bob")
+    ann.post(f"/m/{match['id']}/end")
+    assert re.search(
+        "after 1 round.*Bob 9", text_of(bo.post("/import", pasted=link_on(ann, match)))
+    )
+    take(bo, link_on(ann, match))
+    assert totals_on(bo, copy) == {"Ann": -2, "Bob": 9, "Cy": 5}
+    assert matches.get(bo.restart(), copy["id"]).play.over
+
+
+def test_a_link_that_goes_to_and_fro_changes_nothing_more(handed):
+    ann, match, bo, copy = handed
+    bo.play(copy, (3, 20, 6))
+    ann.pad(match).correct(1, p2=10)
+    for _ in range(3):
+        take(ann, link_on(bo, copy))
+        take(bo, link_on(ann, match))
+    assert totals_on(ann, match) == totals_on(bo, copy) == {"Ann": -3, "Bo": 42, "Cy": 33}
+    assert [line["kind"] for line in ann.export(match)["sessions"][0]["matches"][0]["log"]].count(
+        "settle"
+    ) == 1
+
+
+def test_handing_back_after_a_rematch_finishes_the_first_match_too(handed):
+    ann, match, bo, copy = handed
+    bo.play(copy, (1, 90, 5))
+    rematch = bo.match_on(bo.post(f"/m/{copy['id']}/rematch"))
+    bo.play(rematch, (1, 7, 7))
+    assert "brought up to date too" in text_of(ann.post("/import", pasted=link_on(bo, rematch)))
+    second = take(ann, link_on(bo, rematch))
+    first = matches.get(ann.restart(), match["id"])
+    assert (first.play.over, first.successor) == (True, second["id"])
+    assert len(ann.export(match)["sessions"]) == 1
+
+
+def test_an_earlier_match_that_does_not_fit_is_named(handed, monkeypatch):
+    ann, _, bo, copy = handed
+    bo.play(copy, (1, 90, 5))
+    rematch = bo.match_on(bo.post(f"/m/{copy['id']}/rematch"))
+    monkeypatch.setattr(hand_over, "LINK_BYTES", len(link_on(bo, rematch)) - 20)
+    assert "more of an earlier match" in text_of(ann.post("/import", pasted=link_on(bo, rematch)))
+
+
+def test_a_hand_over_that_was_undone_can_be_taken_again(handed):
+    ann, match, bo, copy = handed
+    bo.play(copy, (3, 20, 6))
+    take(ann, link_on(bo, copy))
+    ann.pad(match).press("Undo joining the two copies")
+    take(ann, link_on(bo, copy))
+    assert totals_on(ann, match) == totals_on(bo, copy)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_match_handed_to_and_fro_with_the_server_away_ends_as_one(app, api, order):
+    group = api.play(api.start(["Ann", "Yo"]), 1, 90)
+    ann, bo = (Handset(app).sync(group["id"]) for _ in range(2))
+    match = ann.start(group=group["group"])
+    ann.play(match, (1, 9, 5))
+    bo.get(f"/m/{group['id']}")
+    page = bo.post("/import", pasted=link_on(ann, match))
+    copy = bo.match_on(bo.submit(page, "/take-over", save="yes", group=group["group"]))
+    bo.play(copy, (2, 12, 22))
+    take(ann, link_on(bo, copy))
+    ann.play(match, (3, 20, 6))
+    together(api, group, *(ann, bo)[::order])
+    (session,) = api.group(group)["sessions"]
+    assert hands_of(api, session["matches"][1]) == [(1, 9, 5), (2, 12, 22), (3, 20, 6)]
+    assert len(session["matches"]) == 2
+    assert "Round 4" in bo.read(f"/m/{copy['id']}")

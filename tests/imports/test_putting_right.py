@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.api import SIX, content_of
-from tests.support.device import Handset
+from tests.support.device import Handset, as_proposed
 
 SHEET = "Date,Ann,Bo\n2026-03-14,3,9\n2026-03-14,12,4\n"
 
@@ -118,6 +118,10 @@ def test_merging_other_people_leaves_an_import_alone(api):
     assert api.get(match)["totals"] == match["totals"]
 
 
+def entries_of(matches):
+    return [[(each["id"], each["entry"]) for each in match["rounds"]] for match in matches]
+
+
 def test_taking_back_says_what_will_go_and_can_be_undone(api):
     (match,) = api.sheet(SHEET)["matches"]
     imported = api.sheet(SHEET + "2026-03-14,7,7\n2026-04-01,1,30\n", group=match["group"])
@@ -130,7 +134,7 @@ def test_taking_back_says_what_will_go_and_can_be_undone(api):
             assert "is taken back" in api.client.get(submit(api, address).headers["Location"]).text
         assert [len(each["rounds"]) for each in live(api, match)] == [2]
         assert bring_back(api, match, imported) == 303
-        assert [each["rounds"] for each in live(api, match)] == [each["rounds"] for each in whole]
+        assert entries_of(live(api, match)) == entries_of(whole)
 
 
 def test_a_workbook_keeps_practice_and_unfinished_matches_from_counting(api):
@@ -277,7 +281,8 @@ def test_a_day_and_a_player_are_put_right_with_no_signal(app, api, is_forked):
         api.play(match, 3, 8, 9)
     else:
         phone.post(record, action="substitute", player="p2", was="Di")
-    assert phone.sync().sync().waiting == []
+    as_proposed(phone)
+    assert phone.sync().waiting == []
     after = api.get(match)
     assert (after["date"], after["seats"][1]) == ("2026-03-14", "Bo" if is_forked else "Di")
     assert phone.export(match) == json.loads(export(api, match))

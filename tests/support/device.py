@@ -159,8 +159,10 @@ class Sheets:
         return text_of(self.page)
 
     @property
-    def titles(self):
-        return [title.strip() for title in re.findall(r"<legend>([^<]*)", self.page.text)]
+    def questions(self):
+        """The titles of the rows that are not folded away."""
+        unfolded = re.sub(r"(?s)<details.*?</details>", "", self.page.text)
+        return [title.strip() for title in re.findall(r"<legend>([^<]*)", unfolded)]
 
     def tap(self, title, label):
         """With no `title`, the choice at the top of the page."""
@@ -179,10 +181,20 @@ def hands_of(api, match):
     return [tuple(played["hands"].values()) for played in api.get(match)["rounds"]]
 
 
+def as_proposed(*phones):
+    """Syncs each phone, and saves whatever comparison it is shown without a tap."""
+    for phone in phones:
+        if phone.sync().keys("to-choose"):
+            phone.compare().save()
+            phone.sync()
+
+
 def together(api, match, *phones):
     """Syncs until every phone has what the server has, with nothing left to send or choose."""
     for phone in (*phones, *phones):
         phone.sync()
     for phone in phones:
-        assert (phone.waiting, phone.keys("to-choose", "earlier", "own", "lost")) == ([], [])
+        assert (phone.waiting, phone.keys("to-choose", "earlier", "own", "lost")) == ([], []), (
+            phone.compare().text
+        )
         assert phone.export(match) == api.group(match, path="/export.json")

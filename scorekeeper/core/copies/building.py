@@ -98,7 +98,8 @@ def _lineage(home: Home, revisions: Revisions) -> Lineage:
     ):
         seen[writer] = max(seen.get(writer, 0), number)
     identities = dict.fromkeys(each for lineage in lineages for each in lineage.identities)
-    return Lineage(tuple(identities), seen, revisions)
+    apart_from = dict.fromkeys(each for lineage in lineages for each in lineage.apart_from)
+    return Lineage(tuple(identities), seen, revisions, tuple(apart_from))
 
 
 def _in_match(pair: Pair, line: Line) -> SomeRound | Adjustment:

@@ -46,7 +46,7 @@ class Pair:
     own: Copy | None
     arriving: Copy | None
     part_of: "Pair | None" = None
-    """Set if the store has since made this match one with that pair's."""
+    """Set if the other side has since made this match one with that pair's."""
 
     @property
     def copies(self) -> list[Copy]:
@@ -66,7 +66,8 @@ class Pair:
         return min(each for copy in self.copies for each in copy.match.lineage.identities)
 
     def other(self, copy: Copy) -> Copy | None:
-        return self.arriving if copy is self.own else (self.part_of or self).own
+        whole = self.part_of or self
+        return whole.arriving if copy is self.own else whole.own
 
 
 def later_change(first: Copy, own: Dot | None, second: Copy, theirs: Dot | None) -> Copy | None:
@@ -78,6 +79,12 @@ def later_change(first: Copy, own: Dot | None, second: Copy, theirs: Dot | None)
     if (own is None) != (theirs is None):  # one copy has seen the part, and is done with it
         return first if own is None else second
     return None
+
+
+def ahead_of(first: Copy, second: Copy) -> Copy | None:
+    """The copy that has taken in all of the other, and more."""
+    ahead = [one for one, other in ((first, second), (second, first)) if one.has_seen_all(other)]
+    return ahead[0] if len(ahead) == 1 else None
 
 
 def as_second_copy(own: StoredMatch, play: SomeMatch, played_at: int) -> Copy:

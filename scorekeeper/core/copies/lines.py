@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scorekeeper.core.copies import likeness
-from scorekeeper.core.copies.copy import Copy, Pair, later_change
+from scorekeeper.core.copies.copy import Copy, Pair, ahead_of, later_change
 from scorekeeper.core.copies.parts import WHOLE, Entry, differing, dots_of, entry_parts
 from scorekeeper.core.copies.questions import EITHER, Entered, Option, Questions, Row, Topic
 from scorekeeper.engine.table import Adjustment
@@ -104,7 +104,9 @@ def is_doubted(line: Line) -> bool:
     """Whether one copy deleted the entry, while the other changed it."""
     held = line.held[0]
     other = held.pair.other(held.copy)
-    return other is not None and any(map(other.has_seen, held.entry.ids))
+    if other is None or held.copy.has_seen_all(other):
+        return False
+    return any(map(other.has_seen, held.entry.ids))
 
 
 def _shared(own: Held, arriving: Held, questions: Questions) -> Line:
@@ -131,14 +133,19 @@ def _shared(own: Held, arriving: Held, questions: Questions) -> Line:
 
 def _later(name: str, own: Held, arriving: Held) -> Held | None:
     dots = [each.entry.revisions.get(name) for each in (own, arriving)]
-    if dots == [None, None]:  # one of them has been made one with another entry
+    if (
+        dots[0] == dots[1]
+    ):  # one of them has been made one with another entry, or came without cards
         fewer, more = sorted((own, arriving), key=lambda held: len(held.entry.ids))
         if likeness.are_alike(own.entry, arriving.entry):
             return fuller_of(own, arriving)
-        return more if set(fewer.entry.ids) < set(more.entry.ids) else None
-    if None in dots:
+        if set(fewer.entry.ids) < set(more.entry.ids):
+            return more
+    elif None in dots:
         return own if dots[0] else arriving
-    copy = later_change(own.copy, dots[0], arriving.copy, dots[1])
+    copy = later_change(own.copy, dots[0], arriving.copy, dots[1]) or ahead_of(
+        own.copy, arriving.copy
+    )
     return next((held for held in (own, arriving) if held.copy is copy), None)
 
 

@@ -117,7 +117,7 @@ def _rivals(
         if (
             overlap > (-patience if earlier.is_going else 0)
             and other.game is own.game
-            and other.deleted_at is None
+            and other.identities[0] not in new.lineage.apart_from
             and _are_mostly_the_same(own.scores, other.scores)
             and not lineup.isdisjoint((rival := source.match(other.id)).play.table.lineup)
         ):
@@ -162,7 +162,17 @@ def _runs(
             together.append((first, pair))
         pairs.append(pair)
     by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
-    others = [each for each in summaries if each.id not in by_own_id]
+    others = [each for each in summaries if each.id not in by_own_id and each.deleted_at is None]
+    wholes = {
+        identity: pair
+        for pair in pairs
+        if len(pair.copies) == 2 and all(copy.match.deleted_at is None for copy in pair.copies)
+        for identity in pair.copies[1].match.lineage.identities
+    }
+    for each in (each for each in others if each.identities[0] in wholes):
+        part = Pair(Copy(source.match(each.id)), None, wholes[each.identities[0]])
+        pairs.append(by_own_id.setdefault(each.id, part))
+        together.append((wholes[each.identities[0]], part))
     for pair in pairs:  # which grows
         own, arriving = pair.own, pair.arriving
         if arriving and own is None and pair.part_of is None:
@@ -206,7 +216,11 @@ def _one_table_or_two(run: list[Pair], questions: Questions) -> list[Pair]:
     shown = Begun(own[0].match), Begun(arriving[0].match)
     row = Row(Topic.MATCHES, "matches", *shown, _ONE_OR_TWO, Option.ONE)
     is_one = questions.ask(replace(row, subject=note("row_both_began"))) is Option.ONE
-    return run if is_one else [pair for pair in run if pair.arriving]
+    if is_one:
+        return run
+    others = tuple(copy.match.lineage.identities[0] for copy in own)
+    apart = (with_lineage(c.match, replace(c.match.lineage, apart_from=others)) for c in arriving)
+    return [Pair(None, replace(c, match=match)) for c, match in zip(arriving, apart, strict=True)]
 
 
 def _same_people(

@@ -38,7 +38,7 @@ def numbered(old: StoredMatch | None, new: StoredMatch, writer: str) -> StoredMa
         adjustments = write.entries(game.adjustments(old.play.table) if old else (), adjustments)
         table = game.with_extras(table, game.starts(table), adjustments)
     revisions = write.table_revisions(old, new) if old else new.lineage.revisions
-    lineage = Lineage(new.lineage.identities or known.identities, write.seen, revisions)
+    lineage = replace(new.lineage or known, seen=write.seen, revisions=revisions)
     return replace(new, play=replace(play, table=replace(table, lineage=lineage), rounds=rounds))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.copies import parts
-from scorekeeper.core.copies.copy import Copy, Pair, later_change
+from scorekeeper.core.copies.copy import Copy, Pair, ahead_of, later_change
 from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import RULE, Parts
 from scorekeeper.core.copies.questions import (
@@ -50,7 +50,7 @@ class Settings:
 
     def source(self, name: str, held: Mapping[Copy, Parts], settle: Callable[[str], Copy]) -> Copy:
         first, *others = held
-        source = self.later(name, first, *others) if others else first
+        source = (self.later(name, first, *others) or ahead_of(first, *others)) if others else first
         if source is None:
             is_same = held[first].get(name) == held[others[0]].get(name)
             source = (

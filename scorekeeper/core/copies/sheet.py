@@ -99,10 +99,11 @@ class Sheet:
         """The lines at `places` stand in one row. Those that stay apart go by their times."""
         lines: list[Line] = []
         first, second = list[Line](), list[Line]()
-        done_first = done_second = 0
+        on_first, done_first, done_second = set(gap.first), 0, 0
         for i, j in (*places, (len(gap.first), len(gap.second))):
-            first += [line for line in gap.first[done_first:i] if self._is_kept(line, is_asked)]
-            second += [line for line in gap.second[done_second:j] if self._is_kept(line, is_asked)]
+            for line in _by_time(gap.first[done_first:i], gap.second[done_second:j]):
+                if self._is_kept(line, is_asked):
+                    (first if line in on_first else second).append(line)
             done_first, done_second = i + 1, j + 1
             if i == len(gap.first):
                 break

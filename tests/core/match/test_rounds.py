@@ -15,21 +15,17 @@ def test_a_round_adds_to_the_totals_and_leaves_one_line(sheet):
     assert (line.before.round, line.after.round) == (None, sheet.play.rounds[0])
 
 
-def test_the_same_entry_from_a_second_phone_changes_nothing(sheet):
-    assert sheet.send(sheet.add(3, 10, 20)) == []
+def test_a_like_entry_for_the_same_deal_counts_once_only_if_it_is_known_to_be_the_same(sheet):
+    first = sheet.add(3, 10, 20)
+    assert sheet.send(replace(first, may_repeat=True)) == []
+    with refused("round_alike"):
+        sheet.send(replace(first, is_connected=True))  # a minute later
 
 
 def test_another_entry_for_the_same_deal_is_a_conflict(sheet):
     first = sheet.add(3, 10, 20)
     with refused("round_taken"):
         sheet.send(AddRound(first.deal, sheet.entry(3, 11, 20)))
-
-
-def test_a_repeat_is_no_conflict_even_after_a_correction(sheet):
-    first = sheet.add(3, 10, 20)
-    sheet.send(CorrectRound(1, sheet.entry(3, 11, 20)))
-    assert sheet.send(first) == []
-    assert sheet.totals["Bo"] == 11
 
 
 def test_a_round_cannot_skip_the_one_that_is_due(sheet):

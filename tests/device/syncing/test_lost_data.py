@@ -6,7 +6,7 @@ from scorekeeper.app import store_of
 from scorekeeper.services import removal
 from scorekeeper.store.backup import back_up
 from tests.support.api import Api, in_process
-from tests.support.device import Handset, hands_of, together
+from tests.support.device import Handset, as_proposed, hands_of, together
 
 ROUNDS = [(1, 9, 5), (2, 12, 22), (3, 20, 6)]
 
@@ -44,8 +44,8 @@ def test_what_the_server_lost_is_kept_and_put_back_under_the_same_links(evening,
     board = phones[0].read(f"/m/{match['id']}")
     assert "Round 4" in board
     assert "missing 3 rounds" in board or "missing a group with 4 rounds" in board
+    phones[0].choose("Put them back")
     phones[0].play(second, (2, 7))
-    phones[0].sync().choose("Put them back")
     together(api, match, *phones)
     assert hands_of(api, match) == ROUNDS
     assert api.get(second)["totals"] == {"Ann": -3, "Dee": 15}
@@ -91,8 +91,8 @@ def test_rounds_entered_since_the_restore_are_compared_with_those_that_were_lost
     app = new_app(f"sqlite:///{tmp_path / 'backup.db'}")
     Api.of(app).play(match, *ROUNDS[2])
     api = switch(phones, app)
-    page = phones[0].choose("Put them back")
-    phones[0].submit(page, save="yes")
+    phones[0].choose("Put them back")
+    as_proposed(phones[0])
     together(api, match, *phones)
     assert hands_of(api, match) == ROUNDS
 
@@ -121,3 +121,24 @@ def test_a_link_that_has_ended_cannot_be_put_back(evening, new_app, ending):
     assert "link has ended" in phones[0].sync().read("/waiting")
     Api(real).group(match, status=404)
     assert phones[1].sync().keys("group", "match") == []
+
+
+def test_a_rename_and_a_season_come_back_with_the_rounds(evening, lesser_server):
+    match, _, phones = evening
+    settings = f"/g/{match['group']}/settings"
+    phones[0].post(settings, action="rename", player="Bo", name="Bob")
+    phones[0].post(settings, action="season", name="Winter", day="2019-12-01")
+    phones[0].sync()
+    api = switch(phones[:1], lesser_server)
+    phones[0].choose("Put them back")
+    together(api, match, phones[0])
+    assert api.get(match)["totals"]["Bob"] == 41
+    assert [each["name"] for each in api.group(match, path="/export.json")["seasons"]] == ["Winter"]
+
+
+def test_playing_on_puts_back_the_evening_that_was_lost(evening, new_app, tmp_path):
+    match, second, phones = evening
+    api = switch(phones[:1], new_app(f"sqlite:///{tmp_path / 'backup.db'}"))
+    phones[0].play(second, (2, 7))
+    together(api, match, phones[0])
+    assert (hands_of(api, match), hands_of(api, second)) == (ROUNDS, [(1, 8), (2, 7)])

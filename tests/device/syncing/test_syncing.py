@@ -8,7 +8,7 @@ import pytest
 from scorekeeper.config import Limits
 from scorekeeper.sync import exchange
 from tests.support.api import Api
-from tests.support.device import Handset, hands_of, together
+from tests.support.device import Handset, as_proposed, hands_of, together
 from tests.support.programs import ROOT
 
 
@@ -46,13 +46,51 @@ def test_every_change_to_a_group_waits_and_goes_in(app, api):
     assert len(export["sessions"]) == 2
 
 
-def test_the_same_rounds_from_both_are_one_and_different_corrections_both_stand(api, match, phones):
-    for phone in phones:
-        phone.play(match, (1, 13, 20), (2, 9, 5))
-    phones[0].pad(match).correct(1, p2=5)
-    phones[1].pad(match).correct(1, p3=25)
+def test_corrections_of_different_hands_both_stand_without_a_question(api, match, phones):
+    api.play(api.play(match, 1, 13, 20), 2, 9, 5)
+    phones[0].sync().pad(match).correct(1, p2=5)
+    phones[1].sync().pad(match).correct(1, p3=25)
     together(api, match, *phones)
     assert hands_of(api, match) == [(1, 5, 25), (2, 9, 5)]
+
+
+def test_own_hands_from_phones_that_were_apart_complete_the_round(api, match, phones):
+    phones[0].pad(match).hand("p1", 1, called=True).look().hand("p2", 9)
+    phones[1].pad(match).hand("p3", 5)
+    together(api, match, *phones)
+    assert hands_of(api, match) == [(1, 9, 5)]
+    assert "Undo round 1" in phones[0].read(f"/m/{match['id']}")
+
+
+def test_one_scorers_changes_keep_their_lines_in_the_log(api, match, phones):
+    phones[0].play(match, (1, 9, 5), (2, 9, 5))
+    phones[0].sync(loses_answer=True).pad(match).press("Undo round 2")
+    together(api, match, phones[0])
+    assert [line["kind"] for line in api.on(match, "GET", "/log")["changes"]] == [
+        "undo",
+        "add",
+        "add",
+        "start",
+    ]
+
+
+def test_two_connected_phones_that_save_one_round_at_once_count_it_once(api, match, phones):
+    for phone in phones:
+        phone.play(match, (1, 9, 5))
+    for phone in phones:
+        phone.sync(is_connected=True)
+    assert hands_of(api, match) == [(1, 9, 5)]
+    assert "at the same moment. It counts once" in phones[1].read(f"/m/{match['id']}")
+    together(api, match, *phones)
+
+
+def test_a_like_penalty_from_two_connected_phones_is_a_question(api, match, phones):
+    for phone in phones:
+        adjust(phone, match, 10)
+        phone.sync(is_connected=True)
+    phones[1].compare().tap("Points added", "Both").save()
+    together(api, match, *phones)
+    assert api.get(match)["totals"]["Bo"] == 20
 
 
 def test_a_clashing_round_that_its_sender_took_back_is_no_conflict(api, match, phones):
@@ -67,6 +105,8 @@ def test_newcomers_on_two_phones_keep_their_own_hands_and_phones(api, match, pho
     for phone, name in zip(phones, ("Di", "Ed"), strict=True):
         phone.post(f"/m/{match['id']}/join", name=name)
     phones[1].play(match, (1, 9, 5, 7))
+    for phone in phones:
+        phone.sync(is_connected=True)
     together(api, match, *phones)
     assert api.get(match)["rounds"][0]["hands"] == {"Ann": 1, "Bo": 9, "Cy": 5, "Ed": 7}
     owners = [phone.get(f"/m/{match['id']}").headers["Scorekeeper-Owner"] for phone in phones]
@@ -79,6 +119,7 @@ def test_two_phones_that_are_apart_start_one_rematch(api, match, phones):
         phone.post(f"/m/{match['id']}/end")
         rematch = phone.match_on(phone.post(f"/m/{match['id']}/rematch"))
         phone.play(rematch, (2, 9, 5))
+    as_proposed(*phones)
     together(api, match, *phones)
     assert len(api.group(match)["sessions"][0]["matches"]) == 2
     assert hands_of(api, rematch) == [(2, 9, 5)]
@@ -102,15 +143,11 @@ def test_a_deleted_group_leaves_the_phone(api, match, phones):
     assert phones[0].keys("group", "match", "summary") == []
 
 
-def test_an_evening_synced_days_later_keeps_its_own_session_by_the_servers_clock(
-    api, match, phones
-):
-    phone, day = phones[0], 24 * 60 * 60 * 1000
-    late = phone.start(group=match["group"])
-    phone.sync(now=int(time.time() * 1000) + 2 * day)
-    first, second = api.group(match)["sessions"]
-    assert [each["matches"][0]["id"] for each in (first, second)] == [late["id"], match["id"]]
-    assert json.loads(phone.records[phone.keys("summary")[0]])["successor"] is None
+def test_a_phone_whose_clock_is_wrong_goes_by_the_servers(app, api, match):
+    phone = Handset(app, clock=lambda: time.time() + 2 * 24 * 60 * 60).sync(match["id"])
+    phone.play(phone.start(group=match["group"]), (1, 9, 5))
+    together(api, match, phone)
+    assert len(api.group(match)["sessions"]) == 1
 
 
 def test_only_what_changed_is_sent_again(api, match, phones):
@@ -125,43 +162,55 @@ def test_only_what_changed_is_sent_again(api, match, phones):
     ]
 
 
-def test_a_long_queue_goes_in_parts(api, match, phones, monkeypatch):
-    monkeypatch.setattr(exchange, "COMMANDS_AT_ONCE", 2)
-    phones[0].play(match, *[(1, 9, 5)] * 3)
-    assert (phones[0].call_once(), len(phones[0].waiting)) == (True, 1)
-    together(api, match, phones[0])
-    assert len(hands_of(api, match)) == 3
-
-
 def test_a_group_past_the_limit_for_new_ones_waits_with_all_its_rounds(new_app):
     app = new_app(limits=Limits(new_groups="1/day"))
     Api.of(app).start()
     phone = Handset(app)
     phone.play(phone.start(), (1, 9, 5))
-    assert (len(phone.sync().waiting), phone.keys("refused")) == (2, [])
+    assert (len(phone.sync().waiting), phone.keys("fate")) == (2, [])
 
 
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"seed": "short"}, "must be an id"),
+        ({"watch_id": "short"}, "must be an id"),
         ({"game": "cheat"}, "no game"),
-        ({"players": ["A"]}, "two"),
+        ({"people": {"p1": ["Ann"]}}, "contradict"),
+        ({"log": []}, "contradict"),
     ],
 )
-def test_a_command_that_makes_no_sense_is_refused_with_its_reason(app, change, reason):
-    phone = Handset(app)
-    phone.start()
-    (command,) = phone.waiting
-    phone.call_once(commands=[command | {"intent": command["intent"] | change}])
+def test_a_record_that_makes_no_sense_is_refused_and_holds_up_no_other(
+    api, match, phones, change, reason
+):
+    phone, other = phones[0], api.start(["Di", "Ed"], group=match["group"])
+    phone.sync().play(match, (1, 9, 5))
+    phone.post(f"/m/{other['id']}/end")
+    own = phone.own_records()
+    own[match["group"]][match["id"]] |= change
+    phone.call_once(own=own)
     assert reason in phone.read("/waiting")
+    assert (api.get(other)["over"], hands_of(api, match)) == (True, [])
+    together(api, match, phone)
+    assert hands_of(api, match) == [(1, 9, 5)]
 
 
-def test_a_sender_cannot_choose_a_groups_link(app, api):
-    phone = Handset(app)
-    phone.start()
-    phone.call_once(commands=[phone.waiting[0] | {"group": "A" * 22}])
-    assert api.call("GET", "/groups/" + "A" * 22, status=404)["code"] == "not_found"
+@pytest.mark.parametrize("link", ["short", "match"])
+def test_a_phone_cannot_begin_a_group_under_a_link_that_is_guessable_or_in_use(
+    app, api, match, link
+):
+    phone, link = Handset(app), match["id"] if link == "match" else link
+    own = phone.start()
+    phone.call_once(own=json.loads(json.dumps(phone.own_records()).replace(own["group"], link)))
+    assert api.call("GET", f"/groups/{link}", status=404)["code"] == "not_found"
+
+
+def test_a_phone_cannot_change_another_groups_match(app, api, match, phones):
+    other = api.play(api.start(), 1, 9, 5)
+    phones[0].play(match, (2, 8, 7))
+    phones[0].call_once(
+        own=json.loads(json.dumps(phones[0].own_records()).replace(match["id"], other["id"]))
+    )
+    assert hands_of(api, other) == [(1, 9, 5)]
 
 
 def test_a_form_cannot_sync(api):
@@ -176,7 +225,7 @@ def test_a_form_cannot_sync(api):
 def test_what_a_release_left_on_a_phone_opens_and_syncs(app, kept):
     phone = Handset(records=json.loads(kept.read_text("utf-8")))
     phone.server = Api.of(app).client
-    match = {"group": phone.waiting[0]["group"]}
+    match = {"group": json.loads(phone.records[phone.keys("command")[0]])["group"]}
     shown = phone.read(f"/g/{match['group']}/history")
     assert "Cambio, 2 matches" in shown
     together(Api.of(app), match, phone)
@@ -198,6 +247,7 @@ def test_a_slip_that_was_undone_leaves_two_evenings_alike(
         phone.play(match, *THREE_ROUNDS)
     phones[0].sync()
     phones[1].sync(loses_answer=loses_answer).play(match, (4, 40, 8))
+    as_proposed(*phones)
     together(api, match, *phones)
     assert hands_of(api, match) == [*THREE_ROUNDS, (4, 40, 8)]
 
@@ -234,6 +284,7 @@ def test_one_adjustment_from_two_phones_counts_once_and_two_from_one_count_twice
         phone.play(match, (1, 9, 5))
         adjust(phone, match, 10)
     adjust(phones[1], match, 10)
+    as_proposed(*phones)
     together(api, match, *phones)
     assert api.get(match)["totals"]["Bo"] == 29
 
@@ -241,9 +292,10 @@ def test_one_adjustment_from_two_phones_counts_once_and_two_from_one_count_twice
 def test_a_late_adjustment_counts_from_where_it_was_made(app, api):
     match = api.start(rules={"limit": 100, "exact_limit_reset": 50})
     phone = Handset(app).sync(match["id"])
-    api.play(api.play(match, 1, 45, 5), 1, 45, 5)
-    phone.play(match, (1, 45, 5))
+    api.play(match, 1, 45, 5)
+    phone.sync()
     adjust(phone, match, 10)
+    api.play(match, 1, 45, 5)
     together(api, match, phone)
     assert api.get(match)["totals"]["Bo"] == 50
 
@@ -290,10 +342,7 @@ def test_a_group_comes_in_pages_newest_first_and_is_not_exported_in_part(app, ap
     together(api, first, phone)
 
 
-def test_a_phone_of_another_format_has_its_commands_taken_and_is_given_no_records(
-    api, match, phones
-):
+def test_a_phone_of_another_format_is_only_told_to_upgrade(api, match, phones):
     phones[0].play(match, (1, 9, 5))
     phones[0].call_once(loses_answer=True, format=1)
-    assert (phones[0].answer.keys(), hands_of(api, match)) == ({"nonce", "format"}, [(1, 9, 5)])
-    assert phones[0].answer["format"] > 1
+    assert (phones[0].answer.keys(), hands_of(api, match)) == ({"nonce", "format"}, [])

@@ -1,12 +1,14 @@
 """A and B keep one match apart, and A syncs first. No round is lost, and none counts twice."""
 
+import re
 import time
 from datetime import UTC, datetime
 
 import pytest
 
-from tests.support.api import FOUR
-from tests.support.device import Handset, hands_of, together
+from scorekeeper.app import store_of
+from tests.support.api import FOUR, THREE
+from tests.support.device import Handset, as_proposed, hands_of, together
 from tests.support.pages import text_of
 
 FIVE = [(1, 9, 5), (2, 12, 22), (3, 20, 6), (4, 10, 7), (0, 14, 8)]
@@ -37,8 +39,8 @@ def test_a_round_that_one_phone_missed_is_kept_in_its_place(api, match, phones):
     assert "Two phones kept this match. Compare" in b.sync().read(f"/m/{match['id']}")
     assert len(hands_of(api, match)) == 4
     sheets = b.compare()
-    assert sheets.titles == ["Round 2"]
-    assert "Rounds 1 and 3 to 5 are the same." in sheets.text
+    assert sheets.questions == ["Round 2"]
+    assert "Round 3 to round 5 The same on both Count once" in sheets.text
     sheets.save()
     together(api, match, b, a)
     assert (hands_of(api, match), api.get(match)["totals"]["Bo"]) == (FIVE, 65)
@@ -87,6 +89,7 @@ def test_a_synced_round_taken_back_and_entered_again_counts_once(api, match, pho
     b.pad(match).press("Undo round 2") if how == "undo" else b.pad(match).delete(2)
     b.play(match, again, *FIVE[2:4])
     a.play(match, *FIVE[2:4])
+    as_proposed(a, b)
     together(api, match, a, b)
     assert hands_of(api, match) == [FIVE[0], again, *FIVE[2:4]]
 
@@ -96,6 +99,7 @@ def test_rounds_with_a_newcomer_are_kept_over_the_same_rounds_without(api, match
     join(b, match, "Dee")
     b.play(match, (1, 9, 5, 20), (2, 12, 22, 21))
     a.play(match, *FIVE[:2])
+    as_proposed(a, b)
     together(api, match, a, b)
     assert api.get(match)["totals"] == {"Ann": -3, "Bo": 21, "Cy": 27, "Dee": 41}
 
@@ -107,6 +111,7 @@ def test_in_combo_buster_the_games_with_the_newcomer_are_kept(app, api):
     for phone, orders in ((a, ["1234", "2134"]), (b, ["1234", "2135"])):
         for number, order in enumerate(orders, start=1):
             phone.post(f"/m/{match['id']}/rounds", round=number, order=[f"p{n}" for n in order])
+    as_proposed(a, b)
     together(api, match, a, b)
     played = api.get(match)
     assert [each["loser"] for each in played["rounds"]] == ["Di", "Ed"]
@@ -136,7 +141,7 @@ def test_a_rematch_that_rests_on_a_typo_goes_when_the_typo_does(app, api, who_mi
     sheets = phones[1].sync().compare()
     assert every_round(api, match) == before
     sheets.tap("Round 2", "The other" if who_mistyped else "This phone")
-    assert sheets.titles == ["Round 2", "The next match"]
+    assert sheets.questions == ["Round 2", "Did a new match begin here?"]
     assert sheets.save().url.path == f"/m/{match['id']}"
     together(api, match, *phones[::-1])
     assert every_round(api, match) == [FIVE[:3]]
@@ -155,12 +160,12 @@ def test_a_rematch_stands_if_the_round_that_ended_the_match_was_right(app, api):
 
 
 @pytest.mark.parametrize(("label", "count"), [("One match", 2), ("Two matches", 3)])
-def test_the_next_match_begun_from_the_form_on_both_is_one(api, match, phones, label, count):
+def test_a_match_begun_from_the_form_on_both_is_a_question(api, match, phones, label, count):
     for phone in phones:
-        own = phone.start(group=match["group"])
+        own = phone.start(["Ann", "Di", "Ed"], group=match["group"])
         phone.play(own, *FIVE[:2])
     phones[0].sync()
-    phones[1].sync().compare().tap("The next match", label).save()
+    phones[1].sync().compare().tap("Both phones began a match", label).save()
     together(api, match, *phones[::-1])
     assert every_round(api, match) == [[], *[FIVE[:2]] * (count - 1)]
     assert "Round 3" in phones[1].read(f"/m/{own['id']}")
@@ -183,6 +188,7 @@ def test_someone_added_and_then_renamed_stays_one_person(api, match, phones, oth
     b.play(match, (1, 9, 5, 20))
     b.post(f"/m/{match['id']}/players", action="rename", player="p4", name="Dee")
     b.play(match, (2, 12, 22, 21))
+    as_proposed(a, b)
     together(api, match, a, b)
     assert api.get(match)["totals"]["Dee"] == 41
     names = set(api.group(match)["players"])
@@ -201,16 +207,12 @@ def test_a_rename_elsewhere_splits_nobody_in_two(api, match, phones):
     assert api.group(match)["players"] == ["Ann", "Bob", "Cy", "Deirdre"]
 
 
-@pytest.mark.parametrize(("label", "name"), [("Use Bobby", "Bobby"), ("Discard", "Bob")])
-def test_two_new_names_for_one_person_are_a_question(api, match, phones, label, name):
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_new_names_for_one_person_the_later_stands(api, match, phones, order):
     for phone, new in zip(phones, ("Bob", "Bobby"), strict=True):
         phone.post(f"/m/{match['id']}/players", action="rename", player="p2", name=new)
-        phone.play(match, FIVE[0])
-        phone.sync()
-    assert "renamed Bo to Bob" in phones[1].read("/waiting")
-    phones[1].choose(label)
-    together(api, match, *phones[::-1])
-    assert api.get(match)["totals"][name] == 9
+    together(api, match, *phones[::order])
+    assert api.group(match)["players"] == ["Ann", "Bobby", "Cy"]
 
 
 def test_play_goes_on_on_the_phones_own_copy_while_a_choice_waits(api, match, phones):
@@ -220,7 +222,7 @@ def test_play_goes_on_on_the_phones_own_copy_while_a_choice_waits(api, match, ph
     a.sync()
     assert "Round 3" in b.sync().read(f"/m/{match['id']}")
     b.play(match, FIVE[2])
-    assert b.sync().compare().titles == ["Round 1"]
+    assert b.sync().compare().questions == ["Round 1", "Round 2", "Round 3"]
     b.compare().tap("Round 1", "This phone").save()
     together(api, match, b, a)
     assert hands_of(api, match) == FIVE[:3]
@@ -309,7 +311,7 @@ def test_a_hand_meets_the_round_that_another_phone_saved_whole(api, match, phone
     phones[0].pad(match).hand("p2", hand)
     api.play(match, 1, 9, 5)
     if is_asked:
-        phones[0].sync().compare().tap("Round 1", "This phone").save()
+        phones[0].sync().compare().tap("Hands that differ", "Correct the round").save()
     together(api, match, phones[0])
     assert hands_of(api, match) == [(1, hand, 5)]
 
@@ -318,6 +320,7 @@ def test_a_hand_meets_the_round_that_another_phone_saved_whole(api, match, phone
 def test_the_same_round_as_cards_and_as_totals_keeps_its_cards(api, match, phones, order):
     for phone, hands in zip(phones, [("A", "4 5", "5"), (1, 9, 5)][::order], strict=True):
         phone.play(match, hands)
+    as_proposed(*phones)
     together(api, match, *phones)
     assert hands_of(api, match) == [("A", "4 5", "5")]
 
@@ -326,6 +329,7 @@ def test_the_same_swap_and_the_same_penalty_from_both_count_once(api, match, pho
     for phone, reason in zip(phones, ("peeked", "looked"), strict=True):
         phone.post(f"/m/{match['id']}/players", action="swap", player="p1", other="p2")
         phone.post(f"/m/{match['id']}/adjustments", player="p2", points=10, reason=reason)
+    as_proposed(*phones)
     together(api, match, *phones)
     assert (api.get(match)["seats"], api.get(match)["totals"]["Bo"]) == (["Bo", "Ann", "Cy"], 10)
 
@@ -336,7 +340,7 @@ def test_rules_merge_and_are_a_row_only_where_both_changed_one(api, match, phone
     b.submit(b.get(f"/m/{match['id']}/rules"), limit="60", undercut_penalty="9")
     a.sync()
     sheets = b.sync().compare()
-    assert sheets.titles == ["Play to"]
+    assert sheets.questions == ["Play to"]
     sheets.tap("Play to", "This phone").save()
     together(api, match, b, a)
     assert (
@@ -344,57 +348,142 @@ def test_rules_merge_and_are_a_row_only_where_both_changed_one(api, match, phone
     )
 
 
-def test_no_two_rows_of_a_comparison_share_a_number(app, api):
-    match = api.play(api.start(), 4, 9, 13)
-    phone = Handset(app).sync(match["id"])
-    for hands in [(2, 20, 21), (3, 8, 9), (5, 11, 30)]:
-        api.play(match, *hands)
-    phone.play(match, (3, 8, 9), (5, 12, 30))
-    sheets = phone.sync().compare()
-    assert "Rounds 1 and 3 are the same." in sheets.text
-    assert sheets.titles == ["Round 4", "Round 2"]  # the one with no proposal comes first
-    assert sheets.tap("Round 4", "The other").titles == ["Round 4", "Round 2"]
-
-
-def test_rows_say_which_match_they_are_in_and_a_penalty_is_named(api, match, phones):
-    a, b = phones
-    last = (1, 90, 5)
-    a.play(match, *FIVE[:3])
-    a.post(f"/m/{match['id']}/adjustments", player="p2", points="10")
-    a.play(match, last)
-    a.play(rematch(a, match), FIVE[3])
-    b.play(match, FIVE[0], (3, 21, 6), last)
-    b.play(rematch(b, match), FIVE[3], FIVE[4])
-    a.sync()
-    sheets = b.sync().compare()
-    titles = ["Round 3 of match 1", "Round 2 of match 1", "Round 2 of match 2"]
-    assert sheets.titles == titles
-    assert "Bo’s +10 from the other will be added." in sheets.text
-    assert "Only on the other phone Ann 2 (called) Bo 12 Cy 22" in sheets.text
-    assert sheets.tap(titles[2], "Leave out").titles == titles
-
-
-def test_a_match_of_the_other_game_is_named_and_not_counted_among_the_rounds(api, match, phones):
+def test_a_match_of_the_other_game_goes_in_while_a_choice_waits(api, match, phones):
     a, b = phones
     a.play(match, FIVE[0], FIVE[1])
     b.play(match, FIVE[0], FIVE[2])
     other = b.start(FOUR, "combo_buster", match["group"])
     b.post(f"/m/{other['id']}/rounds", round=1, order=["p1", "p2", "p3", "p4"])
     a.sync()
-    sheets = b.sync().compare()
-    assert "Round 1 is the same. The Combo Buster match on this phone is kept too." in sheets.text
-    assert "Match 1" not in sheets.text
+    assert "Match 1" not in b.sync().compare().text
+    assert len(api.get(other)["rounds"]) == 1
 
 
-def test_a_round_that_stands_in_two_places_is_one_row_that_says_where(api, match, phones):
-    a, b = phones
-    a.play(match, FIVE[2], FIVE[0], FIVE[1])
-    b.play(match, *FIVE[:3])
-    a.sync()
-    sheets = b.sync().compare()
-    (title,) = sheets.titles
-    assert "as round 3" in sheets.text
-    assert "as round 1" in sheets.text
-    sheets.tap(title, "This phone").save()
-    together(api, match, b, a)
-    assert hands_of(api, match) == FIVE[:3]
+class Evening:
+    """Two phones on one match, with minutes between the things that happen."""
+
+    def __init__(self, app, match):
+        self.now, self.match = time.time(), match
+        self.a, self.b = (Handset(app, clock=self.clock).sync(match["id"]) for _ in range(2))
+
+    def clock(self):
+        self.now += 0.002
+        return self.now
+
+    def later(self, minutes=6):
+        self.now += 60 * minutes
+        return self
+
+    def game(self, phone, order):
+        number = phone.pad(self.match).state["round"]
+        phone.post(f"/m/{self.match['id']}/rounds", round=number, order=[f"p{n}" for n in order])
+        return self.later()
+
+    def deal(self, hands, *phones, match=None):
+        for phone in phones:
+            phone.play(match or self.match, hands)
+        return self.later()
+
+
+@pytest.fixture
+def evening_of(app, monkeypatch):
+    def begin(match):
+        evening = Evening(app, match)
+        monkeypatch.setattr(store_of(app), "clock", evening.clock)
+        return evening
+
+    return begin
+
+
+def winners_of(api, match):
+    return [each["order"][0] for each in api.get(match)["rounds"]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("first", "second", "winners"),
+    [
+        (["1234"], ["1234"], ["Ann", "Ann"]),
+        (["1234"], ["2134", "1234"], ["Ann", "Bo", "Ann"]),
+        (["1234", "2134"], ["3124", "4123"], ["Ann", "Bo", "Cy", "Di"]),
+    ],
+)
+def test_phones_that_took_turns_keep_every_game(evening_of, api, order, first, second, winners):
+    evening = evening_of(api.start_combo())
+    for phone, games in ((evening.a, first), (evening.b, second)):
+        for game in games:
+            evening.game(phone, game)
+    early, late = (evening.a, evening.b)[::order]
+    early.sync()
+    sheets = late.sync().compare()
+    assert re.search(r'aria-pressed="true">We took turns', sheets.page.text)
+    assert len(re.findall(r"<time>\d\d:\d\d", sheets.page.text)) == len(winners)
+    sheets.save()
+    together(api, evening.match, late, early)
+    assert winners_of(api, evening.match) == winners
+
+
+def test_what_the_times_propose_can_be_overruled_either_way(evening_of, api):
+    evening = evening_of(api.start_combo())
+    evening.game(evening.a, "1234").game(evening.b, "1234")
+    evening.a.sync()
+    sheets = evening.b.sync().compare().tap("", "We both kept the same games")
+    assert "Ann 1" in sheets.text.partition("Totals will be")[2]
+    sheets.tap("Game 1", "Both").save()
+    together(api, evening.match, evening.b)
+    assert winners_of(api, evening.match) == ["Ann", "Ann"]
+
+
+def test_a_real_penalty_on_each_phone_counts_twice(evening_of, api, match):
+    evening = evening_of(match)
+    for phone in (evening.a, evening.b):
+        phone.post(f"/m/{match['id']}/adjustments", player="p2", points=5)
+        evening.later(25)
+    as_proposed(evening.a, evening.b)
+    assert api.get(match)["totals"]["Bo"] == 10
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("names", [("Sam", "Sam"), ("Di", "Dee")])
+def test_a_latecomer_starts_on_the_highest_of_the_merged_sheet(
+    evening_of, api, match, order, names
+):
+    evening = evening_of(match)
+    evening.deal((1, 22, 5), evening.a, evening.b).deal((1, 5, 5), evening.a)
+    for phone, name in zip((evening.a, evening.b), names, strict=True):
+        join(phone, match, name)
+    evening.later().deal((1, 5, 5, 8), evening.a, evening.b)
+    as_proposed(*(evening.a, evening.b)[::order])
+    together(api, match, evening.a, evening.b)
+    (name,) = set(api.group(match)["players"]) - set(THREE)
+    assert api.get(match)["totals"] == {"Ann": -6, "Bo": 32, "Cy": 15, name: 35}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_round_after_its_matchs_end_belongs_to_the_next(evening_of, api, order):
+    evening = evening_of(match := api.start())
+    a, b = evening.a, evening.b
+    evening.deal((1, 30, 5), a, b).deal((2, 30, 6), a).deal((3, 30, 7), a, b)
+    second = rematch(a, match)
+    b.play(match, (4, 30, 8))
+    evening.deal((4, 30, 8), a, match=second)
+    b.play(rematch(b, match), (5, 9, 9))
+    evening.deal((5, 9, 9), a, match=second)
+    as_proposed(*(a, b)[::order])
+    together(api, match, a, b)
+    first = [(1, 30, 5), (2, 30, 6), (3, 30, 7)]
+    assert every_round(api, match) == [first, [(4, 30, 8), (5, 9, 9)]]
+
+
+def test_a_round_that_is_put_in_between_changes_no_other_rounds_id(evening_of, api, match):
+    evening = evening_of(match)
+    a, b = evening.a, evening.b
+    evening.deal(FIVE[0], a, b).deal(FIVE[1], b).deal(FIVE[2], a, b)
+    a.post(f"/m/{match['id']}/adjustments", player="p2", points=5)
+    as_proposed(a, b)
+    played = api.get(match)
+    assert [each["id"] for each in played["rounds"]] == ["r1", "r3", "r2"]
+    assert api.on(match, "DELETE", "/rounds/r3")["totals"]["Bo"] == 34
+    api.undo(match)
+    (copy,) = api.call("POST", "/imports", api.group(match, path="/export.json"), 201)["matches"]
+    assert (copy["rounds"], copy["totals"]) == (played["rounds"], played["totals"])

@@ -60,7 +60,7 @@ def test_an_export_joins_an_existing_group_by_name(api):
 def test_a_newer_or_foreign_file_is_refused_plainly(api):
     assert (
         "newer release"
-        in api.call("POST", "/imports", {"format": "scorekeeper", "version": 3}, 422)["message"]
+        in api.call("POST", "/imports", {"format": "scorekeeper", "version": 4}, 422)["message"]
     )
     assert api.call("POST", "/imports", {"scores": []}, 422)["code"] == "export_foreign"
 

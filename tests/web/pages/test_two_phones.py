@@ -1,5 +1,6 @@
 """Phones that race lose nothing. A `Pad` has seen the board only when it was made."""
 
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
@@ -113,7 +114,7 @@ def test_a_round_entered_again_while_it_was_deleted_is_not_stored_twice(api, pad
     match = three_rounds(api)
     phone = pad(api.on(match, "DELETE", "/rounds/3"))
     api.undo(match)
-    phone.play(3, 15, 9).play(3, 16, 9, refused="rounds_moved")
+    phone.play(3, 15, 9, refused="rounds_moved").play(3, 16, 9, refused="rounds_moved")
     assert len(hands_of(api, match)) == 3
 
 
@@ -265,3 +266,29 @@ def test_a_phone_stays_its_owners_through_a_merge(api, visitor):
     api.group(match, "POST", "/merges", {"keep": "Ann", "merge": "Anna"})
     board = visitor.get(f"/g/{match['group']}")
     assert (board.url.path, board.headers["Scorekeeper-Owner"]) == (f"/m/{match['id']}", "p3")
+
+
+def test_a_like_round_from_a_connected_phone_counts_once_and_its_sender_is_told(api, pad):
+    match = api.start()
+    first, second = pad(match), pad(match)
+    first.play(1, 9, 5)
+    assert "same moment. It counts once" in second.play(1, 9, 5).answer["told"]
+
+
+@pytest.mark.parametrize(("label", "count"), [("It is the same round", 1), ("Add as round 2", 2)])
+def test_a_like_round_that_comes_later_is_a_question(api, pad, set_clock, label, count):
+    match = api.start()
+    first, second = pad(match), pad(match)
+    first.play(1, 9, 5)
+    set_clock(datetime.now(UTC) + timedelta(minutes=6))
+    second.play(1, 9, 5, refused="round_alike").choose(label)
+    assert len(hands_of(api, match)) == count
+
+
+def test_a_round_that_its_sender_gives_up_is_in_the_log(api, pad):
+    match = api.start()
+    first, second = pad(match), pad(match)
+    first.play(1, 9, 5)
+    second.play(1, 19, 5, refused="round_taken").choose("Keep theirs")
+    assert hands_of(api, match) == [[1, 9, 5]]
+    assert "Bo total 19" in api.client.get(f"/m/{match['id']}/log").text

@@ -139,15 +139,10 @@ def _played(outcome: Outcome) -> list[Merged]:
 
 
 def shown_rows(outcome: Outcome, names: Names, viewpoint: Viewpoint) -> list[ShownRow]:
-    """What bears on every round comes first, and then the rounds as they were entered."""
+    """What bears on every round comes first, and then the entries in the order of the sheet."""
     word, places, shown = outcome.matches[0].play.game.round_word, _places(outcome), []
-
-    def order(row: Row) -> tuple[int, bool, int]:
-        times = (entry.entered_at or 0 for entry in _entries(row))
-        return row.topic.value, not _is_round(row), min(times, default=0)
-
     rows = (row for row in outcome.rows if row.topic is not Topic.TURNS)
-    for row in sorted(rows, key=order):
+    for row in sorted(rows, key=lambda row: row.topic.value):
         sides = (row.own, row.arriving)[:: 1 if viewpoint.first is Option.OWN else -1]
         shown.append(
             ShownRow(

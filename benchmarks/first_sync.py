@@ -22,7 +22,7 @@ def fetch_all(client, group):
             "nonce": "n",
             "format": format_number(),
             "now": int(time.time() * 1000),
-            "commands": [],
+            "own": {},
             "have": {group: marks} if marks else {},
             "owners": {group: None},
             "find": [],

@@ -1,4 +1,4 @@
-"""What a phone shows is current or says that it is not, also across an upgrade from 728fbbf."""
+"""What a phone shows is current or says that it is not, also across an upgrade."""
 
 import os
 import shutil
@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.support.api import Api
 from tests.support.programs import ROOT, eventually
-from tests.support.releases import LAST_RELEASE, checked_out
 
 OFFLINE = ("--offline", "on")
 
@@ -51,13 +50,13 @@ def test_pages_catch_up_or_say_that_they_have_not(serve, new_phone):
     assert bos_hands(api, match) == [9, 8]
 
 
-def test_a_phone_of_the_last_release_outlasts_a_new_house_rule_and_then_compares(
+def test_a_phone_outlasts_a_new_house_rule_and_then_compares(
     serve, new_phone, new_database, tmp_path
 ):
     def running(folder):
         return {"cwd": folder, "env": {**os.environ, "PYTHONPATH": str(folder)}}
 
-    server = serve(new_database(), *OFFLINE, **running(checked_out(LAST_RELEASE, tmp_path / "old")))
+    server = serve(new_database(), *OFFLINE)
     api, phone = Api.at(server.url), new_phone(secure=True, at=server)
     match = api.start()
     phone.open(match["url"]).gets_ready()

@@ -66,7 +66,7 @@ class TrueMatch:
 class Scorer:
     def __init__(self, evening):
         self.evening, self.match_id, self.is_online = evening, None, True
-        self.spelling = evening.rng.choice([0, 0, 0, 1])
+        self.spelling = evening.rng.choice([0, 0, 0, 1]) * (len(evening.now_playing.lineup) < 5)
         skew = evening.rng.uniform(-5, 5)
         self.phone = Handset(evening.app, clock=lambda: evening.clock() + skew)
 

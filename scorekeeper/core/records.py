@@ -252,6 +252,7 @@ class Kind(StrEnum):
     MERGE = "merge"
     SETTLE = "settle"
     SUBSTITUTE = "substitute"
+    RESCORE = "rescore"
     UNDO = "undo"
     REDO = "redo"
 
@@ -307,8 +308,9 @@ class Change:
 
     @property
     def replaces_rounds(self) -> bool:
-        """Whether this is a settling or a substitution, or the undo or redo of one."""
-        return (self.target.kind if self.target else self.kind) in (Kind.SETTLE, Kind.SUBSTITUTE)
+        """Whether this change, or the one that it reverses, may differ in many rounds."""
+        kind = self.target.kind if self.target else self.kind
+        return kind in (Kind.SETTLE, Kind.SUBSTITUTE, Kind.RESCORE)
 
 
 DEVICES = ("phone", "api", "import")

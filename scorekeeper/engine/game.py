@@ -151,6 +151,10 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         rules: RulesT = table.rules  # type: ignore[assignment]  # a bound cannot be generic
         return table.lineup, rules, None
 
+    def with_rules_in_play(self, table: TableT) -> TableT:
+        """Moves the round in play to the table's present rules. Raises a `Problem`."""
+        return table
+
     def close_round(self, table: TableT, entry: EntryT, seen: EntryT | None) -> TableT:
         """The table after the round in play is saved as `entry`.
 

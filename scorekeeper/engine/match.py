@@ -21,6 +21,7 @@ from scorekeeper.engine.table import (
     TableT,
 )
 from scorekeeper.engine.tally import copy_tally, count_round, tally_rounds
+from scorekeeper.engine.verdict import Impossible, Problem
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,11 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
     @cached_property
     def ranks(self) -> dict[str, int]:
         """Each player's place. Players who have left, or have not played yet, have none."""
-        standings = self.outlook.standings
-        return {row.player: row.rank for row in standings if row.rank and row.player in self.tally}
+        from_paper = self.game.starts(self.table) if self.over else {}
+        took_part = (
+            row for row in self.outlook.standings if row.player in {*self.tally, *from_paper}
+        )
+        return {row.player: row.rank for row in took_part if row.rank}
 
     @cached_property
     def scores(self) -> dict[str, int]:
@@ -81,6 +85,10 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
     @property
     def seats(self) -> Lineup:
         return self.game.seats(self.table.lineup)
+
+    @property
+    def is_untouched(self) -> bool:
+        return not self.rounds and self.partial is None
 
     @property
     def next_number(self) -> int:
@@ -171,9 +179,43 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         if played is None:
             table = self.game.with_moments_moved(table, {old.serial: self.serial_before(number)})
         middle = (played,) if played else ()
-        return self.of(self.game, table, self.rounds[: number - 1] + middle + self.rounds[number:])
+        changed = self.of(
+            self.game, table, self.rounds[: number - 1] + middle + self.rounds[number:]
+        )
+        is_due_again = played is None and number == len(self.rounds) and self.partial is None
+        if not is_due_again:
+            return changed
+        # Whom the table has chosen since stands. A dealer who only kept the deal does not.
+        unchosen = replace(self.table, lineup=self.game.lineup_after(old), dealer=None)
+        is_chosen = table.dealer not in (None, replace(self, table=unchosen).outlook.dealer)
+        due = replace(changed, table=replace(table, dealer=None))
+        return due.led_by(table.dealer if is_chosen else old.dealer, table.starter or old.starter)
 
-    def with_table(self, table: TableT) -> Self:
+    def led_by(self, dealer: str | None, starter: str | None = None) -> Self:
+        """The round in play keeps this dealer and this starter, so far as they are here."""
+        table = self.table
+        if dealer in self.deal.lineup and dealer != self.outlook.dealer:
+            table = replace(table, dealer=dealer)
+        if starter in self.seats and starter != self.outlook.starter:
+            table = replace(table, starter=starter)
+        return self if table is self.table else replace(self, table=table)
+
+    def scored_again(self) -> Self:
+        """Every round by the table's present rules. Raises a `Problem` that names the round."""
+        game, rules, rounds = self.game, cast(RulesT, self.table.rules), []
+        for number, old in enumerate(self.rounds, start=1):
+            try:
+                entry, result = game.score(rules, game.seats(old.lineup), old.entry)
+            except Problem as why:
+                raise _cannot_rescore(game.round_word, number, why) from why
+            rounds.append(replace(old, rules=rules, entry=entry, result=result))
+        try:
+            table = game.with_rules_in_play(self.table)
+        except Problem as why:
+            raise _cannot_rescore(game.round_word, self.next_number, why) from why
+        return self.of(game, self.table, rounds).with_table(table)
+
+    def with_table(self, table: TableT, keeps_dealer: bool = False) -> Self:
         """The match with a changed table.
 
         The change may complete the round in play, as when the last player whose hand was missing
@@ -183,9 +225,17 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         changed = replace(self, table=table)
         if self.game.must_recount(self.table, table):
             changed = self.of(self.game, table, self.rounds)
+        if keeps_dealer:
+            changed = changed.led_by(self.outlook.dealer)
         if complete is None or changed.over:
             return changed
         return changed.with_round(changed.deal, complete, changed.partial)
+
+
+def _cannot_rescore(word: str, number: int, why: Problem) -> Impossible:
+    return Impossible(
+        "cannot_rescore", rule=why.rule, field="rescore", word=word, number=number, why=why.note
+    )
 
 
 SomeMatch = Match[HouseRules, SomeTable, object, Result]

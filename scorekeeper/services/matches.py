@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scorekeeper.core.commands import Stamp
-from scorekeeper.core.group.new_matches import Rematch, StartMatch, rematch_of
+from scorekeeper.core.group.new_matches import Rematch, StartMatch, gone_back_to, rematch_of
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.core.source import Source, Subject, last_successor, present
 from scorekeeper.engine.house_rules import resolve
 from scorekeeper.registry import game_named
-from scorekeeper.services import groups
 from scorekeeper.services.changes import Saved
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
@@ -72,15 +71,18 @@ def nearest_to(store: Store, match: StoredMatch, most: int = 10) -> list[MatchSu
     return sorted(others, key=lambda each: abs(each.started_at - match.started_at))[:most]
 
 
+def may_be_mistake(match: StoredMatch) -> bool:
+    """Whether the match is empty, and so its people may yet go back to an earlier one."""
+    follows_another = match.started_at > match.session.started_at
+    return follows_another and match.play.is_untouched and not match.successor
+
+
 def played_instead(store: Store, empty: StoredMatch) -> StoredMatch | None:
     """The match that the players went back to, if they started the `empty` match by mistake."""
-    for other in groups.overview(store, empty.group.id).matches:
-        is_played_since = other.rounds and other.played_at > empty.changed_at
-        has_its_players = other.scores.keys() >= set(empty.play.table.lineup)
-        is_earlier = other.started_at <= empty.started_at and not other.has_successor
-        if is_earlier and is_played_since and has_its_players:
-            return get(store, other.id)
-    return None
+    if not may_be_mistake(empty):
+        return None
+    with store.reading() as transaction:
+        return gone_back_to(transaction, empty)
 
 
 def _start_key(new: NewMatch, sender: Sender) -> str | None:

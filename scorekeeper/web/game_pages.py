@@ -8,7 +8,7 @@ that returns the part's view, and that view names its own template.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, Protocol, TypeVar
 
 from flask import Blueprint
@@ -145,9 +145,15 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """Who plays and who waits, for the big screen. None when nobody waits."""
         return None
 
-    def sheet_remarks(self, match: StoredMatch, number: int, editable: bool) -> list[View]:
-        """Rows to stand above a round on the score sheet. Number 0 is before the first round."""
-        return []
+    def rows_between_rounds(
+        self, match: StoredMatch, shown: range, editable: bool
+    ) -> dict[int, list[View]]:
+        """The sheet's other rows, newest first, by the number of the round before them, or 0."""
+        return {}
+
+    def rules_behind(self, played: Round[RulesT, EntryT, ResultT]) -> Sequence[str]:
+        """The house rules that made this round's score."""
+        return ()
 
     def links(self, match: StoredMatch) -> list[Link]:
         """The game's own pages, listed at the foot of the scoreboard."""
@@ -177,8 +183,14 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         """The game's own form for one player. `refused` is the action just refused, if any."""
         return None
 
-    def newcomer_fields(self, was_refused: bool) -> View | None:
+    def newcomer_fields(
+        self, play: Match[RulesT, TableT, EntryT, ResultT], was_refused: bool
+    ) -> View | None:
         """The game's own fields for someone who joins."""
+        return None
+
+    def late_step(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> Step | None:
+        """Keeps the round in play from waiting for a newcomer. None if it would not wait."""
         return None
 
     def player_steps(

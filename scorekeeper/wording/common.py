@@ -40,6 +40,11 @@ SENTENCES = {
     "unknown_player": "Nobody here is called {name:quote}.",
     "player_gone": "That player is no longer here. Reload the page to see who is.",
     "not_seated": "{player:name} is not seated at the table.",
+    "cannot_rescore": "By those rules, {word} {number} could not have been played. {why}",
+    "log_rescore": "Scored every {word} again",
+    "target_rescore": "the new scores",
+    "name_is_seated": "{player:name} is playing already. If that is you, tap the name above. "
+    "If you are someone else, add an initial.",
     "already_here": "{player:name} is already in this match.",
     "start_unwanted": "This game has no starting totals.",
     "merge_self": "Choose two different players to merge.",

@@ -74,3 +74,20 @@ export function keepPeople(board, draft) {
   }
   draft.names = Object.fromEntries(now);
 }
+
+
+
+/**
+ * What a correction starts from: the saved round, or this phone's last correction that waits.
+ * @param {Board} board
+ * @param {number} round
+ * @param {Entry[]} entries
+ * @returns {Basis}
+ */
+export function savedBasis(board, round, entries) {
+  const basis = board.saved[round];
+  const own = entries.filter((entry) =>
+    entry.leaves && !entry.refusal && entry.basis?.deal.serial === basis.deal.serial
+  );
+  return { ...basis, was: own.at(-1)?.leaves ?? basis.was };
+}

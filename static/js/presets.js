@@ -7,15 +7,28 @@ const form = /** @type {HTMLFormElement} */ (chooser.form);
 /** @type {Record<string, Record<string, string | boolean>>} */
 const presets = JSON.parse(chooser.dataset.values ?? "");
 const ruleFields = ["preset", "shown_preset", ...Object.keys(Object.values(presets)[0])];
+const typed = new Set();
 let latest = 0;
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
+/**
+ * A number that was just typed, or that stands in view as the table’s own, outlasts a change of preset.
+ * @param {string} key
+ */
+function isTyped(key) {
+  const input = field(key);
+  if (input.type !== "text") return false;
+  const departs = input.value !== presets[field("shown_preset").value][key];
+  return typed.has(key) || (departs && !input.closest("details"));
+}
+
 /** @param {string} name */
 function usePreset(name) {
+  const values = Object.entries(presets[name]).filter(([key]) => !isTyped(key));
   field("shown_preset").value = name;
-  for (const [key, value] of Object.entries(presets[name])) {
+  for (const [key, value] of values) {
     if (typeof value === "boolean") field(key).checked = value;
     else field(key).value = value;
   }
@@ -45,6 +58,7 @@ async function summarise() {
 form.addEventListener("input", ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
   if (name === "preset") usePreset(value);
+  else typed.add(name);
   // After `agree.js`, which may yet give a field back to the book.
   if (ruleFields.includes(name)) setTimeout(summarise);
 });

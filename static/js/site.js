@@ -3,7 +3,7 @@ import { byId, element, recall, root } from "./kit.js";
 
 // Written as the server writes a session's time: "26 Dec, 21:34".
 const MOMENT = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-for (const time of document.querySelectorAll("time")) {
+for (const time of document.querySelectorAll("time[datetime]")) {
   time.textContent = new Date(time.dateTime).toLocaleString("en-GB", MOMENT);
 }
 for (const field of document.querySelectorAll("[data-offset]")) {

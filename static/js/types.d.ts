@@ -131,6 +131,8 @@ export interface NewEntry extends Placed {
   label: string;
   text: string;
   data?: Partial<Draft> & { order?: string[] };
+  /** For a correction, the round's entry once it has gone in. */
+  leaves?: Basis["was"];
 }
 
 export interface Entry extends NewEntry {

@@ -40,8 +40,12 @@ export function submit(entry, replaces) {
   outbox.add({ at: Date.now(), ...entry, base, reference }, replaces);
 }
 
+/** Everybody whom this page has shown, since a draft may outlast their seat. */
+const people = { ...state.people };
+onBoard(() => Object.assign(people, state.people));
+
 /** @param {string} player */
-export const nameOf = (player) => state.people[player]?.[0] ?? "Someone";
+export const nameOf = (player) => people[player]?.[0] ?? "Someone";
 
 /** What the standings have to tell this phone's owner. Every phone gets the same board. */
 export const ownResult = () =>
@@ -49,7 +53,7 @@ export const ownResult = () =>
 
 /** @param {string} player */
 export function avatar(player) {
-  const [, colour = "c0", letters = "?"] = state.people[player] ?? [];
+  const [, colour = "c0", letters = "?"] = people[player] ?? [];
   return element("span", { class: `avatar ${colour}`, "aria-hidden": true }, letters);
 }
 

@@ -140,9 +140,9 @@ def test_an_update_never_disturbs_the_pad(api, match, scorer):
 
 
 def test_a_round_played_past_the_end_can_go_into_the_rematch(api, match, scorer):
-    scorer.context.set_offline(True)
-    scorer.enter_totals(1, 9, 5)
     api.play(match, 1, 9, 5)
+    scorer.sees("Round 2", "#stage")
+    scorer.context.set_offline(True)
     scorer.enter_totals(1, 11, 5)
     api.table(match, ended=True)
     rematch = api.on(match, "POST", "/rematch", status=201)

@@ -101,6 +101,6 @@ def test_a_comparison_opens_on_the_choice_to_make(api, new_phone, size, percent)
     phone.sees("Which is right?")
     phone.set_text_size(percent)
     assert phone.text_faults() == []
-    choice = phone.page.get_by_role("button", name="Both").bounding_box()
+    choice = phone.page.get_by_role("button", name="Both", exact=True).bounding_box()
     assert choice["y"] + choice["height"] < phone.page.locator(".outcome").bounding_box()["y"]
     assert choice["y"] < size[1] - 100

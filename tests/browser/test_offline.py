@@ -148,7 +148,7 @@ def test_two_phones_apart_and_then_together(serve, new_phone):
     bo.sees("Two phones kept this match")
     bo.sees("11", "#r3p2")
     bo.press("Compare")
-    bo.sees("Rounds 1 and 2 are the same")
+    bo.sees("The same on both")
     bo.check_screen()
     assert [played["hands"]["Bo"] for played in api.get(match)["rounds"]] == [9, 8, 10]
     bo.press("This phone")

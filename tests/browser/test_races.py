@@ -1,6 +1,7 @@
 """What the scripts must get right when another phone is quicker."""
 
 import json
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -171,7 +172,8 @@ def test_rounds_in_the_outbox_are_compared_with_the_match_in_two_taps(api, phone
     phone.page.wait_for_function("() => document.querySelectorAll('#waiting > *').length === 1")
     phone.spent()
     phone.press("Compare")
-    phone.sees("Rounds 1 and 3 to 5 are the same")
+    phone.sees("Round 3 to round 5")
+    assert re.search(r"Only on this phone \d\d:\d\d", phone.page.inner_text("main"))
     phone.check_screen()
     phone.press("Save this sheet")
     phone.sees("Round 6", "#stage")

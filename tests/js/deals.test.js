@@ -17,7 +17,7 @@ function boardOf(serials, due, lineup = undefined) {
     saved: Object.fromEntries(saved),
     inPlay: basis(due, serials.at(-1) ?? 0, lineup),
     later: basis(due + 1, due, lineup),
-    people: { p1: ["Ann"], p2: ["Bo"] },
+    people: { p1: ["Ann"], p2: ["Bo"], p3: ["Cy"] },
     books: [{}],
     bookOf: {},
   };

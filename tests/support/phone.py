@@ -124,7 +124,7 @@ class Phone:
     def has_synced(self):
         self.has_nothing_waiting()
         eventually(
-            lambda: self.page.wait_for_timeout(50) or not self.in_worker("keysOf('command').length")
+            lambda: self.page.wait_for_timeout(50) or not self.in_worker("keysOf('own').length")
         )
 
     def set_text_size(self, percent):

@@ -172,6 +172,20 @@ def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> 
     return effects
 
 
+def gone_back_to(source: Source, empty: StoredMatch) -> StoredMatch | None:
+    """Its start led these people on from their last match. Only their going back undoes that."""
+    lineup = empty.play.table.lineup
+    for each in source.summaries(empty.group.id, empty.session.number):
+        is_earlier = each.started_at <= empty.started_at and each.id != empty.id
+        if is_earlier and each.rounds and each.deleted_at is None and not each.has_successor:
+            other = source.match(each.id)
+            is_theirs = set(other.play.table.lineup) >= set(lineup)
+            is_resumed = (other.played_at if each.over else other.changed_at) > empty.changed_at
+            if is_theirs and is_resumed and not _goes_on(other.play, lineup):
+                return other
+    return None
+
+
 def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
     """Whether an unfinished match goes on without these players.
 

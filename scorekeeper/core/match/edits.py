@@ -45,8 +45,7 @@ class MatchState:
     match: StoredMatch
     log: Iterable[Change] = ()
     """Newest first. The log is read only as far as a decision needs."""
-    moved_on_at: int | None = None
-    """When the match's successor was started."""
+    successor: StoredMatch | None = None
     sessions: Callable[[], Sequence[Session]] = list
     """Reads the group's sessions."""
     summaries: Callable[[], Sequence[MatchSummary]] = list
@@ -56,11 +55,11 @@ class MatchState:
 
     @classmethod
     def read(cls, source: Source, match: StoredMatch) -> "MatchState":
-        moved_on_at = source.match(match.successor).started_at if match.successor else None
+        successor = source.match(match.successor) if match.successor else None
         return cls(
             match,
             Log(source, match),
-            moved_on_at,
+            successor,
             lambda: source.sessions(match.group.id),
             lambda: source.summaries(match.group.id),
             lambda: [cls.alone(source, each.id) for each in tables_beside(source, match)],
@@ -91,7 +90,7 @@ def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
 class Edit:
     """A decided change. `play` differs in its table, and in at most round `number`.
 
-    A settling or a substitution, or its undo or redo, may differ in every round from `number` on.
+    One that `Change.replaces_rounds` may differ in every round from `number` on.
     """
 
     kind: Kind
@@ -166,11 +165,10 @@ class MatchIntent(Intent[MatchState]):
             session = _session_for(edit.moves_to, sessions, derived_id(match.id, "day", stamp.id))
             effects += [] if session in sessions else [AddSession(match.group.id, session)]
         effects.append(saved(match, session, edit, stamp, now))
-        if (
-            edit.kind in _PLAYING
-            and state.moved_on_at is not None
-            and stamp.at >= state.moved_on_at
-        ):
+        later = state.successor
+        if later and match.play.over and not edit.play.over and later.play.is_untouched:
+            effects.append(SetSuccessor(match.id, None))  # the rematch came of a wrong ending
+        elif later and edit.kind in _PLAYING and stamp.at >= later.started_at:
             if not self.knows_successor:
                 raise Conflict("moved_on", field="round")
             # Played on in full knowledge, so the group has two tables.
@@ -220,7 +218,7 @@ def saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int
         stamp.id, old.version + 1, stamp.at, stamp.actor, edit.kind, edit.number, target=edit.target
     )
     play, played_at = edit.play, old.played_at
-    if edit.kind in (Kind.ADD, Kind.TABLE, Kind.SETTLE):
+    if edit.kind in (Kind.ADD, Kind.TABLE, Kind.SETTLE, Kind.RESCORE):
         play = _timed(old.play, play, stamp.at)
     if edit.kind in _PLAYING:
         played_at = max(played_at, stamp.at)

@@ -51,14 +51,38 @@ class ChangeTable(MatchIntent):
                 raise Impossible("player_gone", field="player")
             play.game.check_lineup(table.rules, len(table.lineup))
             _check_result_stands(play, table)
-            changed = play.with_table(table)
+            changed = play.with_table(table, self._keeps_dealer(play, table))
         if changed.table == play.table:
             return None
         completed = play.next_number if changed.next_number > play.next_number else None
         return Edit(Kind.TABLE, changed, completed, group)
 
+    def _keeps_dealer(self, play: SomeMatch, table: SomeTable) -> bool:
+        """A round has its dealer from the moment it is due, wherever people then sit.
+
+        Only a whole new list, before anything is entered, is read as a new match's list is (C11).
+        """
+        kinds = set(map(type, self.steps))
+        is_new_list = SetLineup in kinds and play.is_untouched
+        return table.lineup != play.table.lineup and not (is_new_list or GiveDeal in kinds)
+
     def insisted(self, play: SomeMatch) -> MatchIntent:
         return replace(self, steps=tuple(step.insisted() for step in self.steps))
+
+
+@dataclass(frozen=True)
+class Rescore(MatchIntent):
+    """Scores every round again, by the rules that the table has after `besides`."""
+
+    besides: ChangeTable
+
+    def edit(self, state: MatchState) -> Edit | None:
+        others = self.besides.edit(state)
+        edit = others or Edit(Kind.TABLE, state.match.play)
+        play = edit.play.scored_again()
+        if play.rounds != edit.play.rounds:
+            return replace(edit, kind=Kind.RESCORE, play=play, number=1)
+        return others if play.table == edit.play.table else replace(edit, play=play)
 
 
 def _check_result_stands(play: SomeMatch, table: SomeTable) -> None:

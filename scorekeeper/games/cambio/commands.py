@@ -44,7 +44,7 @@ from scorekeeper.games.cambio.rules.cambio_table import (
     CambioTable,
 )
 from scorekeeper.games.cambio.rules.entry import Entry, holds
-from scorekeeper.games.cambio.rules.game import GAME
+from scorekeeper.games.cambio.rules.game import GAME, highest_total
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.stored import ENTRY, HAND
 from scorekeeper.games.cambio.sentences import hand_text
@@ -161,11 +161,12 @@ class SetStart(Step):
         is_returning = self.player in play.tally and self.player not in play.table.lineup
         if not (is_returning and isinstance(play.table, CambioTable)):
             return self
-        points = 0 if self.total is None else self.total - play.scores[self.player]
+        total = highest_total(as_cambio(play)) if self.total is None else self.total
+        points = total - play.scores[self.player]
         if not points:
             return Join(self.player)
-        what = ascii((list(play.tally).index(self.player), self.total, len(play.rounds)))
-        reason = f"came back on {self.total}"
+        what = ascii((list(play.tally).index(self.player), total, len(play.rounds)))
+        reason = f"came back on {total}"
         return Adjust(_free_id(play.table, what), self.player, points, reason, play.deal.after)
 
     def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
@@ -241,6 +242,19 @@ class UseNewRules(Step):
         if isinstance(table, CambioTable) and self.serial == table.last_serial + 1:
             return own_hands.under_new_rules(table)
         return table
+
+
+@dataclass(frozen=True)
+class KeepDeal(Step):
+    """The round in play belongs to those who are seated now, though no hand has come in."""
+
+    serial: int
+
+    def apply(self, game: SomeGame, table: SomeTable) -> SomeTable:
+        is_in_play = self.serial == table.last_serial + 1
+        if not (isinstance(table, CambioTable) and is_in_play) or table.partial:
+            return table
+        return replace(table, partial=Entry(), dealt_in=table.lineup, dealt_rules=table.rules)
 
 
 _INTENTS: dict[str, Record[Json]] = {

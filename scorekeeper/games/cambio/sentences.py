@@ -89,10 +89,12 @@ SENTENCES = {
     "power_king_colour": "Is the king red or black? Only one colour has this power.",
     # A round
     "no_call": "",
+    "called": "{player:name} called with {hand}",
+    "called_automatically": "{player:name} ran out of cards, an automatic Cambio",
     "call_adds": ", {points:signed}",
-    "call_correct": "{player:name} called with {hand}: right{added}.",
-    "call_undercut": "{player:name} called with {hand}: beaten{added}.",
-    "call_wrong": "{player:name} called with {hand}: too high{added}.",
+    "call_correct": "{call}: right{added}.",
+    "call_undercut": "{call}: beaten{added}.",
+    "call_wrong": "{call}: too high{added}.",
     "round_result": "{call} {winners:names} {winners:verb=wins/share the win}, "
     "and {loser:name} loses.",
     "next_round_loser": "{starter:name} starts the next round, and {dealer:name} deals.",

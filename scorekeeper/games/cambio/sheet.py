@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from scorekeeper.core.names import clean_text
 from scorekeeper.engine.table import Adjustment, Lineup
-from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import AdjustmentRow, SheetRow, SheetStyle
@@ -14,12 +13,12 @@ from scorekeeper.games.cambio.rules.cambio_table import (
     MAX_REASON,
     CambioMatch,
     CambioTable,
-    adjustments_after,
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import PLAYERS_PER_DECK, Rules
 from scorekeeper.games.cambio.rules.scoring import Score
+from scorekeeper.games.cambio.rules.sheet_lines import sheet_lines
 
 
 class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
@@ -44,38 +43,28 @@ class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
         return replace(table, adjustments=tuple(made))
 
     def rows(self, play: CambioMatch) -> Iterator[SheetRow]:
-        if starts := {player: own["start"] for player, own in play.tally.items() if own["start"]}:
-            yield labels.START, starts
-        yield from _adjustment_rows(play, 0)
-        for number, resets in enumerate(_resets(play), start=1):
-            played = play.rounds[number - 1]
-            yield number, {**dict.fromkeys(played.entry.sat_out, "–"), **played.result.points}
-            if changes := {player: change for player, change in resets.items() if change}:
-                yield labels.RESET, changes
-            yield from _adjustment_rows(play, number)
+        """A score sheet has every start in its first row, and one row for a round's drops."""
+        starts: dict[str, int] = {}
+        rows: list[tuple[str | int, dict[str, int]]] = []
+        for line in sheet_lines(play):
+            points = {player: own for player, own in line.points.items() if player in play.tally}
+            if line.kind == "start":
+                starts |= points
+            elif line.kind == "round":
+                rows.append((line.number, points))
+            elif line.adjustment:
+                rows.append((labels.adjustment(line.adjustment.reason), points))
+            else:
+                others = rows.pop()[1] if rows[-1][0] == labels.RESET else {}
+                summed = {player: own + others.get(player, 0) for player, own in points.items()}
+                rows.append((labels.RESET, others | summed))
+        for label, points in [(labels.START, starts), *rows]:
+            sat_out = play.rounds[label - 1].entry.sat_out if isinstance(label, int) else ()
+            if points:
+                yield label, {**dict.fromkeys(sat_out, "–"), **points}
         yield from self.comings_and_goings(play)
         if play.rounds:
             yield labels.TOTAL, {player: play.scores[player] for player in play.tally}
-
-
-def _adjustment_rows(play: CambioMatch, number: int) -> Iterator[SheetRow]:
-    for each in adjustments_after(play, number):
-        if each.player in play.tally:
-            yield labels.adjustment(each.reason), {each.player: each.points}
-
-
-def _resets(play: CambioMatch) -> list[dict[str, int]]:
-    """For each round, how far each player's total was reset before that player's next round."""
-    resets: list[dict[str, int]] = []
-    latest: dict[str, tuple[dict[str, int], int]] = {}
-    for played, tally in running_tally(play.game, play.table, play.rounds):
-        for player, restart in played.entry.restarts.items():
-            if player in latest:
-                earlier, total = latest[player]
-                earlier[player] += restart - total
-        resets.append({player: -tally[player]["last_drop"] for player in played.lineup})
-        latest |= {player: (resets[-1], tally[player]["total"]) for player in played.lineup}
-    return resets
 
 
 SHEET = CambioSheet(GAME)

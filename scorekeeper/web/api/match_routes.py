@@ -12,6 +12,7 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.put_right import SetDay, Substitute
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.engine.codec import JsonObject
+from scorekeeper.engine.house_rules import differences, resolve
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.log_codecs import MOST_OFFSET
 from scorekeeper.services import changes, copies, matches, removal
@@ -58,22 +59,28 @@ class TableBody(Body):
     starts: dict[str, int | None] = Field({}, max_length=100, description="Starting totals.")
     dealer: str | None = None
     starter: str | None = None
+    preset: str | None = Field(None, description="Replaces all the rules, before `rules` apply.")
     rules: JsonObject = Field({}, description="These apply from the next round.")
+    rescore: bool = Field(False, description="Score every round again by the match's rules.")
     ended: bool | None = None
     practice: bool | None = None
     notes: str | None = Field(None, description="The table's own rules, up to 500 characters.")
     date: str | None = Field(None, description="The day that it was played, such as 2026-03-14.")
 
     def intent(self, state: MatchState) -> MatchIntent:
-        table = self._table_change(state)
+        change = self._table_change(state)
+        table = table_changes.Rescore(change) if self.rescore else change
         day = typed_day(self.date or "", "date")
         return SetDay(day, table) if day else table
 
-    def _table_change(self, state: MatchState) -> MatchIntent:
+    def _table_change(self, state: MatchState) -> table_changes.ChangeTable:
         people = clean_names(self.players or ())
         group, lineup = enrol(state.match.group, people)
         names, api = group.names, api_of(state.match.play.game)
-        steps: list[table_changes.Step] = [table_changes.ChangeRules(self.rules)]
+        play, rules = state.match.play, self.rules
+        if self.preset is not None:
+            rules = differences(play.table.rules, resolve(play.game.presets, self.preset, rules))
+        steps: list[table_changes.Step] = [table_changes.ChangeRules(rules)]
         if self.ended is not None:
             steps.append(table_changes.End(self.ended))
         if "notes" in self.model_fields_set:

@@ -12,7 +12,6 @@ from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.engine.house_rules import amend, differences, resolve
-from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.stored import codecs
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.errors import Malformed
@@ -31,12 +30,12 @@ class PlayerForm(PlainForm):
     player = TextField()
     other = TextField()
     name = TextField()
+    tapped = TextField()
+    """The name on the button that was pressed, which stands for a typed one."""
     after = TextField()
-    dealt = TextField()
-    """Set by the pad, where someone joins a round that has been dealt already."""
 
     def validate_name(self, field: TextField) -> None:
-        if self.action.data in ("rename", "join"):
+        if self.action.data in ("rename", "join") and not self.tapped.data:
             _IS_A_NAME(self, field)
 
     def intent(self, state: MatchState) -> MatchIntent:
@@ -62,14 +61,12 @@ class PlayerForm(PlainForm):
         raise Malformed("bad_request")
 
     def _join(self, match: StoredMatch) -> ChangeTable:
-        name = clean_name(self.name.data)
+        name = clean_name(self.tapped.data or self.name.data)
         _, (player,) = enrol(match.group, [name])
         if player in match.play.table.lineup:
             raise Impossible("already_here", field="name", player=player)
         join = table_changes.Join(player, self.after.data or None)
         steps = (join, *pages_of(match).player_steps(match.play, "join", player))
-        if self.dealt.data:
-            steps += _keeping_dealer(match.play, join)
         return ChangeTable(steps, (name,))
 
 
@@ -83,18 +80,12 @@ def _was_done_meanwhile(state: MatchState, step: Step) -> bool:
     return False
 
 
-def _keeping_dealer(play: SomeMatch, join: Step) -> tuple[Step, ...]:
-    """Whoever has dealt stays the dealer, even if the newcomer's seat would have had the deal."""
-    dealer = play.outlook.dealer
-    joined = play.with_table(join.apply(play.game, play.table))
-    return () if joined.outlook.dealer == dealer else (table_changes.GiveDeal(dealer),)
-
-
 class JoinForm(PlainForm):
     """Says whose phone this is: a `player` at the table, a new `name`, or nobody's."""
 
     player = TextField()
     name = TextField()
+    dealt_in = TextField()
 
     @property
     def is_newcomer(self) -> bool:
@@ -108,7 +99,11 @@ class JoinForm(PlainForm):
         """Seats the newcomer."""
         name = clean_name(self.name.data)
         _, (player,) = enrol(state.match.group, [name])
-        return ChangeTable((table_changes.Join(player),), (name,))
+        match, join = state.match, table_changes.Join(player)
+        if player in match.play.table.lineup:
+            raise Impossible("name_is_seated", field="name", player=player)
+        late = pages_of(match).late_step(match.play) if self.dealt_in.data == "no" else None
+        return ChangeTable((late, join) if late else (join,), (name,))
 
 
 class HouseRulesForm(PlainForm):
@@ -119,8 +114,14 @@ class HouseRulesForm(PlainForm):
     notes = TextField()
     notes_were = TextField()
     play_on = BooleanField(false_values=())
+    scope = TextField()
+    """`match` scores every round again, and `ask` first shows what that would give."""
 
     def intent(self, state: MatchState) -> MatchIntent:
+        change = self.change(state)
+        return table_changes.Rescore(change) if self.scope.data == "match" else change
+
+    def change(self, state: MatchState) -> ChangeTable:
         """Changes only what was changed in the form, so that two phones' changes both hold."""
         if "was" in request.form:
             was = json_field("was", codecs(state.match.play.game).rules)

@@ -37,6 +37,7 @@ _TARGETS = {
     Kind.RENAME: "target_rename",
     Kind.SETTLE: "target_settle",
     Kind.SUBSTITUTE: "target_substitute",
+    Kind.RESCORE: "target_rescore",
 }
 _DEVICES = {"phone": "by_phone", "api": "by_api", "import": "by_import"}
 _SELF_EVIDENT = (Kind.START, Kind.IMPORT, Kind.ADD)
@@ -136,6 +137,8 @@ def _notes(match: StoredMatch, change: Change) -> list[Note]:
         return [note("log_rename", old=before.name[p], new=name) for p, name in after.name.items()]
     if change.kind is Kind.TABLE:
         return list(_table_notes(match, change)) or [note("log_table")]
+    if change.kind is Kind.RESCORE:
+        return [*_table_notes(match, change), note("log_rescore", word=match.play.game.round_word)]
     if change.kind is Kind.SUBSTITUTE:
         return [note("log_substitute", player=after.player, other=before.player)]
     if change.kind is Kind.MERGE and after.player:

@@ -1,8 +1,8 @@
 // @ts-check
 // A draft is a whole `round`, one player's `hand`, or a `correct`ion. It keeps the deal that it
 // was begun for. A hand is a list of cards, a total, or undefined while it is missing.
-/** @import { Board, Draft, Hand } from "../types.d.ts" */
-import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
+/** @import { Basis, Board, Draft, Entry, Hand } from "../types.d.ts" */
+import { basisFor, isOvertaken, keepPeople, numberOf, savedBasis } from "../deals.js";
 
 export const SAT_OUT = "-";
 
@@ -47,10 +47,11 @@ export function blank(board, round, player) {
 /**
  * @param {Board} board
  * @param {number} round One of those on the board.
+ * @param {Entry[]} waiting
  * @returns {Draft}
  */
-export function correction(board, round) {
-  const basis = board.saved[round];
+export function correction(board, round, waiting) {
+  const basis = savedBasis(board, round, waiting);
   const { hands = {}, points = {}, caller = null } = basis.was ?? {};
   const given = Object.keys(points).length > 0;
   const seats = basis.deal.lineup;
@@ -69,6 +70,34 @@ export function correction(board, round) {
 }
 
 /**
+ * The round as the server will have it after this correction.
+ * @param {Draft} draft
+ * @returns {Basis["was"] | undefined}
+ */
+export function corrected({ kind, basis, hands, caller = null, given }) {
+  if (kind !== "correct" || !basis?.was) return undefined;
+  const written = Object.entries(hands).map(([player, hand]) => [
+    player,
+    Array.isArray(hand) ? hand.join(" ") : hand,
+  ]);
+  return { ...basis.was, [given ? "points" : "hands"]: Object.fromEntries(written), caller };
+}
+
+/**
+ * Someone whose joining was undone has no row, unless a hand has been typed for them.
+ * @param {Board} board
+ * @param {Draft} draft
+ * @param {Basis} basis
+ */
+function dropUndoneSeats(board, draft, basis) {
+  const seats = draft.seats.filter((each) => each in board.people || each in draft.hands);
+  if (draft.kind !== "round" || seats.length === draft.seats.length) return;
+  draft.seats = seats;
+  draft.basis = { ...basis, deal: { ...basis.deal, lineup: seats } };
+  if (draft.caller && !seats.includes(draft.caller)) draft.caller = null;
+}
+
+/**
  * Keeps a draft in step with the board, but never moves it on to another deal.
  * @param {Board} board
  * @param {Draft} draft
@@ -77,6 +106,7 @@ export function follow(board, draft) {
   draft.book ??= bookFor(board, draft.round);
   if (!draft.basis) return;
   keepPeople(board, draft);
+  dropUndoneSeats(board, draft, draft.basis);
   const due = board.inPlay.deal;
   const wasSavedAndTakenBack = isOvertaken(board, draft) && draft.basis.deal.after === due.after;
   if (draft.kind !== "correct" && wasSavedAndTakenBack) {

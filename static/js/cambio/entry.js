@@ -16,7 +16,7 @@ import {
   waiting,
 } from "../waiting.js";
 import * as drafting from "./drafts.js";
-import { onJoin } from "./newcomer.js";
+import { onJoin, waitingToJoin } from "./newcomer.js";
 import * as pad from "./pad.js";
 import { answered, previewOf } from "./preview.js";
 
@@ -68,8 +68,8 @@ function previewNow() {
   const draft = drafts[slot];
   const isWhole = draft.kind !== "hand" && !pad.missingFrom(draft).length;
   const preview = { ...(isWhole && previewOf(draft, () => slot && pad.draw())) };
-  const notAdded = waiting().find(({ path, refusal }) => path === "/players" && refusal);
-  if (draft.awaitsSeats && notAdded) preview.message = notAdded.refusal?.message;
+  const joining = waitingToJoin();
+  if (draft.awaitsSeats && joining) preview.message = `${joining.label} is waiting on this phone.`;
   if (draft.moved) preview.message = `A round was taken back, so this is now round ${draft.round}.`;
   if (isLate(draft)) preview.message = `Round ${draft.round} has been saved by someone else.`;
   return preview;
@@ -114,7 +114,8 @@ function entryOf(draft) {
   const caller = drafting.callerOf(state, draft);
   const data = { ...draft, hands: Object.fromEntries(hands), caller };
   const fields = drafting.fieldsOf(state, draft);
-  return { kind, round, basis, seen, version, path, label, data, fields, text: describe(draft) };
+  const [text, leaves] = [describe(draft), drafting.corrected(draft)];
+  return { kind, round, basis, seen, version, path, label, data, fields, text, leaves };
 }
 
 /**
@@ -409,7 +410,7 @@ byId("board").addEventListener("click", (event) => {
   }
   if (!fix) return;
   const [round, at] = fix.split(" ");
-  drafts.correct = { ...drafting.correction(state, Number(round)), at };
+  drafts.correct = { ...drafting.correction(state, Number(round), waiting()), at };
   present("correct");
 });
 addEventListener("popstate", ({ state: mark }) => {

@@ -1,7 +1,7 @@
 // @ts-check
 // The table: tap players as they go out, and the third tap saves the game. Corrections too.
 /** @import { Placed } from "../types.d.ts" */
-import { basisFor, isOvertaken, keepPeople, numberOf } from "../deals.js";
+import { basisFor, isOvertaken, keepPeople, numberOf, savedBasis } from "../deals.js";
 import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
 import { leaveOnlyIf, state } from "../live.js";
 import {
@@ -41,12 +41,18 @@ const ECHO_MS = 60_000;
  * Null until the first tap. From then on it keeps its game and its seats, whatever the board does.
  * @type {Game | null}
  */
-let draft = recall(STORE);
+let draft = begun();
 /** The game that another phone has just saved. The same order again may be that same game. */
 let echo = { order: "", at: 0 };
 let expected = nextRound();
 let warning = "";
 let drawn = "";
+
+/** The game that has been begun. A correction is never kept, and so ends with its page. */
+function begun() {
+  const kept = /** @type {Game | null} */ (recall(STORE));
+  return kept?.corrects ? null : kept;
+}
 
 /** @param {string[]} lineup */
 const seated = (lineup) => ({
@@ -72,10 +78,10 @@ function blank(round = nextRound()) {
 
 /** @param {Game | null} next */
 function setDraft(next) {
-  draft = next;
+  draft = next ?? (draft?.corrects ? begun() : null);
   if (draft) keepPeople(state, draft);
   warning = "";
-  keep(STORE, draft);
+  if (!draft?.corrects) keep(STORE, draft);
   draw();
 }
 
@@ -106,7 +112,8 @@ function save(game, order) {
   const entry = { round, basis, seen, text, fields: order.map((each) => ["order", each]) };
   if (corrects) {
     const label = `The correction to game ${round}`;
-    submit({ kind: "correct", ...entry, path: `/rounds/${round}`, label });
+    const leaves = basis?.was && { ...basis.was, order };
+    submit({ kind: "correct", ...entry, path: `/rounds/${round}`, label, leaves });
   } else {
     expected = round + 1;
     submit({ kind: "round", ...entry, path: "/rounds", label: "Game", data: { order } }, replaces);
@@ -166,12 +173,13 @@ function listenForEcho() {
 }
 
 byId("table-clear").onclick = () => setDraft(null);
+addEventListener("pagehide", () => draft?.corrects && setDraft(null));
 byId("board").addEventListener("click", (event) => {
   const fix = /** @type {Element} */ (event.target).closest("a")?.dataset.fix;
   if (!fix) return;
   event.preventDefault();
   const round = Number.parseInt(fix);
-  const basis = state.saved[round];
+  const basis = savedBasis(state, round, waiting());
   setDraft({ round, basis, corrects: true, ...seated(basis.deal.lineup) });
 });
 onFix(({ round, basis, seen, key, data }) => {

@@ -10,7 +10,7 @@ from scorekeeper.games.cambio.rules.cambio_table import CambioTable
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import STANDARD
-from tests.support.api import FOUR, THREE
+from tests.support.api import FOUR, SIX, THREE
 from tests.support.pad import Pad
 
 RULES = {"limit": 200, "call_limit": None, "correct_call": 0}
@@ -101,10 +101,10 @@ def test_a_tapped_number_and_another_typed_get_a_question(api, visitor, match):
     assert total(api, match, "Bo") == 36
 
 
-def test_nobody_deals_twice_when_someone_joins_from_the_pad(api, visitor):
+def test_nobody_deals_twice_when_someone_joins(api, visitor):
     match = api.play(api.start(rules={"dealer": "in_turn"}), 1, 9, 5)
     assert match["next"]["dealer"] == "Ann"
-    join(visitor, match, "Di", after="p3", dealt="yes")
+    join(visitor, match, "Di", after="p3")
     assert api.play(api.get(match), 1, 9, 5, 6)["next"]["dealer"] == "Bo"
 
 
@@ -142,3 +142,106 @@ def test_an_export_keeps_the_moment_of_joining(api, visitor, match):
     api.play(four, 1, 5, 5, 9)
     (copy,) = api.call("POST", "/imports", api.group(match, path="/export.json"), 201)["matches"]
     assert total(api, copy, "Di") == 45
+
+
+def test_the_sheet_shows_starts_drops_and_penalties(api, visitor):
+    match = api.start(starts={"Ann": 30}, rules={**RULES, "limit": 88, "exact_limit_reset": 44})
+    api.play(api.play(match, 53, 60, 60), 5, 6, 7)
+    penalty(visitor, match, "p2", 5)
+    sheet = api.table(match, players=FOUR)["sheet"]
+    assert [line["kind"] for line in sheet] == [
+        *("start", "round", "round", "drop", "adjustment", "start")
+    ]
+    assert [line["points"] for line in sheet[3:]] == [{"Ann": -44}, {"Bo": 5}, {"Di": 71}]
+    board = visitor.read(match["url"])
+    assert all(cell in board for cell in ("30 Start", "−44 Drop", "+5 Penalty", "71 Start"))
+
+
+@pytest.mark.parametrize(("start", "expected"), [("own", 30), ("", 36), ("0", 0), (None, 30)])
+def test_someone_who_comes_back_starts_on_what_is_ticked(api, visitor, match, start, expected):
+    api.table(match, players=["Ann", "Bo"])
+    assert 'value="own" checked' in visitor.get(f"{match['url']}/players").text
+    join(visitor, match, "", tapped="Cy", **({} if start is None else {"start": start}))
+    assert total(api, match, "Cy") == expected
+
+
+def test_the_highest_counts_totals_from_paper_and_those_of_other_newcomers(api, visitor):
+    match = api.start(starts={"Ann": 23, "Bo": 41, "Cy": 8}, rules=RULES)
+    join(visitor, match, "Di", start="")
+    join(visitor, match, "Ed", start="60")
+    join(visitor, match, "Fay", start="")
+    assert [total(api, match, name) for name in ("Di", "Fay")] == [41, 60]
+    assert api.play(api.get(match), 1, 30, 2, 3, 40, 5)["totals"]["Fay"] == 65
+
+
+@pytest.mark.parametrize(("starts", "winner"), [({}, "Ann"), ({"Ann": 9, "Cy": 2}, "Cy")])
+def test_only_someone_who_has_played_here_or_on_paper_wins(api, visitor, starts, winner):
+    match = api.start(starts=starts)
+    body = {"round": 1, "hands": {"Ann": 4, "Bo": 90}, "caller": "Ann", "sat_out": ["Cy"]}
+    assert api.on(match, "POST", "/rounds", body, 201)["winners"] == [winner]
+    assert f"{winner} wins" in visitor.read(match["url"])
+
+
+def test_a_match_from_paper_can_be_finished_with_no_more_rounds(api, visitor):
+    match = api.table(api.start(starts={"Ann": 23, "Bo": 41, "Cy": 8}), ended=True)
+    assert match["winners"] == ["Cy"]
+    assert "Cy wins" in visitor.read(match["url"])
+    for page in ("history", "players/p3"):
+        assert "Cy" in visitor.read(f"/g/{match['group']}/{page}")
+
+
+def test_an_automatic_caller_follows_the_empty_hand(api, visitor):
+    match = api.play(api.start(), "", "9", "10", caller=None)
+    assert "Ann ran out of cards, an automatic Cambio: right" in visitor.read(match["url"])
+    form = visitor.get(f"{match['url']}/rounds/1")
+    visitor.submit(form, cards=["9", "none", "10"])
+    assert api.get(match)["totals"] == {"Ann": 9, "Bo": -3, "Cy": 10}
+    patched = api.on(match, "PATCH", "/rounds/1", {"hands": {"Bo": "8", "Cy": ""}})
+    assert patched["rounds"][0]["caller"] == "Cy"
+
+
+def test_deleting_the_latest_round_gives_the_deal_back_to_whoever_had_it(api, match):
+    api.table(match, dealer="Cy", starter="Bo")
+    api.play(match, 1, 9, 5)
+    due = api.on(match, "DELETE", "/rounds/2")["next"]
+    assert (due["dealer"], due["starter"]) == ("Cy", "Bo")
+
+
+def test_players_leave_a_rematch_as_soon_as_the_typo_that_led_to_it_is_corrected(api, visitor):
+    match = api.play(api.start(), 1, 90, 5)
+    rematch = api.on(match, "POST", "/rematch", status=201)
+    assert visitor.get(rematch["url"]).url == rematch["url"]
+    api.correct(match, 1, 1, 9, 5)
+    assert visitor.get(rematch["url"]).url == match["url"]
+
+
+def test_two_who_start_a_match_of_their_own_are_not_led_back(api, visitor):
+    match = api.play(api.start(SIX), 1, 9, 5, 6, 7, 8)
+    own = api.start(["Ann", "Bo"], group=match["group"])
+    api.play(match, 1, 9, 5, 6, 7, 8)
+    assert visitor.get(own["url"]).url == own["url"]
+
+
+def test_a_newcomer_whose_page_was_open_during_a_rematch_joins_the_rematch(api, visitor):
+    match = api.play(api.start(), 1, 90, 5)
+    rematch = api.on(match, "POST", "/rematch", status=201)
+    assert visitor.post(f"{match['url']}/join", name="Di").url == rematch["url"]
+    assert (api.get(match)["seats"], api.get(rematch)["seats"]) == ([*THREE], [*FOUR])
+
+
+def test_a_newcomer_who_was_not_dealt_in_holds_no_round_up(api, visitor, match):
+    assert "Were you dealt in to round 2?" in visitor.read(f"{match['url']}/join")
+    visitor.post(f"{match['url']}/join", name="Di", dealt_in="no")
+    assert "Waiting for Ann, Bo and Cy" in visitor.read(match["url"])
+    for page in ("share", "log"):
+        assert "Di" in visitor.read(f"{match['url']}/{page}")
+    for name, hand in zip(THREE, (1, 9, 5), strict=True):
+        after = api.hand(match, 2, name, hand, called=name == "Ann")
+    assert (len(after["rounds"]), after["totals"]["Di"]) == (2, 36)
+
+
+def test_a_newcomer_who_types_a_seated_name_is_asked(api, visitor, match):
+    page = visitor.post(f"{match['url']}/join", 422, name="bo")
+    assert "Bo is playing already" in page.text
+    assert 'value="bo"' in page.text
+    assert api.get(match) == match

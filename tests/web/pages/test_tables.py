@@ -104,13 +104,13 @@ def test_each_scoreboard_follows_the_other_table(api, visitor, two):
     assert two[1]["id"] not in visitor.get(two[0]["watch_url"]).text
 
 
-@pytest.mark.parametrize("answer", [{"player": "p11"}, {"name": "kit "}])
-def test_a_new_phone_finds_its_owner_at_either_table_and_moves_nobody(api, visitor, two, answer):
+def test_a_new_phone_finds_its_owner_at_either_table_and_moves_nobody(api, visitor, two):
     link, before = f"/g/{two[0]['group']}", going(api, two[0])
     asked = visitor.get(link)
     assert asked.url.path == f"/m/{two[1]['id']}/join"
     assert "Kit" in text_of(asked).partition("At another table")[2]
-    assert visitor.post(asked.url.path, **answer).url.path == f"/m/{two[0]['id']}"
+    assert "Kit is playing already" in visitor.post(asked.url.path, 422, name="kit ").text
+    assert visitor.post(asked.url.path, player="p11").url.path == f"/m/{two[0]['id']}"
     assert visitor.get(link).url.path == f"/m/{two[0]['id']}"
     assert f'href="/m/{two[0]["id"]}"' in visitor.get("/").text
     assert going(api, two[0]) == before

@@ -1,6 +1,6 @@
 """What Cambio adds to a table: starting totals, adjustments, and hands that come in one by one."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.engine.match import Match
@@ -13,7 +13,6 @@ from scorekeeper.engine.table import (
     Round,
     Table,
     Tally,
-    rounds_before,
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import Rules
@@ -56,44 +55,48 @@ class CambioTable(Table[Rules]):
         return sum(each.points for each in own if each.after not in to_come)
 
     def totals(self, tally: Tally, seats: Lineup, to_come: Container[int] = ()) -> dict[str, int]:
-        """The totals of `seats`.
-
-        A newcomer starts on the highest, unless the table typed a start.
-        """
-        known = {
-            p: _unadjusted(tally[p]) + self.adjusted(p, to_come) for p in seats if tally.get(p)
-        }
-        highest = max(known.values(), default=0)
+        """The totals of `seats`, with the starts of those who have had no round yet."""
         return {
-            p: known[p]
-            if p in known
-            else self._start(p, tally, highest) + self.adjusted(p, to_come)
+            p: (_unadjusted(tally[p]) if tally.get(p) else self.start(p, tally, seats, to_come))
+            + self.adjusted(p, to_come)
             for p in seats
         }
 
-    def _start(self, newcomer: str, tally: Tally, highest_now: int) -> int:
-        if newcomer in self.starts or newcomer not in self.joinings:
-            return self.starts.get(newcomer, highest_now)
-        joining = self.joinings[newcomer]
-        totals_then = (
-            tally[player].get(f"after:{joining.after}", _unadjusted(tally[player])) + adjusted
-            for player, adjusted in joining.among.items()
-            if tally.get(player)
-        )
-        return max(totals_then, default=0)
+    def start(self, player: str, tally: Tally, seats: Lineup, to_come: Container[int] = ()) -> int:
+        """What the table typed, or else the highest total at the moment of joining (C12)."""
+        if tally.get(player):
+            return tally[player]["start"]
+        if player in self.starts or player in self.joinings:
+            return self._start_on_joining(player, tally, ())
+        known = tuple(each for each in seats if tally.get(each))
+        return max(self.totals(tally, known, to_come).values(), default=0)
 
-    def keep_totals_for_newcomers(
+    def _start_on_joining(self, player: str, tally: Tally, later: Lineup) -> int:
+        """`later` holds the newcomers whose own start waits for this one."""
+        if player in self.starts or player not in self.joinings:
+            return self.starts.get(player, 0)
+        joining, later = self.joinings[player], (*later, player)
+
+        def found(other: str) -> int:
+            if counts := tally.get(other):
+                return counts.get(f"after:{joining.after}", _unadjusted(counts))
+            return self._start_on_joining(other, tally, later)
+
+        among = joining.among.items()
+        return max((found(p) + adjusted for p, adjusted in among if p not in later), default=0)
+
+    def was_on_paper(self, player: str, rounds: Sequence["CambioRound"]) -> bool:
+        """Whether the player's start is a total that the match carries on from."""
+        is_founder = player not in self.joinings and (not rounds or player in rounds[0].lineup)
+        return is_founder and player in self.starts and any(self.starts.values())
+
+    def moments_awaited(
         self, tally: Tally, played: "CambioRound", to_come: Container[int]
-    ) -> None:
-        """Notes the totals that a latecomer found, before a round without the latecomer changes
-        them.
-        """
-        for newcomer, joining in self.joinings.items():
-            if joining.after not in to_come and not (
-                tally.get(newcomer) or newcomer in played.lineup
-            ):
-                for counts in filter(None, map(tally.get, joining.among)):
-                    counts.setdefault(f"after:{joining.after}", _unadjusted(counts))
+    ) -> set[int]:
+        """When the latecomers joined who have a seat by now, and still no round."""
+        waiting = (p for p in self.joinings if not (tally.get(p) or p in played.lineup))
+        moments = (self.joinings[player].after for player in waiting)
+        return {after for after in moments if after not in to_come}
 
 
 def _unadjusted(counts: Counts) -> int:
@@ -103,8 +106,3 @@ def _unadjusted(counts: Counts) -> int:
 CambioRound = Round[Rules, Entry, Score]
 CambioSoFar = MatchSoFar[Rules, CambioTable, Entry, Score]
 CambioMatch = Match[Rules, CambioTable, Entry, Score]
-
-
-def adjustments_after(play: CambioMatch, number: int) -> list[Adjustment]:
-    """The adjustments made between round `number` and the next. Round 0 is the start."""
-    return [a for a in play.table.adjustments if rounds_before(play.rounds, a.after) == number]

@@ -18,6 +18,7 @@ from scorekeeper.games.cambio.rules.scoring import Score, score_given, score_han
 class Entry:
     hands: dict[str, str | int] = field(default_factory=dict)
     caller: str | None = None
+    """Whom the table named. An automatic Cambio follows from the hands, and names nobody."""
     points: dict[str, int] = field(default_factory=dict)
     """Instead of hands, for a round from a score sheet: points taken as given."""
     drops: dict[str, int] = field(default_factory=dict)
@@ -27,6 +28,12 @@ class Entry:
 
     A merge of the two names sets it.
     """
+
+    @property
+    def called_by(self) -> str | None:
+        """The caller, named or automatic (C4), of an entry in its standard form."""
+        out_of_cards = [player for player, hand in self.hands.items() if hand == ""]
+        return self.caller or (out_of_cards[0] if len(out_of_cards) == 1 else None)
 
     @property
     def sat_out(self) -> Lineup:
@@ -46,7 +53,7 @@ def score_entry(rules: Rules, seats: Lineup, entry: Entry) -> tuple[Entry, Score
     check_sitting_out(seats, entry)
     hands = read_hands(rules, playing(entered))
     score = score_hands(rules, hands, entry.caller)
-    return replace(entry, hands=entered | written(hands), caller=score.caller), score
+    return replace(entry, hands=entered | written(hands)), score
 
 
 def check_sitting_out(seats: Lineup, entry: Entry) -> None:
@@ -70,7 +77,7 @@ def admit(entry: Entry, replaces: Entry | None) -> Entry:
 def same_entry(first: Entry, second: Entry) -> bool:
     def meaning(entry: Entry) -> object:
         hands = {player: _in_order(hand) for player, hand in entry.hands.items()}
-        return hands, entry.caller, entry.points
+        return hands, entry.called_by, entry.points
 
     return meaning(first) == meaning(second)
 
@@ -115,7 +122,7 @@ def is_sound(seats: Lineup, entry: Entry, score: Score) -> bool:
         and set(score.lines) == set(playing(entry.hands))
         and set(score.points) == set(seats) - set(entry.sat_out)
         and not (entry.points and entry.hands)
-        and score.caller == entry.caller
+        and score.caller == entry.called_by
         and call_was_judged
         and hands_are_standard
     )
@@ -129,7 +136,7 @@ def holds(rules: Rules, entry: Entry, player: str, hand: str | int, called: bool
         return hand == entry.hands[player]
     saved, sent = read_hand(rules, player, entry.hands[player]), read_hand(rules, player, hand)
     is_automatic = saved.cards == () and not called
-    if called is not None and called != (entry.caller == player) and not is_automatic:
+    if called is not None and called != (entry.called_by == player) and not is_automatic:
         return False
     if saved.cards is None or sent.cards is None:
         return saved.value == sent.value

@@ -50,6 +50,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     from_parts = staticmethod(entries.from_parts)
     feats = staticmethod(records.feats)
     with_part = staticmethod(own_hands.with_unseen)
+    with_rules_in_play = staticmethod(own_hands.under_new_rules)
     table_is_sound = staticmethod(own_hands.is_sound)
 
     def is_sound(self, played: CambioRound) -> bool:
@@ -59,18 +60,25 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         self, tally: Tally, table: CambioTable, played: CambioRound, to_come: Container[int]
     ) -> None:
         score, rules = played.result, played.rules
-        table.keep_totals_for_newcomers(tally, played, to_come)
-        before = table.totals(tally, played.lineup, to_come) | played.entry.restarts
-        for player in played.lineup:
+        awaited = table.moments_awaited(tally, played, to_come)
+        for player, before in table.totals(tally, played.lineup, to_come).items():
             counts, points = tally.setdefault(player, {}), score.points.get(player, 0)
-            total = before[player] + points
-            drop = played.entry.drops.get(player, 0)
+            adjusted = table.adjusted(player, to_come)
+            for after in awaited:  # a latecomer starts on the totals from before this round
+                counts.setdefault(f"after:{after}", before - adjusted)
+            restart = played.entry.restarts.get(player, before)
+            total, drop = restart + points, played.entry.drops.get(player, 0)
             if points and total == rules.limit and rules.exact_limit_reset is not None:
                 drop = total - rules.exact_limit_reset
             if table.adjustments:
-                counts["adjusted"] = table.adjusted(player, to_come)
-            counts.setdefault("start", before[player] - counts.get("adjusted", 0))
-            counts["total"], counts["last_drop"] = total - drop, drop
+                counts["adjusted"] = adjusted
+            if "start" not in counts:
+                counts["start"] = restart - adjusted
+            elif restart != before:
+                counts[f"restart:{played.serial}"] = restart - before
+            if drop:
+                counts[f"drop:{played.serial}"] = drop
+            counts["total"] = total - drop
             bump(counts, "points", points)
             if player in score.lines:
                 bump(counts, "hands")
@@ -95,12 +103,17 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     def outlook(self, play: CambioSoFar) -> Outlook:
         table, tally = play.table, play.tally
         rules, totals = table.rules, table.totals(tally, table.lineup)
-        played = {player: total for player, total in totals.items() if player in tally}
+        dealt = [total for player, total in totals.items() if player in tally]
         over = (
             table.ended
-            or (rules.limit is not None and max(played.values(), default=0) >= rules.limit)
+            or (rules.limit is not None and max(dealt, default=0) >= rules.limit)
             or (rules.max_rounds is not None and len(play.rounds) >= rules.max_rounds)
         )
+        played = {
+            player: total
+            for player, total in totals.items()
+            if tally.get(player, {}).get("rounds") or table.was_on_paper(player, play.rounds)
+        }
         ranks = shared_ranks(played if over else totals)
         standings = [Standing(player, rank, totals[player]) for player, rank in ranks.items()]
         standings += [Standing(p, None, total) for p, total in totals.items() if p not in ranks]
@@ -117,7 +130,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         return table.without_hands()
 
     def settle(self, play: CambioSoFar, table: CambioTable) -> tuple[CambioTable, Entry | None]:
-        if play.rounds or play.table.partial:
+        if play.rounds or table.partial or table.starts or table.adjustments:
             table = replace(table, joinings=_joinings(play, table))
         return own_hands.settle(play.table, table)
 
@@ -199,7 +212,7 @@ def _joinings(play: CambioSoFar, table: CambioTable) -> dict[str, Joining]:
     """Notes this moment for whoever is seated with no round yet, and has no earlier moment."""
     old, tally = play.table, play.tally
     after = play.rounds[-1].serial if play.rounds else 0
-    now = Joining(after, {p: old.adjusted(p) for p in old.lineup if p in tally})
+    now = Joining(after, {p: old.adjusted(p) for p in old.lineup})
     founders = () if play.rounds else old.round_lineup
     newcomers = [p for p in table.lineup if p not in tally and p not in founders]
     kept = {p: each for p, each in table.joinings.items() if p in tally or p in table.lineup}
@@ -216,7 +229,8 @@ def _with_restarts(play: CambioSoFar, pair: tuple[str, str]) -> tuple[CambioRoun
         player = next((each for each in pair if each in played.lineup), None)
         if player and previous not in (None, player):
             counts = tally[player]
-            before = counts["total"] + counts["last_drop"] - played.result.points.get(player, 0)
+            drop, points = counts.get(f"drop:{played.serial}", 0), played.result.points
+            before = counts["total"] + drop - points.get(player, 0)
             restarts = {**played.entry.restarts, player: before}
             played = replace(played, entry=replace(played.entry, restarts=restarts))
         previous = player or previous
@@ -229,7 +243,7 @@ def _dealer_and_starter(table: CambioTable, last: CambioRound | None) -> tuple[s
     dealer = starter = None
     if last:
         # The part of someone who has left passes to their neighbour.
-        if table.rules.dealer == "loser":
+        if table.round_rules.dealer == "loser":
             dealer = first_clockwise(last.lineup, last.result.loser, seats)
         elif last.dealer in seats:
             dealer = left_of(seats, last.dealer)
@@ -241,3 +255,7 @@ def _dealer_and_starter(table: CambioTable, last: CambioRound | None) -> tuple[s
     if table.starter in seats:
         starter = table.starter
     return dealer or seats[-1], starter or seats[0]
+
+
+def highest_total(play: CambioMatch) -> int:
+    return max(play.scores[player] for player in play.seats if player in play.scores)

@@ -100,7 +100,9 @@ def judge_round(hands: Mapping[str, str | int], caller: str | None, rules: Rules
     return RoundVerdict(
         True,
         CALL_RULES.get(score.call or "", "C8"),
-        note("round_result", call=call_note(score), winners=score.winners, loser=score.loser),
+        note(
+            "round_result", call=call_note(score, caller), winners=score.winners, loser=score.loser
+        ),
         ruling=score.call == "wrong" or (score.call == "undercut" and on_the_limit),
         depends_on=("caller_wins_ties",) if hangs_on_ties else (),
         then=note(f"next_round_{rules.dealer}", starter=score.starter, dealer=score.loser),
@@ -108,12 +110,14 @@ def judge_round(hands: Mapping[str, str | int], caller: str | None, rules: Rules
     )
 
 
-def call_note(score: Score) -> Note:
+def call_note(score: Score, named: str | None) -> Note:
+    """`named` is whom the table gave as the caller."""
     if score.caller is None:
         return note("no_call")
     line = score.lines[score.caller]
     added = note("call_adds", points=line.added) if line.added else ""
-    return note(f"call_{score.call}", player=score.caller, hand=line.hand, added=added)
+    call = note("called" if named else "called_automatically", player=score.caller, hand=line.hand)
+    return note(f"call_{score.call}", call=call, added=added)
 
 
 def _judge_call(rules: Rules, values: Mapping[str, int], caller: str) -> str:

@@ -28,12 +28,14 @@ from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.hands import SAT_OUT, playing
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
+from scorekeeper.games.cambio.rules.sheet_lines import sheet_lines
 from scorekeeper.games.cambio.web import referee_api  # noqa: F401 (it adds a route)
 from scorekeeper.games.cambio.web.shapes import (
     AdjustmentShape,
     CambioMatchShape,
     CambioRoundShape,
     PendingShape,
+    SheetLineShape,
 )
 from scorekeeper.services.changes import change_match
 from scorekeeper.web.api.answers import changed, created
@@ -144,6 +146,10 @@ class CambioApi(GameApi[Rules, CambioTable, Entry, Score]):
             seats=[names[player] for player in play.seats],
             pending=pending,
             adjustments=adjustments,
+            sheet=[
+                SheetLineShape(kind=kind, points={names[p]: own for p, own in points.items()})
+                for kind, _, points, _ in sheet_lines(play)
+            ],
         )
 
     def session_totals(self, counts: Counts) -> dict[str, int]:

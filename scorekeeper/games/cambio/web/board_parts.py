@@ -7,11 +7,12 @@ from flask import url_for
 from markupsafe import Markup
 
 from scorekeeper.core.records import Names, StoredMatch
-from scorekeeper.engine.table import Adjustment
+from scorekeeper.engine.table import Lineup
 from scorekeeper.games.cambio.commands import as_cambio
-from scorekeeper.games.cambio.rules.cambio_table import CambioMatch, adjustments_after
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch
 from scorekeeper.games.cambio.rules.hands import deck_counts, lowest_total
 from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.sheet_lines import SheetLine, lines_between_rounds
 from scorekeeper.games.cambio.sentences import hand_text
 from scorekeeper.games.cambio.web.form_parts import NewcomerFields
 from scorekeeper.games.cambio.web.forms import NO_CARDS
@@ -124,18 +125,24 @@ class PointsCell(View):
 
 
 @dataclass(frozen=True)
-class AdjustmentRemark(View):
-    template = "cambio/remark.html"
-    adjustment: Adjustment
-    names: Names
+class LineRow(View):
+    """A start, a drop or an adjustment, in the columns of the score sheet."""
+
+    template = "cambio/line.html"
+
+    line: SheetLine
+    columns: Lineup
     url: str | None
 
 
-def adjustment_remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
-    return [
-        AdjustmentRemark(each, match.names, adjustments_url(match) if editable else None)
-        for each in reversed(adjustments_after(as_cambio(match.play), number))
-    ]
+def rows_between_rounds(match: StoredMatch, shown: range, editable: bool) -> dict[int, list[View]]:
+    play = as_cambio(match.play)
+    rows: dict[int, list[View]] = {}
+    for line in reversed(lines_between_rounds(play)):
+        if line.number in (0, *shown):
+            url = adjustments_url(match) if editable and line.adjustment else None
+            rows.setdefault(line.number, []).append(LineRow(line, play.columns, url))
+    return rows
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class NewcomerFields(View):
     template = "cambio/newcomer.html"
     start: str = ""
     other_start: str = ""
+    has_someone_left: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from scorekeeper.web.forms.basis import as_seen
 from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextField, whole_number
 
 NO_CARDS = "none"
+OWN_TOTAL = "own"
 _NO_CARDS_WORDS = (NO_CARDS, "no cards", "empty", "out")
 _SAT_OUT_WORDS = (SAT_OUT, "–", "—", "sat out", "sits out")
 
@@ -109,9 +110,15 @@ class StartForm(PlainForm):
     def typed(self) -> str:
         return self.other_start.data.strip() or self.start.data.strip()
 
+    @property
+    def keeps_own(self) -> bool:
+        """Whether someone who comes back goes on from their own total (C12)."""
+        return self.typed == OWN_TOTAL or not (self.typed or self.start.raw_data)
+
     def validate_start(self, field: TextField) -> None:
-        _check_one_number(self.start.data, self.other_start.data, "start")
-        if self.typed not in ("", "average") and whole_number(self.typed) is None:
+        if self.start.data != OWN_TOTAL:
+            _check_one_number(self.start.data, self.other_start.data, "start")
+        if self.typed not in ("", "average", OWN_TOTAL) and whole_number(self.typed) is None:
             raise Refused(Impossible("start_out_of_range", field="start", most=MAX_POINTS))
 
     def total(self, play: CambioMatch) -> int | None:

@@ -1,15 +1,14 @@
 """What the shared pages ask of Cambio."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, Side, StoredMatch
 from scorekeeper.engine.table import Adjustment, Counts, Lineup, Tally
-from scorekeeper.engine.tally import running_tally
 from scorekeeper.engine.verdict import Note, note
 from scorekeeper.games.cambio import sentences as words
-from scorekeeper.games.cambio.commands import SetStart
+from scorekeeper.games.cambio.commands import KeepDeal, SetStart
 from scorekeeper.games.cambio.rules.cambio_table import (
     CambioMatch,
     CambioRound,
@@ -17,11 +16,13 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME, calls_made
+from scorekeeper.games.cambio.rules.hands import playing
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score, call_note
+from scorekeeper.games.cambio.rules.sheet_lines import lines_between_rounds, running_totals
 from scorekeeper.games.cambio.web import board_parts, form_parts, guide_parts, hand_pages
 from scorekeeper.games.cambio.web import referee_page as referee
-from scorekeeper.games.cambio.web.forms import HandsForm, StartForm
+from scorekeeper.games.cambio.web.forms import OWN_TOTAL, HandsForm, StartForm
 from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
@@ -32,6 +33,12 @@ from scorekeeper.web.views.script_data import Preview
 from scorekeeper.web.views.view import View
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import number, signed
+
+_CALL_HOUSE_RULES = {
+    "wrong": ("call_limit", "wrong_call_penalty"),
+    "undercut": ("undercut_penalty", "caller_wins_ties"),
+    "correct": ("correct_call", "caller_wins_ties"),
+}
 
 
 def _hands(entry: Entry, names: Names, text_of: Callable[[str | int], str]) -> list[Part]:
@@ -67,7 +74,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     goal = staticmethod(words.goal)
     entry_pad = staticmethod(board_parts.launcher)
     standings = staticmethod(board_parts.totals)
-    sheet_remarks = staticmethod(board_parts.adjustment_remarks)
+    rows_between_rounds = staticmethod(board_parts.rows_between_rounds)
     script_data = staticmethod(board_parts.pad_state)
     lesson = staticmethod(guide_parts.lesson)
     crib = staticmethod(guide_parts.crib)
@@ -91,14 +98,21 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         return [f"{name} {hand}" for name, hand in _hands(entry, names, words.hand_text)]
 
     def announcements(self, play: CambioMatch) -> list[Note]:
-        score = play.rounds[-1].result
+        played = play.rounds[-1]
         drops = [
             note("total_dropped", player=player, total=play.tally[player]["total"])
-            for player in score.points
-            if play.tally[player]["last_drop"]
+            for player in played.lineup
+            if f"drop:{played.serial}" in play.tally[player]
         ]
-        headline = [call_note(score)] if score.caller else super().announcements(play)
-        return [*headline, *drops]
+        call = call_note(played.result, played.entry.caller)
+        return [*([call] if played.result.caller else super().announcements(play)), *drops]
+
+    def rules_behind(self, played: CambioRound) -> Sequence[str]:
+        has_cards = any(isinstance(hand, str) for hand in playing(played.entry.hands).values())
+        behind = (*_CALL_HOUSE_RULES.get(played.result.call or "", ()), "winner_scores")
+        if not played.result.lines:
+            return ()
+        return (*behind, "powers") if has_cards else behind  # the field for powers has the values
 
     def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
         hands = cast(HandsForm, form)
@@ -121,15 +135,20 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     def seat_form(self, play: CambioMatch, player: str, refused: str | None) -> View:
         return form_parts.starting_total(play, player, was_refused=refused == "start")
 
-    def newcomer_fields(self, was_refused: bool) -> View:
-        form = StartForm.sent() if was_refused else StartForm()
-        return form_parts.NewcomerFields(form.start.data, form.other_start.data)
+    def newcomer_fields(self, play: CambioMatch, was_refused: bool) -> View:
+        has_someone_left = not play.tally.keys() <= set(play.seats)
+        usual = OWN_TOTAL if has_someone_left else ""
+        form = StartForm.sent() if was_refused else StartForm(start=usual)
+        return form_parts.NewcomerFields(form.start.data, form.other_start.data, has_someone_left)
+
+    def late_step(self, play: CambioMatch) -> Step | None:
+        return None if play.partial or play.over else KeepDeal(play.deal.serial)
 
     def chapter(self, rules: Rules, reader: BookReader) -> View:
         return guide_parts.CambioChapter(reader, rules)
 
     def has_sheet(self, play: CambioMatch) -> bool:
-        return bool(play.rounds or play.table.adjustments)
+        return bool(play.rounds or lines_between_rounds(play))
 
     def deciders(self, play: CambioMatch) -> list[Note]:
         totals = {player: play.scores[player] for player in play.ranks}
@@ -144,8 +163,9 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         return notes
 
     def player_steps(self, play: CambioMatch, action: str, player: str) -> list[Step]:
-        total = StartForm.sent().total(play)
-        if action == "start" or (action == "join" and total is not None):
+        form = StartForm.sent()
+        total, has_own = form.total(play), player in play.tally
+        if action == "start" or (action == "join" and not (has_own and form.keeps_own)):
             return [SetStart(player, total)]
         return []
 
@@ -177,21 +197,14 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     def preview(self, played: CambioRound, names: Names) -> Preview:
         score = played.result
         lines = {player: words.arithmetic(line) for player, line in score.lines.items()}
-        won = note("round_preview", call=call_note(score), winners=score.winners)
+        won = note(
+            "round_preview", call=call_note(score, played.entry.caller), winners=score.winners
+        )
         return {"lines": lines, "message": explain(won, names)}
 
     def chart(self, play: CambioMatch) -> Chart:
-        series: dict[str, dict[int, int]] = {player: {} for player in play.tally}
-        steps = running_tally(play.game, play.table, play.rounds)
-        for count, (played, tally) in enumerate(steps, start=1):
-            for player in played.lineup:
-                if not series[player]:
-                    series[player][count - 1] = tally[player]["start"]
-                series[player][count] = tally[player]["total"]
-        for player, totals in series.items():
-            if len(play.rounds) in totals:  # the last point includes any later adjustments
-                totals[len(play.rounds)] = play.scores[player]
-        return Chart("Running totals", series, len(play.rounds), play.table.rules.limit)
+        limit = play.table.rules.limit
+        return Chart("Running totals", running_totals(play), len(play.rounds), limit)
 
     def session_figures(self, counts: Counts) -> list[Figure]:
         since_last_round = counts.get("score", 0) - counts.get("total", 0)

@@ -28,11 +28,17 @@ class AdjustmentShape(TypedDict):
     reason: str
 
 
+class SheetLineShape(TypedDict):
+    kind: Annotated[str, about("start, round, adjustment or drop")]
+    points: dict[str, int]
+
+
 class CambioMatchShape(TypedDict):
     totals: dict[str, int]
     seats: Annotated[list[str], about("Those who are here now, clockwise.")]
     pending: Annotated[PendingShape, about("The round in play.")]
     adjustments: list[AdjustmentShape]
+    sheet: Annotated[list[SheetLineShape], about("A player's lines add up to their total.")]
 
 
 class CambioVerdictShape(VerdictShape, total=False):

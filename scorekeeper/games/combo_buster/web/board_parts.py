@@ -172,9 +172,11 @@ class Remark(View):
     url: str | None = None
 
 
-def remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
-    if not number:
-        return []
+def remarks(match: StoredMatch, shown: range, editable: bool) -> dict[int, list[View]]:
+    return {number: _remarks(match, number, editable) for number in shown}
+
+
+def _remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
     play, names = cast(ComboMatch, match.play), match.names
     entry, loser = play.rounds[number - 1].entry, play.rounds[number - 1].result.loser
     found: list[View] = [

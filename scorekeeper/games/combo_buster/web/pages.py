@@ -45,7 +45,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     standings = staticmethod(board_parts.standings)
     happenings = staticmethod(board_parts.happenings)
     waiting_room = staticmethod(board_parts.seats_and_queue)
-    sheet_remarks = staticmethod(board_parts.remarks)
+    rows_between_rounds = staticmethod(board_parts.remarks)
     script_data = staticmethod(board_parts.seats_state)
     lesson = staticmethod(guide_parts.lesson)
     crib = staticmethod(guide_parts.crib)

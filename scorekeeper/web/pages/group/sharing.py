@@ -1,18 +1,18 @@
 """The group's link, sharing it, and saying whose phone this is."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.names import clean_name, find_player
+from scorekeeper.core.names import clean_name, find_player, name_key
 from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import NeedsServer
 from scorekeeper.services import changes, groups, matches, tables
 from scorekeeper.web.forms.fields import sender
 from scorekeeper.web.forms.match_forms import JoinForm
+from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing import named_phones
 from scorekeeper.web.plumbing.context import NEEDS, host, own_table, owner_in, remember, store
 from scorekeeper.web.plumbing.errors import REFUSALS, show
@@ -88,7 +88,9 @@ def share(match_id: str) -> Response:
 
 @blueprint.route("/m/<match_id>/join", methods=["GET", "POST"])
 def join(match_id: str) -> ResponseReturnValue:
-    match, form, problem = matches.get(store(), match_id), JoinForm(request.form), None
+    """The page may have been open while the table moved on to another match."""
+    match = matches.newest(store(), matches.get(store(), match_id))
+    form, problem = JoinForm(request.form), None
     group_id = match.group.id
     own = owner_in(match.group) or ""
     elsewhere = tables.seated_elsewhere(store(), match)
@@ -98,7 +100,7 @@ def join(match_id: str) -> ResponseReturnValue:
             owner = _owner(match, form, elsewhere)
             remember(group_id, owner=owner)
             named_phones.give_up(group_id, own)
-            return redirect(scoreboard_url(elsewhere.get(owner, match_id)), 303)
+            return redirect(scoreboard_url(elsewhere.get(owner, match.id)), 303)
         except REFUSALS as refusal:
             problem = refusal
     page = JoinPage(
@@ -109,6 +111,7 @@ def join(match_id: str) -> ResponseReturnValue:
         own=own,
         taken={player for player in match.names if named_phones.is_taken(group_id, player)},
         elsewhere=list(elsewhere),
+        asks_if_dealt_in=pages_of(match).late_step(match.play) is not None,
     )
     return show(page)
 
@@ -117,8 +120,8 @@ def _owner(match: StoredMatch, form: JoinForm, elsewhere: Iterable[str]) -> str:
     """The id of the phone's owner, who is seated first if new. "" stands for the whole table."""
     if not form.is_newcomer:
         return form.player.data if form.player.data in match.names else ""
-    seated = {player: match.names[player] for player in elsewhere}
-    with suppress(Impossible):  # saying who you are moves nobody
-        return find_player(seated, form.name.data, "name")
+    for player in elsewhere:
+        if name_key(match.names[player]) == name_key(clean_name(form.name.data)):
+            raise Impossible("name_is_seated", field="name", player=match.names[player])
     joined = changes.change_match(store(), match.id, sender(), form.intent).match
     return find_player(joined.names, clean_name(form.name.data), "name")

@@ -24,7 +24,7 @@ from scorekeeper.web.plumbing.context import (
 )
 from scorekeeper.web.plumbing.errors import show
 from scorekeeper.web.views.match import screens
-from scorekeeper.web.views.match.board import Audience, board, is_untouched, page_of_round
+from scorekeeper.web.views.match.board import Audience, board, page_of_round
 from scorekeeper.web.views.match.tables import board_mark
 from scorekeeper.web.views.rules_in_use import is_watched_on_the_server
 
@@ -87,8 +87,7 @@ def _page(match: StoredMatch, audience: Audience, owner: str = "") -> ResponseRe
     """An open page keeps up by asking with `since`. It gets the board alone, if that changed."""
     if match.successor and "follow" in request.args:
         return redirect(audience.address(matches.newest(store(), match)))
-    may_be_mistake = audience is not Audience.TABLE and is_untouched(match.play)
-    if may_be_mistake and (resumed := matches.played_instead(store(), match)):
+    if resumed := matches.played_instead(store(), match):
         return redirect(audience.address(resumed))
     since, editable = request.args.get("since"), audience is Audience.TABLE
     release, is_unchanged = request.args.get("release"), since == board_mark(match)

@@ -86,6 +86,7 @@ class News(View):
     new_records: list[Feat]
     announcements: list[str]
     recent: Recent
+    differently_url: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,10 +146,6 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
     )
 
 
-def is_untouched(play: SomeMatch) -> bool:
-    return not play.rounds and play.partial is None
-
-
 def page_of_round(play: SomeMatch, number: int) -> int:
     return (len(play.rounds) - number) // ROUNDS_PER_PAGE + 1
 
@@ -182,12 +179,15 @@ def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
 
 
 def _news(match: StoredMatch, editable: bool, page: int) -> News:
-    notes = pages_of(match).announcements(match.play) if match.play.rounds else []
+    play, pages = match.play, pages_of(match)
+    notes = pages.announcements(play) if play.rounds else []
+    behind = pages.rules_behind(play.rounds[-1]) if play.rounds else ()
     return News(
         match.names,
         [] if page else history.new_records(store(), match),
         [explain(note, match.names) for note in notes],
         recent(match) if editable else Recent(),
+        url_for("table.rules", match_id=match.id, last=1) if editable and behind else None,
     )
 
 
@@ -217,7 +217,7 @@ def _state(
         over=play.over,
         successor=f"{audience.address(match)}?follow" if match.successor else None,
         followsAtOnce=follows and not page,
-        mayBeMistake=audience is not Audience.TABLE and is_untouched(play),
+        mayBeMistake=matches.may_be_mistake(match),
         hasOtherTables=has_others,
     )
     state: dict[str, object] = {**live}

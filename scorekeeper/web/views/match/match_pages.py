@@ -1,26 +1,17 @@
 """The pages that belong to a match and lead back to its scoreboard."""
 
-import json
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flask import request
-
 from scorekeeper.core.records import Person, StoredMatch
-from scorekeeper.engine.house_rules import amend
-from scorekeeper.engine.stored import codecs
-from scorekeeper.engine.verdict import Impossible, Problem
+from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import changes
 from scorekeeper.web.forms.match_forms import JoinForm, PlayerForm
-from scorekeeper.web.forms.rule_fields import rules_form
 from scorekeeper.web.games import pages_of
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.log_lines import LogLine, Recent, log_line, recent
 from scorekeeper.web.views.match.handing_over import AppLink, HandOverCode
 from scorekeeper.web.views.navigation import Link, Pager, match_nav, pager
-from scorekeeper.web.views.rules.presets import Presets, presets
-from scorekeeper.web.views.rules.rule_inputs import RuleInputs, rule_inputs
 from scorekeeper.web.views.view import Page, View
 from scorekeeper.wording.phrases import capital
 
@@ -86,39 +77,8 @@ def players_page(match: StoredMatch, form: PlayerForm, problem: Problem | None) 
         seating={title: list(map(seat, people)) for title, people in pages.seating(play).items()},
         absent=[each for each in match.group.people if not each.retired and each.id not in lineup],
         typed_newcomer=form.name.data if refused == "join" else "",
-        newcomer_fields=pages.newcomer_fields(was_refused=refused == "join"),
+        newcomer_fields=pages.newcomer_fields(play, was_refused=refused == "join"),
         join_label=pages.join_label,
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class HouseRulesPage(MatchPage):
-    template = "match/rules.html"
-    presets: Presets
-    inputs: RuleInputs
-    was: str
-    """The rules that the form began from, as JSON."""
-    notes: str
-
-
-def house_rules_page(match: StoredMatch, problem: Problem | None) -> HouseRulesPage:
-    play, pages = match.play, pages_of(match)
-    rules = suggested = play.table.rules
-    if play.over:
-        with suppress(Impossible):  # already at the highest limit allowed
-            suggested = amend(rules, pages.playing_on(play))
-    was = json.dumps(codecs(play.game).rules.write(rules))
-    if isinstance(problem, Impossible):
-        was = request.form.get("was", was)  # the form comes back as it was typed
-    form = rules_form(suggested, request.form if problem else None)
-    return HouseRulesPage(
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
-        presets=presets(pages, suggested, is_as_typed=problem is not None),
-        inputs=rule_inputs(rules, form, problem),
-        was=was,
-        notes=request.form.get("notes", "") if problem else play.table.notes,
     )
 
 
@@ -151,6 +111,7 @@ class JoinPage(MatchPage):
     """The players whom some phone has been named for."""
     elsewhere: list[str]
     """The players at the session's other tables."""
+    asks_if_dealt_in: bool
 
 
 @dataclass(frozen=True, kw_only=True)

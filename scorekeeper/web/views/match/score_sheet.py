@@ -47,10 +47,9 @@ class ScoreSheet(View):
     names: Names
     totals: dict[str, int]
     """Empty where each round is one line, and the sheet has no columns."""
-    width: int
     rows: list[tuple[list[View], Markup]]
-    """Each round's row, after the remarks that stand above it."""
-    opening_remarks: list[View]
+    """Each round's row, after the other rows that stand above it."""
+    opening_rows: list[View]
     """What happened before the first round."""
 
 
@@ -63,14 +62,14 @@ def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> ScoreShee
     def row(number: int) -> Markup:
         return _row(match, number, columns, f"{rounds_url}/{number}" if editable else None)
 
+    between = pages.rows_between_rounds(match, numbers, editable)
     reaches_start = not numbers or numbers[-1] == 1
     return ScoreSheet(
         word=play.game.round_word,
         names=match.names,
         totals={player: play.scores[player] for player in columns},
-        width=max(len(columns), 1) + 1,
-        rows=[(pages.sheet_remarks(match, number, editable), row(number)) for number in numbers],
-        opening_remarks=pages.sheet_remarks(match, 0, editable) if reaches_start else [],
+        rows=[(between.get(number, []), row(number)) for number in numbers],
+        opening_rows=between.get(0, []) if reaches_start else [],
     )
 
 

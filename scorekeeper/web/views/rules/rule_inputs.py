@@ -1,7 +1,7 @@
 """A form's inputs for house rules, each chosen from the rule's declaration."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
@@ -79,14 +79,18 @@ class RuleInputs(View):
     is_unfolded: bool
 
 
-def rule_inputs(rules: HouseRules, form: RulesForm, problem: Problem | None) -> RuleInputs:
+def rule_inputs(
+    rules: HouseRules, form: RulesForm, problem: Problem | None, first: Collection[str] = ()
+) -> RuleInputs:
+    """`first` names the rules to show unfolded, in place of the usual ones."""
     prominent: list[RuleInput] = []
     folded: list[RuleInput] = []
     in_order = sorted(declared(rules).items(), key=lambda item: item[1].books is None)
     has_cards = any(isinstance(rule.allowed, ChoiceTable) for _, rule in in_order)
     for key, rule in in_order:
         if not (has_cards and isinstance(rule.allowed, NumberTable)):
-            (prominent if rule.prominent else folded).append(_rule_input(key, rule, rules, form))
+            is_prominent = key in first if first else rule.prominent
+            (prominent if is_prominent else folded).append(_rule_input(key, rule, rules, form))
     is_about_rules = problem is not None and (problem.field or "").startswith("rules")
     return RuleInputs(prominent, folded, is_unfolded=is_about_rules)
 

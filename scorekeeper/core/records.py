@@ -40,12 +40,22 @@ class Person(NamedTuple):
         return (*self.former, self.name)
 
 
+class Measure(StrEnum):
+    """What a league is ranked by."""
+
+    WINS = "wins"
+    SHARE = "share"
+    RATING = "rating"
+
+
 class Season(NamedTuple):
     name: str
     first_day: date
     last_day: date | None = None
     closed_at: int | None = None
     """When the group closed the season. A match begun later on `last_day` is outside the season."""
+    league_by: Measure | None = None
+    """What it was ranked by when it ended. One that was closed without this went by wins."""
 
 
 class Merge(NamedTuple):
@@ -101,6 +111,7 @@ class Group:
     """How many times a new name has given every match of the group a new version."""
     revised_at: Mapping[str, int] = field(default_factory=dict, compare=False)
     """When each part last changed, such as `name:p2`. Of two copies' parts, the later stands."""
+    league_by: Measure = Measure.WINS
 
     @cached_property
     def names(self) -> Names:

@@ -68,7 +68,10 @@ class PhoneStore(MemoryStore):
 
     def outline(self) -> object:
         """All that Home, History and the page of waiting changes are drawn from."""
-        groups = [(each.name, each.people, each.seasons) for each in self.contents.groups.values()]
+        groups = [
+            (each.name, each.people, each.seasons, each.league_by)
+            for each in self.contents.groups.values()
+        ]
         summaries = (kept.summary for kept in self.contents.matches.values())
         matches = {
             each.id: (each.scores, each.rounds, each.over, each.practice, each.deleted_at is None)

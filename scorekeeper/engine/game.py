@@ -21,6 +21,7 @@ from scorekeeper.engine.table import (
     SomeTable,
     TableT,
     Tally,
+    with_leavers,
 )
 
 PartT = TypeVar("PartT")
@@ -82,7 +83,8 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
     def results(self, over: bool, ranks: Mapping[str, int], tally: Tally) -> dict[str, Results]:
         """What a match brings to the league: `league_unit`s played and won."""
-        return {p: Results(1, int(rank == 1), (rank == 1,)) for p, rank in ranks.items() if over}
+        places = with_leavers(ranks, tally) if over else {}
+        return {player: Results(1, int(rank == 1), (rank == 1,)) for player, rank in places.items()}
 
     def feats(
         self, tally: Tally, totals: Mapping[str, int], winners: Sequence[str]

@@ -87,6 +87,10 @@ class Match(MatchSoFar[RulesT, TableT, EntryT, ResultT]):
         return self.game.seats(self.table.lineup)
 
     @property
+    def queue(self) -> Lineup:
+        return () if self.over else self.table.lineup[len(self.seats) :]
+
+    @property
     def is_untouched(self) -> bool:
         return not self.rounds and self.partial is None
 

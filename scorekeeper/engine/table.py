@@ -181,3 +181,9 @@ def rounds_before(rounds: Sequence[Round[RulesT, EntryT, ResultT]], after: int) 
         if rounds[count - 1].serial == after:
             return count
     return sum(played.serial <= after for played in rounds)
+
+
+def with_leavers(ranks: Mapping[str, int], tally: Tally) -> Mapping[str, int]:
+    """Whoever played and then left comes after all who stayed."""
+    left = [player for player, own in tally.items() if player not in ranks and own.get("rounds")]
+    return {**ranks, **dict.fromkeys(left, len(ranks) + 1)} if ranks and left else ranks

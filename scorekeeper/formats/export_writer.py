@@ -39,6 +39,7 @@ def write_export(
         "version": VERSION,
         "name": group.name,
         "players": [PERSON.write(_known_without_former_names(each)) for each in group.people],
+        "league_by": group.league_by,
         "seasons": SEASONS.write(group.seasons),
     }
     return _with_list(head, "sessions", parts).encode()

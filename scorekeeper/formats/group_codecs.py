@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from scorekeeper.core.records import ImportRecord, Merge, Season, TakenBack
+from scorekeeper.core.records import ImportRecord, Measure, Merge, Season, TakenBack
 from scorekeeper.engine.codec import (
     TEXT,
     ByPart,
@@ -10,6 +10,7 @@ from scorekeeper.engine.codec import (
     Damaged,
     Field,
     Json,
+    MemberOf,
     PlayerIds,
     Record,
     Several,
@@ -35,6 +36,7 @@ class _Day(Codec[date]):
 DAY = _Day()
 _NUMBER = whole_number(0, 10**14)
 REVISED_AT = ByPart(_NUMBER)
+MEASURE = MemberOf(Measure)
 SEASONS = Several(
     Record(
         Season,
@@ -42,6 +44,7 @@ SEASONS = Several(
         Field("from", DAY, attribute="first_day"),
         Field("to", DAY, attribute="last_day", optional=True),
         Field("closed_at", _NUMBER, optional=True),
+        Field("league_by", MEASURE, optional=True),
     )
 )
 MERGE = Record(

@@ -42,7 +42,7 @@ from scorekeeper.formats.export_format import (
     PLAYER_ID,
     change_codec,
 )
-from scorekeeper.formats.group_codecs import IMPORTS, MERGE, REVISED_AT, SEASONS
+from scorekeeper.formats.group_codecs import IMPORTS, MEASURE, MERGE, REVISED_AT, SEASONS
 from scorekeeper.formats.log_codecs import NAME, OFFSET
 from scorekeeper.formats.match_layout import log_codec, read_play, stamps_codec
 
@@ -71,6 +71,7 @@ GROUP_ALONE = Record(
     Field("imports", IMPORTS),
     Field("name_changes", SERIAL_OR_ZERO, optional=True),
     Field("revised_at", REVISED_AT, optional=True),
+    Field("league_by", MEASURE, optional=True),
 )
 _SESSION = Record(
     Session,

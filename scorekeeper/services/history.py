@@ -9,10 +9,11 @@ from functools import cached_property
 from cachetools import LRUCache
 
 from scorekeeper.core.group.days import day_of, local_time
-from scorekeeper.core.group.seasons import Moment, extent
+from scorekeeper.core.group.seasons import Moment, extent, measure_of, moments
 from scorekeeper.core.records import (
     Group,
     MatchSummary,
+    Measure,
     Names,
     Origin,
     Season,
@@ -22,11 +23,11 @@ from scorekeeper.core.records import (
 )
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.game import SomeGame
-from scorekeeper.engine.table import Tally
+from scorekeeper.engine.table import Tally, with_leavers
 from scorekeeper.engine.tally import add_counts, bump
 from scorekeeper.errors import NotFound
 from scorekeeper.registry import GAMES
-from scorekeeper.services import league, ratings
+from scorekeeper.services import league
 from scorekeeper.services.storage import Store, Transaction
 
 Days = tuple[Moment | None, Moment | None]
@@ -57,18 +58,16 @@ class Sitting:
 class Period:
     sittings: list[Sitting]
     """The sittings in which something was played, oldest first."""
+    _tables: dict[tuple[SomeGame, Measure], list[league.Row]] = field(default_factory=dict)
 
     @cached_property
     def matches(self) -> dict[SomeGame, list[MatchSummary]]:
         return by_game(match for sitting in self.sittings for match in sitting.played)
 
-    @cached_property
-    def tables(self) -> dict[SomeGame, list[league.Row]]:
-        return {game: league.table(played) for game, played in self.matches.items()}
-
-    @cached_property
-    def ratings(self) -> dict[SomeGame, dict[str, float]]:
-        return {game: ratings.rate(played) for game, played in self.matches.items()}
+    def table(self, game: SomeGame, by: Measure) -> list[league.Row]:
+        if (game, by) not in self._tables:
+            self._tables[game, by] = league.table(self.matches.get(game, ()), by)
+        return self._tables[game, by]
 
     @cached_property
     def records(self) -> dict[SomeGame, league.Records]:
@@ -95,7 +94,7 @@ class History:
 
     @cached_property
     def listed(self) -> list[str]:
-        """Everybody but those whose only matches have been deleted."""
+        """Everybody but those who are left in no match."""
         present = {player for match in self.matches for player in match.scores}
         return [each.id for each in self.group.people if each.id in present or not each.retired]
 
@@ -106,7 +105,7 @@ class History:
     def period(self, days: Days = ALL_TIME) -> Period:
         found = self._periods.get(days)
         if found is None:
-            parts = (_part_in(each, days) for each in self.sittings)
+            parts = (_part_in(self.group, each, days) for each in self.sittings)
             found = Period([each for each in parts if each.played])
             if len(self._periods) <= len(self.group.seasons) + len(GAMES):
                 self._periods[days] = found
@@ -117,21 +116,24 @@ class History:
 
     def champions(self, season: Season) -> dict[SomeGame, list[str]]:
         """Who leads each game of a season."""
-        leaders = {game: league.leaders(rows) for game, rows in self.season(season).tables.items()}
+        period, by = self.season(season), measure_of(self.group, season)
+        leaders = {game: league.leaders(period.table(game, by)) for game in period.matches}
         return {game: players for game, players in leaders.items() if players}
 
+    def in_play(self, season: Season) -> int:
+        """How many of a season's matches are being played, and so may change its champion."""
+        latest = self.season(season).sittings[-1:]
+        return sum(each.is_going and not each.practice for one in latest for each in one.matches)
 
-def _part_in(sitting: Sitting, days: Days) -> Sitting:
+
+def _part_in(group: Group, sitting: Sitting, days: Days) -> Sitting:
     """A session with no date belongs to all time, and to no shorter period."""
     if days == ALL_TIME:
         return sitting
-    (start, end), session = days, sitting.session
-
-    def is_in(moment: Moment) -> bool:
-        return (start is None or start <= moment) and (end is None or moment < end)
-
+    session = sitting.session
     dated = [] if session.origin is Origin.UNDATED else sitting.matches
-    return Sitting(session, [match for match in dated if is_in(Moment.of(session, match))])
+    when = moments(group, session, dated)
+    return Sitting(session, [match for match in dated if when[match.id].is_in(days)])
 
 
 _lock = threading.Lock()
@@ -195,9 +197,25 @@ def watched_session(store: Store, watch_id: str) -> History:
 
 def _only(transaction: Transaction, group: Group, session: Session) -> History:
     found = _history(group, [session], transaction.summaries(group.id, session.number))
-    if not found.sittings:
-        raise NotFound("not_found")
-    return found
+    if found.sittings:
+        return found
+    if moved_to := _where_it_went(transaction, group, session):
+        return _only(transaction, group, moved_to)
+    raise NotFound("not_found")
+
+
+def _where_it_went(transaction: Transaction, group: Group, emptied: Session) -> Session | None:
+    """A recap's link follows the session's last match to the day that it was given."""
+    sessions = {each.number: each for each in transaction.sessions(group.id)}
+    for each in transaction.summaries(group.id):
+        now = sessions[each.session]
+        was_first = each.started_at == emptied.started_at
+        is_dated = now.origin is Origin.DATED and not each.imported_by
+        if each.deleted_at is None and (was_first or is_dated):
+            left = (line.before.session for line in transaction.log(transaction.match(each.id)))
+            if any(one and one.number == emptied.number for one in left):
+                return now
+    return None
 
 
 def by_game(matches: Iterable[MatchSummary]) -> dict[SomeGame, list[MatchSummary]]:
@@ -218,14 +236,14 @@ def add_up(matches: Iterable[MatchSummary]) -> Tally:
             if player in match.tally:
                 add_counts(career, match.tally[player])
         if match.over:
-            _count_places(totals, match.ranks)
+            _count_places(totals, match)
     return totals
 
 
-def _count_places(totals: Tally, ranks: dict[str, int]) -> None:
-    """First wins and last loses. The places between are neither."""
-    last = max(ranks.values(), default=0)
-    for player, rank in ranks.items():
+def _count_places(totals: Tally, match: MatchSummary) -> None:
+    """First wins and last loses. The places between are neither, and nor is leaving early."""
+    last = max(match.ranks.values(), default=0)
+    for player, rank in with_leavers(match.ranks, match.tally).items():
         bump(totals[player], "matches")
         if rank == 1:
             bump(totals[player], "matches_won")

@@ -5,14 +5,17 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scorekeeper.core.records import MatchSummary
+from scorekeeper.core.records import MatchSummary, Measure
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Counts, shared_ranks
 from scorekeeper.engine.tally import add_counts, copy_tally
 from scorekeeper.engine.verdict import note
+from scorekeeper.services import ratings
 
 FORM_LENGTH = 5
+_RARE_BELOW = 3
+"""Someone plays rarely if the busiest player has played more than this many times as much."""
 _SHORTEST_STREAK = 2
 _STREAK = "Longest streak"
 _STREAK_COUNTERS = ("rounds", "streak", "best_streak", "opening_streak")
@@ -24,6 +27,9 @@ class Row:
     rank: int = 0
     played: int = 0
     wins: int = 0
+    rating: float = 0
+    is_rare: bool = False
+    """Whether the player comes after the rest, for having played little."""
     form: list[bool] = field(default_factory=list)
 
     @property
@@ -36,11 +42,8 @@ class Record(NamedTuple):
     match: MatchSummary
 
 
-def table(matches: Sequence[MatchSummary]) -> list[Row]:
-    """The league table for one game's matches, given oldest first.
-
-    Most wins lead, and then the higher share of wins.
-    """
+def table(matches: Sequence[MatchSummary], by: Measure = Measure.WINS) -> list[Row]:
+    """The league table for one game's matches, given oldest first."""
     rows: dict[str, Row] = {}
     for match in matches:
         for player, results in match.game.results(match.over, match.ranks, match.tally).items():
@@ -50,16 +53,28 @@ def table(matches: Sequence[MatchSummary]) -> list[Row]:
             row.played += results.played
             row.wins += results.wins
             row.form += results.form
+    skills = ratings.rate(matches) if by is Measure.RATING else {}
+    most = max((row.played for row in rows.values()), default=0)
     for row in rows.values():
-        row.form = row.form[-FORM_LENGTH:]
-    ranks = shared_ranks({player: (-float(row.wins), -row.share) for player, row in rows.items()})
+        row.form, row.rating = row.form[-FORM_LENGTH:], skills.get(row.player, 0)
+        row.is_rare = by is not Measure.WINS and _RARE_BELOW * row.played < most
+    ranks = shared_ranks({player: _merit(row, by) for player, row in rows.items()})
     for player, rank in ranks.items():
         rows[player].rank = rank
     return [rows[player] for player in ranks]
 
 
+def _merit(row: Row, by: Measure) -> tuple[float, ...]:
+    """The lowest leads."""
+    if by is Measure.WINS:
+        return -row.wins, -row.share
+    return (
+        (row.is_rare, -row.share, -row.wins) if by is Measure.SHARE else (row.is_rare, -row.rating)
+    )
+
+
 def leaders(rows: Iterable[Row]) -> list[str]:
-    return [row.player for row in rows if row.rank == 1 and row.wins]
+    return [row.player for row in rows if row.rank == 1 and (row.wins or row.rating)]
 
 
 class Records:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from openskill.models import PlackettLuce
 
 from scorekeeper.core.records import MatchSummary
+from scorekeeper.engine.table import with_leavers
 
 Skill = tuple[float, float]
 """The model's estimate, and its uncertainty."""
@@ -18,11 +19,10 @@ def rate(matches: Iterable[MatchSummary]) -> dict[str, float]:
     """OpenSkill's cautious figure for each player. An unfinished match counts as it stands."""
     skills: dict[str, Skill] = {}
     for match in matches:
-        if len(match.ranks) > 1:
-            before = tuple([skills.get(player, _NEWCOMER) for player in match.ranks])
-            skills.update(
-                zip(match.ranks, _after(before, tuple(match.ranks.values())), strict=True)
-            )
+        ranks = with_leavers(match.ranks, match.tally)
+        if len(ranks) > 1:
+            before = tuple([skills.get(player, _NEWCOMER) for player in ranks])
+            skills.update(zip(ranks, _after(before, tuple(ranks.values())), strict=True))
     return {player: _MODEL.rating(*skill).ordinal() for player, skill in skills.items()}
 
 

@@ -17,10 +17,11 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.deciding import decide
+from scorekeeper.core.group.night import KeepNightInOrder, tables_before
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.services.sender import Sender
-from scorekeeper.services.storage import Receipt, Store
+from scorekeeper.services.storage import Receipt, Store, Transaction
 
 SomeIntent = Intent[Any]
 
@@ -87,12 +88,25 @@ def execute(store: Store, write: Write) -> Written:
             effects = early.effects
         else:
             effects = _decide(transaction, subject, stamp, write)
-        transaction.save(effects)
+        effects = save_decided(transaction, effects, stamp)
         written = _written(transaction, write, subject, effects)
         if write.key and not (write.is_logged and effects):
             group, made = written.group, [match.id for match in written.made]
             transaction.add_receipt(write.key, Receipt(group.id if group else None, made))
         return written
+
+
+def save_decided(transaction: Transaction, effects: list[Effect], stamp: Stamp) -> list[Effect]:
+    """Saves the effects, and what they mean for other tables. A `Problem` must roll all back."""
+    tables, done = tables_before(transaction, effects, stamp), list(effects)
+    transaction.save(effects)
+    for match_id, before in tables.items():
+        has_line = frozenset(each.match.id for each in done if isinstance(each, SaveMatch))
+        command = Command(stamp, KeepNightInOrder(before, has_line))
+        following = decide(transaction, Subject.find(transaction, None, match_id), command)
+        transaction.save(following)
+        done += following
+    return done
 
 
 def _stamp(source: Source, subject: Subject, write: Write) -> Stamp:
@@ -136,5 +150,6 @@ def _written(source: Source, write: Write, subject: Subject, effects: list[Effec
             made.append(effect.match)
     if match and effects:
         last = effects[-1]
-        match = last.match if isinstance(last, SaveMatch) else source.match(match.id)
+        saved = last.match if isinstance(last, SaveMatch) else None
+        match = saved if saved and saved.id == match.id else source.match(match.id)
     return Written(group, match, made, effects)

@@ -51,6 +51,7 @@ class Group(Base):
     last_merge: Mapped[str | None]
     imports: Mapped[str]
     name_changes: Mapped[int]
+    league_by: Mapped[str]
     revised_at: Mapped[str]
 
 

@@ -73,6 +73,10 @@ SENTENCES = {
     # More tables
     "one_table_only": "{game} is played at one table.",
     "table_too_small": "Each table needs {few} people, and one would have {count}.",
+    "seated_elsewhere": "{players:names} {players:verb=is/are} at another table. {why}",
+    "season_is_closed": "That changes {name}, a season that is over, and perhaps its champion.",
+    "done_league": "The league is ranked that way from now on.",
+    "done_restore_season": "The season is back.",
     "not_at_this_table": "{player:name} is not at this table.",
     "other_table_gone": "That table has finished, or has joined another.",
     "final_tie": "Choose {seats} of those who are level.",

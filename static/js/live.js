@@ -47,15 +47,31 @@ function update(html) {
   followSuccessor();
 }
 
-/** A screen that was on this match when the table moved on goes with it, once. */
+/** A screen that was on this match when the table moved on goes with it, once, and back if that is undone. */
 export function followSuccessor() {
-  if (!state.successor) {
+  const reopened = board.querySelector(`.other-table[data-players][href="${recall("led from")}"]`);
+  if (reopened && mayLeave()) {
+    keep("led from", null);
+    location.assign(reopened.href);
+  } else if (!state.successor) {
     isFollowing = true;
     keep("following", location.pathname);
   } else if (isFollowing && mayLeave()) {
     isFollowing = false;
     keep("following", null);
+    keep("led from", location.pathname);
     location.assign(state.successor);
+  }
+}
+
+/** A phone goes with its owner to another table, once, so that it can still look at this one. */
+export function followOwner(owner, isHere) {
+  const table = board.querySelector(`.other-table[data-players~="${owner}"]`);
+  if (isHere) {
+    keep("owner at", location.pathname);
+  } else if (table && recall("owner at") === location.pathname && mayLeave()) {
+    keep("owner at", null);
+    location.assign(table.href);
   }
 }
 

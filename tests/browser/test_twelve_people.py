@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.browser.test_large_text import LIKE_NAMES
@@ -34,7 +36,7 @@ def test_a_second_table_takes_two_taps_and_each_board_follows_the_other(api, pho
     phone.sees("Hal", "#seats")
     assert phone.spent() == 2
     api.finish(match, "Ann Bo Cy")
-    phone.sees("Ann, Bo, Cy and Ida", ".other-table")
+    phone.sees("Ann, Bo, Cy and Kit", ".other-table")
     phone.check_screen()
     phone.press("Move players")
     phone.sees("The other table")
@@ -68,3 +70,20 @@ def test_two_tables_fit_a_small_phone_with_large_text(api, new_phone):
     assert phone.open(f"{path}/tables").text_faults() == []
     api.on(match, "POST", "/tables", status=201)
     assert [phone.open(each).text_faults() for each in (path, f"{path}/tables")] == [[], []]
+
+
+def test_a_phone_follows_its_owner_and_screens_go_back_after_an_undo(api, new_phone):
+    first = api.start_combo(TWELVE)
+    ida = new_phone().open(f"{first['url']}/join")
+    ida.press("Ida")
+    ida.sees("5 games to wait")
+    second = api.on(first, "POST", "/tables", {"players": TWELVE[4:10]}, 201)
+    ida.page.wait_for_url(f"**/m/{second['id']}")
+    ida.sees("You’re next")
+    screen = new_phone().open(f"{second['watch_url']}/big")
+    screen.sees("Waiting: Kit and Lu")
+    api.table(first, players=TWELVE)
+    screen.page.wait_for_url(f"**{urlsplit(first['watch_url']).path}/big")
+    api.undo(first)
+    screen.page.wait_for_url(f"**{urlsplit(second['watch_url']).path}/big")
+    ida.page.wait_for_url(f"**/m/{second['id']}")

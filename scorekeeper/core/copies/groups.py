@@ -11,13 +11,14 @@ from scorekeeper.core.group.merges import MergePlayers, Unmerge
 from scorekeeper.core.group.people import called, spare_name, with_person
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.names import name_key
-from scorekeeper.core.records import Group, ImportRecord, Person, Season
+from scorekeeper.core.records import Group, ImportRecord, Measure, Person, Season
 from scorekeeper.engine.game import as_parts
 
 
 def _parts(group: Group) -> Parts:
     return {
         "name": group.name,
+        "league_by": None if group.league_by is Measure.WINS else group.league_by,
         "merge": group.last_merge.id if group.last_merge else None,
         **as_parts("name", group.names),
         **as_parts("retired", {person.id: person.retired for person in group.people}),
@@ -86,6 +87,7 @@ def merged(own: Group, arriving: Group) -> Group:
     group = replace(
         group,
         name=parts["name"],
+        league_by=parts["league_by"] or Measure.WINS,
         seasons=(),
         imports=tuple(sorted(imports, key=lambda record: record.at)),
         revised_at={**group.revised_at, **later},

@@ -8,6 +8,7 @@ from scorekeeper.core.records import (
     Group,
     Logged,
     MatchSummary,
+    Measure,
     Origin,
     Person,
     Season,
@@ -47,6 +48,7 @@ class Incoming:
     notes: list[Note] = field(default_factory=list)
     """What was left out or assumed."""
     seasons: Sequence[Season] = ()
+    league_by: Measure = Measure.WINS
     is_handed_over: bool = False
     """Whether the match came in a hand-over link, which holds no log and perhaps no cards.
     """

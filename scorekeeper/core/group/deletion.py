@@ -13,8 +13,7 @@ from scorekeeper.core.commands import (
     Stamp,
 )
 from scorekeeper.core.group.people import retired
-from scorekeeper.core.match.edits import MatchState, check_version, move_away
-from scorekeeper.core.match.other_tables import can_spare
+from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.undo import redoable, reverse_line
 from scorekeeper.core.records import Group, MatchSummary, StoredMatch, summary_of
 from scorekeeper.core.source import Source, Subject
@@ -90,31 +89,18 @@ class RestoreMatch(_AmongOthersIntent):
         effects: list[Effect] = []
         for other in state.just_before:
             again = _interrupted_again(other, state.start, stamp, now)
-            effects += again or _leaving_again(other.match, match, stamp, now)
+            effects += again
             if _follows_final(other.match, again, match):
                 effects.append(SetSuccessor(other.match.id, match.id))
         group = retired(match.group, state.only_here, False)
         return [*effects, *_saved(match.group, group), SetDeleted(match.id, None)]
 
 
-def _is_table_beside(other: StoredMatch, match: StoredMatch) -> bool:
-    is_same_room = other.session == match.session and other.play.game is match.play.game
-    return is_same_room and bool(match.play.game.table_size) and not other.successor
-
-
-def _leaving_again(other: StoredMatch, match: StoredMatch, stamp: Stamp, now: int) -> list[Effect]:
-    """A restored table takes its people back from a table that can play on without them (B18)."""
-    lineup = match.play.table.lineup
-    if match.play.over or not _is_table_beside(other, match):
-        return []
-    plays_on = can_spare(other.play, lineup) and not set(other.play.table.lineup) <= set(lineup)
-    return move_away(other, lineup, match.id, stamp, now) if plays_on else []
-
-
 def _follows_final(other: StoredMatch, again: list[Effect], match: StoredMatch) -> bool:
     """Whether `other` is a table that has ended, or ends `again`, for the final `match`."""
+    is_beside = other.session == match.session and other.play.game is match.play.game
     has_ended = other.play.over or bool(again)
-    return match.play.table.final and has_ended and _is_table_beside(other, match)
+    return match.play.table.final and has_ended and is_beside and not other.successor
 
 
 def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) -> list[Effect]:

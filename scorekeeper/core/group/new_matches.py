@@ -1,6 +1,6 @@
 """Starting a group, a session or a match, and which phones follow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -15,7 +15,7 @@ from scorekeeper.core.commands import (
     derived_id,
 )
 from scorekeeper.core.group.people import enrol, retired
-from scorekeeper.core.match.edits import MatchState, check_version, move_away
+from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.table_changes import ChangeTable, End
 from scorekeeper.core.names import clean_names
 from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
@@ -44,6 +44,9 @@ class Evening:
     last_lineups: Mapping[str, Lineup] = field(default_factory=dict)
     """Who was at each finished table to the end. Others who played there may be at another."""
 
+    dated: Callable[[], Sequence[StoredMatch]] = list
+    """Reads the unfinished matches that were moved to another day."""
+
     @classmethod
     def read(cls, source: Source, group: Group | None, at: int) -> "Evening":
         if group is None:
@@ -57,7 +60,15 @@ class Evening:
             for each in matches
             if each.game.table_size and each.over and not each.has_successor
         }
-        return cls(group, last_number, session, matches, going, last_lineups)
+        days = {s.number for s in sessions if s.origin is Origin.DATED and s != session}
+
+        def dated() -> list[StoredMatch]:
+            moved = (each for each in source.summaries(group.id) if each.session in days)
+            return [source.match(s.id) for s in moved if not s.over and s.deleted_at is None]
+
+        return cls(
+            group, last_number, session, matches, going, last_lineups, dated if days else list
+        )
 
     def open_session(self, at: int) -> Session | None:
         """The session that a match started at this time belongs to, unless it needs a new one."""
@@ -111,11 +122,6 @@ class StartMatch(Intent[Evening]):
         left_behind = _left_behind(state, lineup, stamp.at)
         if session != state.session:
             effects += _endings(state, left_behind, stamp, now)
-        elif self.game.table_size:
-            for other in state.going:
-                goes_on = other.id not in left_behind and other.started_at <= stamp.at
-                if goes_on and other.play.game is self.game:
-                    effects += move_away(other, lineup, match.id, stamp, now)
         return effects + [SetSuccessor(left, match.id) for left in left_behind]
 
     def _first_table(self, lineup: Lineup) -> SomeTable:
@@ -164,7 +170,7 @@ def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
 def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> list[Effect]:
     """A match with no limit gets its winner when the next session begins."""
     effects, ending = [], ChangeTable((End(True),))
-    for match in state.going:
+    for match in (*state.going, *state.dated()):
         play, idle = match.play, stamp.at - match.played_at
         is_finished = idle >= IDLE_MILLISECONDS or (match.id in left_behind and idle >= 0)
         if is_finished and play.rounds and not play.game.has_limit(play.table.rules):

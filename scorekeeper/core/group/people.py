@@ -129,6 +129,20 @@ class GroupIntent(Intent[Group]):
 
 
 @dataclass(frozen=True)
+class AllOf(GroupIntent):
+    """Several changes as one."""
+
+    changes: tuple[GroupIntent, ...]
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        effects: list[Effect] = []
+        for change in self.changes:
+            saved = [each.group for each in effects if isinstance(each, SaveGroup)]
+            effects += change.decide(saved[-1] if saved else state, stamp, now)
+        return effects
+
+
+@dataclass(frozen=True)
 class NameGroup(GroupIntent):
     name: str | None
 

@@ -6,10 +6,20 @@ from datetime import date
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Effect, SaveGroup, Stamp
-from scorekeeper.core.group.days import day_of
+from scorekeeper.core.group.days import day_of, known_day
+from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
 from scorekeeper.core.group.people import GroupIntent
 from scorekeeper.core.names import clean_name, name_key
-from scorekeeper.core.records import Group, MatchSummary, Origin, Season, Session
+from scorekeeper.core.records import (
+    Group,
+    MatchSummary,
+    Measure,
+    Origin,
+    Season,
+    Session,
+    StoredMatch,
+    summary_of,
+)
 from scorekeeper.engine.verdict import Conflict, Impossible
 
 MAX_SEASONS = 500
@@ -21,9 +31,29 @@ class Moment(NamedTuple):
     day: date
     at: int = 0
 
-    @classmethod
-    def of(cls, session: Session, match: MatchSummary) -> "Moment":
-        return cls(day_of(session), match.started_at if session.origin is Origin.PLAYED else 0)
+    def is_in(self, days: "tuple[Moment | None, Moment | None]") -> bool:
+        start, end = days
+        return (start is None or start <= self) and (end is None or self < end)
+
+
+def moments(group: Group, session: Session, matches: Sequence[MatchSummary]) -> dict[str, Moment]:
+    """The moment by which each of a session's matches is in a season, or is not.
+
+    It is when the match began, on its session's day: an evening stays one past midnight, unless a
+    season is closed during it. A match that was moved here counts from the session's start.
+    """
+    day, found = day_of(session), {}
+    if session.origin is not Origin.PLAYED:
+        return {match.id: Moment(day) for match in matches}
+    closings = [Moment(s.last_day, s.closed_at or 0) for s in group.seasons if s.last_day]
+    last_played = session.started_at
+    for match in sorted(matches, key=lambda each: each.started_at):
+        at = session.started_at
+        if at <= match.started_at < last_played + IDLE_MILLISECONDS:
+            at, last_played = match.started_at, max(last_played, match.played_at)
+        days = [each.day for each in closings if session.started_at <= each.at < at]
+        found[match.id] = Moment(max([day, *days]), at)
+    return found
 
 
 @dataclass(frozen=True)
@@ -55,6 +85,39 @@ class RemoveSeason(GroupIntent):
 
 
 @dataclass(frozen=True)
+class RestoreSeason(GroupIntent):
+    """Undoes a removal."""
+
+    season: Season
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        if self.season in state.seasons:
+            return []
+        group = with_seasons(state, [self.season])
+        if group == state:
+            raise Conflict("season_name_taken", field="name", name=self.season.name)
+        return [SaveGroup(group)]
+
+
+@dataclass(frozen=True)
+class RankLeague(GroupIntent):
+    """Chooses the measure. The seasons that are over keep theirs."""
+
+    by: Measure
+    today: date
+
+    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
+        if self.by is state.league_by:
+            return []
+        ended = ended_seasons(state, self.today)
+        seasons = tuple(
+            each._replace(league_by=measure_of(state, each)) if each in ended else each
+            for each in state.seasons
+        )
+        return [SaveGroup(replace(state, league_by=self.by, seasons=seasons))]
+
+
+@dataclass(frozen=True)
 class CloseSeason(GroupIntent):
     """Ends a season with every match that has begun."""
 
@@ -65,7 +128,8 @@ class CloseSeason(GroupIntent):
         season = season_named(state, self.name)
         if season.last_day:
             return []
-        return [_changed(state, season._replace(last_day=self.today, closed_at=stamp.at))]
+        closed = season._replace(last_day=self.today, closed_at=stamp.at)
+        return [_changed(state, closed._replace(league_by=state.league_by))]
 
 
 @dataclass(frozen=True)
@@ -145,3 +209,30 @@ def _following(group: Group, season: Season) -> Season | None:
 def running_season(group: Group, today: date) -> Season | None:
     latest = next((each for each in reversed(group.seasons) if each.first_day <= today), None)
     return None if latest is None or latest.last_day else latest
+
+
+def ended_seasons(group: Group, today: date) -> list[Season]:
+    running = running_season(group, today)
+    return [each for each in group.seasons if each.first_day <= today and each != running]
+
+
+def measure_named(typed: str, field: str) -> Measure:
+    if typed not in tuple(Measure):
+        raise Impossible("bad_choice", field=field, name=field, choices=tuple(Measure))
+    return Measure(typed)
+
+
+def measure_of(group: Group, season: Season | None) -> Measure:
+    if season is None:
+        return group.league_by
+    return season.league_by or (Measure.WINS if season.last_day else group.league_by)
+
+
+def check_seasons_stand(match: StoredMatch, day: date, today: date) -> None:
+    """Raises `Conflict` if moving the match to this day takes it into or out of an ended season."""
+    now = moments(match.group, match.session, [summary_of(match)])[match.id]
+    is_dated = match.session.origin is not Origin.UNDATED
+    for season in ended_seasons(match.group, today) if known_day(match.session) != day else ():
+        days = extent(match.group, season)
+        if Moment(day).is_in(days) != (is_dated and now.is_in(days)):
+            raise Conflict("season_is_closed", field="date", name=season.name)

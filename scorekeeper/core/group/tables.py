@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.core.commands import AddMatch, Effect, Intent, SetSuccessor, Stamp
 from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.group.night import people_at
 from scorekeeper.core.match.edits import check_version, move_away, tables_beside
 from scorekeeper.core.match.other_tables import check_table_size
 from scorekeeper.core.records import Change, Kind, StoredMatch
@@ -54,7 +55,14 @@ class Room:
 
     @property
     def final(self) -> StoredMatch | None:
-        return next((each for each in reversed(self.matches) if each.play.table.final), None)
+        """One that was finished early decides nothing, and another can be played."""
+        finals = (each for each in reversed(self.matches) if each.play.table.final)
+        return next((each for each in finals if each.play.winners or people_at(each)), None)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whatever is played after a final, its winner stays the champion."""
+        return self.is_over or bool(self.final and self.final.play.winners)
 
     @property
     def standings(self) -> list[Standing]:
@@ -66,7 +74,10 @@ class Room:
                 add_counts(tally.setdefault(player, {}), counts)
         if not tally:
             return []
-        rows = plays[-1].game.outlook(MatchSoFar(plays[-1].table, (), tally)).standings
+        latest = next((play for play in reversed(plays) if not play.table.final), plays[-1])
+        rows = latest.game.outlook(
+            MatchSoFar(replace(latest.table, final=False), (), tally)
+        ).standings
         return [row for row in rows if row.player in tally]
 
     @property
@@ -94,6 +105,12 @@ class Room:
 def first_in_the_queue(match: StoredMatch) -> Lineup:
     size = match.play.game.table_size or 0
     return match.play.table.lineup[size : 2 * size]
+
+
+def half_of_the_people(match: StoredMatch) -> Lineup:
+    """From the head of the queue, so that two tables wait equally long."""
+    lineup, size = match.play.table.lineup, match.play.game.table_size or 0
+    return lineup[size : size + len(lineup) // 2]
 
 
 def has_enough_for_two(match: StoredMatch) -> bool:
@@ -124,8 +141,7 @@ class OpenTable(Intent[StoredMatch]):
         fresh = play.game.table_type(
             table.rules, players, notes=table.notes, practice=table.practice
         )
-        added = _beside(state, self.seed, fresh, stamp, now)
-        return [added, *move_away(state, players, added.match.id, stamp, now)]
+        return [_beside(state, self.seed, fresh, stamp, now)]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from scorekeeper.core.commands import (
     derived_id,
 )
 from scorekeeper.core.group.people import retired
-from scorekeeper.core.match.other_tables import can_spare, without
+from scorekeeper.core.match.other_tables import without
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import (
     Change,
@@ -37,7 +37,6 @@ from scorekeeper.engine.verdict import Conflict
 NEVER_UNDONE = ("last_serial", "lineage")
 """No serial or id is ever given again, so undo must not put these back."""
 _PLAYING = (Kind.ADD, Kind.HAND)
-_SEATING = (Kind.TABLE, Kind.UNDO, Kind.REDO)
 
 
 @dataclass(frozen=True)
@@ -78,12 +77,16 @@ def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
     Only a game with a queue has any.
     """
     game, session = match.play.game, match.session
-    if not game.table_size or session.origin is not Origin.PLAYED:
+    if not game.table_size:
         return []
     others = (
         each for each in source.summaries(match.group.id, session.number) if each.id != match.id
     )
-    return [each for each in others if each.game is game and each.deleted_at is None]
+    beside = [each for each in others if each.game is game and each.deleted_at is None]
+    if session.origin is Origin.PLAYED:
+        return beside
+    # A score sheet does not say which of its matches met.
+    return [] if match.imported_by else [each for each in beside if not each.imported_by]
 
 
 @dataclass(frozen=True)
@@ -152,11 +155,9 @@ class MatchIntent(Intent[MatchState]):
         arrivals = set(edit.play.table.lineup) - set(match.play.table.lineup)
         if arrivals:
             edit = replace(edit, group=retired(edit.group or match.group, arrivals, False))
-        if arrivals and edit.kind in _SEATING and not (edit.play.over or match.successor):
-            for other in state.neighbours():
-                # A page is told that the other table would be short. The API has always allowed it.
-                if stamp.actor != "api" or can_spare(other.match.play, arrivals):
-                    effects += move_away(other.match, arrivals, match.id, stamp, now)
+        if edit.replaced and edit.player:
+            group = _after_substitution(state, edit, edit.replaced)
+            edit = replace(edit, group=retired(group, {edit.player}, False))
         if edit.group and edit.group != match.group:
             effects.append(SaveGroup(edit.group, changes_names=edit.renamed is not None))
         session = match.session
@@ -166,8 +167,8 @@ class MatchIntent(Intent[MatchState]):
             effects += [] if session in sessions else [AddSession(match.group.id, session)]
         effects.append(saved(match, session, edit, stamp, now))
         later = state.successor
-        if later and match.play.over and not edit.play.over and later.play.is_untouched:
-            effects.append(SetSuccessor(match.id, None))  # the rematch came of a wrong ending
+        if later and _is_taken_up_again(match.play, edit, later.play):
+            effects.append(SetSuccessor(match.id, None))
         elif later and edit.kind in _PLAYING and stamp.at >= later.started_at:
             if not self.knows_successor:
                 raise Conflict("moved_on", field="round")
@@ -182,9 +183,31 @@ def move_away(
     """Takes these players out of `match`, for the match `to`. A finished match is left alone."""
     if match.play.over or match.successor or set(players).isdisjoint(match.play.table.lineup):
         return []
-    play = without(match.play, players)
+    return table_changed(match, without(match.play, players), to, stamp, now)
+
+
+def table_changed(
+    match: StoredMatch, play: SomeMatch, by: str, stamp: Stamp, now: int
+) -> list[Effect]:
+    """Saves what the match `by` has done to this one. If that ends it, its phones go there."""
+    if play.table == match.play.table:
+        return []
     save = saved(match, match.session, Edit(Kind.TABLE, play), stamp, now)
-    return [save, SetSuccessor(match.id, to)] if play.over else [save]
+    return [save, SetSuccessor(match.id, by)] if play.table.ended else [save]
+
+
+def _is_taken_up_again(old: SomeMatch, edit: Edit, successor: SomeMatch) -> bool:
+    """Whether its people are back: the rematch came of a wrong ending, or a table is reopened."""
+    kind = edit.target.kind if edit.target else edit.kind
+    is_reopened = bool(old.game.table_size) and kind is Kind.TABLE
+    return old.over and not edit.play.over and (is_reopened or successor.is_untouched)
+
+
+def _after_substitution(state: MatchState, edit: Edit, replaced: str) -> Group:
+    """Someone who is left in no match is no longer listed, until an undo brings them back."""
+    others = (s for s in state.summaries() if s.id != state.match.id and s.deleted_at is None)
+    gone = {replaced}.difference(edit.play.scores, *(each.scores for each in others))
+    return retired(edit.group or state.match.group, gone, True)
 
 
 def led_past(matches: Iterable[MatchSummary], kept: str, gone: str) -> list[Effect]:

@@ -13,12 +13,6 @@ def check_table_size(play: SomeMatch, count: int) -> None:
         raise Impossible("table_too_small", rule="B18", field="players", few=few, count=count)
 
 
-def can_spare(play: SomeMatch, leaving: Collection[str]) -> bool:
-    """Whether enough people would stay to play on, or else nobody at all."""
-    staying = set(play.table.lineup).difference(leaving)
-    return not staying or len(staying) >= (play.game.table_size or 0)
-
-
 def without(play: SomeMatch, leaving: Collection[str]) -> SomeMatch:
     """The match once these people have gone to another table. The match ends if nobody stays."""
     table, lineup = play.table, play.table.lineup

@@ -57,9 +57,11 @@ class Substitute(MatchIntent):
             if any(_is_this(line, self.player, other) for line in state.log):
                 return None
             raise Impossible("substitute_absent", field="player", player=self.player)
-        if mentions(play, other):
+        if other in play.scores or other == self.player:
             raise Conflict("substitute_present", field="was", player=other)
-        swapped = play_with_ids(play, lambda each: other if each == self.player else each)
+        # If the other only waited in the queue once, that was really this player.
+        exchange = {self.player: other, other: self.player}
+        swapped = play_with_ids(play, lambda each: exchange.get(each, each))
         return Edit(Kind.SUBSTITUTE, swapped, 1, group, player=other, replaced=self.player)
 
 

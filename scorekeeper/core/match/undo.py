@@ -17,6 +17,7 @@ from scorekeeper.engine.verdict import Conflict, Impossible
 FINAL = (Kind.START, Kind.IMPORT, Kind.MERGE)
 """Changes that undo stops at. Before a merge, both players may have been at the table."""
 REVERSALS = (Kind.UNDO, Kind.REDO)
+_FELT_AT_OTHER_TABLES = (Kind.TABLE, Kind.SUBSTITUTE, Kind.RESCORE)
 
 
 def undoable(log: Iterable[Change]) -> Change | None:
@@ -53,19 +54,16 @@ class _Reversal(MatchIntent):
         line = self.line(state.log)
         if line and line.after.absorbed:
             return self._with_absorbed(state, line, super().decide(state, stamp, now), now)
-        if line is None or (line.target or line).kind is not Kind.TABLE:
+        if line is None or (line.target or line).kind not in _FELT_AT_OTHER_TABLES:
             return super().decide(state, stamp, now)
-        for other in state.neighbours():
+        own, elsewhere = super().decide(state, stamp, now), list[Effect]()
+        for other in state.neighbours() if own else ():
             theirs = reverse_line(other, line.id, stamp, now)
             # Two tables that one command ended have not exchanged anybody.
             if theirs and not ("ended" in line.after.table and _ending_in(theirs)):
-                own = super().decide(replace(state, neighbours=list), stamp, now)
-                return [*_led_on(theirs, state.match), *_led_on(own, other.match)] if own else []
-        effects = super().decide(state, stamp, now)
-        saved = (each.match for each in effects if isinstance(each, SaveMatch))
-        if any(_ends_later_play(match, line) for match in saved if match.id != state.match.id):
-            raise Conflict("other_table_played_on")
-        return effects
+                elsewhere += _led_on(theirs, state.match)
+                own = _led_on(own, other.match)
+        return [*elsewhere, *own]
 
     def _with_absorbed(
         self, state: MatchState, line: Change, effects: list[Effect], now: int
@@ -84,11 +82,6 @@ class _Reversal(MatchIntent):
                     *led_past(summaries, state.match.id, other.id),
                 )
         return effects
-
-
-def _ends_later_play(match: StoredMatch, line: Change) -> bool:
-    """Whether a table is left ended, though it has games or was begun after the line."""
-    return match.play.over and (bool(match.play.rounds) or match.started_at > line.at)
 
 
 def reverse_line(state: MatchState, line_id: str, stamp: Stamp, now: int) -> list[Effect]:

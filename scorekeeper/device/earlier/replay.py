@@ -24,6 +24,7 @@ from scorekeeper.device.storage.memory import (
 from scorekeeper.device.storage.own_copies import OwnCopies
 from scorekeeper.engine.codec import Json
 from scorekeeper.engine.verdict import Problem
+from scorekeeper.services.writing import save_decided
 from scorekeeper.sync.own_records import read_copy, read_group, whole_record
 from scorekeeper.wording import explain
 
@@ -114,7 +115,7 @@ def _carry_out(transaction: MemoryTransaction, sent: Sent) -> None:
         )
     subject = Subject.find(transaction, sent.group if group else None, sent.match)
     stamp = Stamp(sent.id, actor, sent.at, offset=sent.offset)
-    transaction.save(decide(transaction, subject, Command(stamp, intent)))
+    save_decided(transaction, decide(transaction, subject, Command(stamp, intent)), stamp)
 
 
 def _everybody(source: Source, sent: Sent) -> dict[str, Sequence[str]]:

@@ -15,7 +15,7 @@ from scorekeeper.core.match.soundness import (
     rise,
 )
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, MAX_PEOPLE, clean_name, clean_names
-from scorekeeper.core.records import Kind, Origin
+from scorekeeper.core.records import Kind, Measure, Origin
 from scorekeeper.engine.codec import (
     LIST,
     OBJECT,
@@ -37,7 +37,7 @@ from scorekeeper.engine.table import MAX_ROUNDS
 from scorekeeper.engine.verdict import Impossible, Problem, note
 from scorekeeper.formats.earlier import version_1, version_2
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION
-from scorekeeper.formats.group_codecs import SEASONS
+from scorekeeper.formats.group_codecs import MEASURE, SEASONS
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.log_codecs import OFFSET
 from scorekeeper.formats.match_layout import PlayParts, log_codec, play_codec, stamps_codec
@@ -86,7 +86,9 @@ def read_document(document: Json) -> Incoming:
         return built
 
     people = [player._replace(name=clean) for player, clean in zip(players, names, strict=True)]
-    return Incoming(people, sessions, name, seasons=_optional(document, "seasons", SEASONS) or ())
+    seasons = _optional(document, "seasons", SEASONS) or ()
+    league_by = _optional(document, "league_by", MEASURE) or Measure.WINS
+    return Incoming(people, sessions, name, seasons=seasons, league_by=league_by)
 
 
 @contextmanager

@@ -99,7 +99,9 @@ class Import(Intent[Archive]):
         if self.differences not in (None, *DIFFERENCES):
             name = "differences"
             raise Impossible("bad_choice", field=name, name=name, choices=DIFFERENCES)
-        before = state.group or Group(derived_id(self.seed, "group"), self.incoming.name)
+        before = state.group or Group(
+            derived_id(self.seed, "group"), self.incoming.name, league_by=self.incoming.league_by
+        )
         group = with_seasons(before, self.incoming.seasons)
         group, ids = admit(group, self.incoming.people, by_name_first=True)
         sources: list[FileMatch] = [

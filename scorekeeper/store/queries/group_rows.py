@@ -7,7 +7,7 @@ from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from scorekeeper.core.names import name_key
-from scorekeeper.core.records import Group, MatchSummary, Origin, Person, Session, in_order
+from scorekeeper.core.records import Group, MatchSummary, Measure, Origin, Person, Session, in_order
 from scorekeeper.engine.codec import Maybe
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import Corrupt, NotFound
@@ -76,6 +76,7 @@ def load(work: Work, group_id: str) -> Group:
             IMPORTS.read(from_json(row.imports)),
         )
         revised_at = REVISED_AT.read(from_json(row.revised_at))
+        league_by = Measure(row.league_by)
         merge = Maybe(MERGE).read(from_json(row.last_merge or "null"))
     except (ValueError, TypeError, Impossible) as error:
         raise Corrupt("database_damaged") from error
@@ -89,6 +90,7 @@ def load(work: Work, group_id: str) -> Group:
         imports,
         row.name_changes,
         revised_at,
+        league_by,
     )
 
 
@@ -124,6 +126,7 @@ def save(work: Work, group: Group) -> None:
         "seasons": dump(SEASONS.write(group.seasons)),
         "last_merge": dump(MERGE.write(group.last_merge)) if group.last_merge else None,
         "imports": dump(IMPORTS.write(group.imports)),
+        "league_by": group.league_by.value,
         "revised_at": dump(group.revised_at),
     }
     try:

@@ -1,10 +1,19 @@
 """Groups, their people and their league."""
 
+from typing import Literal
+
 from flask import Response, request
 from pydantic import Field
 
-from scorekeeper.core.group.seasons import AddSeason, season_named
-from scorekeeper.core.records import MatchSummary, Names
+from scorekeeper.core.group.people import AllOf, GroupIntent, NameGroup
+from scorekeeper.core.group.seasons import (
+    AddSeason,
+    RankLeague,
+    measure_named,
+    measure_of,
+    season_named,
+)
+from scorekeeper.core.records import MatchSummary, Measure, Names
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.group_codecs import SEASONS
@@ -25,11 +34,16 @@ from scorekeeper.web.api.shapes import (
 from scorekeeper.web.forms.periods import typed_day
 from scorekeeper.web.plumbing.context import store
 
-_LEAGUE_OPTIONS = {"game": GAME_CHOICE, "season": "Left out: all time."}
+_LEAGUE_OPTIONS = {
+    "game": GAME_CHOICE,
+    "season": "Left out: all time.",
+    "by": "wins, share or rating. Left out: the group's choice, or the season's.",
+}
 
 
 class GroupBody(Body):
-    name: str | None
+    name: str | None = None
+    league_by: Literal["wins", "share", "rating"] | None = None
 
 
 class PlayerBody(Body):
@@ -75,6 +89,7 @@ def get_group(group_id: str) -> GroupShape:
         url=link("sharing.group_link", group_id=whole.group.id),
         seasons=SEASONS.write(whole.group.seasons),
         name=whole.group.name,
+        league_by=whole.group.league_by,
         players=[names[player] for player in whole.listed],
         retired=[
             person.name
@@ -100,8 +115,12 @@ def _listed(match: MatchSummary, names: Names) -> ListedMatchShape:
 
 @operation("PATCH", "/groups/{group_id}", body=GroupBody, answer=GroupShape)
 def rename_group(group_id: str, body: GroupBody) -> GroupShape:
-    """Name a group."""
-    return get_group(groups.rename(store(), group_id, body.name, sender()).id)
+    """Name a group, or choose what its league goes by."""
+    changes: list[GroupIntent] = [NameGroup(body.name)] if "name" in body.model_fields_set else []
+    if body.league_by:
+        today = history.whole(store(), group_id).today(store().clock())
+        changes.append(RankLeague(Measure(body.league_by), today))
+    return get_group(groups.change(store(), group_id, AllOf(tuple(changes)), sender()).id)
 
 
 @operation("DELETE", "/groups/{group_id}", statuses=(204,))
@@ -161,7 +180,9 @@ def league(group_id: str) -> LeagueShape:
     """Read a game's league table, best first."""
     whole, name = history.whole(store(), group_id), request.args.get("season")
     game = game_named(request.args.get("game") or next(iter(GAMES)))
-    period = whole.season(season_named(whole.group, name)) if name else whole.period()
+    season = season_named(whole.group, name) if name else None
+    period = whole.season(season) if season else whole.period()
+    by = measure_named(request.args.get("by") or measure_of(whole.group, season), "by")
     rows = [
         LeagueRowShape(
             player=whole.names[row.player],
@@ -169,7 +190,7 @@ def league(group_id: str) -> LeagueShape:
             played=row.played,
             wins=row.wins,
         )
-        for row in period.tables.get(game, ())
+        for row in period.table(game, by)
     ]
     return LeagueShape(rows=rows)
 

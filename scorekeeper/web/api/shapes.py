@@ -112,9 +112,13 @@ class GroupShape(TypedDict):
     name: str | None
     players: list[str]
     retired: list[str]
+    league_by: Annotated[str, about("wins, share or rating")]
     seasons: Annotated[
         list[dict[str, str | int]],
-        about("Each with its `name` and `from` day. Once closed, also `to` and `closed_at`."),
+        about(
+            "Each with its `name` and `from` day. Once closed, also `to`, `closed_at` and "
+            "`league_by`."
+        ),
     ]
     sessions: Annotated[list[SessionShape], about("Oldest first.")]
 

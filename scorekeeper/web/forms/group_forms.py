@@ -11,7 +11,7 @@ from scorekeeper.web.forms.periods import IS_A_DAY
 
 _ACTIONS = (
     *("name", "rename", "retire", "return", "merge", "unmerge", "season", "unseason"),
-    *("close", "reopen", "take_back", "links", "forget", "delete"),
+    *("restore_season", "league", "close", "reopen", "take_back", "links", "forget", "delete"),
 )
 _LINK = re.compile(r"(?:/(?P<kind>[gm])/|^)(?P<id>[A-Za-z0-9_-]{22})\b")
 _LONGEST_LINK = 500
@@ -25,6 +25,7 @@ class SettingsForm(PlainForm):
     other = TextField()
     name = TextField()
     confirm = TextField()
+    league_by = TextField()
     day = TextField(validators=[IS_A_DAY])
     merge = TextField()
     """The id of the merge to undo."""

@@ -3,13 +3,14 @@
 /** @import { Placed } from "../types.d.ts" */
 import { basisFor, isOvertaken, keepPeople, numberOf, savedBasis } from "../deals.js";
 import { byId, element, keep, keepingFocus, recall, setText } from "../kit.js";
-import { leaveOnlyIf, state } from "../live.js";
+import { followOwner, leaveOnlyIf, state } from "../live.js";
 import {
   avatar,
   nameOf,
   nextRound,
   onChange,
   onFix,
+  owner,
   ownResult,
   reference,
   roundsAhead,
@@ -166,6 +167,8 @@ function draw() {
   byId("table-more").setAttribute("href", `${byId("board").dataset.base}/rounds/${round}`);
 }
 
+const isOwnerHere = () => !state.over && state.inPlay.deal.lineup.includes(owner);
+
 function listenForEcho() {
   const last = /** @type {{ order?: string[] } | null} */ (state.saved[state.round - 1]?.was);
   if (state.round > expected) echo = { order: last?.order?.join() ?? "", at: Date.now() };
@@ -199,6 +202,8 @@ onChange(() => {
   if (isGone || wasTheSame) setDraft(null);
   listenForEcho();
   draw();
+  followOwner(owner, isOwnerHere());
 });
 leaveOnlyIf(() => !waiting().length && !draft);
 draw();
+followOwner(owner, isOwnerHere());

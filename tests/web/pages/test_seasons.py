@@ -103,16 +103,9 @@ def test_the_period_the_game_and_the_sort_outlast_every_way_out_and_back(visitor
         assert link(away, r"/history\?") == f"{history}?period=all&game=cambio&sort=player"
 
 
-def test_the_rating_is_on_a_players_page_once_it_means_something(api, visitor, night):
-    assert ", rating " in visitor.read(f"/g/{night[0]['group']}/players/p2")
-    once = api.table(api.play(api.start(), 1, 9, 9), ended=True)
-    assert ", rating " not in visitor.read(f"/g/{once['group']}/players/p2")
-
-
-def test_someone_who_left_before_the_end_is_listed(api, visitor):
+def test_someone_who_has_finished_no_match_is_listed(api, visitor):
     match = api.play(api.start(), 1, 9, 9)
-    api.table(api.table(match, players=["Ann", "Bo"]), ended=True)
-    assert "No finished match C Cy 1 round" in visitor.read(f"/g/{match['group']}/history")
+    assert "No finished match A Ann 1 round" in visitor.read(f"/g/{match['group']}/history")
 
 
 def test_the_recap_keeps_the_tables_clock_and_its_picture_has_ranks_and_points(

@@ -120,9 +120,13 @@ class ComboBuster(Game[Rules, ComboTable, Entry, Finish]):
             loser = last.result.loser
             dealer = loser if loser in table.lineup else seats[last.lineup.index(loser)]
             starter = last.result.order[0] if set(seats) == set(last.result.order) else None
+        standings = rank_players(table.rules, play.tally, [*table.lineup, *play.tally])
+        is_played_out = _reached_a_limit(play)
+        if table.final and table.ended and not is_played_out:  # it decides nothing (B18)
+            standings = tuple(replace(row, rank=None) for row in standings)
         return Outlook(
-            rank_players(table.rules, play.tally, [*table.lineup, *play.tally]),
-            table.ended or _reached_a_limit(play),
+            standings,
+            table.ended or is_played_out,
             table.dealer if table.dealer and table.dealer in table.lineup else dealer,
             table.starter if table.starter in seats else starter,
         )

@@ -10,6 +10,8 @@ from scorekeeper.games.combo_buster.referee.play_names import TIER_NAMES
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, queue_of
 from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
+from scorekeeper.services import tables
+from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.view import View
 
 _TIER_LABELS = {1: "Plain", 2: "Super", 3: "Duper", 4: "Uber", 5: "Dragon"}
@@ -21,6 +23,7 @@ class Standing(NamedTuple):
     score: int
     unit: str
     has_left: bool
+    is_elsewhere: bool
     is_seated: bool
     """False for everybody when there is no queue, since a mark on every player says nothing."""
     games: int
@@ -41,6 +44,8 @@ class Standings(View):
 def standings(match: StoredMatch, editable: bool) -> Standings:
     play, rows = cast(ComboMatch, match.play), []
     has_queue = bool(queue_of(play.table.lineup)) and not play.over
+    has_someone_left = not play.tally.keys() <= set(play.table.lineup)
+    elsewhere = tables.seated_elsewhere(store(), match) if has_someone_left else {}
     for row in play.outlook.standings:
         counts = play.tally.get(row.player, {})
         wins = "win" if row.score == 1 else "wins"
@@ -50,6 +55,7 @@ def standings(match: StoredMatch, editable: bool) -> Standings:
             score=row.score,
             unit="pts" if play.table.rules.place_points else wins,
             has_left=row.player not in play.table.lineup,
+            is_elsewhere=row.player in elsewhere,
             is_seated=has_queue and row.player in play.seats,
             games=counts.get("rounds", 0),
             losses=counts.get("rounds_lost", 0),

@@ -1,4 +1,4 @@
-"""Matches, rounds, adjustments and people get identities that hold in every copy."""
+"""Matches, entries and people get identities that hold in every copy, and a league its measure."""
 
 import json
 from contextlib import suppress
@@ -11,6 +11,11 @@ from scorekeeper.formats.earlier import version_2
 revision = "0004"
 down_revision = "0003"
 
+_COLUMNS = (
+    ("players", "identities", "[]"),
+    ("groups", "revised_at", "{}"),
+    ("groups", "league_by", "wins"),
+)
 _MATCH = sa.text(
     "SELECT state, reference, matches.started_at, origin FROM matches"
     " JOIN sessions ON sessions.id = session_id WHERE matches.id = :key"
@@ -22,8 +27,8 @@ _SET_ROUND = sa.text("UPDATE rounds SET data = :data WHERE match_id = :key AND n
 
 
 def upgrade() -> None:
-    for table, name, empty in (("players", "identities", "[]"), ("groups", "revised_at", "{}")):
-        op.add_column(table, sa.Column(name, sa.String, nullable=False, server_default=empty))
+    for table, name, default in _COLUMNS:
+        op.add_column(table, sa.Column(name, sa.String, nullable=False, server_default=default))
     connection = op.get_bind()
     for key in connection.scalars(sa.text("SELECT id FROM matches")).all():
         with suppress(ValueError, LookupError, TypeError):  # a damaged match stays as it is

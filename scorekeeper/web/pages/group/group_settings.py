@@ -1,15 +1,25 @@
 """A group's name, people, data and links."""
 
+import json
 from datetime import date
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.group.seasons import AddSeason, CloseSeason, RemoveSeason, ReopenSeason
+from scorekeeper.core.group.seasons import (
+    AddSeason,
+    CloseSeason,
+    RankLeague,
+    RemoveSeason,
+    ReopenSeason,
+    RestoreSeason,
+    measure_named,
+)
 from scorekeeper.engine.verdict import Conflict, Impossible
 from scorekeeper.errors import NeedsServer
+from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.services import groups, history
-from scorekeeper.web.forms.fields import sender
+from scorekeeper.web.forms.fields import json_field, sender
 from scorekeeper.web.forms.group_forms import SettingsForm
 from scorekeeper.web.forms.periods import typed_day
 from scorekeeper.web.pages.importing.taking_back import take_back
@@ -46,6 +56,8 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         return take_back(group_id, form.taken.data)
     if action in ("delete", "forget"):
         return _leave(group_id, deletes=action == "delete")
+    if action == "unseason":
+        return _remove_season(group_id, form.name.data)
     _change(group_id, form)
     if action in ("close", "reopen"):
         return url_for("history.group_history", group_id=group_id, season=form.name.data)
@@ -69,12 +81,25 @@ def _change(group_id: str, form: SettingsForm) -> None:
     elif action == "season":
         day = typed_day(form.day.data) or _today(group_id)
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())
-    elif action == "unseason":
-        groups.change(store(), group_id, RemoveSeason(form.name.data), sender())
+    elif action == "restore_season":
+        for season in json_field("removed", SEASONS)[:1]:
+            groups.change(store(), group_id, RestoreSeason(season), sender())
+    elif action == "league":
+        by = measure_named(form.league_by.data, "league_by")
+        groups.change(store(), group_id, RankLeague(by, _today(group_id)), sender())
     elif action == "close":
         groups.change(store(), group_id, CloseSeason(form.name.data, _today(group_id)), sender())
     elif action == "reopen":
         groups.change(store(), group_id, ReopenSeason(form.name.data), sender())
+
+
+def _remove_season(group_id: str, name: str) -> str:
+    """The next page's address holds the season, so that Undo can put it back."""
+    seasons = history.whole(store(), group_id).group.seasons
+    removed = tuple(each for each in seasons if each.name == name)
+    groups.change(store(), group_id, RemoveSeason(name), sender())
+    kept = json.dumps(SEASONS.write(removed)) if removed else None
+    return url_for(".settings", group_id=group_id, done="unseason", season=kept)
 
 
 def _today(group_id: str) -> date:

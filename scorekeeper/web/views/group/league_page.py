@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from scorekeeper.core.group.seasons import can_reopen, running_season
-from scorekeeper.core.records import ImportRecord, MatchSummary, Names, Origin, Season, Session
+from scorekeeper.core.group.seasons import can_reopen, ended_seasons, running_season
+from scorekeeper.core.records import (
+    ImportRecord,
+    MatchSummary,
+    Measure,
+    Origin,
+    Season,
+    Session,
+)
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.services import league, matches, tables
 from scorekeeper.services.history import History, Period, Sitting
 from scorekeeper.web.plumbing.context import store
+from scorekeeper.web.views.figures import decimal
 from scorekeeper.web.views.group.period_pages import PeriodPage, Scope, period_fields
 from scorekeeper.web.views.labels import named, winners_of
 from scorekeeper.web.views.navigation import Link, Pager, pager
@@ -25,10 +32,13 @@ _COLUMNS = {
     "played": "Played",
     "wins": "Won",
     "share": "%",
+    "rating": "Rating",
     "form": "Form",
 }
+_MEASURES = {Measure.WINS: "wins", Measure.SHARE: "share of wins", Measure.RATING: "rating"}
 _ORDERS: dict[str, Callable[[league.Row], float]] = {
     "played": lambda row: -row.played,
+    "wins": lambda row: -row.wins,
     "share": lambda row: -row.share,
     "form": lambda row: -sum(row.form),
 }
@@ -49,7 +59,8 @@ class LeagueRow(NamedTuple):
     rank: int
     played: int
     wins: int
-    percent: int
+    figure: str
+    """The share of wins, or the rating where the league goes by that."""
     form: list[bool]
     recent_wins: int
 
@@ -84,6 +95,10 @@ class LeaguePage(PeriodPage):
     columns: list[Link]
     direction: str
     rows: list[LeagueRow]
+    measure: Measure
+    has_rare_players: bool
+    in_play: int
+    """How many of the season's matches are being played."""
     also_played: dict[str, int]
     """The rounds of each player who has no row, having finished no match."""
     was_played: bool
@@ -108,8 +123,8 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
         each for each in whole.matches if asked.imported and each.imported_by == asked.imported
     ]
     game = asked.game or (imported[-1].game if imported else _played_last(shown))
-    order = asked.order if asked.order in _COLUMNS else "wins"
-    by_wins = period.tables.get(game, []) if game else []
+    order = asked.order if asked.order in _COLUMNS else shown.measure
+    ranked = period.table(game, shown.measure) if game else []
     page = _page_with(imported[-1], period) if imported else asked.page
     end = page * _SESSIONS_PER_PAGE
     sittings = period.sittings[::-1][end - _SESSIONS_PER_PAGE : end]
@@ -121,10 +136,10 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
     columns = [
         Link(label, "?" + urlencode(here | {"game": game.key, "sort": key}), key == order)
         for key, label in _COLUMNS.items()
-        if game
+        if game and key != ("share" if shown.measure is Measure.RATING else "rating")
     ]
     back = {"back": urlencode(here | ({"page": str(page)} if page > 1 else {}))}
-    ended = _ended_seasons(whole, today)
+    ended = ended_seasons(whole.group, today)
     ending = _ending(whole, season) if season and season in ended else None
     running = running_season(whole.group, today)
     return LeaguePage(
@@ -136,8 +151,11 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
         game_links=games if len(games) > 1 else [],
         columns=columns,
         direction="ascending" if order == "player" else "descending",
-        rows=[_league_row(row) for row in _sorted(by_wins, order, whole.names)],
-        also_played=_without_a_row(period, game, by_wins) if game else {},
+        rows=[_league_row(row, shown.measure) for row in _sorted(ranked, order, shown)],
+        measure=shown.measure,
+        has_rare_players=any(row.is_rare for row in ranked),
+        in_play=whole.in_play(season) if season else 0,
+        also_played=_without_a_row(period, game, ranked) if game else {},
         to_close=running if season == running and period.sittings else None,
         ending=ending,
         player_query=urlencode(shown.form.chosen | back),
@@ -146,7 +164,7 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
         champions=_champions(whole, game, [each for each in ended if each != season])
         if game
         else {},
-        picture=_picture(shown, game, by_wins, bool(ending)) if game and by_wins else None,
+        picture=_picture(shown, game, bool(ending)) if game and ranked else None,
         session_count=len(period.sittings),
         sessions=[_session_row(sitting) for sitting in sittings],
         pager=pager(page, len(period.sittings) > end, urlencode(here)),
@@ -159,19 +177,21 @@ def _played_last(shown: Scope) -> SomeGame | None:
     return max(played, key=lambda game: played[game][-1].started_at, default=None)
 
 
-def _sorted(by_wins: list[league.Row], order: str, names: Names) -> list[league.Row]:
+def _sorted(ranked: list[league.Row], order: str, shown: Scope) -> list[league.Row]:
+    if order == shown.measure:
+        return ranked
     if order == "player":
-        return sorted(by_wins, key=lambda row: names[row.player].casefold())
-    return sorted(by_wins, key=_ORDERS[order]) if order in _ORDERS else by_wins
+        return sorted(ranked, key=lambda row: shown.whole.names[row.player].casefold())
+    return sorted(ranked, key=_ORDERS[order]) if order in _ORDERS else ranked
 
 
-def _league_row(row: league.Row) -> LeagueRow:
+def _league_row(row: league.Row, by: Measure) -> LeagueRow:
     return LeagueRow(
         player=row.player,
         rank=row.rank,
         played=row.played,
         wins=row.wins,
-        percent=round(100 * row.share),
+        figure=decimal(row.rating) if by is Measure.RATING else str(round(100 * row.share)),
         form=row.form,
         recent_wins=sum(row.form),
     )
@@ -187,10 +207,14 @@ def _session_row(sitting: Sitting) -> SessionRow:
 
 def _winners(session: Session, played: list[MatchSummary]) -> list[str]:
     """Only a session of several tables is read whole, since summaries do not know a final."""
-    if len(played) > 1 and played[-1].game.table_size and session.origin is Origin.PLAYED:
+    if len(played) > 1 and played[-1].game.table_size and _is_one_night(session, played):
         room = tables.room(store(), matches.get(store(), played[-1].id))
-        return list(room.champions) if room.is_over else []
+        return list(room.champions) if room.is_decided else []
     return winners_of(played)
+
+
+def _is_one_night(session: Session, played: list[MatchSummary]) -> bool:
+    return session.origin is Origin.PLAYED or not played[-1].imported_by
 
 
 def _page_with(match: MatchSummary, period: Period) -> int:
@@ -207,11 +231,6 @@ def _without_a_row(period: Period, game: SomeGame, rows: list[league.Row]) -> di
     return rounds
 
 
-def _ended_seasons(whole: History, today: date) -> list[Season]:
-    running = running_season(whole.group, today)
-    return [each for each in whole.group.seasons if each.first_day <= today and each != running]
-
-
 def _ending(whole: History, season: Season) -> Ending:
     champions = {game.title: best for game, best in whole.champions(season).items()}
     return Ending(season, champions, can_reopen(whole.group, season))
@@ -222,10 +241,19 @@ def _champions(whole: History, game: SomeGame, ended: list[Season]) -> dict[str,
     return {name: players for name, players in latest.items() if players}
 
 
-def _picture(shown: Scope, game: SomeGame, rows: list[league.Row], has_ended: bool) -> str:
-    group, heading = shown.whole.group, f"{game.title}, wins"
-    if has_ended and (best := league.leaders(rows)):
-        title = "champion" if len(best) == 1 else "champions"
-        heading = f"{game.title} {title}: {named(best, group.names)}"
-    lines = [PictureRow(row.player, row.rank, str(row.wins), f"of {row.played}") for row in rows]
-    return picture(group.name or game.title, shown.span.title, group.names, {heading: lines})
+def _picture(shown: Scope, game: SomeGame, has_ended: bool) -> str:
+    """An ended season's has every game, each under its champion."""
+    group, by, sections = shown.whole.group, shown.measure, {}
+    for each in shown.period.matches if has_ended else (game,):
+        rows, heading = shown.period.table(each, by), f"{each.title}, {_MEASURES[by]}"
+        if has_ended and (best := league.leaders(rows)):
+            title = "champion" if len(best) == 1 else "champions"
+            heading = f"{each.title} {title}: {named(best, group.names)}"
+        if rows:
+            sections[heading] = [_picture_row(row, by) for row in rows]
+    return picture(group.name or game.title, shown.span.title, group.names, sections)
+
+
+def _picture_row(row: league.Row, by: Measure) -> PictureRow:
+    figures = {"wins": str(row.wins), "share": f"{row.share:.0%}", "rating": decimal(row.rating)}
+    return PictureRow(row.player, row.rank, figures[by], f"of {row.played}")

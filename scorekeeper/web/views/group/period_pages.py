@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 from urllib.parse import urlencode
 
-from scorekeeper.core.records import Group
+from scorekeeper.core.group.seasons import measure_of
+from scorekeeper.core.records import Group, Measure
 from scorekeeper.engine.verdict import Impossible, Problem
 from scorekeeper.services.history import History, Period
 from scorekeeper.web.forms.periods import CHOICES, PeriodForm, Span
@@ -23,6 +24,10 @@ class Scope(NamedTuple):
     problem: Problem | None
     kept: dict[str, str]
     """What else the address asks for, which outlasts a change of period."""
+
+    @property
+    def measure(self) -> Measure:
+        return measure_of(self.whole.group, self.span.season)
 
 
 def scope(whole: History, form: PeriodForm, now: float, kept: dict[str, str]) -> Scope:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scorekeeper.core.records import Measure
 from scorekeeper.engine.game import SomeGame
 from scorekeeper.engine.table import Tally
 from scorekeeper.services import history, league
@@ -11,9 +12,6 @@ from scorekeeper.web.views.figures import Figure, decimal, percent
 from scorekeeper.web.views.group.period_pages import PeriodPage, Scope, period_fields
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import ordinal
-
-_MATCHES_TO_RATE = 5
-"""Until then a rating mostly shows its own uncertainty, and is often below 0."""
 
 
 class HeadToHead(NamedTuple):
@@ -45,12 +43,9 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
     for game, played in shown.period.matches.items():
         everybody, pages = history.add_up(played), pages_named(game.key)
         if counts := everybody.get(player):
-            ranked_in = sum(player in match.ranks for match in played)
-            is_rated = ranked_in >= _MATCHES_TO_RATE
-            rating = shown.period.ratings[game].get(player) if is_rated else None
             career = Career(
                 game=game,
-                standing=_standing(shown.period.tables[game], player, rating),
+                standing=_standing(shown.period.table(game, shown.measure), player, shown.measure),
                 figures=pages.career_figures(counts),
                 game_panel=pages.career_panel(counts, player),
                 meetings=_meetings(everybody, player),
@@ -59,11 +54,11 @@ def player_page(shown: Scope, player: str) -> PlayerPage:
     return PlayerPage(**period_fields(shown), player=player, careers=careers)
 
 
-def _standing(table: list[league.Row], player: str, rating: float | None) -> str | None:
+def _standing(table: list[league.Row], player: str, by: Measure) -> str | None:
     for row in table:
         if row.player == player:
             place = f"{ordinal(row.rank)} of {len(table)}"
-            return place if rating is None else f"{place}, rating {decimal(rating)}"
+            return f"{place}, rating {decimal(row.rating)}" if by is Measure.RATING else place
     return None
 
 

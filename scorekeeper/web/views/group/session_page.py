@@ -87,13 +87,10 @@ def session_page(one: History, editable: bool, page: int, back: str = "") -> Ses
 
 
 def _champions(sitting: Sitting, editable: bool) -> list[Champion]:
-    """The champion of each game with a queue.
-
-    A score sheet does not say which of its matches met.
-    """
-    if sitting.session.origin is not Origin.PLAYED:
-        return []
-    latest = {each.game: each.id for each in sitting.played if each.game.table_size}
+    """The champion of each game with a queue. A score sheet does not say which matches met."""
+    is_played = sitting.session.origin is Origin.PLAYED
+    kept_here = (each for each in sitting.played if is_played or not each.imported_by)
+    latest = {each.game: each.id for each in kept_here if each.game.table_size}
     found = (champion(matches.get(store(), each), editable) for each in latest.values())
     return [each for each in found if each]
 

@@ -28,6 +28,8 @@ _CONFIRMATIONS = {
     "links": note("done_links"),
     "unmerge": note("done_unmerge"),
     "unseason": note("done_unseason"),
+    "restore_season": note("done_restore_season"),
+    "league": note("done_league"),
     "absorb": note("done_absorb"),
 }
 
@@ -50,6 +52,7 @@ class SeasonRow(NamedTuple):
     sessions: int
     is_running: bool
     can_reopen: bool
+    in_play: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,8 @@ class SettingsPage(GroupPage):
     season_name: str
     season_day: str
     typed_confirm: str
+    removed_season: str
+    """The season that has just been removed, as JSON for its Undo."""
 
 
 def settings_page(
@@ -94,6 +99,7 @@ def settings_page(
         season_name=typed_name if action == "season" else "",
         season_day=form.day.data if action == "season" else str(offered),
         typed_confirm=form.confirm.data,
+        removed_season=new_season if done == "unseason" and not problem else "",
     )
 
 
@@ -109,7 +115,12 @@ def _season_row(whole: History, season: Season, today: date) -> SeasonRow:
     is_running = season == running_season(whole.group, today)
     sessions = len(whole.season(season).sittings)
     return SeasonRow(
-        season, " to ".join(days), sessions, is_running, can_reopen(whole.group, season)
+        season,
+        " to ".join(days),
+        sessions,
+        is_running,
+        can_reopen(whole.group, season),
+        whole.in_play(season) if is_running else 0,
     )
 
 

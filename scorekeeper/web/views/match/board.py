@@ -133,7 +133,7 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
         champion=champion(match, editable, only_at_the_end=True)
         if play.over and not match.successor
         else None,
-        other_tables=[OtherTable(each, audience.address(each)) for each in others],
+        other_tables=[OtherTable(each, audience.address(each), each.play.queue) for each in others],
         offers_table=editable and not others and has_enough_for_two(match),
         standings=pages.standings(match, editable),
         waiting_room=waiting_room,

@@ -19,10 +19,12 @@ class RecordPage(Page):
     players: dict[str, str]
     others: list[str]
     """The names of the group's people who are not in this match."""
+    asks_again: bool
 
 
 def record_page(match: StoredMatch, form: RecordForm, problem: Problem | None) -> RecordPage:
-    players = {player: match.names[player] for player in match.play.players}
+    queued = (player for played in match.play.rounds for player in played.lineup)
+    players = {player: match.names[player] for player in (*match.play.players, *queued)}
     day = known_day(match.session)
     return RecordPage(
         nav=match_nav(match),
@@ -31,5 +33,6 @@ def record_page(match: StoredMatch, form: RecordForm, problem: Problem | None) -
         form=form,
         day=form.date.data or (day.isoformat() if day else ""),
         players=players,
-        others=[each.name for each in match.group.people if each.id not in players],
+        asks_again=problem is not None and problem.code == "season_is_closed",
+        others=[each.name for each in match.group.people if each.id not in match.play.scores],
     )

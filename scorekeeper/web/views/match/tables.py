@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from flask import url_for
 
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
-from scorekeeper.core.group.tables import Cut, first_in_the_queue, has_enough_for_two
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.group.tables import (
+    Cut,
+    half_of_the_people,
+    has_enough_for_two,
+)
+from scorekeeper.core.records import Origin, StoredMatch
+from scorekeeper.engine.table import Lineup
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import tables
 from scorekeeper.web.plumbing.context import host, store
@@ -26,6 +31,7 @@ class OtherTable(View):
     template = "board/other_table.html"
     match: StoredMatch
     url: str
+    queue: Lineup
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,16 +56,17 @@ def champion(match: StoredMatch, editable: bool, only_at_the_end: bool = False) 
     room = tables.room(store(), match)
     played = [each for each in room.matches if each.play.rounds]
     standings, cut = room.standings, room.cut
-    is_tonight = store().clock() * 1000 - max(m.played_at for m in room.matches) < IDLE_MILLISECONDS
+    idle = store().clock() * 1000 - max(each.played_at for each in room.matches)
+    is_tonight = idle < IDLE_MILLISECONDS and match.session.origin is Origin.PLAYED
     has_a_cut = 0 < len(cut.through) + cut.seats_left < len(standings)
     offers_final = editable and is_tonight and has_a_cut and not room.final
-    is_news = room.is_over and (len(played) > 1 or offers_final)
+    is_news = room.is_decided and (len(played) > 1 or offers_final)
     if not standings or (only_at_the_end and not is_news):
         return None
     return Champion(
         names=named(room.champions, match.names),
         is_shared=len(room.champions) > 1,
-        is_over=room.is_over or not is_tonight,
+        is_over=room.is_decided or not is_tonight,
         won_final=bool(room.final and room.final.play.winners),
         game_title=match.play.game.title,
         games=sum(len(each.play.rounds) for each in played if not each.play.table.practice),
@@ -88,7 +95,7 @@ def tables_page(
         match=match,
         others=[each for each in others if not each.play.over],
         can_open=has_enough_for_two(match),
-        ticked=ticked or [match.names[player] for player in first_in_the_queue(match)],
+        ticked=ticked or [match.names[player] for player in half_of_the_people(match)],
     )
 
 

@@ -7,11 +7,15 @@ known here. Once the phone is ready, its worker sends each on to the page that i
 import html
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 from flask import Flask, render_template
 
+from scorekeeper.engine.game import SomeGame
+from scorekeeper.engine.match import Match
+from scorekeeper.engine.verdict import Problem
 from scorekeeper.runtime import own_pages
 from scorekeeper.web.games import all_pages
 from scorekeeper.web.pages.static_files import manifest
@@ -24,6 +28,7 @@ from scorekeeper.web.views.rules.guides import guide_page
 HOME, OPENING = "index.html", "opening.html"
 """`OPENING` waits for the phone to be ready, and then opens the address in its `?to=`."""
 _GUIDES = ("learn", "crib")
+_MOST_NAMES = 32
 _ROOT = "/RELATIVE"
 _FORM_WITHOUT_ACTION = re.compile(r"<form\b(?![^>]*\baction=)")
 _LINK = re.compile(r'(<a\b[^>]*\bhref=")([^"#][^"]*)')
@@ -65,8 +70,24 @@ def _draw(address: str) -> str:
         return home_page([]).__html__()
     page, key = re.split(r"/|\?game=", address)
     pages = all_pages()[key]
-    view = guide_page(pages, page) if page in _GUIDES else new_match_page(pages, None, None)
-    return view.__html__()
+    if page in _GUIDES:
+        return guide_page(pages, page).__html__()
+    game = pages.game
+    cribs = {name: pages.crib(rules) for name, rules in game.presets.items()}
+    deal = render_template("first_deal.html", roles=_roles(game), word=game.round_word, cribs=cribs)
+    return new_match_page(pages, None, None).__html__().replace("</main>", f"{deal}</main>")
+
+
+def _roles(game: SomeGame) -> dict[int, list[int | None]]:
+    """For each number of people who can play, the places of the first dealer and starter."""
+    roles = {}
+    for count in range(1, _MOST_NAMES + 1):
+        with suppress(Problem):
+            game.check_lineup(game.standard, count)
+            table = game.table_type(game.standard, tuple(map(str, range(count))))
+            first = Match.of(game, table).outlook
+            roles[count] = [int(first.dealer), int(first.starter) if first.starter else None]
+    return roles
 
 
 def _relinked(here: str, link: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ that returns the part's view, and that view names its own template.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
@@ -47,6 +47,17 @@ EntryT_co = TypeVar("EntryT_co", covariant=True)
 class EntryForm(Protocol[EntryT_co]):
     def entry(self) -> EntryT_co:
         """What was typed. Raises a `Problem` if the form is not valid."""
+
+
+class FirstQuestion(NamedTuple):
+    """The one thing that a new table is asked."""
+
+    text: str
+    answers: Mapping[str, str]
+    """By the preset that each chooses."""
+
+    def answer_for(self, preset: str) -> str:
+        return preset if preset in self.answers else next(iter(self.answers))
 
 
 class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
@@ -106,9 +117,6 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
     # The scoreboard
 
-    happenings_come_first = False
-    """Whether the happenings stand above the standings."""
-
     def goal(self, rules: RulesT) -> str:
         """What ends the match, in a few words."""
         return "no limit"
@@ -122,9 +130,8 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return game_parts.Starter(match.names[starter] if starter else None)
 
     def announcements(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> list[Note]:
-        """What the table is told about the latest round."""
-        winners, word = play.rounds[-1].result.winners, self.game.round_word
-        return [note("round_won", winners=winners, word=word, number=len(play.rounds))]
+        """What the table is told about the latest round, besides who won it and who lost it."""
+        return []
 
     def happenings(self, match: StoredMatch, editable: bool, news: View) -> View:
         """The `news`, which holds the announcements and Undo, with whatever the game adds."""
@@ -171,6 +178,7 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     # Players and house rules
 
     seating_hint = ""
+    first_question: FirstQuestion | None = None
     join_label = "Join the match"
 
     def seating(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, Lineup]:
@@ -202,6 +210,10 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def summary(self, rules: RulesT) -> str:
         """The house rules in one line."""
         return self.goal(rules)
+
+    def stakes(self, rules: RulesT) -> str:
+        """A shorter line, for a new match."""
+        return self.summary(rules)
 
     def playing_on(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, int]:
         """Higher limits to suggest for a match that is over, by house rule."""

@@ -124,7 +124,9 @@ SENTENCES = {
     "stale": "Someone else has changed this match since you last saw it. Nothing was changed.",
     "nothing_to_undo": "There is nothing left to undo.",
     "still_over": "The rules are saved, but the match is still over. Raise the limit to play on.",
-    "round_won": "{winners:names} {winners:verb=wins/share} {word} {number}.",
+    "round_won": "{winners:names} {winners:verb=wins/share} the {word}.",
+    "round_won_and_lost": "{winners:names} {winners:verb=wins/share} the {word}, "
+    "and {losers:names} loses it.",
     # The log
     "by_owner": "{name}’s phone",
     "by_phone": "A phone with no name",

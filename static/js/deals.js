@@ -8,7 +8,9 @@
  * @param {Placed} item
  */
 export function isOvertaken(board, { basis, round }) {
-  return basis ? basis.deal.serial < board.inPlay.deal.serial : round < board.round;
+  return basis
+    ? basis.deal.serial < board.inPlay.deal.serial
+    : round < board.round;
 }
 
 /**
@@ -19,8 +21,12 @@ export function isOvertaken(board, { basis, round }) {
 export function numberOf(board, item) {
   if (!item.basis) return item.round;
   const { serial } = item.basis.deal;
-  if (!isOvertaken(board, item)) return board.round + serial - board.inPlay.deal.serial;
-  const saved = Object.entries(board.saved).find(([, { deal }]) => deal.serial === serial);
+  if (!isOvertaken(board, item)) {
+    return board.round + serial - board.inPlay.deal.serial;
+  }
+  const saved = Object.entries(board.saved).find(([, { deal }]) =>
+    deal.serial === serial
+  );
   return saved ? Number(saved[0]) : item.round;
 }
 
@@ -30,7 +36,9 @@ export function numberOf(board, item) {
  * @param {Entry[]} entries
  */
 export function roundsAhead(board, entries) {
-  return entries.filter((entry) => entry.kind === "round" && !isOvertaken(board, entry));
+  return entries.filter((entry) =>
+    entry.kind === "round" && !isOvertaken(board, entry)
+  );
 }
 
 /**
@@ -39,7 +47,10 @@ export function roundsAhead(board, entries) {
  * @param {Placed[]} items
  */
 export function roundAfter(board, items) {
-  return Math.max(board.round, ...items.map((item) => numberOf(board, item) + 1));
+  return Math.max(
+    board.round,
+    ...items.map((item) => numberOf(board, item) + 1),
+  );
 }
 
 /**
@@ -51,7 +62,10 @@ export function roundAfter(board, items) {
 export function basisFor(board, round) {
   if (round === board.round) return board.inPlay;
   const serial = board.inPlay.deal.serial + round - board.round;
-  return { ...board.later, deal: { ...board.later.deal, serial, after: serial - 1 } };
+  return {
+    ...board.later,
+    deal: { ...board.later.deal, serial, after: serial - 1 },
+  };
 }
 
 /**
@@ -60,10 +74,14 @@ export function basisFor(board, round) {
  * @param {Placed} draft
  */
 export function keepPeople(board, draft) {
-  const now = Object.entries(board.people).map(([player, [name]]) => [player, name]);
+  const now = Object.entries(board.people).map((
+    [player, [name]],
+  ) => [player, name]);
   const idOf = new Map(now.map(([player, name]) => [name, player]));
   const before = draft.names ?? {};
-  const seated = (draft.basis?.deal.lineup ?? []).map((player) => before[player]);
+  const seated = (draft.basis?.deal.lineup ?? []).map((player) =>
+    before[player]
+  );
   // With a name missing, somebody has been renamed or has left, and ids stand.
   if (seated.length && seated.every((name) => idOf.has(name))) {
     const text = JSON.stringify(draft).replace(
@@ -75,8 +93,6 @@ export function keepPeople(board, draft) {
   draft.names = Object.fromEntries(now);
 }
 
-
-
 /**
  * What a correction starts from: the saved round, or this phone's last correction that waits.
  * @param {Board} board
@@ -87,7 +103,8 @@ export function keepPeople(board, draft) {
 export function savedBasis(board, round, entries) {
   const basis = board.saved[round];
   const own = entries.filter((entry) =>
-    entry.leaves && !entry.refusal && entry.basis?.deal.serial === basis.deal.serial
+    entry.leaves && !entry.refusal &&
+    entry.basis?.deal.serial === basis.deal.serial
   );
   return { ...basis, was: own.at(-1)?.leaves ?? basis.was };
 }

@@ -108,7 +108,7 @@ async function fetchBoard() {
       return report(message);
     }
     const html = await response.text();
-    if (!html.includes('class="board"')) throw new Error("a Wi-Fi login page answered");
+    if (!html.includes('class="board')) throw new Error("a Wi-Fi login page answered");
     await touched; // a tap that has begun lands on what it began on
     report("");
     currentAt = began;

@@ -28,6 +28,8 @@ function isTyped(key) {
 function usePreset(name) {
   const values = Object.entries(presets[name]).filter(([key]) => !isTyped(key));
   field("shown_preset").value = name;
+  const answer = form.querySelector(`[name=answer][data-presets~="${name}"]`);
+  if (answer instanceof HTMLInputElement) answer.checked = true;
   for (const [key, value] of values) {
     if (typeof value === "boolean") field(key).checked = value;
     else field(key).value = value;
@@ -36,14 +38,14 @@ function usePreset(name) {
 
 async function summarise() {
   const asked = ++latest;
-  const query = new URLSearchParams();
+  const address = new URL(chooser.dataset.summary ?? "", location.href);
   for (const [name, value] of new FormData(form)) {
-    if (ruleFields.includes(name)) query.append(name, String(value));
+    if (ruleFields.includes(name)) address.searchParams.append(name, String(value));
   }
   /** @type {import("./types.d.ts").RulesSummary} */
   let answer = {};
   try {
-    answer = await (await request(`${chooser.dataset.summary}?${query}`)).json();
+    answer = await (await request(address.href)).json();
   } catch {
     // No summary is better than an outdated one.
   }
@@ -57,8 +59,9 @@ async function summarise() {
 
 form.addEventListener("input", ({ target }) => {
   const { name, value } = /** @type {HTMLInputElement} */ (target);
-  if (name === "preset") usePreset(value);
+  if (name === "answer") field("preset").value = value;
+  if (name === "answer" || name === "preset") usePreset(value);
   else typed.add(name);
   // After `agree.js`, which may yet give a field back to the book.
-  if (ruleFields.includes(name)) setTimeout(summarise);
+  if (name === "answer" || ruleFields.includes(name)) setTimeout(summarise);
 });

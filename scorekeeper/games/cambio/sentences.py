@@ -1,8 +1,9 @@
 """Sentences about Cambio."""
 
+from scorekeeper.engine.house_rules import nearest_preset
 from scorekeeper.games.cambio.referee.disputes import CALLER
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
-from scorekeeper.games.cambio.rules.house_rules import CARD_VALUES, Rules
+from scorekeeper.games.cambio.rules.house_rules import CARD_VALUES, PRESETS, STANDARD, Rules
 from scorekeeper.games.cambio.rules.scoring import Line
 from scorekeeper.wording.phrases import counted, listed, number, signed
 
@@ -246,6 +247,20 @@ def rules_summary(rules: Rules) -> str:
         parts.append("no jokers")
     parts.append(goal(rules))
     return f"{book}; {', '.join(parts)}"
+
+
+def stakes(rules: Rules) -> str:
+    """What scores, and then whatever else the table has agreed."""
+    calls = {"right call": rules.correct_call, "beaten": rules.undercut_penalty}
+    if rules.call_limit is not None:
+        calls["too high"] = rules.wrong_call_penalty
+    parts = [goal(rules), *(f"{call} {signed(points)}" for call, points in calls.items() if points)]
+    if rules.winner_scores != "hand":
+        parts.append("lowest hand scores 0" + " if it called" * (rules.winner_scores != "zero"))
+    if rules.call_limit not in (None, STANDARD.call_limit):
+        parts.append(f"call on {rules.call_limit} or less")
+    usual = _departures(PRESETS[nearest_preset(PRESETS, rules)[0]])
+    return " · ".join([*parts, *(each for each in _departures(rules) if each not in usual)])
 
 
 def goal(rules: Rules) -> str:

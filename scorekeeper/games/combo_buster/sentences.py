@@ -129,7 +129,6 @@ SENTENCES = {
     "lead_passes": "{winner:name} wins the trick but has no cards left, so {leader:name} leads.",
     "game_over": "{winner:name} played last, and the game is over: only {loser:name} holds cards.",
     # Games
-    "game_result": "{winner:name} wins, and {loser:name} loses.",
     "seat_changes": "{leaving:names} {leaving:verb=gets/get} up, "
     "{newcomers:names} {newcomers:verb=sits/sit} down.",
     "earned_turkeys": "{player:name} won three in a row{count:times}.",

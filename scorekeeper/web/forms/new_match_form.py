@@ -11,6 +11,7 @@ from scorekeeper.engine.verdict import Impossible
 from scorekeeper.services.matches import NewMatch
 from scorekeeper.web.forms.fields import ListField, PlainForm, TextField, whole_number
 from scorekeeper.web.forms.rule_fields import rules_form
+from scorekeeper.web.games import pages_named
 
 _LIST_SEPARATOR = re.compile(r"[\n\r\t,;]")
 _BETWEEN_TOTALS = re.compile(r"[\s,;]+")
@@ -24,11 +25,16 @@ class NewMatchForm(PlainForm):
     preset = TextField()
     shown_preset = TextField()
     """The preset whose values the rule fields held. Only a script refills them for a new one."""
+    answer = TextField()
+    """The answer to the game's first question, which is a preset too."""
     new_session = BooleanField()
     totals = TextField()
     """Totals from paper, in the order of the names."""
 
     def new_match(self, game: SomeGame, group_id: str | None) -> NewMatch:
+        question, answer = pages_named(game.key).first_question, self.answer.data
+        if question and answer and answer != question.answer_for(self.shown_preset.data):
+            self.preset.data = answer  # no script has passed it on
         preset, changes = self.preset.data or None, self.rule_changes(game)
         players, is_new_session = self.players(), self.new_session.data
         starts = self._starts(players)

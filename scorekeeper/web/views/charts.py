@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.core.records import Names
-from scorekeeper.web.views.tags import colour, initials
+from scorekeeper.web.views.tags import colour, column_heading
 from scorekeeper.web.views.view import View
 from scorekeeper.wording.phrases import number
 
 # The plot, inside the 340 by 190 drawing of `chart.html`.
-LEFT, RIGHT, TOP, BOTTOM = 36, 312, 14, 164
-_MARGIN = 328
+LEFT, RIGHT, TOP, BOTTOM = 36, 264, 14, 164
+_MARGIN = 272
+_LONGEST_LABEL = 9
+_LIMIT_IN_VIEW = 2 / 3
+"""The limit is drawn once a total has come this far towards it. Before, it is empty height."""
 _MOST_POINTS = 150
 _MOST_DOTS = 30
 _DASHES = 4
-_LABEL_GAP = 17
+_LABEL_GAP = 14
 _TEXT_DROP = 4
 """From the middle of a line of text down to its baseline."""
 
@@ -36,8 +39,7 @@ class Line(NamedTuple):
     path: str
     dots: list[Point]
     label: Point
-    letters: str
-    letters_y: float
+    name: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,8 +64,9 @@ class Chart:
     limit: int | None = None
 
     def span(self) -> tuple[int, int]:
-        values = [0, self.limit or 1, *(v for own in self.series.values() for v in own.values())]
-        return min(values), max(values)
+        values = [0, 1, *(value for own in self.series.values() for value in own.values())]
+        is_near = self.limit is not None and max(values) >= self.limit * _LIMIT_IN_VIEW
+        return min(values), max(*values, self.limit or 0) if is_near else max(values)
 
     def ticks(self) -> dict[int, str]:
         low, high = self.span()
@@ -84,12 +87,12 @@ def drawing(chart: Chart, names: Names, round_word: str) -> Drawing:
     for index, (player, own) in enumerate(series.items()):
         path, points = _path(scale, own)
         # Someone who stopped early is labelled where their line ends.
-        x, y = (_MARGIN, margin[player]) if player in margin else points[-1]
+        x, y = (_MARGIN, margin[player]) if player in margin else (points[-1][0] + 8, points[-1][1])
         dots = points if scale.last <= _MOST_DOTS else points[-1:]
         classes = f"{colour(player)} dash{index % _DASHES}"
-        lines.append(Line(classes, path, dots, (x, y), initials(player, names), y + _TEXT_DROP))
+        lines.append(Line(classes, path, dots, (x, y + _TEXT_DROP), _label(player, names)))
     limit = None
-    if chart.limit is not None:
+    if chart.limit is not None and chart.limit <= chart.span()[1]:
         limit = Level(scale.y(chart.limit), str(chart.limit), scale.y(chart.limit) - _TEXT_DROP)
     ticks = [(scale.y(value), label) for value, label in chart.ticks().items()]
     return Drawing(
@@ -100,6 +103,11 @@ def drawing(chart: Chart, names: Names, round_word: str) -> Drawing:
         columns=[(scale.x(count), count) for count in range(every, last + 1, every)],
         lines=lines,
     )
+
+
+def _label(player: str, names: Names) -> str:
+    name = column_heading(player, names)
+    return name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"
 
 
 def _round_step(least: float) -> int:

@@ -97,7 +97,7 @@ function row(player, preview) {
       "span",
       { class: "grow" },
       element("span", { class: "name", translate: "no" }, nameOf(player)),
-      cardsShown(hand),
+      isCurrent && mode === "digits" && digits.includes("+") ? element("small", {}, digits) : cardsShown(hand),
     ),
     element("span", { class: shown.includes(" ") ? "sum worked" : "sum" }, shown),
   );
@@ -146,8 +146,10 @@ export function draw() {
   })) {
     byId(keys).toggleAttribute("hidden", name !== mode);
   }
-  for (const key of byId("card-keys").children)
+  for (const key of byId("card-keys").children) {
     key.classList.toggle("spent", cardsLeft(key.dataset.card) <= 0);
+    key.hidden = !draft.book.deck[key.dataset.card];
+  }
   for (const choice of byId("pad-modes").children) {
     choice.setAttribute("aria-pressed", (choice.dataset.mode === "cards") === (mode === "cards"));
   }
@@ -229,15 +231,19 @@ function addCard(key) {
 }
 
 function typeDigits(typed) {
-  digits = typed.slice(0, 5);
+  digits = typed;
   mode = "digits";
-  setHand(/\d/.test(digits) ? Number(digits) : null);
+  const terms = digits.match(/-?\d+/g);
+  setHand(terms && terms.reduce((sum, term) => sum + Number(term), 0));
 }
 
-const addDigit = (digit) =>
-  typeDigits(
-    digit !== "-" ? digits + digit : digits.startsWith("-") ? digits.slice(1) : `-${digits}`,
-  );
+/** A total may be a sum, such as 12+5. The minus key changes the sign of its last term. */
+function addDigit(key) {
+  const [, earlier, sign, term] = digits.match(/^(.*\+|)(-?)(\d*)$/);
+  if (key === "-") typeDigits(earlier + (sign ? "" : "-") + term);
+  else if (key === "+") typeDigits(term ? `${digits}+` : digits);
+  else typeDigits(earlier + sign + (term + key).slice(0, 5));
+}
 
 function erase() {
   const hand = handOf(draft, draft.at);
@@ -310,7 +316,7 @@ addEventListener("keydown", (event) => {
   else if (key === "enter" && !event.target.closest("a, button")) go();
   else if (key === "c" && !draft.given) byId(`called-${draft.at}`).click();
   else if (mode === "cards" && card) addCard(card);
-  else if (mode !== "cards" && /^[-\d]$/.test(key)) addDigit(key);
+  else if (mode !== "cards" && /^[-+\d]$/.test(key)) addDigit(key);
   else return;
   event.preventDefault();
 });

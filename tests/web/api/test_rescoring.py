@@ -42,14 +42,14 @@ def test_we_play_it_differently_shows_the_totals_before_it_saves(api, visitor, m
     assert "We play it differently" in visitor.read(match["url"])
     form = visitor.get(f"{match['url']}/rules", last=1)
     assert "Calling too high adds" in text_of(form).partition("More house rules")[0]
-    preview = visitor.submit(form, wrong_call_penalty=10)
-    assert "Ann 17 19" in text_of(preview)
+    preview = visitor.submit(form, wrong_call_penalty=10, scope="ask")
+    assert "Ann 19" in text_of(preview).partition("would be")[2]
     assert api.get(match)["totals"]["Ann"] == 17
     assert "Undo the new scores" in text_of(visitor.submit(preview, scope="match"))
     assert api.get(match)["totals"]["Ann"] == 19
     refused = text_of(visitor.submit(visitor.get(str(form.url)), jokers=0, scope="ask"))
     assert "round 1 could not" in refused
-    assert "For the whole match" not in refused
+    assert "whole match" not in refused
 
 
 def test_a_rescored_match_comes_back_whole_from_an_export(api, match):

@@ -211,3 +211,23 @@ def test_deleting_a_group_takes_the_word(api, visitor):
     api.group(match)
     visitor.post(f"/g/{match['group']}/settings", action="delete", confirm=" Delete ")
     api.group(match, status=404)
+
+
+@pytest.mark.parametrize("typed", ["12+5", " 12 + 5 ", "10+8-1", "10+8+−1"])
+def test_a_total_can_be_typed_as_a_sum(api, visitor, typed):
+    match = api.start()
+    visitor.submit(visitor.get(f"{match['url']}/rounds"), total=["1", typed, "4"], caller="p1")
+    assert api.get(match)["totals"]["Bo"] == 17
+
+
+def test_the_first_question_chooses_the_rules_without_scripts(api, visitor):
+    page = visitor.submit(visitor.get("/new/cambio"), name=["Ann", "Bo"], answer="traveller")
+    assert api.get({"id": page.url.path.rpartition("/")[2]})["rules"]["limit"] == 100
+
+
+def test_only_a_table_that_has_recorded_a_bomb_is_asked_for_the_next(api, visitor):
+    match = api.finish(api.start_combo(), "Ann Bo Cy")
+    assert "bomb?" not in visitor.read(match["url"])
+    assert "Who played a bomb?" in visitor.read(f"{match['url']}/bombs")
+    visitor.post(f"{match['url']}/bombs", serial=1, player="p1", tier=1)
+    assert "Who played a bomb?" in visitor.read(api.finish(match, "Ann Bo Cy")["url"])

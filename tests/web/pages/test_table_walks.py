@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from tests.support.api import SIX, THREE
+from tests.support.pages import text_of
 
 LIMIT, DROP_TO = 60, 30
 IDS = {name: f"p{number}" for number, name in enumerate(SIX, start=1)}
@@ -158,9 +159,7 @@ class Walk:
         for played in paper.rounds if scope == "match" else ():
             played.penalty = paper.penalty
         if scope == "match":
-            shown = re.findall(
-                r'"name" translate="no">(\w+)<.*?<td>.*?<td[^>]*>(.*?)<', preview.text, re.S
-            )
+            shown = re.findall(r"(\w\w+) (−?\d+)", text_of(preview).partition("would be")[2])
             assert {n: int(total.replace("−", "-")) for n, total in shown} == paper.listed
 
     def step(self):

@@ -1,5 +1,6 @@
 """Cambio's forms: the hands of a round, a starting total and an adjustment."""
 
+import re
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from scorekeeper.web.forms.fields import ListField, PlainForm, Refused, TextFiel
 
 NO_CARDS = "none"
 OWN_TOTAL = "own"
+_BETWEEN_TERMS = re.compile(r"(?<=\d)\s*(?:[+\uff0b]|(?=[-−]))")
 _NO_CARDS_WORDS = (NO_CARDS, "no cards", "empty", "out")
 _SAT_OUT_WORDS = (SAT_OUT, "–", "—", "sat out", "sits out")
 
@@ -35,12 +37,12 @@ class HandRow(NamedTuple):
             return Impossible("hand_twice", field=field, player=player)
         if not (cards or total):
             return Impossible("hand_blank", field=field, player=player)
-        if total and whole_number(total) is None:
+        if total and _sum_of(total) is None:
             return Unreadable("total_unreadable", field=field, player=player, text=total)
         return None
 
     def hand(self) -> str | int:
-        total = whole_number(self.total) if self.total else None
+        total = _sum_of(self.total) if self.total else None
         return hand_from_words(self.cards.strip()) if total is None else total
 
 
@@ -87,6 +89,12 @@ class HandsForm(PlainForm):
             raise Malformed("bad_request")
         self.check()
         return rows[0].player, rows[0].hand()
+
+
+def _sum_of(typed: str) -> int | None:
+    """A total, which may be typed as a sum: `12+5`, or `12+5-1` with a red king."""
+    terms = [whole_number(term) for term in _BETWEEN_TERMS.split(typed)]
+    return None if None in terms else sum(filter(None, terms))
 
 
 def hand_from_words(cards: str) -> str:

@@ -17,13 +17,13 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME, calls_made
 from scorekeeper.games.cambio.rules.hands import playing
-from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.house_rules import STANDARD, Rules
 from scorekeeper.games.cambio.rules.scoring import Score, call_note
 from scorekeeper.games.cambio.rules.sheet_lines import lines_between_rounds, running_totals
 from scorekeeper.games.cambio.web import board_parts, form_parts, guide_parts, hand_pages
 from scorekeeper.games.cambio.web import referee_page as referee
 from scorekeeper.games.cambio.web.forms import OWN_TOTAL, HandsForm, StartForm
-from scorekeeper.web.game_pages import EntryForm, GamePages, raised_limits
+from scorekeeper.web.game_pages import EntryForm, FirstQuestion, GamePages, raised_limits
 from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure, average, share_of
 from scorekeeper.web.views.match.rivals import Part
@@ -35,7 +35,7 @@ from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import number, signed
 
 _CALL_HOUSE_RULES = {
-    "wrong": ("call_limit", "wrong_call_penalty"),
+    "wrong": ("wrong_call_penalty", "call_limit"),
     "undercut": ("undercut_penalty", "caller_wins_ties"),
     "correct": ("correct_call", "caller_wins_ties"),
 }
@@ -69,6 +69,11 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "waiting",
     )
     has_referee = True
+    first_question = FirstQuestion(
+        "When may you call Cambio?",
+        {"standard": f"With {STANDARD.call_limit} points or fewer", "traveller": "With any hand"},
+    )
+    stakes = staticmethod(words.stakes)
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
@@ -105,7 +110,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
             if f"drop:{played.serial}" in play.tally[player]
         ]
         call = call_note(played.result, played.entry.caller)
-        return [*([call] if played.result.caller else super().announcements(play)), *drops]
+        return [call, *drops] if played.result.caller else drops
 
     def rules_behind(self, played: CambioRound) -> Sequence[str]:
         has_cards = any(isinstance(hand, str) for hand in playing(played.entry.hands).values())

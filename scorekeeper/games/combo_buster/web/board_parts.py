@@ -91,7 +91,7 @@ class RecordedBomb(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Happenings(View):
-    """The latest game's awards, and the buttons that put its bombs on record."""
+    """The latest game's awards."""
 
     template = "combo_buster/happenings.html"
     names: Names
@@ -99,15 +99,39 @@ class Happenings(View):
     dunces: list[str]
     dragons: list[str]
     news: View
+    bombs: "BombButtons | None"
+
+
+@dataclass(frozen=True)
+class BombButtons(View):
+    """Put the latest game's bombs on record."""
+
+    template = "combo_buster/bomb_buttons.html"
+
+    names: Names
     new_bombs: list[BombButton]
     recorded: list[RecordedBomb]
 
 
 def happenings(match: StoredMatch, editable: bool, news: View) -> View:
+    """Only a table that has recorded a bomb is asked about the next."""
     play, names = cast(ComboMatch, match.play), match.names
     if not play.rounds:
         return news
-    last = play.rounds[-1]
+    order, bombs = play.rounds[-1].result.order, play.rounds[-1].entry.bombs or ()
+    keeps_bombs = editable and any(played.entry.bombs for played in play.rounds)
+    return Happenings(
+        names=names,
+        turkeys=[names[player] for player in order if play.tally[player]["last_turkeys"]],
+        dunces=[names[player] for player in order if play.tally[player]["last_dunces"]],
+        dragons=[names[player] for player, tier in bombs if tier == DRAGON],
+        news=news,
+        bombs=bomb_buttons(match) if keeps_bombs else None,
+    )
+
+
+def bomb_buttons(match: StoredMatch) -> BombButtons:
+    last, names = cast(ComboMatch, match.play).rounds[-1], match.names
     order, bombs = last.result.order, dict(last.entry.bombs or ())
 
     def button(player: str, tier: int, description: str) -> BombButton:
@@ -124,16 +148,8 @@ def happenings(match: StoredMatch, editable: bool, news: View) -> View:
         }
         return RecordedBomb(name, tiers, button(player, 0, f"No bomb by {name}"))
 
-    without_bomb = [player for player in order if player not in bombs] if editable else []
-    return Happenings(
-        names=names,
-        turkeys=[names[player] for player in order if play.tally[player]["last_turkeys"]],
-        dunces=[names[player] for player in order if play.tally[player]["last_dunces"]],
-        dragons=[names[player] for player, tier in bombs.items() if tier == DRAGON],
-        news=news,
-        new_bombs=[button(player, 1, f"A bomb by {names[player]}") for player in without_bomb],
-        recorded=[recorded(player) for player in bombs] if editable else [],
-    )
+    new = [button(p, 1, f"A bomb by {names[p]}") for p in order if p not in bombs]
+    return BombButtons(names, new, list(map(recorded, bombs)))
 
 
 @dataclass(frozen=True)
@@ -190,7 +206,7 @@ def _remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
     ]
     if entry.leftover:
         found.append(Remark(names[loser], leftover=entry.leftover))
-    elif editable and number == len(play.rounds):
+    elif editable and number == len(play.rounds) and any(r.entry.leftover for r in play.rounds):
         url = url_for("entries.old_round", match_id=match.id, number=number, _anchor="leftover")
         found.append(Remark(names[loser], url=url))
     return found

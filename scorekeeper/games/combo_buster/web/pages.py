@@ -38,7 +38,6 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     seating_hint = f"The first {SEATS} sit, and the rest queue."
     join_label = "Join the queue"
     has_referee = True
-    happenings_come_first = True
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
@@ -80,7 +79,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     def announcements(self, play: ComboMatch) -> list[Note]:
         played = play.rounds[-1]
         order = played.result.order
-        notes = [note("game_result", winner=order[0], loser=order[-1])]
+        notes = []
         newcomers = [player for player in play.seats if player not in order]
         if newcomers and not play.over:
             leaving = [player for player in order if player not in play.seats]
@@ -104,7 +103,10 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return board_parts.GameLine(*(names[player] for player in played.result.order))
 
     def links(self, match: StoredMatch) -> list[Link]:
-        return [Link("Tables", url_for("tables.tables", match_id=match.id))]
+        return [
+            Link("Tables", url_for("tables.tables", match_id=match.id)),
+            Link("Bombs and cards left", url_for("combo_buster.extras", match_id=match.id)),
+        ]
 
     def seating(self, play: ComboMatch) -> dict[str, Lineup]:
         queue = queue_of(play.table.lineup)

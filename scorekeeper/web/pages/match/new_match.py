@@ -59,4 +59,5 @@ def summary(game: str) -> ResponseReturnValue:
     except Problem as problem:
         return jsonify(RulesSummary(summary=explain(problem)))
     pointless = [key for key, rule in declared(rules).items() if rule.is_pointless(rules)]
-    return jsonify(RulesSummary(summary=capital(pages.summary(rules)), pointless=pointless))
+    describe = pages.stakes if "stakes" in request.args else pages.summary
+    return jsonify(RulesSummary(summary=capital(describe(rules)), pointless=pointless))

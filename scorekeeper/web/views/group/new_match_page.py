@@ -12,7 +12,7 @@ from scorekeeper.engine.verdict import Problem
 from scorekeeper.services import history, matches
 from scorekeeper.web.forms.new_match_form import NewMatchForm
 from scorekeeper.web.forms.rule_fields import rules_form, rules_from_query
-from scorekeeper.web.game_pages import SomePages
+from scorekeeper.web.game_pages import FirstQuestion, SomePages
 from scorekeeper.web.plumbing.context import store
 from scorekeeper.web.views.navigation import Nav, group_nav
 from scorekeeper.web.views.rules.presets import Presets, presets
@@ -20,6 +20,13 @@ from scorekeeper.web.views.rules.rule_inputs import RuleInputs, rule_inputs
 from scorekeeper.web.views.view import Page
 
 _FEWEST_NAME_FIELDS = 4
+
+
+class Answer(NamedTuple):
+    preset: str
+    label: str
+    stands_for: list[str]
+    """The presets that give this answer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +41,8 @@ class NewMatchPage(Page):
     presets: Presets
     takes_totals: bool
     inputs: RuleInputs
+    question: str | None
+    answers: list[Answer]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +58,8 @@ class LastTime(NamedTuple):
     players: list[str]
     """The names of whoever played last, in any game."""
     rules: HouseRules
+    has_agreed: bool = False
+    """Whether the table has its rules already, and so is asked nothing."""
 
 
 def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | None) -> NewMatchPage:
@@ -56,11 +67,12 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
     whole = history.whole(store(), group_id) if group_id else None
     last = _last_time(whole, game) if whole else LastTime([], [], game.standard)
     if "preset" in request.args:  # someone has shared the app, with their table's rules
-        last = last._replace(rules=rules_from_query(game, request.args))
+        last = last._replace(rules=rules_from_query(game, request.args), has_agreed=True)
     form = NewMatchForm.sent() if problem else NewMatchForm(name=last.players)
     names = [name for name in form.name.data if name]
     blanks = [""] * max(_FEWEST_NAME_FIELDS - len(names), 1)
     rule_fields = rules_form(last.rules, request.form if problem else None)
+    question = None if last.has_agreed else pages.first_question
     return NewMatchPage(
         nav=group_nav(group_id) if group_id else Nav(),
         problem=problem,
@@ -70,10 +82,19 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
         seating_hint=pages.seating_hint,
         name_fields=names + blanks,
         regulars=last.regulars,
-        presets=presets(pages, last.rules, is_as_typed=problem is not None),
+        presets=presets(pages, last.rules, problem is not None, is_new_match=True),
         takes_totals=_takes_totals(game),
         inputs=rule_inputs(last.rules, rule_fields, problem),
+        question=question.text if question else None,
+        answers=_answers(question, game) if question else [],
     )
+
+
+def _answers(question: FirstQuestion, game: SomeGame) -> list[Answer]:
+    return [
+        Answer(preset, label, [p for p in game.presets if question.answer_for(p) == preset])
+        for preset, label in question.answers.items()
+    ]
 
 
 def same_people_page(game: SomeGame, group: Group) -> SamePeoplePage:
@@ -101,7 +122,8 @@ def _last_time(whole: history.History, game: SomeGame) -> LastTime:
     active = {person.id: person.name for person in regulars}
     lineup = matches.get(store(), played[-1].id).play.table.lineup if played else active
     rules = matches.get(store(), same_game[-1].id).play.table.rules if same_game else game.standard
-    return LastTime(regulars, [active[player] for player in lineup if player in active], rules)
+    names = [active[player] for player in lineup if player in active]
+    return LastTime(regulars, names, rules, has_agreed=bool(same_game))
 
 
 def _takes_totals(game: SomeGame) -> bool:

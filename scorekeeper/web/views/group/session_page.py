@@ -100,11 +100,14 @@ def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTot
     tally = dict(sorted(history.add_up(played).items(), key=lambda item: pages.merit(item[1])))
     for player, counts in tally.items():
         counts["score"] = sum(match.scores[player] for match in played if player in match.tally)
+    figures = {player: pages.session_figures(counts) for player, counts in tally.items()}
+    is_telling = {each.label for own in figures.values() for each in own if each.value != "0"}
+    labels = [each.label for each in pages.session_figures({}) if each.label in is_telling]
     return GameTotals(
         game=game,
         tally=tally,
-        labels=[figure.label for figure in pages.session_figures({})],
-        figures={player: pages.session_figures(counts) for player, counts in tally.items()},
+        labels=labels,
+        figures={p: [each for each in own if each.label in labels] for p, own in figures.items()},
         highlights=[(title, explain(note, names)) for title, note in pages.highlights(tally)],
     )
 

@@ -12,6 +12,7 @@ from scorekeeper.core.group.tables import has_enough_for_two
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.engine.feats import Feat
 from scorekeeper.engine.match import SomeMatch
+from scorekeeper.engine.verdict import note
 from scorekeeper.services import history, matches, tables
 from scorekeeper.web.forms.basis import basis_json, saved_basis_json
 from scorekeeper.web.games import pages_of
@@ -34,6 +35,7 @@ RECENT_ROUNDS = 12
 ROUNDS_PER_PAGE = 250
 _BIG_SCREEN_ROUNDS = 3
 _PODIUM_PLACES = 3
+_SHORT_NAME = 12
 
 
 class Audience(StrEnum):
@@ -50,9 +52,10 @@ class Audience(StrEnum):
 
 @dataclass(frozen=True)
 class Turn(View):
-    """Who deals and who starts."""
+    """Who won and lost the latest round, and who deals and starts the next."""
 
     template = "board/turn.html"
+    result: str | None
     dealer: str
     dealer_waits: bool
     starter: View
@@ -71,7 +74,6 @@ class Finale(View):
     names: Names
     winners: tuple[str, ...]
     podium: list[PodiumPlace]
-    chart: Drawing | None
     deciders: list[str]
     successor_url: str | None
     rematch_url: str | None
@@ -106,7 +108,8 @@ class Board(View):
     standings: View
     waiting_room: View | None
     happenings: View
-    happenings_come_first: bool
+    chart: Drawing | None
+    has_long_names: bool
     sheet: ScoreSheet | None
     earlier_url: str | None
     session_url: str
@@ -122,6 +125,7 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
     has_sheet = pages.has_sheet(play) and not (is_big and play.over) and not waiting_room
     has_earlier = bool(numbers) and numbers[-1] > 1 and not is_big
     others = tables.others(store(), match)
+    chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
     return Board(
         match=match,
         editable=editable,
@@ -138,7 +142,8 @@ def board(match: StoredMatch, audience: Audience, page: int) -> Board:
         standings=pages.standings(match, editable),
         waiting_room=waiting_room,
         happenings=pages.happenings(match, editable, _news(match, editable, page)),
-        happenings_come_first=pages.happenings_come_first,
+        chart=drawing(chart, match.names, play.game.round_word) if chart else None,
+        has_long_names=any(len(match.names[player]) > _SHORT_NAME for player in play.scores),
         sheet=score_sheet(match, numbers, editable) if has_sheet else None,
         earlier_url=f"{audience.address(match)}?page={page + 1}" if has_earlier else None,
         session_url=_session_url(match, editable),
@@ -162,20 +167,29 @@ def _banner(match: StoredMatch, audience: Audience) -> Turn | Finale:
     if match.successor:
         successor_url = f"{audience.address(matches.get(store(), match.successor))}?follow"
     if not play.over:
-        dealer = play.outlook.dealer
-        return Turn(names[dealer], dealer not in play.seats, pages.starter(match), successor_url)
-    chart = pages.chart(play) if play.winners and len(play.rounds) > 1 else None
+        dealer, result = play.outlook.dealer, _result(match)
+        return Turn(
+            result, names[dealer], dealer not in play.seats, pages.starter(match), successor_url
+        )
     places = [PodiumPlace(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
     rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")
     return Finale(
         names=names,
         winners=play.winners,
         podium=places[:_PODIUM_PLACES],
-        chart=drawing(chart, names, play.game.round_word) if chart else None,
         deciders=[explain(note, names) for note in pages.deciders(play)] if play.winners else [],
         successor_url=successor_url,
         rematch_url=rematch_url if audience is Audience.TABLE else None,
     )
+
+
+def _result(match: StoredMatch) -> str | None:
+    if not match.play.rounds:
+        return None
+    result, word = match.play.rounds[-1].result, match.play.game.round_word
+    losers = [] if result.loser in result.winners else [result.loser]
+    code = "round_won_and_lost" if losers else "round_won"
+    return explain(note(code, winners=result.winners, losers=losers, word=word), match.names)
 
 
 def _news(match: StoredMatch, editable: bool, page: int) -> News:

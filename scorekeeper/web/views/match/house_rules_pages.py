@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from flask import request
 
@@ -65,19 +64,13 @@ def house_rules_page(
     )
 
 
-class NewTotal(NamedTuple):
-    player: str
-    now: int
-    then: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class RescoringPage(MatchPage):
     template = "match/rescoring.html"
 
     fields: list[tuple[str, str]]
     """The rules as they were sent, to send again with the answer."""
-    totals: list[NewTotal]
+    totals: dict[str, int]
     """Empty if the match cannot be scored again."""
     obstacle: str | None
     winners: tuple[str, ...]
@@ -85,13 +78,12 @@ class RescoringPage(MatchPage):
 
 def rescoring_page(match: StoredMatch, change: ChangeTable) -> RescoringPage:
     """Raises a `Problem` for rules that the table cannot have even from now on."""
-    state, totals, obstacle, play = MatchState(match), [], None, match.play
+    state, totals, obstacle, play = MatchState(match), {}, None, match.play
     change.edit(state)
     try:
         edit = Rescore(change).edit(state)
         play = edit.play if edit else play
-        now = match.play.scores
-        totals = [NewTotal(p, now[p], total) for p, total in play.scores.items() if p in now]
+        totals = play.scores
     except Impossible as problem:
         obstacle = explain(problem, match.names)
     sent = request.form.items(multi=True)

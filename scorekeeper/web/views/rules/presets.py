@@ -21,17 +21,22 @@ class Presets(View):
     """The preset that the fields were filled from. Only a script refills them for a new one."""
     summary: str
     summary_url: str
+    has_summary: bool
+    """False where the page itself places the summary."""
 
 
-def presets(pages: SomePages, rules: HouseRules, is_as_typed: bool) -> Presets:
+def presets(
+    pages: SomePages, rules: HouseRules, is_as_typed: bool, is_new_match: bool = False
+) -> Presets:
     """For fields that hold `rules`, or else what was just sent and refused."""
-    game = pages.game
+    game, describe = pages.game, pages.stakes if is_new_match else pages.summary
     nearest, _ = nearest_preset(game.presets, rules)
     sent = request.form.to_dict() if is_as_typed else {}
     return Presets(
         values={name: field_values(each) for name, each in game.presets.items()},
         chosen=sent.get("preset", nearest),
         shown=sent.get("shown_preset", nearest),
-        summary="" if is_as_typed else capital(pages.summary(rules)),
-        summary_url=url_for("new_match.summary", game=game.key),
+        summary="" if is_as_typed else capital(describe(rules)),
+        summary_url=url_for("new_match.summary", game=game.key, stakes=is_new_match or None),
+        has_summary=not is_new_match,
     )

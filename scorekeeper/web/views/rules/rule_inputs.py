@@ -1,7 +1,7 @@
 """A form's inputs for house rules, each chosen from the rule's declaration."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
@@ -80,7 +80,7 @@ class RuleInputs(View):
 
 
 def rule_inputs(
-    rules: HouseRules, form: RulesForm, problem: Problem | None, first: Collection[str] = ()
+    rules: HouseRules, form: RulesForm, problem: Problem | None, first: Sequence[str] = ()
 ) -> RuleInputs:
     """`first` names the rules to show unfolded, in place of the usual ones."""
     prominent: list[RuleInput] = []
@@ -91,6 +91,8 @@ def rule_inputs(
         if not (has_cards and isinstance(rule.allowed, NumberTable)):
             is_prominent = key in first if first else rule.prominent
             (prominent if is_prominent else folded).append(_rule_input(key, rule, rules, form))
+    if first:
+        prominent.sort(key=lambda each: first.index(each.key))
     is_about_rules = problem is not None and (problem.field or "").startswith("rules")
     return RuleInputs(prominent, folded, is_unfolded=is_about_rules)
 

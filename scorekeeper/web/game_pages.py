@@ -35,7 +35,7 @@ from scorekeeper.web.views.charts import Chart
 from scorekeeper.web.views.figures import Figure
 from scorekeeper.web.views.match import game_parts
 from scorekeeper.web.views.match.rivals import Part
-from scorekeeper.web.views.navigation import Link, Shortcuts
+from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.rule_book import BookReader, PlainChapter, PlainGuide
 from scorekeeper.web.views.script_data import Preview
 from scorekeeper.web.views.view import View
@@ -277,10 +277,6 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     def chapter(self, rules: RulesT, reader: BookReader) -> View:
         """The game's part of the rule book."""
         return PlainChapter(reader, f"{self.game.key}-about", self.tagline)
-
-    def referee_shortcuts(self) -> Shortcuts | None:
-        """The first taps of this game's usual dispute, for the other games' referees to offer."""
-        return None
 
     def referee_page(self) -> ResponseReturnValue | None:
         """Answers a request for the referee. A game that overrides this sets `has_referee`."""

@@ -55,7 +55,7 @@ export function ask() {
 
 /** Another phone may have changed the match's rules, or begun a rematch. */
 function recheck() {
-  const isSettled = !verdict.hasAttribute("aria-busy");
+  const isSettled = verdict && !verdict.hasAttribute("aria-busy");
   if (form.elements.at.value && isSettled && !document.hidden) fetchVerdict(latest, true);
 }
 

@@ -54,8 +54,10 @@ def name_bombs(phone, *choices):
 
 def test_naming_two_bombs_takes_five_taps(phone):
     name_bombs(phone, "pair_run-6", "8", "four-4", "9")
-    phone.sees("nine over eight")
+    phone.sees("Four nines beat three pairs")
     assert phone.spent() == 5
+    phone.tap("[name=play_wild]")
+    phone.sees("The wild completes any bomb")
     phone.check_screen()
 
 

@@ -38,11 +38,11 @@ def test_the_answer_is_in_view(api, new_phone, size, dispute, targets):
 
 def test_rules_are_agreed_and_a_point_goes_back_to_the_book(api, phone):
     phone.open("/new/cambio").page.locator("[name=name]").first.fill("Ann, Bo")
-    phone.tap("[name=preset][value=traveller]", "[name=draw_discards][data-setting=yes]")
+    phone.tap("summary", "[name=preset][value=traveller]", "[name=draw_discards][data-setting=yes]")
     for card in ("7", "Q"):
         phone.tap(f".agreed-card:has([name=powers_{card}]) summary")
         phone.page.select_option(f"[name=powers_{card}]", label="No power")
-    phone.sees("traveller book, but you may take the discard, 7 has no power and Q", "#summary")
+    phone.sees("you may take the discard · 7 has no power · Q", "#summary")
     phone.check_screen()
     phone.press("Start")
     phone.page.wait_for_url("**/m/*")
@@ -88,17 +88,17 @@ def test_a_match_in_play_takes_a_preset(api, new_phone, scripts):
 
 
 @pytest.mark.parametrize("size", [(390, 844), (375, 553)])
-def test_a_bomb_question_takes_five_taps_from_a_cambio_match(api, new_phone, size):
+def test_a_common_cambio_argument_takes_two_taps(api, new_phone, size):
     phone = new_phone(size=size).open(api.start()["url"])
     phone.press("Referee")
     phone.page.wait_for_url("**/referee?*")
     phone.check_screen()
-    phone.press("Three pairs")
-    phone.page.wait_for_url("**table_kind*")
-    phone.tap('[name=table_rank][value="8"]', "[name=play_kind][value=four-4]")
-    phone.tap('[name=play_rank][value="9"]')
-    phone.sees("nine over eight")
-    assert phone.spent() == 5
+    phone.press("Can I burn someone else’s card?")
+    expect(phone.page.locator(".verdict h2")).to_have_text("NO")
+    expect(phone.page.locator(".verdict h2")).to_be_in_viewport()
+    assert phone.spent() == 2
+    phone.press("We play it differently")
+    expect(phone.page.locator(".verdict h2")).to_have_text("YES")
 
 
 def test_a_watchers_referee_follows_the_match_on_a_phone_that_works_offline(serve, new_phone):

@@ -6,7 +6,7 @@ from scorekeeper.engine import cambio
 
 BOTH = (False, True)
 CARDS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "RK", "BK", "JK")
-POWERS = ("none", "peek_own", "peek_other", "blind_swap", "look_swap")
+POWERS = ("none", "peek_own", "peek_other", "blind_swap", "look_swap", "look_both_swap")
 SETTINGS = {
     "play": ("official", "traveller"),
     "draw_discards": (None, *BOTH),
@@ -31,7 +31,7 @@ def power_of(table, card):
     official = table["play"] == "official"
     book = {"7": "peek_own", "8": "peek_own", "9": "peek_other", "10": "peek_other"}
     book |= {"Q": "blind_swap", "J": "look_swap" if official else "blind_swap"}
-    book |= {"BK": "none" if official else "look_swap"}
+    book |= {"BK": "none" if official else "look_both_swap"}
     return (book | (table.get("powers") or {})).get(card, "none")
 
 
@@ -46,7 +46,9 @@ def may_use(table, card, action, how, target_called):
         action == "swap_others" and power == "blind_swap" and table["swap_between_others"]
     )
     frozen = target_called and action != "peek_own" and official_point(table, "caller_frozen")
-    return acts and (action == power or swaps_others) and not frozen
+    looks = {"look_swap": ["other"], "look_both_swap": ["own", "other"]}.get(power, [])
+    does_less = action.removeprefix("peek_") in looks or (action == "look_swap" and bool(looks))
+    return acts and (action == power or does_less or swaps_others) and not frozen
 
 
 def may_burn(table, top, card, owner, already_burned, just_replaced, owner_called):

@@ -12,7 +12,7 @@ from tests.support.combo import (
     brute_force_readings,
 )
 
-SWITCHES = ("triples", "bomb_after_knock", "bomb_out_of_turn")
+SWITCHES = ("triples", "bomb_after_knock", "wild_in_bombs")
 SETTINGS = [dict(zip(SWITCHES, each, strict=True)) for each in product((False, True), repeat=3)]
 RULES = [combo_buster.house_rules(changes=each) for each in SETTINGS]
 # A layout of ranks, in the lowest or the highest suits, with the wild at either end or not at all.
@@ -71,9 +71,24 @@ def _first_rungs(cards, size):
     return combinations(cards, size) if len(cards) % size == 0 else ()
 
 
+def as_allowed(cards, settings):
+    """With no wild in bombs, it is there as a plain three, or the cards are no play."""
+    if settings["wild_in_bombs"] or WILD not in cards or shape_of(cards) not in TIERS:
+        return cards
+    stand_ins = [stand_in for _, _, stand_in in brute_force_readings(cards)]
+    if shape_of(cards)[0] == "five":
+        return cards
+    return (
+        [Card("3", "C") if card == WILD else card for card in cards] if "3" in stand_ins else None
+    )
+
+
 def is_legal(play, table, situation, settings):
     if situation == "ladder" and shape_of(table) not in TIERS:
         return _climbs(tuple(play), tuple(table), settings["triples"])
+    play, table = as_allowed(play, settings), as_allowed(table, settings) or table
+    if play is None:
+        return False
     if situation == "knocked" and not (shape_of(play) in TIERS and settings["bomb_after_knock"]):
         return False
     return is_play(play, settings) and brute_force_beats(play, table)
@@ -89,7 +104,7 @@ def disagreements(table_class, play_class):
     for situation in ("plain", "knocked", "ladder"):
         legal = [is_legal(play, table, situation, settings) for settings in SETTINGS]
         for index, settings in enumerate(SETTINGS):
-            if not is_play(table, settings):
+            if not (is_play(table, settings) and as_allowed(table, settings)):
                 continue
             flags = {} if situation == "plain" else {situation: True}
             verdict = combo_buster.judge(*texts, rules=RULES[index], **flags)

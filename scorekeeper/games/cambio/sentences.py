@@ -15,6 +15,7 @@ _POWER_WORDS = {
     "peek_other": "looks at another’s",
     "blind_swap": "swaps blind",
     "look_swap": "looks and swaps",
+    "look_both_swap": "looks at both and swaps",
 }
 
 SENTENCES = {
@@ -124,9 +125,8 @@ SENTENCES = {
     "may_peek_own": "look at one of your own cards",
     "may_peek_other": "look at one of someone else’s cards",
     "may_blind_swap": "swap one of your cards with someone else’s, without looking",
-    "may_look_swap_official": "look at one of someone else’s, then swap it "
-    "for one of yours if you like",
-    "may_look_swap_traveller": "look at one of yours and one of theirs, then swap if you like",
+    "may_look_swap": "look at one of someone else’s, then swap it for one of yours if you like",
+    "may_look_both_swap": "look at one of yours and one of theirs, then swap if you like",
     "may_swap_others": "swap any two players’ cards, without looking",
     "frozen": "The caller’s cards are frozen: no look, swap or burn touches them.",
     "not_frozen": "The card has that power, and at this table the caller’s cards are not frozen.",

@@ -71,6 +71,8 @@ SENTENCES = {
     "no_shape": "These cards are not a single, a pair, a run or a bomb.",
     # Leading
     "lead": "{play:Play} may be led.",
+    "wild_bombs_off": "At this table the wild completes no bomb but five of a kind.",
+    "which_size": "It depends on how many cards there are.",
     "bomb_led": "That is {play:tier}, {play:play}, and a bomb may be led.",
     "opens": "The opening play must hold the three of clubs, and {play:play} does.",
     "opener_missing": "The opening play must hold the three of clubs.",

@@ -14,13 +14,6 @@ class Link(NamedTuple):
     is_current: bool = False
 
 
-class Shortcuts(NamedTuple):
-    """A question, and a link for each answer."""
-
-    question: str
-    links: list[Link]
-
-
 class Pager(NamedTuple):
     """The addresses of the pages beside this one, where there are any."""
 

@@ -1,11 +1,10 @@
-// Picking cards and naming bombs without a page load. The verdict is always the server's.
+// Picking cards and naming plays without a page load. The verdict is always the server's.
 import { ask, form } from "../dispute.js";
 import { byId, element } from "../kit.js";
 
 const fields = form.elements;
 const mode = fields.mode.value;
 const keys = new Map([...form.querySelectorAll("[name=pick]")].map((key) => [key.value, key]));
-const steps = [...form.querySelectorAll("[data-step]")];
 const SIDES = mode === "trick" ? ["laying"] : ["table", "play"];
 
 const cardsOf = (side) => fields[side].value.split(/[ ,]/).filter(Boolean);
@@ -54,53 +53,14 @@ function pick(card) {
   }
 }
 
-const chosen = (name) => form.querySelector(`[name=${name}]:checked`);
-
-/** Naming two bombs is four questions, asked one at a time. */
-function showStep(
-  name = steps.map((step) => step.dataset.step).find((each) => !chosen(each)) ?? "play_kind",
-) {
-  for (const step of steps) step.hidden = step.dataset.step !== name;
-  fields.side.value = name.split("_")[0];
-  for (const side of SIDES) {
-    const [kind, rank] = [chosen(`${side}_kind`), chosen(`${side}_rank`)];
-    byId(`${side}-shown`).textContent = kind
-      ? `${kind.nextElementSibling.textContent}${rank ? `, to ${rank.value}` : ""}`
-      : "";
-    for (const option of fields[`${side}_rank`])
-      option.disabled = !kind?.dataset.ranks.split(" ").includes(option.value);
-  }
+/** A size or a suit was said of the plays as they were. */
+function forgetFollowUps(changed) {
+  const [side, part] = changed.split("_");
+  if (part === "suit") return;
+  const stale = ["table_suit", "play_suit", part === "kind" && `${side}_size`];
+  for (const each of form.querySelectorAll(":checked")) if (stale.includes(each.name)) each.checked = false;
 }
 
-function nameBomb({ name }) {
-  const [side, part] = name.split("_");
-  if (name === "side") return showStep(`${fields.side.value}_kind`);
-  if (part !== "kind" && part !== "rank") return;
-  for (const stale of [
-    chosen("table_suit"),
-    chosen("play_suit"),
-    part === "kind" && chosen(`${side}_rank`),
-  ]) {
-    if (stale) stale.checked = false;
-  }
-  const hadFocus = document.activeElement.name === name;
-  showStep(part === "kind" ? `${side}_rank` : undefined);
-  if (hadFocus)
-    form.querySelector("[data-step]:not([hidden]) input:enabled").focus({ preventScroll: true });
-  ask();
-}
-
-// Arrow keys "click" each choice that they pass, so they alone must not move on a step.
-let isArrowing = false;
-form.addEventListener("keydown", (event) => {
-  isArrowing = event.key.startsWith("Arrow");
-  if ((event.key === "Enter" || event.key === " ") && event.target.closest("[data-step]")) {
-    event.preventDefault();
-    event.target.checked = true;
-    nameBomb(event.target);
-  }
-});
-form.addEventListener("pointerdown", () => (isArrowing = false));
 form.addEventListener("click", (event) => {
   const key = event.target.closest("[name=pick]");
   if (key) {
@@ -109,20 +69,14 @@ form.addEventListener("click", (event) => {
   } else if (event.target.closest("[name=erase]")) {
     event.preventDefault();
     setCards(activeSide(), cardsOf(activeSide()).slice(0, -1));
-  } else if (
-    mode === "bombs" &&
-    event.target.type === "radio" &&
-    (!isArrowing || event.target.name === "side")
-  ) {
-    nameBomb(event.target);
   }
 });
 form.addEventListener("input", ({ target }) => {
   if (SIDES.includes(target.name)) forgetDeclaration(target.name);
+  if (mode === "pick") forgetFollowUps(target.name);
   // A trick's moves and keys depend on its verdict, so its whole page is drawn again.
   if (mode !== "trick") ask();
   else if (target.name === "opening") form.submit();
 });
 const shownMove = form.querySelector(".moves .bad") ?? form.querySelector(".moves li:last-child");
 shownMove?.scrollIntoView({ block: "nearest" });
-if (mode === "bombs") showStep();

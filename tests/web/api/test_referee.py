@@ -30,7 +30,12 @@ def test_worked_case(ask, route, case):
     answer = ask(route, case["ask"], case.get("status", 200))
     assert (answer.get("reason") or answer["message"]).endswith((".", "?"))
     for name, wanted in case.get("want", {}).items():
-        assert set(wanted) <= set(answer[name]) if name == "depends_on" else answer[name] == wanted
+        if isinstance(wanted, dict) and name == "play":
+            assert wanted.items() <= answer[name].items()
+        elif name == "depends_on":
+            assert set(wanted) <= set(answer[name])
+        else:
+            assert answer[name] == wanted
 
 
 def test_a_verdict_says_how_each_side_was_read(ask):

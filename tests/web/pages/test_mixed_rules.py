@@ -32,10 +32,10 @@ def test_the_guides_follow_the_table(api, visitor):
 def test_a_watchers_referee_follows_a_change_of_rules_but_cannot_make_one(api, visitor):
     match = api.start()
     address = tab(visitor.get(match["watch_url"]), "referee") + JACK
-    assert "Not allowed" in visitor.read(address)
+    assert "NO A jack" in visitor.read(address)
     api.on(match, "PATCH", "", {"rules": {"powers": {"J": "blind_swap"}}})
     page = visitor.get(address + "&verdict_only")
-    assert re.search("Allowed.*Your match’s rules: .* J swaps blind", text_of(page))
+    assert re.search("YES.*Your match’s rules: .* J swaps blind", text_of(page))
     assert "We play it differently" not in page.text
 
 
@@ -45,9 +45,9 @@ def test_a_referee_left_open_follows_a_rematch(api, visitor):
     visitor.get(address)
     rematch = api.on(match, "POST", "/rematch", {}, 201)
     api.on(rematch, "PATCH", "", {"rules": {"powers": {"J": "blind_swap"}}})
-    assert "Allowed A jack" in visitor.read(address)
+    assert "YES A jack" in visitor.read(address)
     visitor.get(rematch["url"])
-    assert "Allowed A jack" in visitor.read(address)
+    assert "YES A jack" in visitor.read(address)
 
 
 def test_a_trick_has_the_seats_as_they_are_now(api, visitor):
@@ -59,7 +59,7 @@ def test_a_trick_has_the_seats_as_they_are_now(api, visitor):
 
 def test_in_a_cambio_match_the_referee_opens_on_cambio(api, visitor):
     visitor.get(api.start()["url"])
-    assert "Was that a burn?" in visitor.read("/referee")
+    assert "What does the jack do?" in visitor.read("/referee")
 
 
 def test_a_player_can_be_added_while_a_hand_is_blank(visitor):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.pages import text_of
 
-RULE_IDS = [f"C{n}" for n in range(1, 24)] + [f"B{n}" for n in range(1, 18)]
+RULE_IDS = [f"C{n}" for n in range(1, 24)] + [f"B{n}" for n in range(1, 19)]
 
 
 def tab(page, name):
@@ -50,7 +50,7 @@ def test_opened_from_a_match_both_pages_use_its_rules_and_hold_no_id(api, visito
     rules = visitor.get(tab(board, "rules").replace("/learn", "/rules"))
     referee = visitor.get(tab(board, "referee") + "&top=8&card=8&owner=other")
     assert "At this table: Calling too high adds 10" in text_of(rules)
-    assert "Allowed An eight burns on an eight" in text_of(referee)
+    assert "YES An eight burns on an eight" in text_of(referee)
     assert not any(match[secret] in rules.text + referee.text for secret in ("id", "group"))
 
 
@@ -72,8 +72,8 @@ def test_cards_are_picked_and_a_trick_is_played_without_a_script(visitor):
         ("mode=bombs&table_kind=pair_run-6&table_rank=8", "What beats it"),
         ("table=2H", "What beats it"),
         (
-            "mode=bombs&table_kind=four-4&table_rank=9&play_kind=run-12&play_rank=5",
-            "cannot be a five",
+            "mode=bombs&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=4",
+            "cannot be a four",
         ),
         (
             "mode=bombs&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=10",

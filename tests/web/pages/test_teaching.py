@@ -89,7 +89,7 @@ def test_we_play_it_differently_sets_the_rule_and_is_logged(api, visitor):
         html.unescape, re.search('name="set" value="(.*?)" formaction="(.*?)"', page.text).groups()
     )
     for _ in range(2):
-        assert "Allowed A seven lets you" in text_of(visitor.post(address, set=value))
+        assert "YES A seven lets you" in text_of(visitor.post(address, set=value))
     log = [line["text"] for line in api.on(match, "GET", "/log")["changes"]]
     assert log == ["Changed “A burned card has its power” from No to Yes", "Started the match"]
 
@@ -99,7 +99,7 @@ def test_blanking_a_name_leaves_its_moves_with_its_seat(visitor):
     assert "Cy’s turn, to beat a single nine from Bo" in page
 
 
-def test_changing_mode_keeps_a_tricks_moves_and_the_referee_still_opens_on_bombs(visitor):
+def test_changing_mode_keeps_a_tricks_moves_and_the_referee_still_opens_on_shapes(visitor):
     assert "which bomb?" in visitor.read("/referee")
     page = visitor.get("/referee", mode="trick", move="0:8D", switch="type")
     assert 'name="move" value="0:8D"' in page.text

@@ -14,9 +14,17 @@ from scorekeeper.games.cambio.rules.house_rules import STANDARD, Rules
 
 Source = Literal["pile", "discard"]
 Use = Literal["replace", "discard"]
-Action = Literal["peek_own", "peek_other", "blind_swap", "look_swap", "swap_others"]
+Action = Literal[
+    "peek_own", "peek_other", "blind_swap", "look_swap", "look_both_swap", "swap_others"
+]
 Arrival = Literal["drawn", "replaced", "burned"]
 Owner = Literal["own", "other"]
+
+_PARTS_OF = {
+    "look_swap": ("peek_other",),
+    "look_both_swap": ("peek_own", "peek_other", "look_swap"),
+}
+"""Whoever may look and then swap may make any of those looks, and stop there (C14)."""
 
 CALLER = "(caller)"
 """The player's id in a dispute that names nobody. Cambio's sentences give it a name."""
@@ -66,7 +74,7 @@ def judge_power(
         return red if rules.card_powers["BK"] == "none" else black
 
     needed = "blind_swap" if action == "swap_others" else action
-    has_it = all(rules.card_powers[key] == needed for key in keys)
+    has_it = all(_allows(rules.card_powers[key], needed) for key in keys)
     in_question = {
         "swap_between_others": action == "swap_others",
         "burned_powers": how == "burned",
@@ -77,6 +85,10 @@ def judge_power(
         **_switches(rules, *(key for key, is_asked in in_question.items() if is_asked)),
     }
     return _with_alternatives(judge, rules, changes)
+
+
+def _allows(power: str, action: str) -> bool:
+    return action == power or action in _PARTS_OF.get(power, ())
 
 
 def _power_key(card: Card) -> str:
@@ -95,13 +107,15 @@ def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool)
     if action == "swap_others" and power == "blind_swap":
         if not rules.swap_between_others:
             return _mistake(rules, "C14", note("power_no_swap_others"))
-    elif action != power:
+    elif not _allows(power, action):
         return _mistake(rules, "C14", note("power_other", card=card, power=granted))
     if target_called and action != "peek_own":
         if rules.freezes_caller:
             return _mistake(rules, "C17", note("frozen"))
         return Verdict(True, "C17", note("not_frozen"), then=note("after_power"))
-    return Verdict(True, "C14", note("power", card=card, power=granted), then=note("after_power"))
+    stops_early = action != power and action.startswith("peek")
+    reason = note("power", card=card, power=granted)
+    return Verdict(True, "C14", reason, ruling=stops_early, then=note("after_power"))
 
 
 def power_note(rules: Rules, card: str) -> Note:
@@ -109,8 +123,6 @@ def power_note(rules: Rules, card: str) -> Note:
     power = rules.card_powers[card]
     if power == "blind_swap" and rules.swap_between_others:
         return note("may_swap_others")
-    if power == "look_swap":
-        return note(f"may_look_swap_{rules.play}")
     return note(f"may_{power}")
 
 

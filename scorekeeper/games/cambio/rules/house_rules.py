@@ -42,6 +42,7 @@ POWER_LABELS = {
     "peek_other": "Look at another’s",
     "blind_swap": "Swap blind",
     "look_swap": "Look, then swap",
+    "look_both_swap": "Look at both, then swap",
 }
 _SHARED_POWERS = {
     **dict.fromkeys(CARD_VALUES, "none"),
@@ -156,7 +157,7 @@ class Rules(HouseRules):
             prominent=True,
             books=_books(
                 {**_SHARED_POWERS, "J": "look_swap"},
-                {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_swap"},
+                {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_both_swap"},
             ),
         ),
     )

@@ -7,17 +7,20 @@ from wtforms import BooleanField
 from scorekeeper.core.names import clean_names
 from scorekeeper.engine import cambio
 from scorekeeper.engine.verdict import Verdict
+from scorekeeper.games.cambio.referee.arguments import ARGUMENTS
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import judge_round
-from scorekeeper.games.cambio.web.forms import hand_from_words
+from scorekeeper.games.cambio.web.forms import hand_from_words, sum_of
 from scorekeeper.web.forms import disputes
-from scorekeeper.web.forms.fields import ListField, TextField, whole_number
+from scorekeeper.web.forms.fields import ListField, TextField
 
 _MOST_HANDS = 16
 
 
 class CambioDispute(disputes.DisputeForm):
-    question = TextField(default="burn")
+    ask = TextField()
+    """One of the common arguments, in place of any facts."""
+    question = TextField()
     top = TextField()
     card = TextField()
     owner = TextField(default="own")
@@ -43,6 +46,8 @@ class CambioDispute(disputes.DisputeForm):
 
     def judge(self, rules: Rules) -> Verdict | None:
         """Returns None while facts are missing."""
+        if argument := ARGUMENTS.get(self.ask.data):
+            return argument.judge(rules=rules)
         facts, question = self.data, self.question.data
 
         def given(*names: str) -> dict[str, bool]:
@@ -80,5 +85,5 @@ class CambioDispute(disputes.DisputeForm):
 
 
 def _hand(typed: str) -> str | int:
-    total = whole_number(typed)
+    total = sum_of(typed)
     return hand_from_words(typed) if total is None else total

@@ -37,12 +37,12 @@ class HandRow(NamedTuple):
             return Impossible("hand_twice", field=field, player=player)
         if not (cards or total):
             return Impossible("hand_blank", field=field, player=player)
-        if total and _sum_of(total) is None:
+        if total and sum_of(total) is None:
             return Unreadable("total_unreadable", field=field, player=player, text=total)
         return None
 
     def hand(self) -> str | int:
-        total = _sum_of(self.total) if self.total else None
+        total = sum_of(self.total) if self.total else None
         return hand_from_words(self.cards.strip()) if total is None else total
 
 
@@ -91,7 +91,7 @@ class HandsForm(PlainForm):
         return rows[0].player, rows[0].hand()
 
 
-def _sum_of(typed: str) -> int | None:
+def sum_of(typed: str) -> int | None:
     """A total, which may be typed as a sum: `12+5`, or `12+5-1` with a red king."""
     terms = [whole_number(term) for term in _BETWEEN_TERMS.split(typed)]
     return None if None in terms else sum(filter(None, terms))

@@ -1,11 +1,13 @@
 """Cambio's side of the referee page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl
 
 from flask import request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.engine import Card, read_cards
+from scorekeeper.games.cambio.referee.arguments import ARGUMENTS
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import RoundVerdict
@@ -54,35 +56,68 @@ class CambioReferee(hearings.RefereePage):
     """Whether each preset is the one in use."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ArgumentsPage(hearings.RefereePage):
+    template = "cambio/arguments.html"
+
+    asked: str | None
+    arguments: list[Link]
+    search_fields: list[tuple[str, str]]
+    """They keep the table's rules through a search."""
+
+
 def page() -> ResponseReturnValue:
     form = CambioDispute(request.args)
     table = disputes.take_table(GAME, form)
     if form.question.data not in _QUESTIONS:
-        form.question.data = "burn"
+        form.question.data = "burn" if form.top.data or form.card.data else ""
     form.named.data = "on" if form.question.data == "round" else ""
     if redirection := disputes.flipped(GAME, form, table.rules):
         return redirection
     verdict = hearings.answer(GAME.key, table, _verdict(form, table))
     if "verdict_only" in request.args:
         return verdict.__html__()
-    return show(_referee(form, table, verdict))
+    return show((_referee if form.question.data else _arguments)(form, table, verdict))
 
 
 def _verdict(form: CambioDispute, table: TableInUse[Rules]) -> View:
     hearing = hearings.hear(form.judge, table.rules)
     verdict, workings = hearing.verdict, None
+    headline: str | None
     if isinstance(verdict, RoundVerdict):
         headline = f"{listed(verdict.score.winners)} won"
         lines = [(name, arithmetic(line), line.rule) for name, line in verdict.score.lines.items()]
         workings = Workings(lines, hearings.rule_book_url(table))
     elif verdict:
-        headline = "Allowed" if verdict.legal else "Not allowed"
+        headline = None
     elif hearing.problem:
         headline = "One moment"
     else:
-        _, question = _QUESTIONS[form.question.data]
+        _, question = _QUESTIONS[form.question.data or "burn"]
         return hearings.Prompt(question, "Say what happened, and the verdict appears here.")
-    return hearings.verdict_panel(hearing, headline, workings, form, table)
+    argument = ARGUMENTS.get(form.ask.data)
+    is_telling = argument is not None and not argument.is_yes_or_no
+    if is_telling and verdict:
+        headline = "For example" if workings else "At this table"
+    panel = hearings.verdict_panel(hearing, headline, form, table, details=workings)
+    return replace(panel, is_neutral=is_telling, decides_score=workings is not None)
+
+
+def _arguments(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> ArgumentsPage:
+    court, asked = hearings.court(GAME.key, table), ARGUMENTS.get(form.ask.data)
+    return ArgumentsPage(
+        nav=Nav(query=table.query),
+        court=court,
+        hidden_fields=hearings.hidden_fields(form, "ask", "seat"),
+        verdict=verdict,
+        asked=asked.question if asked else None,
+        arguments=[
+            Link(each.question, f"{court.fresh_url}&ask={key}")
+            for key, each in ARGUMENTS.items()
+            if each is not asked
+        ],
+        search_fields=parse_qsl(table.query.removeprefix("?")),
+    )
 
 
 def _referee(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> CambioReferee:

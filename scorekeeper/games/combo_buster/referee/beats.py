@@ -1,6 +1,7 @@
 """Does this beat that? (B5 to B11, B13)"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -21,6 +22,8 @@ from scorekeeper.games.combo_buster.rules.deck import (
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, STANDARD, Rules
 from scorekeeper.games.combo_buster.rules.plays import Play, readings
 from scorekeeper.games.combo_buster.rules.spoken_plays import hides_the_wild, read_play_text
+
+_SWITCHED_OFF = {"triples_off": ("triples",), "wild_bombs_off": ("wild_in_bombs",)}
 
 TopSuits = Callable[[], set[tuple[str, str]]]
 """Finds every pair of suits that the top cards of a play and of the table could have."""
@@ -72,10 +75,19 @@ def judge(
     in_question = {
         "triples": _is_triple(cards) or (top and top.shape == "triple"),
         "bomb_after_knock": knocked,
+        "wild_in_bombs": WILD in (*cards, *lying),
     }
+
+    def is_legal(other: Rules) -> bool:
+        table_then = top
+        if top and other.wild_in_bombs != rules.wild_in_bombs:
+            with suppress(Impossible):  # what lies there is not in dispute
+                table_then = read_table(lying, table_wild_as, other)
+        return judge_cards(cards, declared, table_then, situation, other).legal
+
     depends_on = reversing(
         [key for key, is_asked in in_question.items() if is_asked],
-        lambda other: judge_cards(cards, declared, top, situation, other).legal != verdict.legal,
+        lambda other: is_legal(other) != verdict.legal,
         rules,
     )
     return replace(verdict, depends_on=depends_on) if depends_on else verdict
@@ -111,9 +123,13 @@ def read_table(cards: Sequence[Card], wild_as: str | None, rules: Rules) -> Play
         "table_is_no_play",
         rule=found.rule,
         field="table",
-        depends_on=("triples",) if found.note.code == "triples_off" else (),
+        depends_on=_SWITCHED_OFF.get(found.note.code, ()),
         cause=found.note,
     )
+
+
+def allowed_readings(cards: Sequence[Card], rules: Rules) -> list[Play]:
+    return [play for play in readings(cards) if rules.wild_in_bombs or not play.is_wild_bomb]
 
 
 def read_play(cards: Sequence[Card], declared: str | None, rules: Rules) -> Play | PlayVerdict:
@@ -123,6 +139,9 @@ def read_play(cards: Sequence[Card], declared: str | None, rules: Rules) -> Play
         return PlayVerdict(False, *why_no_play(cards, rules))
     if plays[0].shape == "triple" and not rules.triples:
         return PlayVerdict(False, "B2", note("triples_off"), ruling=True)
+    plays = plays if rules.wild_in_bombs else allowed_readings(cards, rules)
+    if not plays:
+        return PlayVerdict(False, "B7", note("wild_bombs_off"), ruling=True)
     if declared is None or plays[0].wild_as is None:
         return plays[0]
     for play in plays:
@@ -135,6 +154,18 @@ def read_play(cards: Sequence[Card], declared: str | None, rules: Rules) -> Play
 
 
 def judge_cards(
+    cards: Sequence[Card],
+    declared: str | None,
+    table: Play | None,
+    situation: Situation,
+    rules: Rules,
+) -> PlayVerdict:
+    verdict = _judge_cards(cards, declared, table, situation, rules)
+    has_wild_bomb = any(side and side.is_wild_bomb for side in (verdict.play, verdict.table))
+    return replace(verdict, ruling=True) if has_wild_bomb and verdict.play else verdict
+
+
+def _judge_cards(
     cards: Sequence[Card],
     declared: str | None,
     table: Play | None,

@@ -56,7 +56,7 @@ def _named_miss(counts: dict[int, int], wilds: int) -> Note | None:
 def _one_card_off(cards: Sequence[Card], rules: Rules) -> Note | None:
     def best(tried: Sequence[Card]) -> Play | None:
         plays = (play for play in readings(tried) if rules.triples or play.shape != "triple")
-        return next(plays, None)
+        return next((play for play in plays if rules.wild_in_bombs or not play.is_wild_bomb), None)
 
     for rank in RANK_ORDER:
         in_deck = 3 if rank == WILD.rank else 4

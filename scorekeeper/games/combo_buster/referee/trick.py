@@ -9,17 +9,18 @@ from scorekeeper.engine.seating import clockwise_from, first_clockwise, left_of
 from scorekeeper.engine.verdict import Impossible, Problem, Verdict, note
 from scorekeeper.games.combo_buster.referee.beats import (
     Situation,
+    allowed_readings,
     check_the_wild_is_placed,
     judge_cards,
     reversing,
 )
 from scorekeeper.games.combo_buster.rules.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, SEATS, STANDARD, Rules
-from scorekeeper.games.combo_buster.rules.plays import Play, readings
+from scorekeeper.games.combo_buster.rules.plays import Play
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
 
 MAX_MOVES = 100
-_DECIDING_RULES = ("triples", "bomb_after_knock", "bomb_out_of_turn")
+_DECIDING_RULES = ("triples", "bomb_after_knock", "bomb_out_of_turn", "wild_in_bombs")
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ class _Trick:
         return order.index(player) <= order.index(turn)
 
     def _out_of_order(self, player: str, cards: tuple[Card, ...]) -> Verdict | None:
-        is_bomb = any(play.tier for play in readings(cards))
+        is_bomb = any(play.tier for play in allowed_readings(cards, self.rules))
         turn = self.turn
         if len(self.holders) == 1:
             return Verdict(False, "B14", note("game_already_over", player=self.holders[0]))

@@ -45,6 +45,9 @@ class Rules(HouseRules):
     bomb_out_of_turn: bool = field(
         default=False, metadata=house_rule("A bomb may come out of turn", "B11", Switch())
     )
+    wild_in_bombs: bool = field(
+        default=True, metadata=house_rule("The wild completes any bomb", "B7", Switch())
+    )
 
     def __post_init__(self) -> None:
         if self.points_limit is not None and self.place_points is None:

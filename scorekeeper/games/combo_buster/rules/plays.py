@@ -70,6 +70,11 @@ class Play(NamedTuple):
         return self.wild_height == self.height
 
     @property
+    def is_wild_bomb(self) -> bool:
+        """Whether it is a bomb only by our ruling: the book has the wild in five of a kind (B7)."""
+        return bool(self.tier) and self.shape != "five" and self.wild_height not in (None, 0)
+
+    @property
     def top_cards(self) -> list[Card]:
         """The ordinary cards of the top rank."""
         rank = self.top_rank

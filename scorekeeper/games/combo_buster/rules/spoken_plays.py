@@ -35,12 +35,16 @@ _SAYINGS = [
         "{set} (?:of )?{rank}",
         "{run} of {count} (?:up )?to {rank}{suit}",
         "(?:{run} (?:from |of )?)?{low}{to}{rank}{suit}",
-        "{count} {set} (?:up )?to {rank}{suit}",
-        "(?:\\w+ )?{set} (?:from )?{low}{to}{rank}{suit}",
+        "(?:{run} of )?{count} {set} (?:up )?to {rank}{suit}",
+        "(?:{run} of )?(?:\\w+ )?{set} (?:from )?{low}{to}{rank}{suit}",
     )
 ]
 _UNFINISHED = re.compile(
     r"{run}(?: of| to| from)?(?: \w+)?|(?:{count} )?{set}|\w+ of a kind|bomb".format(**_PARTS)
+)
+_SETS_LISTED = re.compile(
+    "(?:{run} of )?(?:{count} )?(?P<set>pair|triple)s (?:of )?".format(**_PARTS)
+    + rf"(?P<ranks>(?:{_RANK}[ -]?){{3,6}})"
 )
 _LENGTH_OR_START = re.compile("{run} of [3-9] to".format(**_PARTS))
 _SHAPE_WORD = re.compile("^(?:{run}|{set}) (?:of )?".format(**_PARTS))
@@ -133,12 +137,22 @@ def _phrase(phrase: str, field: str | None) -> list[Card]:
     said = _tidy(_WILD.sub(" ", phrase))
     if wilds and said == "a":
         return wilds
-    if cards := _saying(said, field):
+    if cards := _saying(said, field) or _sets_listed(said):
         return cards + wilds
     if _UNFINISHED.fullmatch(said.removeprefix("a ")) and not _is_one_word_of_cards(said):
         raise Ambiguous("play_unfinished", rule="B1", field=field, text=said)
     listed = re.sub(r"(?<=\w)[-–](?=\w)", " ", _SHAPE_WORD.sub("", said))
     return [*read_cards(" ".join(map(_spaced, listed.split())), field), *wilds]
+
+
+def _sets_listed(said: str) -> list[Card]:
+    """As in `3 pairs 6 7 8`, where each rank stands for a whole set."""
+    found = _SETS_LISTED.fullmatch(said.removeprefix("a "))
+    if found is None:
+        return []
+    ranks = [read_rank(rank) for rank in re.findall(rf"({_RANK_WORDS}|{_RANK})", found["ranks"])]
+    is_counted = len(set(ranks)) == len(ranks) == _COUNTS.get(found["count"], len(ranks))
+    return [Card(rank) for rank in ranks for _ in range(_SETS[found["set"]])] if is_counted else []
 
 
 def _is_one_word_of_cards(said: str) -> bool:

@@ -8,17 +8,24 @@ from wtforms import BooleanField
 from scorekeeper.core.names import clean_names
 from scorekeeper.engine import Card, Problem, combo_buster, read_cards
 from scorekeeper.errors import Malformed
-from scorekeeper.games.combo_buster.referee import counter_plays, named_bombs
+from scorekeeper.games.combo_buster.referee import counter_plays, named_plays
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
+from scorekeeper.games.combo_buster.referee.named_plays import NamedPlay
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
+from scorekeeper.games.combo_buster.rules import plays
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
-from scorekeeper.games.combo_buster.rules.plays import BOMBS, Play
+from scorekeeper.games.combo_buster.rules.plays import Play
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.web.forms import disputes
 from scorekeeper.web.forms.fields import ListField, TextField
 
-KINDS = {f"{kind.shape}-{kind.size}": kind for kind in BOMBS}
+KINDS = {f"{kind.shape}-{kind.size}": kind for kind in plays.KINDS}
+FAMILIES = {
+    "run": [key for key, kind in KINDS.items() if kind.shape == "run"],
+    "bomb": [key for key, kind in KINDS.items() if kind.tier],
+}
+"""The shapes whose size is asked only once it matters."""
 _SEAT_NAMES = ("North", "East", "South", "West")
 _SEAT_NUMBERS = ("0", "1", "2", "3")
 
@@ -36,9 +43,13 @@ class ComboDispute(disputes.DisputeForm):
     table_kind = TextField()
     table_rank = TextField()
     table_suit = TextField()
+    table_size = TextField()
+    table_wild = BooleanField()
     play_kind = TextField()
     play_rank = TextField()
     play_suit = TextField()
+    play_size = TextField()
+    play_wild = BooleanField()
     laying = TextField()
     """The cards picked for a trick's next move."""
     move = ListField()
@@ -70,11 +81,19 @@ class ComboDispute(disputes.DisputeForm):
             )
         return moves
 
-    def bomb(self, side: str) -> named_bombs.NamedBomb | None:
-        kind, rank = KINDS.get(self[f"{side}_kind"].data), self[f"{side}_rank"].data
-        if kind is None or rank not in RANK_ORDER:
-            return None
-        return named_bombs.NamedBomb(kind, rank, self[f"{side}_suit"].data or None)
+    def sizes(self, side: str) -> list[str]:
+        """The kinds that a side's shape can be, with its top rank."""
+        shape, rank = self[f"{side}_kind"].data, self[f"{side}_rank"].data
+        keys = FAMILIES.get(shape, [shape] if shape in KINDS else []) if rank in RANK_ORDER else []
+        return [key for key in keys if rank in named_plays.top_ranks(KINDS[key])] or keys[:1]
+
+    def could_be(self, side: str) -> list[NamedPlay]:
+        """Every play that the side could be, by what has been said of it."""
+        rank, suit, size, wild = (
+            self[f"{side}_{part}"].data for part in ("rank", "suit", "size", "wild")
+        )
+        keys = [size] if size in self.sizes(side) else self.sizes(side)
+        return [NamedPlay(KINDS[key], rank, suit or None, wild) for key in keys]
 
     def judge(self, rules: Rules) -> PlayVerdict | TrickVerdict | None:
         """Returns None while facts are missing."""
@@ -84,9 +103,9 @@ class ComboDispute(disputes.DisputeForm):
             return combo_buster.replay_trick(
                 seats, self.moves(), rules=rules, opening=self.opening.data
             )
-        if self.mode.data == "bombs":
-            played, lying = self.bomb("play"), self.bomb("table")
-            return named_bombs.judge_named(played, lying) if played and lying else None
+        if self.mode.data == "pick":
+            played, lying = self.could_be("play"), self.could_be("table")
+            return named_plays.judge_any(played, lying, rules) if played and lying else None
         if not self.play.data.strip():
             self.lying(rules)  # raises if the cards on the table are no play
             return None
@@ -96,9 +115,9 @@ class ComboDispute(disputes.DisputeForm):
 
     def lying(self, rules: Rules) -> Play | None:
         """What is on the table, if anything has been entered."""
-        if self.mode.data == "bombs":
-            bomb = self.bomb("table")
-            return named_bombs.as_laid(bomb) if bomb else None
+        if self.mode.data == "pick":
+            named = self.could_be("table")
+            return named_plays.as_laid(named[0]) if len(named) == 1 else None
         if self.mode.data == "trick" or not self.table.data.strip():
             return None
         return counter_plays.table_play(self.table.data, rules, self.table_wild_as.data)

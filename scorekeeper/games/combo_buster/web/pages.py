@@ -51,7 +51,6 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     sent_form = staticmethod(OrderForm.sent)
     filled_form = staticmethod(OrderForm.filled)
     referee_page = staticmethod(referee.page)
-    referee_shortcuts = staticmethod(referee.shortcuts)
 
     def playing_on(self, play: ComboMatch) -> dict[str, int]:
         wins = max((counts.get("rounds_won", 0) for counts in play.tally.values()), default=0)

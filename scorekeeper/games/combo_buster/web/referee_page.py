@@ -3,32 +3,37 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flask import redirect, request, url_for
+from flask import redirect, request
 from flask.typing import ResponseReturnValue
 from wtforms import Field
 
 from scorekeeper.engine import Card, Problem
 from scorekeeper.engine.cards import SUITS
-from scorekeeper.games.combo_buster.referee import named_bombs, play_names
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
-from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
-from scorekeeper.games.combo_buster.rules.plays import Kind
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS, ComboDispute
 from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdict_view
 from scorekeeper.web.forms import disputes
 from scorekeeper.web.plumbing.errors import show
-from scorekeeper.web.views.navigation import Link, Nav, Shortcuts
+from scorekeeper.web.views.navigation import Nav
 from scorekeeper.web.views.rules import hearings
 from scorekeeper.web.views.rules_in_use import TableInUse
 from scorekeeper.web.views.view import View
-from scorekeeper.wording.phrases import capital
 
-_MODES = {"bombs": "Bombs", "cards": "Cards", "type": "Type", "trick": "Whole trick"}
-_MODES_IN_FRONT = ("bombs", "cards")
+_MODES = {"pick": "Shapes", "cards": "Cards", "type": "Type", "trick": "Whole trick"}
+_SHAPES = {
+    "single-1": "Single",
+    "pair-2": "Pair",
+    "triple-3": "Three alike",
+    "run": "Run",
+    "four-4": "Four alike",
+    "pair_run-6": "Three pairs",
+    "bomb": "Other bomb",
+}
+"""The two usual bombs have keys of their own, so that no bomb's tier is ever assumed."""
 _RANKS_IN_FIRST_BLOCK = 7
 
 
@@ -41,12 +46,7 @@ class Side(NamedTuple):
     cards: tuple[Card, ...]
     kind: Field
     rank: Field
-
-
-class BombKind(NamedTuple):
-    key: str
-    label: str
-    top_ranks: str
+    wild: Field
 
 
 class MoveRow(NamedTuple):
@@ -74,12 +74,11 @@ class ComboReferee(hearings.RefereePage):
     form: ComboDispute
     mode: str
     modes: dict[str, str]
-    other_modes: dict[str, str]
     sides: list[Side]
     trick: Trick | None
     picker: list[dict[Card, str]]
     """All 52 cards in two blocks, each card with the side that holds it, or ""."""
-    bomb_kinds: list[BombKind]
+    shapes: dict[str, str]
     are_options_open: bool
     allows_triples: bool
     ranks: tuple[str, ...] = tuple(RANK_ORDER)
@@ -92,7 +91,10 @@ def page() -> ResponseReturnValue:
     table = disputes.take_table(GAME, form)
     if form.mode.data not in _MODES:
         has_cards = form.table.data or form.play.data
-        form.mode.data = "cards" if has_cards else "bombs"
+        form.mode.data = "cards" if has_cards else "pick"
+    for side in ("table", "play"):
+        if (key := form[f"{side}_kind"].data) in KINDS.keys() - _SHAPES.keys():
+            form[f"{side}_kind"].data, form[f"{side}_size"].data = "bomb", key
     if form.act(request.args):
         return redirect(form.address())
     if form.mode.data == "trick" or not form.move.data:
@@ -109,15 +111,6 @@ def page() -> ResponseReturnValue:
     return show(_referee(form, table, hearing, verdict))
 
 
-def shortcuts() -> Shortcuts:
-    """Names the first bomb, so that coming from another game costs no extra tap."""
-    links = [
-        Link(_bomb_kind(key, kind).label, url_for("referee.referee", game=GAME.key, table_kind=key))
-        for key, kind in KINDS.items()
-    ]
-    return Shortcuts(f"{GAME.title}: which bomb is on the table?", links)
-
-
 def _referee(
     form: ComboDispute, table: TableInUse[Rules], hearing: ComboHearing, verdict: View
 ) -> ComboReferee:
@@ -130,14 +123,11 @@ def _referee(
         verdict=verdict,
         form=form,
         mode=mode,
-        modes={key: label for key, label in _MODES.items() if key in (*_MODES_IN_FRONT, mode)},
-        other_modes={
-            key: label for key, label in _MODES.items() if key not in (*_MODES_IN_FRONT, mode)
-        },
+        modes=_MODES,
         sides=[_side(form, "table", "On the table"), _side(form, "play", "Played")],
         trick=_trick(form, hearing) if mode == "trick" else None,
         picker=_picker(form),
-        bomb_kinds=[_bomb_kind(key, kind) for key, kind in KINDS.items()],
+        shapes={k: label for k, label in _SHAPES.items() if table.rules.triples or k != "triple-3"},
         are_options_open=any(field.data for field in options),
         allows_triples=table.rules.triples,
     )
@@ -151,19 +141,22 @@ def _carried(mode: str) -> list[str]:
     if mode != "type":
         names += ["table", "play"]
     names += ["laying", "move"]
-    if mode != "bombs":
+    if mode != "pick":
         names += ["table_kind", "table_rank", "play_kind", "play_rank"]
     return names
 
 
 def _side(form: ComboDispute, name: str, label: str) -> Side:
     cards = form.cards(name) if form.mode.data == "cards" else ()
-    return Side(name, label, form[name], cards, form[f"{name}_kind"], form[f"{name}_rank"])
-
-
-def _bomb_kind(key: str, kind: Kind) -> BombKind:
-    name = "Dragon" if kind.tier == DRAGON else play_names.kind_name(kind).removeprefix("a ")
-    return BombKind(key, capital(name), " ".join(named_bombs.top_ranks(kind)))
+    return Side(
+        name,
+        label,
+        form[name],
+        cards,
+        form[f"{name}_kind"],
+        form[f"{name}_rank"],
+        form[f"{name}_wild"],
+    )
 
 
 def _picker(form: ComboDispute) -> list[dict[Card, str]]:

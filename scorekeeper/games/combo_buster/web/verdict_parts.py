@@ -1,17 +1,18 @@
 """What Combo Buster's referee answers: a verdict, the plays that beat the table, or a prompt."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scorekeeper.engine import Card, Problem
-from scorekeeper.games.combo_buster.referee import counter_plays, headlines, named_bombs, play_names
+from scorekeeper.engine.verdict import Note, note
+from scorekeeper.games.combo_buster.referee import counter_plays, headlines, named_plays, play_names
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import WILD
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
-from scorekeeper.games.combo_buster.rules.plays import Play
-from scorekeeper.games.combo_buster.web.dispute_form import ComboDispute
+from scorekeeper.games.combo_buster.rules.plays import Kind, Play
+from scorekeeper.games.combo_buster.web.dispute_form import FAMILIES, KINDS, ComboDispute
 from scorekeeper.web.views.rules.hearings import Hearing, Prompt, verdict_panel
 from scorekeeper.web.views.rules_in_use import TableInUse
 from scorekeeper.web.views.view import View
@@ -22,26 +23,35 @@ ComboHearing = Hearing[PlayVerdict | TrickVerdict]
 
 _HINTS = {
     "cards": "Tap the cards on the table. Then tap “Played”, and the cards played on them.",
-    "bombs": "Name the bomb on the table, then the one played.",
+    "pick": "For each play, tap its shape and its highest card.",
     "type": "Type each side as you would say it: four nines, run 5 to 9, wild."
     " Suits are needed only where they decide.",
 }
 
 
-class SuitQuestion(NamedTuple):
+class FollowUp(NamedTuple):
+    """A size or a suit, which is asked only because it decides."""
+
     legend: str
     field_name: str
-    suits: dict[str, str]
+    options: dict[str, str]
     chosen: str | None
 
 
 @dataclass(frozen=True)
+class FollowUps(View):
+    template = "combo_buster/follow_ups.html"
+
+    sizes: list[FollowUp]
+    suits: list[FollowUp]
+
+
+@dataclass(frozen=True)
 class Readings(View):
-    """How each side was read, and the suits to choose from where those decide."""
+    """How each side was read."""
 
     template = "combo_buster/readings.html"
     readings: dict[str, str]
-    suit_questions: list[SuitQuestion]
     typed: dict[str, tuple[Card, ...]]
     """The cards that each side's words were read as."""
     wild: Card = WILD
@@ -67,18 +77,39 @@ def verdict_view(form: ComboDispute, hearing: ComboHearing, table: TableInUse[Ru
             if lying := form.lying(table.rules):
                 return _lowest_answers(lying, table.rules, is_typed=mode == "type")
         return Prompt("Does this beat that?", _HINTS[mode])
-    needs_suit = problem is not None and problem.code.startswith("which_")
+    code = problem.code if problem else ""
+    follow_ups = _follow_ups(form, code) if mode == "pick" else None
+    if isinstance(verdict, PlayVerdict):
+        panel = verdict_panel(hearing, None, form, table, follow_ups)
+        sides = [form.could_be(side) if mode == "pick" else [] for side in ("play", "table")]
+        is_vague = any(len(side) > 1 for side in sides)
+        why = Readings(
+            {} if is_vague else _readings(verdict), _typed(form) if mode == "type" else {}
+        )
+        said = _by_shapes(form, verdict) if is_vague else headlines.headline(verdict)
+        sentence = f"{explain(said)}." if said.code == "says_beats" else panel.sentence
+        has_more = not is_vague and (why.readings or why.typed)
+        return replace(panel, sentence=sentence, why=why if has_more else None)
     if verdict:
         headline = explain(headlines.headline(verdict))
     else:
-        headline = "The suit decides" if needs_suit else "No verdict yet"
-    asks_suits = mode == "bombs" and (needs_suit or form.table_suit.data or form.play_suit.data)
-    details = Readings(
-        _readings(verdict) if isinstance(verdict, PlayVerdict) else {},
-        _suit_questions(form) if asks_suits else [],
-        _typed(form) if mode == "type" else {},
+        headline = "The suit decides" if code.startswith("which_") else "No verdict yet"
+        headline = "How many cards?" if code == "which_size" else headline
+    typed = Readings({}, _typed(form)) if mode == "type" else None
+    return verdict_panel(hearing, headline, form, table, follow_ups or typed)
+
+
+def _by_shapes(form: ComboDispute, verdict: PlayVerdict) -> Note:
+    """For a verdict that holds whatever the size of a run or a bomb."""
+    if verdict.play is None:
+        return verdict.note
+    mine, theirs = (
+        f"that {shape}" if shape in FAMILIES else play_names.kind_name(KINDS[shape])
+        for shape in (form.play_kind.data, form.table_kind.data)
     )
-    return verdict_panel(hearing, headline, details, form, table)
+    is_plural = form.play_kind.data not in FAMILIES and play_names.is_plural(verdict.play)
+    verbs = ("beat", "do not beat") if is_plural else ("beats", "does not beat")
+    return note("says_beats", mine=capital(mine), verb=verbs[not verdict.legal], theirs=theirs)
 
 
 def _lowest_answers(lying: Play, rules: Rules, is_typed: bool) -> LowestAnswers:
@@ -101,12 +132,24 @@ def _typed(form: ComboDispute) -> dict[str, tuple[Card, ...]]:
     return {label: cards for label, cards in sides.items() if cards}
 
 
-def _suit_questions(form: ComboDispute) -> list[SuitQuestion]:
-    questions = []
-    for side, legend in (("table", "The top card on the table"), ("play", "The top card played")):
-        bomb = form.bomb(side)
-        if bomb is None:
-            return []
-        suits = {suit: SUIT_WORDS[suit] for suit in named_bombs.top_suits(bomb.kind, bomb.rank)}
-        questions.append(SuitQuestion(legend, f"{side}_suit", suits, bomb.suit))
-    return questions
+def _follow_ups(form: ComboDispute, code: str) -> FollowUps:
+    """One that has been answered stays in view, so that it can be changed."""
+    sizes, suits = [], []
+    asks_suits = code.startswith("which_suit") or form.table_suit.data or form.play_suit.data
+    for side, where in (("table", "on the table"), ("play", "played")):
+        keys, size = form.sizes(side), form[f"{side}_size"].data
+        if len(keys) > 1 and (code == "which_size" or size in keys):
+            is_run = form[f"{side}_kind"].data == "run"
+            labels = {key: _size_label(KINDS[key], is_run) for key in keys}
+            legend = f"{'Cards in the run' if is_run else 'The bomb'} {where}"
+            sizes.append(FollowUp(legend, f"{side}_size", labels, size))
+        for named in form.could_be(side)[:1] if asks_suits else ():
+            words = {
+                suit: SUIT_WORDS[suit] for suit in named_plays.top_suits(named.kind, named.rank)
+            }
+            suits.append(FollowUp(f"The top card {where}", f"{side}_suit", words, named.suit))
+    return FollowUps(sizes, suits)
+
+
+def _size_label(kind: Kind, is_run: bool) -> str:
+    return str(kind.size) if is_run else capital(play_names.kind_name(kind).removeprefix("a "))

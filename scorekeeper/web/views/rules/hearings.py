@@ -12,10 +12,11 @@ from scorekeeper.engine.verdict import Problem, Verdict
 from scorekeeper.web.forms.disputes import DisputeForm
 from scorekeeper.web.forms.rule_fields import changes_text, read_changes
 from scorekeeper.web.games import all_pages, pages_named
-from scorekeeper.web.views.navigation import Link, Shortcuts
+from scorekeeper.web.views.navigation import Link
 from scorekeeper.web.views.rules.guides import Cover, cover
 from scorekeeper.web.views.rules_in_use import TableInUse
 from scorekeeper.web.views.view import Page, View
+from scorekeeper.wording import explain
 
 VerdictT = TypeVar("VerdictT", bound=Verdict)
 
@@ -74,7 +75,13 @@ class Prompt(View):
 @dataclass(frozen=True, kw_only=True)
 class VerdictPanel(View):
     template = "referee/verdict.html"
-    headline: str
+    headline: str | None
+    """None stands for a plain YES or NO."""
+    sentence: str
+    why: View | None = None
+    """Folded away, with the verdict's own reason."""
+    is_neutral: bool = False
+    decides_score: bool = False
     verdict: Verdict | None
     problem: Problem | None
     details: View | None
@@ -91,12 +98,14 @@ def rule_book_url(table: TableInUse[RulesT]) -> str:
 
 def verdict_panel(
     hearing: Hearing[VerdictT],
-    headline: str,
-    details: View | None,
+    headline: str | None,
     form: DisputeForm,
     table: TableInUse[RulesT],
+    details: View | None,
 ) -> VerdictPanel:
+    subject = hearing.verdict or hearing.problem
     return VerdictPanel(
+        sentence=explain(subject) if subject else "",
         headline=headline,
         verdict=hearing.verdict,
         problem=hearing.problem,
@@ -116,8 +125,6 @@ class Court(NamedTuple):
     """The house rules that "We play it differently" has just set, in words."""
     fresh_url: str
     """The referee for the same table, with no dispute entered."""
-    shortcuts: list[Shortcuts]
-    """Ways into the other games' disputes, until one of this game's questions is chosen."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,9 +148,7 @@ def court(game_key: str, table: TableInUse[RulesT]) -> Court:
         for key, pages in all_pages().items()
         if pages.has_referee
     ]
-    others = (pages.referee_shortcuts() for key, pages in all_pages().items() if key != game_key)
-    shortcuts = [] if "question" in request.args else [each for each in others if each]
-    return Court(game_key, links, _saved(table), fresh_url, shortcuts)
+    return Court(game_key, links, _saved(table), fresh_url)
 
 
 def _saved(table: TableInUse[RulesT]) -> str:

@@ -10,6 +10,8 @@ from scorekeeper.games.cambio.referee.disputes import Action, Arrival
 from scorekeeper.wording import explain
 from tests.support import cambio_referee
 
+JACK = {"J look_swap", "J peek_other"}
+KING = ("look_both_swap", "look_swap", "peek_own", "peek_other")
 TRAVELLER = house_rules("traveller")
 
 
@@ -21,9 +23,9 @@ def test_c13_the_other_book_is_named_where_it_would_reverse_the_verdict():
 @pytest.mark.parametrize(
     ("rules", "powers"),
     [
-        (house_rules(), {"J look_swap"}),
-        (TRAVELLER, {"J blind_swap", "BK look_swap"}),
-        (house_rules(None, {"swap_between_others": True}), {"J look_swap", "Q swap_others"}),
+        (house_rules(), JACK),
+        (TRAVELLER, {"J blind_swap", *(f"BK {each}" for each in KING)}),
+        (house_rules(None, {"swap_between_others": True}), {*JACK, "Q swap_others"}),
     ],
 )
 def test_c14_only_these_cards_have_powers_and_only_when_drawn(rules, powers):
@@ -41,7 +43,7 @@ def test_c14_only_these_cards_have_powers_and_only_when_drawn(rules, powers):
 def test_c14_a_king_is_asked_its_colour_only_where_that_decides():
     with pytest.raises(Ambiguous, match="power_king_colour"):
         judge_power("K", "look_swap", rules=TRAVELLER)
-    assert not judge_power("K", "peek_own", rules=TRAVELLER).legal
+    assert not judge_power("K", "blind_swap", rules=TRAVELLER).legal
     assert not judge_power("K", "look_swap").legal
 
 

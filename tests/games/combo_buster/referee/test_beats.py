@@ -8,8 +8,8 @@ from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.combo_buster import house_rules, judge, lowest_answers
 from scorekeeper.games.combo_buster.referee.beats import compare
 from scorekeeper.games.combo_buster.referee.counter_plays import answers_to
-from scorekeeper.games.combo_buster.referee.named_bombs import (
-    NamedBomb,
+from scorekeeper.games.combo_buster.referee.named_plays import (
+    NamedPlay,
     as_laid,
     judge_named,
     top_ranks,
@@ -131,13 +131,13 @@ def test_the_reading_says_what_the_wild_is_and_which_card_is_top():
     assert play_reading(judge("5H 3S 7S").play).endswith("a six. Top card: the seven of spades.")
 
 
-def test_named_bombs_get_the_verdict_of_their_cards():
+def test_named_plays_get_the_verdict_of_their_cards():
     judged = 0
     for sides in samples(2):
         verdict = judge(*map(write_cards, sides), rules=TRIPLES)
         if verdict.play.tier and verdict.table.tier:
             named = [
-                NamedBomb(side.kind, side.top_rank, "W" if side.wild_on_top else side.top_card.suit)
+                NamedPlay(side.kind, side.top_rank, "W" if side.wild_on_top else side.top_card.suit)
                 for side in (verdict.play, verdict.table)
             ]
             assert judge_named(*named).legal == verdict.legal
@@ -167,7 +167,7 @@ def test_nothing_beats_a_dragon_topped_by_the_wild():
 
 
 def test_every_named_bomb_has_its_answers_listed():
-    named = [NamedBomb(kind, rank) for kind in BOMBS for rank in top_ranks(kind)]
+    named = [NamedPlay(kind, rank) for kind in BOMBS for rank in top_ranks(kind)]
     for bomb in named:
         answers = answers_to(as_laid(bomb), TRIPLES)
         assert answers

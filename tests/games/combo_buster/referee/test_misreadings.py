@@ -6,7 +6,7 @@ from scorekeeper.engine import Ambiguous, Impossible, read_cards
 from scorekeeper.engine.cards import write_cards
 from scorekeeper.engine.combo_buster import Move, judge, replay_trick
 from scorekeeper.games.combo_buster.referee.headlines import headline
-from scorekeeper.games.combo_buster.referee.named_bombs import NamedBomb, judge_named
+from scorekeeper.games.combo_buster.referee.named_plays import NamedPlay, judge_named
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS
 from scorekeeper.wording import explain
@@ -71,9 +71,9 @@ def test_a_headline_names_the_rung_at_fault_and_both_plays():
         (("pair_run-6", "9", "C"), ("pair_run-6", "9", "D")),
     ],
 )
-def test_named_bombs_must_come_from_one_deck(played, lying):
+def test_named_plays_must_come_from_one_deck(played, lying):
     with pytest.raises(Impossible, match="bombs_share"):
-        judge_named(*(NamedBomb(KINDS[kind], rank, suit) for kind, rank, suit in (played, lying)))
+        judge_named(*(NamedPlay(KINDS[kind], rank, suit) for kind, rank, suit in (played, lying)))
 
 
 @pytest.mark.parametrize("cards", ["4 4S", "4 9S", "2 2S", "4C 4S"])

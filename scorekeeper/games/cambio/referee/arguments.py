@@ -1,0 +1,73 @@
+"""The arguments that tables really have. The engine answers each, by the table's own rules."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from scorekeeper.engine.verdict import Verdict
+from scorekeeper.games.cambio.referee.disputes import (
+    judge_burn,
+    judge_call,
+    judge_draw,
+    judge_power,
+)
+from scorekeeper.games.cambio.rules.house_rules import Rules
+from scorekeeper.games.cambio.rules.scoring import judge_round
+
+
+class Judge(Protocol):
+    def __call__(self, *, rules: Rules) -> Verdict: ...
+
+
+class Argument(NamedTuple):
+    question: str
+    judge: Judge
+    is_yes_or_no: bool = True
+
+
+def _what_it_does(card: str, *, rules: Rules) -> Verdict:
+    power = rules.card_powers[card]
+    verdict = judge_power(card, "peek_own" if power == "none" else power, rules=rules)
+    return replace(verdict, then=None, depends_on=(), reversed_by=())
+
+
+def _with_a_power(how: str, target_called: bool, *, rules: Rules) -> Verdict:
+    """Tries a card that can swap at this table."""
+    swapping = ((card, power) for card, power in rules.card_powers.items() if "swap" in power)
+    card, power = next(swapping, ("Q", "blind_swap"))
+    return judge_power(card, power, how=how, target_called=target_called, rules=rules)
+
+
+def _example(hands: dict[str, str | int], caller: str | None, *, rules: Rules) -> Verdict:
+    return judge_round(hands, caller, rules)
+
+
+ARGUMENTS = {
+    "others": Argument(
+        "Can I burn someone else’s card?", partial(judge_burn, "8S", "8H", owner="other")
+    ),
+    "kings": Argument("Does a red king burn on a black king?", partial(judge_burn, "KS", "KH")),
+    "second": Argument(
+        "Can two of us burn on one card?", partial(judge_burn, "8S", "8H", already_burned=True)
+    ),
+    "jack": Argument("What does the jack do?", partial(_what_it_does, "J"), False),
+    "king": Argument("What does a black king do?", partial(_what_it_does, "BK"), False),
+    "discards": Argument(
+        "Can I take from the discards?", partial(judge_draw, "discard", "replace")
+    ),
+    "replaced": Argument(
+        "Does a card that I replace have its power?", partial(_with_a_power, "replaced", False)
+    ),
+    "caller": Argument("Can I swap with whoever called?", partial(_with_a_power, "drawn", True)),
+    "call": Argument("Can I draw, and then call?", partial(judge_call, drew=True)),
+    "tie": Argument(
+        "We have the same total: who wins?",
+        partial(_example, {"Ann": "A 2", "Bo": "2 A", "Cy": "9 Q"}, "Ann"),
+        False,
+    ),
+    "empty": Argument(
+        "What if I run out of cards?",
+        partial(_example, {"Ann": "", "Bo": "4 A", "Cy": "9 Q"}, None),
+        False,
+    ),
+}

@@ -20,9 +20,11 @@ services:
   caddy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${DOMAIN} --to scorekeeper:8000
+    environment:
+      DOMAIN: ${DOMAIN}
     ports: ["80:80", "443:443"]
     volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
 
 volumes:

@@ -1,10 +1,11 @@
 """The `scorekeeper` command. Each command imports what it needs, so `referee` starts at once."""
 
 import io
+import locale
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from click.core import ParameterSource
 
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
+from scorekeeper.engine.match import SomeMatch
 from scorekeeper.engine.verdict import Impossible
 from scorekeeper.errors import SetupError
 from scorekeeper.games.combo_buster.referee.play_names import play_reading
@@ -70,7 +72,7 @@ def main() -> None:
 @_public_url
 @_setting("rate-limit", type=click.BOOL, default=True, metavar="on|off", help="Limits per address.")
 @_setting("offline", type=click.BOOL, default=True, metavar="on|off", help="Offline play.")
-@_setting("backups", type=click.Path(path_type=Path), metavar="FOLDER", help="Back up there daily.")
+@_setting("backups", metavar="FOLDER|off", help="Daily. [default: beside a SQLite file]")
 @_setting("invite", metavar="WORD", help="Starting a group takes this word.")
 @_setting(
     "group-megabytes",
@@ -80,11 +82,12 @@ def main() -> None:
     show_default=True,
     help="The most that one group may store.",
 )
-def serve(**options: Any) -> None:
+def serve(backups: str | None, **options: Any) -> None:
     """Run the app."""
     from scorekeeper.server.run import run
+    from scorekeeper.store.daily_backups import folder_for
 
-    run(Settings(**options), click.echo)
+    run(Settings(backups=folder_for(options["database"], backups), **options), click.echo)
 
 
 @main.command()
@@ -152,11 +155,16 @@ def import_(
 
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
-    options = service.Options(group, **own, answers=Answers(**how))
+    options = service.Options(group, **own, answers=Answers(**how), language=locale.getlocale()[0])
     store = _open(settings, may_be_new=not group)
     origin = _origin(settings, store)
     try:
-        imported = service.import_file(store, data, options, Sender("import"))
+        incoming, sessions = service.understand(data, options, service.today(store))
+        if sys.stdin.isatty():
+            for play in (match.play for session in sessions for match in session.matches):
+                click.echo(_outline(play, incoming.names), err=True)
+            click.confirm("Save this?", abort=True, err=True)
+        imported = service.import_understood(store, data, incoming, options, Sender("import"))
     except Problem as problem:
         if problem.field in (*own, *how):
             raise Impossible("see_option", cause=problem.note, option=problem.field) from problem
@@ -164,14 +172,14 @@ def import_(
     for note in imported.notes:
         click.echo(explain(note), err=True)
     for match in imported.matches:
-        play = match.play
-        scores = play.scores
-        totals = ", ".join(f"{match.names[player]} {scores[player]}" for player in play.players)
-        click.echo(
-            f"{play.game.title}, {counted(len(play.rounds), play.game.round_word)}: {totals}"
-        )
+        click.echo(_outline(match.play, match.names))
         click.echo(f"  {origin}/m/{match.id}")
     click.echo(f"Group: {origin}/g/{imported.group.id}")
+
+
+def _outline(play: SomeMatch, names: Mapping[str, str]) -> str:
+    totals = ", ".join(f"{names[player]} {play.scores[player]}" for player in play.players)
+    return f"{play.game.title}, {counted(len(play.rounds), play.game.round_word)}: {totals}"
 
 
 @main.command()

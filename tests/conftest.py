@@ -47,6 +47,7 @@ _SLOW = (
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Only what --quick leaves out.")
     parser.addoption("--quick", action="store_true", help="No browser, PostgreSQL or slow tests.")
 
 
@@ -55,9 +56,10 @@ def pytest_collection_modifyitems(config, items):
         uses_postgres = "postgres" in test.name or "postgres" in test.fixturenames
         return uses_postgres or test.nodeid.startswith(_SLOW)
 
-    if config.getoption("--quick"):
-        config.hook.pytest_deselected(items=[test for test in items if is_slow(test)])
-        items[:] = [test for test in items if not is_slow(test)]
+    wants_slow = config.getoption("--slow")
+    if wants_slow or config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[test for test in items if is_slow(test) != wants_slow])
+        items[:] = [test for test in items if is_slow(test) == wants_slow]
 
 
 @pytest.fixture(scope="session")

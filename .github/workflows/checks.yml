@@ -11,7 +11,7 @@ jobs:
     timeout-minutes: 90
     # Debian, because Ubuntu has Chromium and Firefox only as snaps. This image brings git and Go.
     container:
-      image: golang:1.25-bookworm
+      image: golang:1.25-trixie
       options: --init --shm-size=2g
     steps:
       - uses: actions/checkout@v5

@@ -31,7 +31,8 @@ class Damaged(Impossible):
     """JSON that is not what its format says."""
 
     def __init__(self, detail: Note, path: tuple[str | int, ...] = ()) -> None:
-        super().__init__("export_damaged", place=".".join(map(str, path)), detail=detail)
+        place = ".".join(map(str, path))
+        super().__init__("export_damaged" if path else "json_damaged", place=place, detail=detail)
         self.detail, self.path = detail, path
 
 

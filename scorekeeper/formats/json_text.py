@@ -20,8 +20,10 @@ def read_json(text: str) -> Json:
     hook = (lambda each: each) if len(text) > 10 * _ALWAYS else None
     try:
         return json.loads(text, parse_constant=_refuse, object_hook=hook)
-    except ValueError as error:
+    except json.JSONDecodeError as error:
         raise Malformed("unreadable_json", detail=str(error)) from error
+    except ValueError as error:
+        raise Malformed("unreadable_json", detail="a number has too many digits") from error
     except MemoryError as error:
         raise TooLarge("too_large_to_read") from error
     except RecursionError as error:
@@ -42,4 +44,4 @@ def _is_too_dense(text: str) -> bool:
 
 
 def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is no number")
+    raise Malformed("unreadable_json", detail=f"{constant} is no number")

@@ -39,21 +39,24 @@ class Understood(NamedTuple):
 
 
 def open_file(
-    data: bytes, answers: Answers, encoding: str | None, is_export: bool | None
+    data: bytes,
+    answers: Answers,
+    encoding: str | None,
+    is_export: bool | None,
+    language: str | None,
 ) -> Opened:
     if is_workbook(data):
         return _with_readings(read_workbook(data), answers, [])
     if not is_export and hand_over.is_link(data):
         return Opened(answers, link=read_link(data))
-    text, notes = decode(data, encoding)
+    text = decode(data, encoding, language)
     if not (looks_like_export(text) if is_export is None else is_export):
-        return _with_readings([split_rows(text)], answers, notes)
+        return _with_readings([split_rows(text)], answers, [])
     document = parsed(text)
     if not bg_stats.is_bg_stats(document):
-        return Opened(answers, export=document, notes=notes)
+        return Opened(answers, export=document)
     grids, left_out = bg_stats.read_plays(document, answers.game, answers.sheets)
-    answers = replace(answers, scores=answers.scores or "points")
-    return _with_readings(grids, answers, [*notes, *left_out])
+    return _with_readings(grids, answers, left_out)
 
 
 def _with_readings(grids: list[Grid], answers: Answers, notes: list[Note]) -> Opened:

@@ -46,6 +46,8 @@ class Options:
     answers: Answers = field(default_factory=Answers, repr=False)
     differences: str | None = field(default=None, repr=False)
     """What becomes of a match that is much like one of the group's."""
+    language: str | None = field(default=None, repr=False)
+    """The reader's, such as `cs` or `pt-BR`. It says which code page to expect."""
 
     def identity(self) -> tuple[object, ...]:
         later = (self.answers, self.differences)
@@ -62,7 +64,7 @@ class Imported(NamedTuple):
 
 def open_file(data: bytes, options: Options) -> files.Opened:
     answers = replace(options.answers, game=options.game, dates=options.dates)
-    return files.open_file(data, answers, options.encoding, options.is_export)
+    return files.open_file(data, answers, options.encoding, options.is_export, options.language)
 
 
 def understand(data: bytes, options: Options, today: date | None = None) -> files.Understood:

@@ -29,6 +29,8 @@ from scorekeeper.store.location import database_url
 from scorekeeper.store.serving_lock import ServingLock
 from scorekeeper.wording import explain
 
+_KEEP_ALIVE_SECONDS = 130
+"""Longer than Caddy keeps a connection (120), so that no save meets one that was just closed."""
 _BACKLOG = 4096
 _OPEN_FILES = 32_768
 
@@ -63,7 +65,7 @@ def run(
         proxy_headers=bool(settings.trust_proxy),
         forwarded_allow_ips=settings.trust_proxy,
         backlog=_BACKLOG,
-        timeout_keep_alive=75,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=1,
     )
     # The database is opened first, so that no address is printed for a server that cannot start.

@@ -15,6 +15,7 @@ from sqlalchemy import URL
 from scorekeeper.errors import SetupError
 from scorekeeper.store.backup import DRAFT, back_up
 from scorekeeper.store.database import SqlStore
+from scorekeeper.store.location import database_url
 from scorekeeper.wording import explain
 
 _DAILY = re.compile(r"scorekeeper-([0-9]{4}-[0-9]{2}-[0-9]{2})\.db(\.damaged)?")
@@ -25,6 +26,15 @@ _PERIODS: list[tuple[int, Callable[[date], object]]] = [
 ]
 _LOOK_SECONDS, _DAY_SECONDS = 600, 24 * 60 * 60
 _log = logging.getLogger(__name__)
+
+
+def folder_for(database: str | None, chosen: str | None) -> Path | None:
+    """Where a server backs up. Unless told, a SQLite file's backups are beside it."""
+    if chosen:
+        return None if chosen.lower() == "off" else Path(chosen)
+    url = database_url(database)
+    is_file = url.get_backend_name() == "sqlite"
+    return Path(url.database or "").parent / "backups" if is_file else None
 
 
 def back_up_into(url: URL, folder: Path, now: datetime) -> tuple[Path, int]:

@@ -35,8 +35,12 @@ _WORTH_COMPRESSING = 1200
 
 
 class _Cookies(SecureCookieSessionInterface):
+    def __init__(self, public_url: str | None) -> None:
+        self._public_url = (public_url or "").lower()
+
     def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure  # on a LAN there is only plain http
+        """The public https address is secure whatever a proxy says. A LAN has only plain http."""
+        return request.is_secure or f"https://{request.host}".lower() == self._public_url
 
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         if session.modified:
@@ -121,7 +125,7 @@ def install(app: Flask, settings: Settings) -> None:
         WTF_CSRF_TIME_LIMIT=None,  # an evening outlasts the default hour
         WTF_CSRF_SSL_STRICT=False,  # strict checking demands a referrer, which pages never send
     )
-    app.session_interface = _Cookies()
+    app.session_interface = _Cookies(settings.public_url)
     app.extensions["host"] = ServerHost(settings)
     app.url_map.converters["name"] = operations.NameConverter
     app.register_blueprint(operations.blueprint)

@@ -1,5 +1,10 @@
 """Sentences about score sheets and exports. Rows count from 1, as in a spreadsheet."""
 
+_EXAMPLE = (
+    "A sheet that works has a column for each player and a row for each round: "
+    "“Round, Ann, Bo”, then “1, 0, 17”, then “2, 21, 4”."
+)
+
 SENTENCES = {
     "sheet_empty": "The file is empty.",
     "sheet_binary": "This is not a text file, or a workbook that can be read. "
@@ -9,6 +14,7 @@ SENTENCES = {
     "workbook_too_large": "A workbook can have at most {cells} cells in {sheets} sheets, and "
     "{megabytes} MB once unpacked. Save the scores alone, or as CSV.",
     "sheet_row": "row {row}",
+    "sheet_title_place": "the title",
     "sheet_column": "column {column}",
     "sheet_cell": "row {row}, column {column}",
     "sheet_named": "In the sheet {name:quote}: {cause}",
@@ -20,10 +26,9 @@ SENTENCES = {
     "sheet_is_it_a_player": "Are the numbers under {names:and} somebody’s scores? "
     "Say which headings are players.",
     "sheet_maybe_running": "Are these numbers running totals, or the points of each round?",
-    "sheet_rising": "No number is lower than the one above it. They are taken as each round’s "
-    "points, not as running totals.",
-    "sheet_running": "The numbers are taken as running totals, from zero in each match.",
-    "sheet_running_on": "The numbers are taken as totals that run on from match to match.",
+    "sheet_other_game": "These rounds could not have been played in {game}. "
+    "Are {names:and} all players? Say which headings are.",
+    "sheet_running": "The numbers are read as running totals.",
     "sheet_turned": "The players are taken to be the rows.",
     "sheet_dash_is_zero": "A dash is taken as 0.",
     "sheet_no_year": "Some dates have no year. The latest of them is taken to be in {year}.",
@@ -40,10 +45,10 @@ SENTENCES = {
     "plays_wrong_size": "with too few players, or too many",
     "plays_unscored": "in which a player has no score",
     "plays_unreadable": "with a score or a place that cannot be",
-    "sheet_no_header": "No row of names was found above the scores. "
-    "A sheet needs a column for each player, with the name at the top.",
+    "sheet_unknown_layout": "Scorekeeper does not read this layout. {cause} " + _EXAMPLE,
+    "sheet_no_header": "No row of names was found above the scores. " + _EXAMPLE,
     "sheet_no_rounds": "There are no scores below the names in row {row}.",
-    "sheet_few_players": "Row {row} names fewer than two players who have scores.",
+    "sheet_few_players": "Row {row} names fewer than two players who have scores. " + _EXAMPLE,
     "sheet_unnamed_column": "{place:Said} holds {text:quote}, "
     "but that column has no name at the top.",
     "sheet_two_columns": "Row {row}: columns {columns:and} both look like the {role} column. "
@@ -92,12 +97,15 @@ SENTENCES = {
     "was saved yet. Look again, and then save.",
     "import_all_known": "The group already has everything in this file, so nothing was added.",
     "sheet_sat_out": "{name} has no score in {count:count=round}, and counts as not playing then.",
-    "sheet_encoding": "The file is not UTF-8, and was read as “{encoding}”. "
-    "If the names look wrong, choose another encoding.",
+    "sheet_which_encoding": "The file is not Unicode. Does it say {first:quote} ({own}), "
+    "or {second:quote} ({found}), or something else?",
+    "sheet_date_to_come": "{text:quote} is still to come. Correct it, or ignore dates.",
+    "import_earlier_first": "This import added to an earlier one. Bring that one back first.",
     "sheet_totals_agree": "The sheet’s own totals agree.",
     "export_foreign": "This JSON is not a Scorekeeper export.",
     "export_newer": "This export has format {version}, from a newer release of Scorekeeper. "
     "Upgrade to read it.",
+    "json_damaged": "This is damaged: {detail}",
     "export_damaged": "The export is damaged at {place}: {detail}",
     "export_unknown_player": "it refers to a player who is not in the list of players.",
     "export_inconsistent": "its parts contradict each other.",

@@ -23,6 +23,8 @@ async function redraw(form, button) {
 const form = /** @type {HTMLFormElement} */ (byId("settling"));
 let tapsOnTheirWay = 0;
 
+form.querySelector(".undecided")?.scrollIntoView({ block: "start" });
+
 form.addEventListener("submit", (event) => {
   const button = /** @type {HTMLButtonElement} */ (event.submitter);
   const undecided = form.querySelector(".undecided");

@@ -8,9 +8,7 @@
  * @param {Placed} item
  */
 export function isOvertaken(board, { basis, round }) {
-  return basis
-    ? basis.deal.serial < board.inPlay.deal.serial
-    : round < board.round;
+  return basis ? basis.deal.serial < board.inPlay.deal.serial : round < board.round;
 }
 
 /**
@@ -24,9 +22,7 @@ export function numberOf(board, item) {
   if (!isOvertaken(board, item)) {
     return board.round + serial - board.inPlay.deal.serial;
   }
-  const saved = Object.entries(board.saved).find(([, { deal }]) =>
-    deal.serial === serial
-  );
+  const saved = Object.entries(board.saved).find(([, { deal }]) => deal.serial === serial);
   return saved ? Number(saved[0]) : item.round;
 }
 
@@ -36,9 +32,7 @@ export function numberOf(board, item) {
  * @param {Entry[]} entries
  */
 export function roundsAhead(board, entries) {
-  return entries.filter((entry) =>
-    entry.kind === "round" && !isOvertaken(board, entry)
-  );
+  return entries.filter((entry) => entry.kind === "round" && !isOvertaken(board, entry));
 }
 
 /**
@@ -79,9 +73,7 @@ export function keepPeople(board, draft) {
   ) => [player, name]);
   const idOf = new Map(now.map(([player, name]) => [name, player]));
   const before = draft.names ?? {};
-  const seated = (draft.basis?.deal.lineup ?? []).map((player) =>
-    before[player]
-  );
+  const seated = (draft.basis?.deal.lineup ?? []).map((player) => before[player]);
   // With a name missing, somebody has been renamed or has left, and ids stand.
   if (seated.length && seated.every((name) => idOf.has(name))) {
     const text = JSON.stringify(draft).replace(

@@ -40,7 +40,14 @@ addEventListener("input", ({ target }) => {
     else other.value = "";
   }
 });
-addEventListener("pagehide", () => byId("menu")?.hidePopover?.());
+addEventListener("pagehide", () => byId("menu")?.close());
+addEventListener("click", (event) => {
+  const menu = byId("menu");
+  if (event.target === menu) menu.close(); // which a tap beside it counts as
+  if (!event.target.closest('[href="#menu"]')) return;
+  event.preventDefault();
+  menu.showModal();
+});
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy], [data-fill], [data-picture]");
   if (button?.dataset.picture) {

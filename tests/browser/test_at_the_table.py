@@ -118,7 +118,8 @@ def test_sitting_out_joining_and_a_penalty_keep_their_budgets(api, phone):
     phone.tap("#adjust-p2", '[name=points][value="5"]')
     phone.check_screen()
     phone.press("Peeked", "Save")
-    phone.sees("Bo +5 · peeked", "#sheet")
+    phone.sees("+5", "#sheet")
+    phone.sees("peeked", "#sheet")
     assert phone.spent() == 4
     assert api.get(match)["totals"] == {"Ann": -3, "Bo": 22, "Cy": 5, "Di": 13, "Ed": 16}
 

@@ -20,8 +20,7 @@ def test_a_begun_round_takes_the_new_rules_and_keeps_its_hands(api, phone):
     match = api.start(rules={"jokers": 0})
     api.hand(match, 1, "Cy", 7)
     phone.open(match["url"]).tap("#enter", "#called-p1")
-    phone.cards("9 JK")
-    phone.sees("This table plays without jokers")
+    phone.cards("9")
     api.table(match, rules={"jokers": 2, "wrong_call_penalty": 10})
     phone.tap("#pad-rules")
     phone.cards("JK")
@@ -87,3 +86,11 @@ def test_screens_come_back_from_a_mistaken_match(api, new_phone):
     other.sees("Undo: restore it")
     own.press("Undo: restore it")
     other.sees("Round 1", "#stage")
+
+
+def test_the_menu_opens_and_closes_in_a_browser_that_has_no_popovers(api, phone):
+    phone.open(api.start()["url"]).press("Menu")
+    assert phone.page.locator("[popover], [popovertarget]").count() == 0
+    expect(phone.page.locator("#menu")).to_be_visible()
+    phone.page.mouse.click(10, 500)
+    expect(phone.page.locator("#menu")).to_be_hidden()

@@ -144,8 +144,8 @@ def test_a_pasted_list_and_a_preset_fill_the_form(phone):
             new ClipboardEvent("paste", { clipboardData, bubbles: true }));
         }"""
     )
-    phone.tap("[value=traveller]")
-    phone.sees("call on any hand, the lowest hand scores 0", "#summary")
+    phone.tap("[name=answer][value=traveller]")
+    phone.sees("To 100 · lowest hand scores 0", "#summary")
     phone.press("Start")
     phone.sees("Ed deals")
 

@@ -3,20 +3,20 @@ from PIL import Image
 from tests.web.api.test_league import won_by
 
 
-def test_a_mistaken_match_goes_in_one_tap_other_phones_are_led_on_and_undo_brings_it_back(
+def test_a_mistaken_match_goes_in_two_taps_other_phones_are_led_on_and_undo_brings_it_back(
     api, new_phone
 ):
     first = won_by(api, "Ann")
     mistake = api.on(first, "POST", "/rematch", status=201)
     own, other = (new_phone().open(f"/m/{mistake['id']}") for _ in range(2))
-    own.press("Delete match")
+    own.press("Menu", "Delete match")
     own.sees("Undo: restore it")
     own.check_screen()
     other.press("Go to what the group is playing")
     other.sees("Ann wins")
     own.press("Undo: restore it")
     own.sees("Round 1", "#stage")
-    assert own.spent() == 2
+    assert own.spent() == 3
 
 
 def test_the_season_is_a_tap_away_and_enter_applies_dates(api, phone):

@@ -42,7 +42,7 @@ def test_a_second_table_takes_two_taps_and_each_board_follows_the_other(api, pho
     phone.sees("The other table")
     phone.check_screen()
     phone.press("Make them one table")
-    phone.sees("Next: Ann")
+    phone.sees("Next: Ida Then Jo, Ann")
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])

@@ -53,7 +53,7 @@ def test_a_column_of_numbers_is_not_dropped_or_made_a_player_on_a_hunch(
         "Player,Score,Bonus 2\nAnn,3,0\nBo,9,1\nAnn,12,0\nBo,4,0",
     ],
 )
-def test_what_has_one_reading_goes_through_unasked(sheet):
+def test_jottings_read_as_two_rounds(sheet):
     assert points(sheet) == [[{"Ann": 3, "Bo": 9}, {"Ann": 12, "Bo": 4}]]
 
 
@@ -74,11 +74,6 @@ def test_a_refusal_names_the_cell_at_fault(api, sheet, message):
     assert message in api.sheet(sheet, 422)["message"]
 
 
-def test_a_note_tells_of_numbers_that_never_fall():
-    (said,) = understood("Ann,Bo,Cy\n0,4,8\n2,7,8\n2,9,13").incoming.notes
-    assert said.code == "sheet_rising"
-
-
 @pytest.mark.parametrize("cell", ["20c", "20*", "20 (c)"])
 def test_a_marked_score_is_named(api, cell):
     assert f"“{cell}”" in api.sheet(f"Di,Bo,Cy\n{cell},4,9", 422)["message"]
@@ -92,8 +87,8 @@ def test_totals_that_wander_are_asked_about_and_read_in_their_own_direction(api)
         sheet = as_csv([names, *sheets.running(rounds)])
         assert api.sheet(sheet, 422)["field"] == "scores"
         wanted = dict(zip(names, map(sum, zip(*rounds, strict=True)), strict=True))
-        assert read(sheet, scores="running") == [[wanted]]
-        assert read(as_csv([names, *rounds])) == [[wanted]]
+        assert read(sheet, scores="running", players=",".join(names)) == [[wanted]]
+        assert read(as_csv([names, *rounds]), players=",".join(names)) == [[wanted]]
 
 
 def bg_stats(*titles, **changes):

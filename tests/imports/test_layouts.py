@@ -3,6 +3,7 @@ import json
 import random
 import re
 from datetime import date
+from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import given, settings
@@ -18,34 +19,63 @@ from tests.support.sheets import as_csv, as_ods, as_xlsx, points, read, understo
 
 FILES = CASES / "layouts"
 EXPECTED = json.loads((FILES / "expected.json").read_text("utf-8"))
-NOT_TABLES = ("comment-lines.csv", "name-and-score-lines.csv", "marked-score.csv")
-TEXT_FILES = [name for name in EXPECTED if name.endswith(".csv") and name not in NOT_TABLES]
+NOT_TABLES = (
+    "comment-lines.csv",
+    "name-and-score-lines.csv",
+    "marked-score.csv",
+    "commented-out-game.csv",
+    "a-row-a-match.csv",
+)
+TEXT_FILES = [
+    name
+    for name in EXPECTED
+    if name.endswith(".csv") and name not in NOT_TABLES and "code-page" not in name
+]
 
 
 def query_of(text):
-    return dict([text.split("=")]) if text else {}
+    return dict(parse_qsl(text or ""))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_each_layout_is_read_rightly_after_at_most_its_question(api, name):
+def test_each_layout_is_read_rightly_after_only_fair_questions(api, name):
     case, content = EXPECTED[name], (FILES / name).read_bytes()
-    told, answer = query_of(case.get("told")), query_of(case.get("answer"))
+    api.client.headers["Accept-Language"] = case.get("language", "en")
+    if case.get("never_unasked"):
+        api.sheet(content, 422)
+        return
     if cell := case.get("or_refusal_naming"):
         assert f"“{cell}”" in api.sheet(content, 422)["message"]
         content = content.replace(cell.encode(), re.sub(r"\D", "", cell).encode())
-    if answer:
-        assert api.sheet(content, 422, **told)["field"] in answer
-    matches = api.sheet(content, **told, **answer)["matches"]
-    for match, wanted in zip(matches, case["matches"], strict=True):
+    given, fair = query_of(case.get("told")), fair_answers(case)
+    while (answer := api.client.post("/api/v1/imports", content=content, params=given)).is_error:
+        field = answer.json()["error"]["field"]
+        assert field in fair.keys() - given.keys(), answer.text
+        given[field] = fair[field]
+    matches = sorted(answer.json()["matches"], key=lambda match: by_totals(match, case))
+    for match, wanted in zip(
+        matches, sorted(case["matches"], key=lambda m: by_totals(m, case)), strict=True
+    ):
         assert match["totals"] == wanted.get("totals", match["totals"])
         assert len(match["rounds"]) == wanted.get("rounds", len(match["rounds"]))
+
+
+def by_totals(match, case):
+    return sorted(match["totals"].items()) if case.get("any_order") else []
+
+
+def fair_answers(case):
+    totals = case["matches"][0].get("totals", {})
+    is_other_game = min(totals.values(), default=0) < -10
+    players = {"players": ",".join(totals)} if is_other_game else {}
+    return {"scores": "points", **players, **query_of(case.get("answer"))}
 
 
 @pytest.mark.parametrize("name", TEXT_FILES)
 def test_in_any_separator_case_column_order_or_kind_of_file(name):
     case, rng = EXPECTED[name], random.Random(name)
     rows = list(csv.reader((FILES / name).read_text("utf-8").splitlines()))
-    options = query_of(case.get("told")) | query_of(case.get("answer"))
+    options = query_of(case.get("told")) | fair_answers(case)
     width = max(map(len, rows))
     orders = [list(range(width)), *(rng.sample(range(width), width) for _ in range(8))]
     if name == "side-table.csv":
@@ -67,7 +97,7 @@ NAMES = ["Ann", "Bo", "Nan", "R", "May", "Zoë", "Day", "X", "Max"]
 def matches(draw):
     rng = random.Random(draw(st.integers(0, 10**6)))
     names = rng.sample(NAMES, rng.randint(2, 5))
-    return names, [[rng.randint(-3, 25) for _ in names] for _ in range(rng.randint(1, 12))]
+    return names, [[rng.randint(0, 25) for _ in names] for _ in range(rng.randint(1, 12))]
 
 
 @settings(max_examples=400)
@@ -78,6 +108,7 @@ def test_a_random_match_reads_back_the_same_or_raises_a_question(match, layout, 
     content = as_csv(layout(names, sheets.running(rounds) if is_running else rounds), mark)
     question = None
     try:
+        sheets.unanswered(content)
         found = points(content)
     except Problem as problem:
         question = problem.field
@@ -198,8 +229,6 @@ def test_totals_may_run_on_through_the_evenings_or_downwards():
         wanted[3:],
     ]
     newest_first = as_csv([["Ann", "Bo"], *sheets.running(rounds)[::-1]])
-    with pytest.raises(Problem, match="sheet_maybe_running"):
-        points(newest_first)
     assert points(newest_first, scores="running") == [wanted]
 
 

@@ -165,7 +165,7 @@ class Shuffle:
         day = f"2026-03-{self.rng.randint(1, 4):02}"
         rows = [f"{day},{next(self.marks)},{next(self.marks)}" for _ in range(2)]
         text = "\n".join(["Date," + ",".join(names), *rows])
-        imported = self.api.sheet(text, group=group or "", scores="points")
+        imported = self.api.sheet(text, group=group or "", scores="points", players=",".join(names))
         if group:
             self.imports.append((group, imported["id"]))
         return imported["matches"][0]["group"]

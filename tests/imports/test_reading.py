@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.engine import Problem
-from scorekeeper.imports.grids.text import ENCODINGS, decode
+from scorekeeper.imports.grids.text import decode
 from scorekeeper.wording import explain
 from tests.support.api import CASES
 from tests.support.sheets import read
@@ -130,22 +130,20 @@ def test_a_wrong_or_ambiguous_sheet_names_the_row_the_column_and_the_cause(sheet
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
+    ("name", "encoding", "language"),
     [
-        ("François", "cp1252"),
-        ("Søren", "cp1252"),
-        ("Иван,Ольга", "cp1251"),
-        ("Γιώργος,Μαρία", "cp1253"),
-        ("太郎,花子,健太", "cp932"),
-        ("小明,小红,张伟", "gb18030"),
-        ("민수,지영", "cp949"),
-        ("BM,François", "cp1252"),
+        ("François", "cp1252", "fr"),
+        ("Søren", "cp1252", "da"),
+        ("Иван,Ольга", "cp1251", "ru"),
+        ("Γιώργος,Μαρία", "cp1253", "el"),
+        ("太郎,花子,健太", "cp932", "ja"),
+        ("小明,小红,张伟", "gb18030", "zh"),
+        ("민수,지영", "cp949", "ko"),
+        ("BM,François", "cp1252", None),
     ],
 )
-def test_an_encoding_is_found_unasked_and_comes_with_a_note(name, encoding):
-    text, (said,) = decode(f"{name},Bo\n1,2".encode(encoding))
-    assert text == f"{name},Bo\n1,2"
-    assert ENCODINGS[encoding] in explain(said)
+def test_the_code_page_of_the_readers_language_is_read_unasked(name, encoding, language):
+    assert decode(f"{name},Bo\n1,2".encode(encoding), language=language) == f"{name},Bo\n1,2"
 
 
 @pytest.mark.parametrize(
@@ -168,7 +166,7 @@ def test_naming_the_encoding_mends_a_wrong_guess(name, encoding):
 
 @pytest.mark.parametrize("names", ["É;−", "½\tBM", "🃏🃏,ß", "OTTO,~{a~}", "BM,Zoë", "MZ,Bo"])
 def test_utf_8_is_never_taken_for_anything_else(names):
-    assert decode(f"{names}\n1,2".encode()) == (f"{names}\n1,2", [])
+    assert decode(f"{names}\n1,2".encode()) == f"{names}\n1,2"
 
 
 @pytest.mark.parametrize("name", ["Ronda", "Night", "Day"])

@@ -41,7 +41,7 @@ def test_compose_needs_only_a_domain_and_publishes_only_caddy():
     services = json.loads(check(*command, cwd=DEPLOY, env=env).stdout)["services"]
     own = services["scorekeeper"]
     assert own["environment"]["SCOREKEEPER_PUBLIC_URL"] == "https://scores.example.org"
-    assert "scores.example.org" in services["caddy"]["command"]
+    assert services["caddy"]["environment"] == {"DOMAIN": "scores.example.org"}
     assert "ports" not in own
 
 

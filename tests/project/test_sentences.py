@@ -23,7 +23,7 @@ PARTS = {
     "side": ("play", "table", "both"),
     "then": ("replace", "discard"),
     "penalty": ("official", "own", "other"),
-    "power": ("peek_own", "peek_other", "blind_swap"),
+    "power": ("peek_own", "peek_other", "blind_swap", "look_swap", "look_both_swap"),
 }
 
 

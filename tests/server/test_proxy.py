@@ -6,6 +6,7 @@ import subprocess
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.support.api import Api, events_of
 from tests.support.programs import ROOT, eventually, free_port, need
@@ -21,20 +22,29 @@ def test_forwarded_headers_are_believed_only_when_configured(serve):
     )
 
 
-def test_the_documented_caddyfile_serves_https_with_streams_links_and_cookies(serve, tmp_path):
+def test_the_cookie_of_a_public_https_address_is_secure_with_no_trusted_proxy(serve):
+    api = Api.at(serve(None, "--public-url", "https://scores.example.org").url)
+    board = f"/m/{api.start()['id']}"
+    public = api.client.get(board, headers={"Host": "scores.example.org"})
+    api.client.cookies.clear()
+    assert "Secure" in public.headers["Set-Cookie"]
+    assert "Secure" not in api.client.get(board).headers["Set-Cookie"]
+
+
+@pytest.mark.parametrize("source", ["docs/hosting.md", "deploy/Caddyfile"])
+def test_caddy_serves_streams_links_and_cookies_and_logs_no_address(serve, tmp_path, source):
     caddy = need(shutil.which("caddy"), "Install Caddy: apt install caddy")
     server, site = serve(None, "--trust-proxy", "127.0.0.1"), f"https://127.0.0.1:{free_port()}"
-    documented = re.search(
-        r"```caddyfile\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text("utf-8"), re.S
-    )[1]
-    on_loopback = "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\n}\n"
-    on_loopback += documented.replace("scores.example.org {", f"{site} {{\nbind 127.0.0.1")
-    (tmp_path / "Caddyfile").write_text(on_loopback.replace(":8000", f":{server.port}"))
+    text = (ROOT / source).read_text("utf-8").split("```caddyfile\n")[-1].partition("```")[0]
+    on_loopback = "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects"
+    text = re.sub(r"(?m)^\S+ \{$", f"{site} {{\nbind 127.0.0.1", on_loopback + text[1:])
+    (tmp_path / "Caddyfile").write_text(re.sub(r"\S+:8000", f"127.0.0.1:{server.port}", text))
     home = {
         **os.environ,
         **dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path)),
     }
-    proxy = subprocess.Popen([caddy, "run"], cwd=tmp_path, env=home, stderr=subprocess.DEVNULL)
+    with (tmp_path / "log").open("w") as log:
+        proxy = subprocess.Popen([caddy, "run"], cwd=tmp_path, env=home, stderr=log)
 
     def connect():
         with suppress(OSError, httpx.TransportError):
@@ -59,6 +69,10 @@ def test_the_documented_caddyfile_serves_https_with_streams_links_and_cookies(se
                 == 303
             )
             assert next(versions) == 2
+        server.stop()
+        assert api.client.get(match["url"]).status_code == 502
+        eventually(lambda: "connection refused" in (tmp_path / "log").read_text())
+        assert match["id"] not in (tmp_path / "log").read_text()
     finally:
         proxy.terminate()
         proxy.wait()

@@ -35,6 +35,13 @@ def test_a_server_backs_up_as_it_starts_and_the_backup_restores(serve, new_datab
     assert "Restored 1 group" in run("restore", backup, "--database", new_database())
 
 
+def test_a_sqlite_file_is_backed_up_beside_itself_unless_that_is_turned_off(serve, tmp_path):
+    database = f"sqlite:///{tmp_path / 'scores.db'}"
+    assert daily_backups.folder_for(database, "off") is None
+    serve(database)
+    assert eventually(lambda: list((tmp_path / "backups").glob("scorekeeper-*.db")))
+
+
 def test_a_nightly_command_works_on_its_second_night(new_app, new_database, tmp_path):
     new_app(database := new_database())
     for _ in range(2):

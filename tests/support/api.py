@@ -99,8 +99,14 @@ class Api:
         return self.call(method, f"/groups/{match['group']}{path}", body, status, **options)
 
     def sheet(self, content, status=201, **params):
+        """A short sheet can often be running totals too. Asked that, a test means points."""
         options = {"content": content, "params": params, "headers": {"Content-Type": "text/csv"}}
-        return self.call("POST", "/imports", None, status, **options)
+        answer = self.client.post("/api/v1/imports", **options)
+        error = answer.json().get("error")
+        if error and error.get("field") == "scores" and status != 422:
+            return self.sheet(content, status, scores="points", **params)
+        assert answer.status_code == status, answer.text
+        return error or answer.json()
 
     def csv(self, match):
         return self.client.get(f"/api/v1/matches/{match['id']}/export.csv").content

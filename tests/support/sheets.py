@@ -8,16 +8,29 @@ from itertools import accumulate
 from odf import opendocument, table, text
 from openpyxl import Workbook
 
+from scorekeeper.engine import Problem
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.imports.service import Options, understand
 
 TODAY = date(2026, 12, 25)
 
 
-def understood(content, game=None, dates=None, encoding=None, **answers):
+def unanswered(content, game=None, dates=None, encoding=None, language=None, **answers):
     data = content if isinstance(content, bytes) else content.encode()
-    options = Options(None, game, dates, encoding, answers=Answers(**answers))
+    options = Options(None, game, dates, encoding, answers=Answers(**answers), language=language)
     return understand(data, options, TODAY)
+
+
+def understood(content, **options):
+    """A test means a sheet as it is written: the points of players. It says so, if asked."""
+    try:
+        return unanswered(content, **options)
+    except Problem as problem:
+        if problem.field == "scores":
+            return understood(content, scores="points", **options)
+        if problem.code == "sheet_other_game":
+            return understood(content, players=",".join(problem.note.values["names"]), **options)
+        raise
 
 
 def read(content, **options):

@@ -3,7 +3,7 @@
   const SLACK = 1.5;
   const faults = [];
   const words = [];
-  const scope = document.querySelector(":popover-open, dialog[open]") ?? document.body;
+  const scope = document.querySelector("dialog[open]") ?? document.body;
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   const isOutside = (inner, outer, from, to) =>
     inner[from] < outer[from] - SLACK || inner[to] > outer[to] + SLACK;

@@ -12,10 +12,11 @@ from scorekeeper.core.commands import (
     SetSuccessor,
     Stamp,
 )
+from scorekeeper.core.group.days import known_day
 from scorekeeper.core.group.people import retired
 from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.undo import redoable, reverse_line
-from scorekeeper.core.records import Group, MatchSummary, StoredMatch, summary_of
+from scorekeeper.core.records import Group, MatchSummary, Session, StoredMatch, summary_of
 from scorekeeper.core.source import Source, Subject
 from scorekeeper.engine.verdict import Conflict
 from scorekeeper.errors import NotFound
@@ -29,6 +30,7 @@ class AmongOthers:
     match: StoredMatch
     others: Sequence[MatchSummary]
     """The group's other matches, deleted or not."""
+    sessions: Sequence[Session] = ()
     start: str = ""
     """The id of the command that started the match."""
     just_before: Sequence[MatchState] = ()
@@ -44,15 +46,15 @@ class AmongOthers:
 class _AmongOthersIntent(Intent[AmongOthers]):
     def load(self, source: Source, subject: Subject, at: int) -> AmongOthers:
         match = subject.needed_match()
-        summaries = source.summaries(match.group.id)
+        summaries, sessions = source.summaries(match.group.id), source.sessions(match.group.id)
         others = [each for each in summaries if each.id != match.id]
         if match.successor:  # its players have gone on, so there is nothing to go back to
-            return AmongOthers(match, others)
+            return AmongOthers(match, others, sessions)
         present = (each for each in others if each.deleted_at is None)
         earlier = [each for each in present if each.started_at <= match.started_at]
         latest = sorted(earlier, key=lambda each: each.started_at)[-_MOST_INTERRUPTED:]
         just_before = [MatchState.alone(source, each.id) for each in latest]
-        return AmongOthers(match, others, source.log(match)[-1].id, just_before)
+        return AmongOthers(match, others, sessions, source.log(match)[-1].id, just_before)
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class RestoreMatch(_AmongOthersIntent):
             return []
         if is_past_restoring(match.deleted_at, now):
             raise NotFound("not_found")
-        if is_here_again(summary_of(match), state.others):
+        if is_here_again(summary_of(match), state.others, state.sessions):
             raise Conflict("restored_twice")
         effects: list[Effect] = []
         for other in state.just_before:
@@ -113,14 +115,21 @@ def _interrupted_again(other: MatchState, start: str, stamp: Stamp, now: int) ->
     return []
 
 
-def is_here_again(deleted: MatchSummary, matches: Sequence[MatchSummary]) -> bool:
-    """Whether the same match has been imported or joined since. A sheet's has only its scores."""
+def is_here_again(
+    deleted: MatchSummary, matches: Sequence[MatchSummary], sessions: Sequence[Session]
+) -> bool:
+    """Whether the same match has been imported or joined since. A sheet's has only scores and a
+    day.
+    """
+    days = {session.number: known_day(session) for session in sessions}
 
     def is_same(other: MatchSummary) -> bool:
         if not set(other.identities).isdisjoint(deleted.identities):
             return True
         is_from_a_file = deleted.imported_by not in (None, other.imported_by)
-        return is_from_a_file and (other.opening, other.scores) == (deleted.opening, deleted.scores)
+        is_another_day = len({days.get(other.session), days.get(deleted.session)} - {None}) > 1
+        is_alike = (other.opening, other.scores) == (deleted.opening, deleted.scores)
+        return is_from_a_file and is_alike and not is_another_day
 
     return any(each.deleted_at is None and is_same(each) for each in matches)
 

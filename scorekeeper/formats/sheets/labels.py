@@ -43,7 +43,7 @@ RUNNING_WORDS = _TOTAL_WORDS | _words("running cumulative cum balance overall")
 MISSING_WORDS = _words("n/a na nan inf null dnp x ? #n/a #ref! #div/0! #value!")
 CHECK_WORDS = _words(
     "check checks checksum flag flags valid ok error control count cards "
-    "cambio call called penalty penalties bonus paid pot table"
+    "cambio call called penalty penalties bonus paid pot table stake stakes bet multiplier players"
 )
 """Under one of these, numbers are unlikely to be a player's."""
 _FIGURE_WORDS = _words("wins losses diff difference average avg mean stat value unnamed")

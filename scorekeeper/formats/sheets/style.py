@@ -48,6 +48,10 @@ class SheetStyle(Generic[RulesT, TableT, EntryT, ResultT]):
         """The entry for a row's `marks`. `drops` is what came off the totals after that round."""
         raise Impossible("sheet_not_for_game", game=self.game.title)
 
+    def is_possible(self, marks: Sequence[int]) -> bool:
+        """Whether a round with these marks could have been played, so far as they can tell."""
+        return True
+
     def rules(self, count: int) -> RulesT:
         """The rules for an imported match of `count` players. They must set no limit."""
         return self.game.standard

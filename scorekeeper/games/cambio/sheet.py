@@ -16,9 +16,18 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME
-from scorekeeper.games.cambio.rules.house_rules import PLAYERS_PER_DECK, Rules
+from scorekeeper.games.cambio.rules.house_rules import (
+    CARD_VALUES,
+    PLAYERS_PER_DECK,
+    STANDARD,
+    Rules,
+)
 from scorekeeper.games.cambio.rules.scoring import Score
 from scorekeeper.games.cambio.rules.sheet_lines import sheet_lines
+
+# Four cards are dealt, and each mistake costs another. No rule stops that, so these are generous.
+_MOST_CARDS_IN_A_HAND, _MOST_CARDS_EACH = 10, 5
+_HIGHEST_CARD, _HIGHEST_PENALTY = max(CARD_VALUES.values()), 10
 
 
 class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
@@ -26,6 +35,14 @@ class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
 
     def entry(self, marks: Mapping[str, int], drops: Mapping[str, int]) -> Entry:
         return Entry(points=dict(marks), drops=dict(drops))
+
+    def is_possible(self, marks: Sequence[int]) -> bool:
+        """Only the red kings and a right call go below zero, and hands hold only so many cards."""
+        decks, below_zero = self.rules(len(marks)).decks, sum(min(mark, 0) for mark in marks)
+        lowest = 2 * decks * CARD_VALUES["RK"] + STANDARD.correct_call
+        most = _HIGHEST_CARD * _MOST_CARDS_EACH * len(marks) + _HIGHEST_PENALTY
+        fits_a_hand = max(marks, default=0) <= _HIGHEST_CARD * _MOST_CARDS_IN_A_HAND
+        return below_zero >= lowest and fits_a_hand and sum(marks) <= most
 
     def rules(self, count: int) -> Rules:
         return Rules(limit=None, decks=1 if count <= PLAYERS_PER_DECK else 2)

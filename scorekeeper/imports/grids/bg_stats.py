@@ -113,11 +113,12 @@ def _lines(
 
 
 def _players(game: SomeGame, play: Json, names: Mapping[str, str]) -> list[str]:
-    """Every guest has the same anonymous player's id, so the second is numbered."""
+    """Every guest has the same anonymous player's id, so those with no name are numbered."""
     seen: Counter[str] = Counter()
     typed = []
     try:
-        for name in (names[str(each["playerRefId"])] for each in play["playerScores"]):
+        for each in play["playerScores"]:
+            name = (each.get("anonymousName") or "").strip() or names[str(each["playerRefId"])]
             seen[name] += 1
             typed.append(name if seen[name] == 1 else f"{name} {seen[name]}")
         players = clean_names(typed)

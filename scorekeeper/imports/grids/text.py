@@ -4,7 +4,7 @@ import csv
 import re
 from itertools import islice
 
-from scorekeeper.engine.verdict import Impossible, Note, note
+from scorekeeper.engine.verdict import Ambiguous, Impossible
 from scorekeeper.formats.sheets.cells import looks_like_score
 from scorekeeper.imports.grids.grid import MAX_CELLS, MAX_ROWS, Grid, tidy_row, too_large
 
@@ -27,22 +27,44 @@ ENCODINGS = {
     "cp1256": "Windows, Arabic",
     "cp874": "Windows, Thai",
 }
+_LANGUAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "az tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp874": "th",
+    "cp932": "ja",
+    "cp949": "ko",
+    "cp950": "zh-hk zh-tw",
+    "gb18030": "zh",
+}
+"""Who writes in which code page. Everybody else's is the Western one."""
+_FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _FIRST_LETTERS = re.compile(rb"\A[A-Za-z]{2}")
 """Hidden from chardet, which would take a sheet that begins with BM or MZ for another format."""
 _SEPARATORS = "\t;,|"
-_COMMENT = re.compile(r"\s*(?:#+(?: *$| +[^\s\d,;|]|[^\W\d])|//)(?!.*[\t|])")
+_COMMENT = re.compile(r"\s*(?:#+(?: *$| +[^\s\d,;|]|[^\W\d])|//)")
 _SAMPLE_LINES = 100
 _MOST_SEPARATORS = 20_000
 
 
-def decode(data: bytes, chosen: str | None = None) -> tuple[str, list[Note]]:
-    """A file's text, with a note if its encoding was guessed.
+def code_page_of(language: str | None) -> str:
+    tag = (language or "").lower().replace("_", "-")
+    spoken = (page for page, tags in _LANGUAGES.items() if {tag, tag[:2]} & set(tags.split()))
+    return next(spoken, "cp1252")
+
+
+def decode(data: bytes, chosen: str | None = None, language: str | None = None) -> str:
+    """A file's text. A sheet has too few letters to go by, so a foreign code page is a question.
 
     `chosen` is `PASTED`, or one of `ENCODINGS` for a file that is not Unicode.
     """
     if chosen == PASTED:
-        return data.decode(errors="replace"), []
+        return data.decode(errors="replace")
     if chosen not in (None, *ENCODINGS):
         raise Impossible("bad_choice", field="encoding", name="encoding", choices=tuple(ENCODINGS))
     import chardet  # a phone fetches it last
@@ -56,8 +78,14 @@ def decode(data: bytes, chosen: str | None = None) -> tuple[str, list[Note]]:
     )["encoding"]
     if encoding is None:
         raise Impossible("sheet_binary")
-    text, title = data.decode(encoding, "replace"), ENCODINGS.get(encoding.replace("-", "_"))
-    return text, [note("sheet_encoding", encoding=title)] if title and not chosen else []
+    text, own = data.decode(encoding, "replace"), code_page_of(language)
+    if chosen or encoding in _UNICODE or text == (expected := data.decode(own, "replace")):
+        return text
+    first, second = (next(iter(_FOREIGN_WORD.findall(each)), "") for each in (expected, text))
+    found = encoding.replace("-", "_")
+    raise Ambiguous(
+        "sheet_which_encoding", field="encoding", own=own, first=first, found=found, second=second
+    )
 
 
 def split_rows(text: str) -> Grid:
@@ -80,7 +108,8 @@ def _is_comment(line: str, below: str, separator: str) -> bool:
     if not _COMMENT.match(line):
         return False
     own, others = (list(filter(None, each.split(separator))) for each in (line, below))
-    return not (len(own) == len(others) and _numbers_found([below], separator))
+    is_header = len(own) == len(others) and not any(map(looks_like_score, own))
+    return not (is_header and _numbers_found([below], separator))
 
 
 def _fallback(sample: list[str]) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
-from scorekeeper.engine.verdict import Impossible, Note, Problem, note
+from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, note
 from scorekeeper.formats.sheets import dates, labels
 from scorekeeper.formats.sheets.cells import is_dash, looks_like_number, place_in, read_number
 from scorekeeper.imports.grids.grid import Row
@@ -58,10 +58,14 @@ class RowReader:
         self._session_sums: dict[str, Counter[int]] = {}
         self._latest: dict[int, int] = {}
         self._rounds = table.column(Role.ROUND)
-        self._dates = None if reading.dates == "ignore" else table.column(Role.DATE)
+        self._dates = table.column(Role.DATE)
         self._labels = [c for r in (Role.DATE, Role.SESSION, Role.MATCH) for c in table.columns[r]]
         self._bad_dates: dict[int, Problem] = {}
         self._days = self._read_dates(today)
+        self._undated: dict[int, str] = {}
+        """What stands in place of a date, in the rows whose date is ignored."""
+        if reading.dates == "ignore":
+            self._ignore_dates()
 
     def read(self) -> list[SheetMatch]:
         for row in self.table.body:
@@ -75,8 +79,12 @@ class RowReader:
         return matches
 
     def _read_dates(self, today: date) -> dict[int, date]:
-        texts = {row.number: text for row in self.table.body if (text := row.cell(self._dates))}
-        order = self._reading.dates or dates.date_order(texts.values())
+        body, title = self.table.body, self.table.block.day
+        texts = {row.number: text for row in body if (text := row.cell(self._dates))}
+        if title and not (texts or self.table.columns[Role.SESSION]):
+            texts = dict.fromkeys((row.number for row in body), title)
+        order = None if self._reading.dates == "ignore" else self._reading.dates
+        order = order or dates.date_order(texts.values())
         written, known = {}, dict[str, dates.Written]()
         for number, text in texts.items():
             try:
@@ -84,9 +92,21 @@ class RowReader:
             except Problem as problem:
                 self._bad_dates[number] = problem
         days = dates.evenings(written, today)
-        if guessed := [days[row] for row, each in written.items() if not each.has_year]:
+        for number in [row for row, day in days.items() if day > today + timedelta(days=1)]:
+            self._bad_dates[number] = Impossible("sheet_date_to_come", text=texts[number])
+            del days[number]
+        if guessed := [day for row, day in days.items() if not written[row].has_year]:
             self.notes.append(note("sheet_no_year", year=str(max(guessed).year)))
         return days
+
+    def _ignore_dates(self) -> None:
+        """If only some dates cannot be read, only those are ignored."""
+        if self._days and self._bad_dates:
+            rows = (row for row in self.table.body if row.number in self._bad_dates)
+            self._undated = {row.number: labels.plain(row.cell(self._dates)) for row in rows}
+        else:
+            self._days = {}
+        self._bad_dates = {}
 
     def _read_row(self, row: Row) -> None:
         kind, players, filled = self._kind_of(row), self.table.players, row.filled
@@ -183,7 +203,7 @@ class RowReader:
         if day and is_unnumbered and not (columns and above.day in (None, day)):
             session = str(day)
         elif is_unnumbered:
-            session = above.session
+            session = above.session if columns else self._undated.get(row.number, above.session)
         else:
             session = self._label(row, Role.SESSION, above.session)
         if columns and (not session.strip() or session in labels.MISSING_WORDS):
@@ -213,7 +233,14 @@ class RowReader:
         match = self._match_for(row, number)
         needs_date = not (self.table.columns[Role.SESSION] and match.day and number)
         if needs_date and (problem := self._bad_dates.get(row.number)):
-            raise self.table.in_cell(row.number, self._dates or 0, problem.note, "dates")
+            if self._dates is None:  # the date is in the title
+                raise Ambiguous(
+                    "sheet_in_row",
+                    field="dates",
+                    place=note("sheet_title_place"),
+                    cause=problem.note,
+                )
+            raise self.table.in_cell(row.number, self._dates, problem.note, "dates")
         if number in match.rows_by_number:
             if number != 1 or len(match.rounds) < 2:
                 first = self.table.grid.line(match.rows_by_number[number])

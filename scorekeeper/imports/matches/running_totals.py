@@ -1,156 +1,88 @@
-"""Tells running totals from points, and turns the one into the other."""
+"""Reads a sheet's numbers as running totals. The game's rules say whether that can be."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from math import log
 
 from scorekeeper.imports.matches.rows import SheetMatch, SheetRound
 
-Pair = tuple[int, int]
-"""One player's number in a round, and in that player's next round."""
-_USUAL_POINTS = 10
-_MOST_BONUS = 5
-_FALL = -7.0
-_ENOUGH_IF_ALL_RISE, _ENOUGH = 3, 7
+IsPossible = Callable[[Sequence[int]], bool]
+"""Whether a round with these points could have been played."""
+
+_FEWEST_UPSIDE_DOWN = 3
+"""Of any two rows, one is the lower."""
 
 
-def might_be_running(matches: list[SheetMatch]) -> bool:
-    """Whether the numbers look enough like running totals to ask. Two rising rounds are too few."""
-    rounds = [played for match in matches for played in match.rounds]
-    if max(len(match.rounds) for match in matches) > 2:
-        within = _within(matches)
-        if _is_likely(within) or _is_likely(_backwards(within), _ENOUGH):
-            return True
-        if _wander(matches) or _wander(matches, is_backwards=True):
-            return True
-    pieces = cut_at_restarts(matches)
-    if len(matches) < len(pieces) <= len(rounds) / 3 and _is_likely(_within(pieces), _ENOUGH):
-        return True
-    return len(matches) > 1 and len(rounds) > 2 and _is_likely(list(_pairs(rounds)), _ENOUGH)
+def could_be_played(matches: Sequence[SheetMatch], is_possible: IsPossible) -> bool:
+    return all(is_possible(list(played.marks.values())) for played in _rounds(matches))
 
 
-def cut_at_restarts(matches: list[SheetMatch]) -> list[SheetMatch]:
-    """Splits matches where every total falls. Without round numbers, that marks a new match."""
-    pieces = []
-    for match in matches:
-        cut = [replace(match, rounds=match.rounds[:1])]
-        for before, played in pairwise(match.rounds):
-            if played.number is None and _begins_again(list(_pairs([before, played]))):
-                cut.append(replace(match, rounds=[], starts={}))
-            cut[-1].rounds.append(played)
-        # Totals that fall elsewhere too may all have fallen in one round.
-        pieces += cut if _mostly_rise(_within(cut)) and not _is_upside_down([match]) else [match]
+def could_be_totals(matches: Sequence[SheetMatch], is_possible: IsPossible) -> bool:
+    """Whether they can be running totals, and would then mean something else than as points."""
+    as_written = [played.marks for played in _rounds(matches)]
+    return any(
+        could_be_played(reading, is_possible)
+        and [played.marks for played in _rounds(reading)] != as_written
+        and (len(reading) == len(matches) or all(len(each.rounds) > 1 for each in reading))
+        for reading in _readings(matches, is_possible)
+    )
+
+
+def to_points(matches: Sequence[SheetMatch], is_possible: IsPossible) -> list[SheetMatch]:
+    """Of the ways to read the totals, one that could be played, and that makes the smallest
+    leap.
+    """
+
+    def strain(reading: list[SheetMatch]) -> tuple[bool, int]:
+        steps = (abs(mark) for played in _rounds(reading) for mark in played.marks.values())
+        return not could_be_played(reading, is_possible), max(steps, default=0)
+
+    return min(_readings(matches, is_possible), key=strain)
+
+
+def _readings(matches: Sequence[SheetMatch], is_possible: IsPossible) -> Iterator[list[SheetMatch]]:
+    """From the top or from the bottom, and from zero in each match or running on."""
+    rounds = list(_rounds(matches))
+    orders = [list(matches)]
+    if len(rounds) >= _FEWEST_UPSIDE_DOWN and all(played.number is None for played in rounds):
+        orders.append([replace(match, rounds=match.rounds[::-1]) for match in reversed(matches)])
+    for order in orders:
+        pieces = [piece for match in order for piece in _cut(match, is_possible)]
+        yield [_steps(match, {}) for match in pieces]
+        if len(pieces) > 1:
+            latest: dict[int, int] = {}
+            yield [_steps(match, latest) for match in order]
+
+
+def _cut(match: SheetMatch, is_possible: IsPossible) -> list[SheetMatch]:
+    """Without round numbers, a new match shows by every total falling back towards zero."""
+    pieces = [replace(match, rounds=match.rounds[:1])]
+    for before, played in pairwise(match.rounds):
+        shared = played.marks.keys() & before.marks.keys()
+        steps = [played.marks[column] - before.marks[column] for column in shared]
+        is_nearer_zero = sum(abs(played.marks[column]) for column in shared) < -sum(steps)
+        all_fall = max(steps, default=0) < 0 and not is_possible(steps)
+        if played.number is None and all_fall and is_nearer_zero:
+            pieces.append(replace(match, rounds=[], starts={}))
+        pieces[-1].rounds.append(played)
     return pieces
 
 
-def _begins_again(pairs: list[Pair]) -> bool:
-    """Whether every total falls, and the row is nearer to zero than to the row above."""
-    drop = sum(before - after for before, after in pairs)
-    is_nearer_zero = sum(abs(after) for _, after in pairs) < drop
-    is_more_than_bonuses = drop > _MOST_BONUS * len(pairs)
-    return (
-        all(after < before for before, after in pairs) and is_nearer_zero and is_more_than_bonuses
-    )
+def _steps(match: SheetMatch, latest: dict[int, int]) -> SheetMatch:
+    """`latest` holds each player's total before the match, and is brought up to date.
 
-
-def _is_upside_down(matches: list[SheetMatch]) -> bool:
-    """Whether the newest row is on top. Totals begin at the end that is nearer to zero."""
-    top, bottom = (
-        sum(map(abs, played.marks.values()))
-        for played in (matches[0].rounds[0], matches[-1].rounds[-1])
-    )
-    within = _within(matches)
-    is_falling = _is_likely(_backwards(within), _ENOUGH) and not _is_likely(within)
-    return bottom < top and (is_falling or _wander(matches, is_backwards=True))
-
-
-def _wander(matches: list[SheetMatch], is_backwards: bool = False) -> bool:
-    """Whether the numbers stray further than their steps would take them in one round.
-
-    Totals do so, whether they rise or fall. The points of separate rounds do the opposite.
+    Adjustments and resets are in the totals that follow them.
     """
-    columns: list[list[int]] = []
-    for match in matches:
-        rounds = match.rounds[::-1] if is_backwards else match.rounds
-        for column in {column for played in rounds for column in played.marks}:
-            columns.append([played.marks[column] for played in rounds if column in played.marks])
-    steps = [[after - before for before, after in pairwise([0, *each])] for each in columns]
-    if sum(map(_scatter, steps)) >= sum(map(_scatter, columns)):
-        return False  # such as one player who always scores high, and one low
-    numbers, changes = ([n for each in lists for n in each] for lists in (columns, steps))
-    return len(numbers) / 2 * log((_scatter(numbers) + 1) / (_scatter(changes) + 1)) >= _ENOUGH
+    latest |= match.starts
+    rounds = []
+    for played in match.rounds:
+        marks = {column: total - latest.get(column, 0) for column, total in played.marks.items()}
+        rounds.append(SheetRound(played.row, played.number, marks))
+        latest |= played.marks
+    while len(rounds) > 1 and not any(rounds[-1].marks.values()):  # a formula, dragged further down
+        rounds.pop()
+    return replace(match, rounds=rounds, adjustments=[])
 
 
-def _scatter(numbers: list[int]) -> float:
-    return sum(number**2 for number in numbers) - sum(numbers) ** 2 / len(numbers)
-
-
-def _mostly_rise(pairs: list[Pair]) -> bool:
-    return sum(after - before < -_MOST_BONUS for before, after in pairs) <= 0.15 * len(pairs)
-
-
-def never_fall(matches: list[SheetMatch]) -> bool:
-    changes = [after - before for before, after in _within(matches)]
-    return len(changes) > 1 and min(changes) >= 0 and any(changes)
-
-
-def _within(matches: list[SheetMatch]) -> list[Pair]:
-    return [pair for match in matches for pair in _pairs(match.rounds)]
-
-
-def _backwards(pairs: list[Pair]) -> list[Pair]:
-    return [(after, before) for before, after in pairs]
-
-
-def _pairs(rounds: Iterable[SheetRound]) -> Iterator[Pair]:
-    latest: dict[int, int] = {}
-    for played in rounds:
-        for column, mark in played.marks.items():
-            if column in latest:
-                yield latest[column], mark
-            latest[column] = mark
-
-
-def _is_likely(pairs: list[Pair], enough_if_all_rise: int = _ENOUGH_IF_ALL_RISE) -> bool:
-    """Whether the differences look more like a round's points than the numbers themselves do."""
-    changes = [after - before for before, after in pairs]
-    if not pairs or not _mostly_rise(pairs) or sum(c > 0 for c in changes) < 0.4 * len(pairs):
-        return False
-    evidence = sum(map(_log_odds, changes)) - sum(_log_odds(after) for _, after in pairs)
-    return evidence >= (enough_if_all_rise if min(changes) >= 0 else _ENOUGH)
-
-
-def _log_odds(points: int) -> float:
-    """Roughly how likely that many points are in one round, as a logarithm."""
-    if points >= 0:
-        return -points / _USUAL_POINTS
-    return -1 if points >= -_MOST_BONUS else _FALL
-
-
-def to_points(matches: list[SheetMatch]) -> bool:
-    """Turns running totals into points, in place.
-
-    Returns whether the totals ran on from each match into the next.
-    """
-    is_unnumbered = all(played.number is None for m in matches for played in m.rounds)
-    if is_unnumbered and _is_upside_down(matches):
-        matches = matches[::-1]
-        for match in matches:
-            match.rounds.reverse()
-    runs_on, latest = _runs_on(matches), dict[int, int]()
-    for match in matches:
-        latest = (latest if runs_on else {}) | match.starts
-        match.adjustments = []  # with resets, they are in the totals that follow
-        for played in match.rounds:
-            totals, played.drops = played.marks, {}
-            played.marks = {c: total - latest.get(c, 0) for c, total in totals.items()}
-            latest |= totals
-    return runs_on
-
-
-def _runs_on(matches: list[SheetMatch]) -> bool:
-    joins = [s for a, b in pairwise(matches) for s in _pairs([a.rounds[-1], b.rounds[0]])]
-    holding = sum(after >= before - _MOST_BONUS for before, after in joins)
-    is_high = sum(after for _, after in joins) > 2 * _USUAL_POINTS * len(joins)
-    return is_high and holding >= 0.9 * len(joins)
+def _rounds(matches: Sequence[SheetMatch]) -> Iterator[SheetRound]:
+    return (played for match in matches for played in match.rounds)

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Origin, Person
 from scorekeeper.engine.verdict import Ambiguous, Impossible, Note, Problem, note
 from scorekeeper.formats.sheets import labels
+from scorekeeper.formats.sheets.cells import is_dash, looks_like_score
 from scorekeeper.formats.sheets.style import SomeStyle, style_of
 from scorekeeper.imports.grids.grid import Grid, Row
 from scorekeeper.imports.matches import running_totals
@@ -25,6 +27,7 @@ from scorekeeper.imports.readings.reading import Answers, Block, Reading, Role
 from scorekeeper.registry import game_named
 
 _MOST_NOTES = 30
+_AFTER_ANY_DATE = date(2199, 1, 1)
 _NO_SCORES = ("sheet_empty", "sheet_no_header", "sheet_no_rounds", "sheet_few_players")
 
 
@@ -55,15 +58,31 @@ def guess_sheets(grids: Sequence[Grid], answers: Answers) -> list[Sheet]:
     chosen = [grid for grid in grids if grid.rows and grid.name in (answers.sheets or names)]
     if not chosen:
         raise Impossible("sheet_empty")
-    sheets = []
     is_laid_out = answers.names_row is not None or answers.players_in
     if not is_laid_out:
         chosen = [blocks.with_round_labels(name_lines.with_headings(grid)) for grid in chosen]
-    for grid in chosen:
-        with _in_sheet(grid):
-            reading = guess(grid, answers)
-            sheets.append(Sheet(blocks.turned(grid) if reading.turned else grid, reading))
-    return sheets
+    answered = [_guessed(grid, answers) for grid in chosen]
+    if len(chosen) == 1 or not (answers.scores or answers.players):
+        return answered
+    # An answer is for the sheets that raised its question. If none did, it overrules them all.
+    unanswered = [_guessed(grid, replace(answers, scores=None, players=None)) for grid in chosen]
+    doubts = list(map(_is_in_doubt, unanswered))
+    sheets = zip(answered, unanswered, doubts, strict=True)
+    return [told if doubt or not any(doubts) else plain for told, plain, doubt in sheets]
+
+
+def _guessed(grid: Grid, answers: Answers) -> Sheet:
+    with _in_sheet(grid):
+        reading = guess(grid, answers)
+        return Sheet(blocks.turned(grid) if reading.turned else grid, reading)
+
+
+def _is_in_doubt(sheet: Sheet) -> bool:
+    try:
+        _apply(sheet, _AFTER_ANY_DATE, [])
+    except Problem as problem:
+        return problem.code not in _NO_SCORES
+    return False
 
 
 def read_sheets(sheets: Sequence[Sheet], answers: Answers, today: date) -> Incoming:
@@ -93,11 +112,15 @@ def read_sheets(sheets: Sequence[Sheet], answers: Answers, today: date) -> Incom
 
     def sessions(ids: Mapping[str, str]) -> list[IncomingSession]:
         built: dict[object, IncomingSession] = {}
+        first_days: dict[tuple[str, str], date | None] = {}
         for sheet, style, table, match in found:
             named = table.players.items()
             players = {column: ids[keys[name]] for column, name in named if name in keys}
             is_named = table.columns[Role.SESSION] or not match.day
-            key = (sheet.grid.name, match.session) if is_named else match.day
+            # A workbook with a tab for each game has its sessions on all of them.
+            tab = "" if sheet.grid.name == style.game.title else sheet.grid.name
+            first_day = first_days.setdefault((sheet.grid.name, match.session), match.day)
+            key = (tab, match.session, first_day) if is_named else match.day
             with _in_sheet(sheet.grid):
                 play = build(style, table, match, players)
             built.setdefault(key, _session_on(match.day)).matches.append(IncomingMatch(play))
@@ -127,25 +150,47 @@ def _apply(sheet: Sheet, today: date, notes: list[Note]) -> list[_Found]:
         except Problem as problem:
             if reading.doubtful:  # whatever else is wrong may follow from that
                 raise _who_plays(sheet) from problem
+            if problem.code == "sheet_in_cell" and _is_unknown_layout(sheet, block):
+                raise Impossible("sheet_unknown_layout", cause=problem.note) from problem
             if problem.code not in _NO_SCORES or not read:
                 raise
             said.append(note("sheet_block_left_out", row=block.names_row))
-    if reading.doubtful and not all(m.confirmed for _, matches in read for m in matches):
+    is_confirmed = all(match.confirmed for _, matches in read for match in matches)
+    if reading.doubtful and not is_confirmed:
         raise _who_plays(sheet)
-    unsettled = [match for reader, matches in read if not reader.scores for match in matches]
-    if unsettled and not style.holds_places:
-        if reading.is_headed_totals or running_totals.might_be_running(unsettled):
-            raise Ambiguous("sheet_maybe_running", field="scores")
-        said += [note("sheet_rising")] if running_totals.never_fall(unsettled) else []
+    scores = _points_or_totals([m for r, matches in read if not r.scores for m in matches], sheet)
     for reader, matches in read:
-        if reader.scores == "running":
-            matches[:] = running_totals.cut_at_restarts(matches)
-            runs_on = running_totals.to_points(matches)
-            said.append(note("sheet_running_on" if runs_on else "sheet_running"))
+        if (reader.scores or scores) == "running":
+            matches[:] = running_totals.to_points(matches, style.is_possible)
+            said.append(note("sheet_running"))
+        is_settled = is_confirmed or reading.are_players_named or reader.table.has_names_in_cells
+        if not (is_settled or running_totals.could_be_played(matches, style.is_possible)):
+            names = list(reader.table.players.values())[:_MOST_NOTES]
+            raise Ambiguous("sheet_other_game", field="players", game=style.game.title, names=names)
         said += [*settle_blanks(style, reader.table, matches, reading.blanks), *reader.notes]
     said += [note("sheet_dash_is_zero")] if reading.dashes == "zero" else []
     notes += said
     return [_Found(sheet, style, reader.table, m) for reader, matches in read for m in matches]
+
+
+def _points_or_totals(matches: list[SheetMatch], sheet: Sheet) -> str:
+    """The one reading whose rounds could have been played. With two or none, it is a question."""
+    style = style_of(game_named(sheet.reading.game))
+    if style.holds_places or all(match.confirmed for match in matches):
+        return "points"
+    can_be_points = running_totals.could_be_played(matches, style.is_possible)
+    can_be_totals = running_totals.could_be_totals(matches, style.is_possible)
+    if can_be_points == can_be_totals or (can_be_points and sheet.reading.is_headed_totals):
+        raise Ambiguous("sheet_maybe_running", field="scores")
+    return "points" if can_be_points else "running"
+
+
+def _is_unknown_layout(sheet: Sheet, block: Block) -> bool:
+    """Whether most rows are no rounds, so that no single cell is to blame."""
+    scored = [n for n, column in enumerate(block.columns) if column.role is Role.PLAYER]
+    rows = [[cell for n in scored if (cell := row.cell(n))] for row in sheet.rows_of(block)]
+    odd = sum(not all(looks_like_score(c) or is_dash(c) for c in cells) for cells in rows)
+    return odd > 1 and 2 * odd > len(rows)
 
 
 def _who_plays(sheet: Sheet) -> Problem:

@@ -117,13 +117,15 @@ class BringBack(_AboutAnImport):
         group = with_seasons(_with_record(group, record._replace(taken_back=None)), taken.seasons)
         own = (each for each in state.matches if each.imported_by == record.id)
         restored = [each for each in own if each.deleted_at == taken.at]
-        if any(is_here_again(each, state.matches) for each in restored):
+        if any(is_here_again(each, state.matches, state.sessions) for each in restored):
             raise Conflict("import_here_again")
         rewrites = [
             rewritten(stored, play, group, stamp.id, now)
             for stored in _perhaps_changed(state, record)
             if (play := _as_before(stored, taken.id, {each.id for each in group.imports}))
         ]
+        if len(rewrites) < taken.put_back:
+            raise Conflict("import_earlier_first")
         returning = {player for each in restored for player in each.scores}
         returning.update(*(each.match.play.scores for each in rewrites))
         return [

@@ -10,7 +10,7 @@ from scorekeeper.imports.readings.roles import Strip
 _FIRST_YEAR = 1900
 _MOST_PLACES = 4
 # A player may well score 0, 1, 0, or three fives. Nobody keeps that up for so many rounds.
-_SURELY_FLAGS, _SURELY_CONSTANT = 6, 8
+_SURELY_FLAGS, _SURELY_CONSTANT = 6, 4
 _SURELY_A_FORMULA = 3
 
 
@@ -58,7 +58,7 @@ def _goes_on_alone(strip: Strip, others: list[Strip]) -> bool:
 
 
 def _is_headed_unlike(strip: Strip, others: list[Strip]) -> bool:
-    if strip.words and strip.words <= labels.CHECK_WORDS:
+    if strip.words and strip.words - {"number", "of", "no"} <= labels.CHECK_WORDS:
         return True
     plain_names = [each for each in others if not _is_field_name(each)]
     return _is_field_name(strip) and len(plain_names) > 1

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from scorekeeper.core.names import name_key
 from scorekeeper.engine.verdict import Note, note
@@ -12,6 +13,7 @@ from scorekeeper.imports.grids.grid import Grid
 from scorekeeper.imports.readings import blocks
 from scorekeeper.imports.readings.blocks import Span
 from scorekeeper.imports.readings.doubts import doubtful
+from scorekeeper.imports.readings.name_lines import date_in
 from scorekeeper.imports.readings.reading import Answers, Block, Column, Reading, Role
 from scorekeeper.imports.readings.roles import Strip, guess_roles
 from scorekeeper.registry import GAMES
@@ -34,6 +36,8 @@ def guess(grid: Grid, answers: Answers) -> Reading:
         turned = answers.players_in == "rows"
     else:
         turned = answers.names_row is None and blocks.players_are_rows(grid)
+    title = takewhile(lambda row: len(row.filled) == 1, grid.rows if turned else ())
+    day = next(filter(None, (date_in(row.filled[0]) for row in title)), date_in(grid.name))
     grid = blocks.turned(grid) if turned else grid
     spans = blocks.spans(grid, answers.names_row, answers.last_row)
     found, players, odd = [], [], []
@@ -41,8 +45,10 @@ def guess(grid: Grid, answers: Answers) -> Reading:
     for span in spans:
         strips = guess_roles(span)
         columns = tuple(_columns(strips, answers))
+        titles = (cell for row in span.title for cell in row.filled)
+        day = next(filter(None, map(date_in, titles)), day)
         numbers = [row.number for row in span.body] or [0]
-        found.append(Block(span.header.number, min(numbers), max(numbers), columns))
+        found.append(Block(span.header.number, min(numbers), max(numbers), columns, day))
         players += [s for s in strips if s.role in (Role.PLAYER, Role.SCORE, Role.PLACE)]
         if not (answers.players or answers.roles):
             odd += [strip.heading for strip in doubtful(strips)]
@@ -53,7 +59,8 @@ def guess(grid: Grid, answers: Answers) -> Reading:
         turned=turned,
         blocks=tuple(found),
         dashes=answers.dashes or ("zero" if _dash_is_zero(grid, players) else "sat_out"),
-        scores=answers.scores,
+        scores="points" if grid.game else answers.scores,
+        are_players_named=bool(answers.players or answers.roles),
         is_headed_totals=are_totals,
         blanks=answers.blanks,
         dates=answers.dates,

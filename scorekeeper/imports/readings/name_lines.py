@@ -37,7 +37,7 @@ def with_headings(grid: Grid) -> Grid:
         else:
             are_totals = bool(rows) and labels.says_only_total(row.filled[0])
             if not (are_totals or labels.is_round_label(row.filled[0])):
-                match, day = match + 1, _date_in(row.filled[0]) or day
+                match, day = match + 1, date_in(row.filled[0]) or day
     players = {row.cells[0] for row in rows if not labels.says_only_total(row.cells[0])}
     if len(players) < 2 or not any(map(_is_scored, rows)):
         return grid
@@ -55,7 +55,7 @@ def _name_and_score(row: Row) -> tuple[str, str] | None:
         return None
     if len(row.filled) == 2 and found[2] != row.filled[1]:
         return None  # Player, Round 1
-    is_dated = len(row.filled) == 1 and bool(_date_in(line))
+    is_dated = len(row.filled) == 1 and bool(date_in(line))
     return None if is_dated else (found[1], found[2])
 
 
@@ -63,7 +63,7 @@ def _is_scored(row: Row) -> bool:
     return looks_like_number(row.cells[1])
 
 
-def _date_in(title: str) -> str:
+def date_in(title: str) -> str:
     """The date in a title: the whole title, or what follows its first word.
 
     `May 13` is no date, but May's score.

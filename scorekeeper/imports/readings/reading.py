@@ -51,6 +51,8 @@ class Block(NamedTuple):
     first_row: int
     last_row: int
     columns: tuple[Column, ...]
+    day: str = ""
+    """The date in its title, or else in the name of its tab."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Reading:
     notes: tuple[Note, ...] = ()
     is_headed_totals: bool = False
     """Whether scores are headed as totals. They may be running totals, or a match to a row."""
+    are_players_named: bool = False
     doubtful: tuple[str, ...] = ()
     """Headings that are taken for players, though their numbers do not look like scores."""
 

@@ -81,6 +81,7 @@ def _options() -> service.Options:
         request.is_json or None,
         answers,
         given["differences"],
+        request.accept_languages.best,
     )
 
 

@@ -88,7 +88,8 @@ class ImportForm(PlainForm):
         group, game, dates, encoding = (field.data or None for field in fields)
         encoding = encoding if self.file_name.data else PASTED
         differences = self.differences.data or None
-        return service.Options(group, game, dates, encoding, None, answers, differences)
+        language = request.accept_languages.best
+        return service.Options(group, game, dates, encoding, None, answers, differences, language)
 
 
 def _by_column(part: str) -> dict[str, str]:

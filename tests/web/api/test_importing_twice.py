@@ -121,9 +121,10 @@ def test_undated_sheets_sort_before_dated_play(api, visitor):
 def test_the_preview_counts_only_what_is_new_and_save_does_nothing_else(api, visitor):
     first, other = api.sheet("Session,Ann,Bo\n1,4,7\n1,9,2"), api.start()
     sheet = "Session,Ann,Bo\n1,4,7\n1,9,2\n2,5,9"
-    preview = visitor.post("/import", pasted=sheet, group=first["group"])
+    preview = visitor.post("/import", pasted=sheet, scores="points", group=first["group"])
     assert "Saving adds 1 round in 1 match" in text_of(preview)
     fields = dict(re.findall(r'name="(kept|shown)" value="([^"]*)"', preview.text))
+    fields["scores"] = "points"
     changed = visitor.post("/import", 409, **fields, save="", group=other["group"])
     assert "Saving adds 3 rounds in 2 matches" in text_of(changed)
     assert len(every_total(api, other)) == 1
@@ -182,7 +183,7 @@ def test_the_same_rounds_with_dates_and_without_are_known(api, step):
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("Date,Ann,Bo\n2026-03-06,53,70", "Date,Ann,Bo\n2026-03-06,53,71"),
+        ("Date,Ann,Bo\n2026-03-06,33,40", "Date,Ann,Bo\n2026-03-06,33,41"),
         (SHEET, SHEET.replace("Bo", "Bob") + "1,9"),
         (SHEET, "Ann,Bo,Cy\n3,10,9\n15,2,1\n7,8,4"),
     ],

@@ -29,7 +29,7 @@ def test_whoever_comes_and_goes_the_csv_has_the_same_result(sqlite_app, game, se
 
 
 def test_a_latecomer_who_started_above_any_one_score_comes_back(api):
-    (match,) = api.sheet("Ann,Bo\n90000,1\n90000,0\n1,9", scores="points")["matches"]
+    (match,) = api.sheet("Ann,Bo\n90000,1\n90000,0\n1,9", players="Ann,Bo")["matches"]
     match = api.table(match, players=["Ann", "Bo", "Cy"], ended=False)
     match = api.play(api.table(match, players=["Bo", "Cy"]), 1, 9, caller="Bo")
     assert match["totals"]["Cy"] > 180_000

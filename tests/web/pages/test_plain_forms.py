@@ -187,15 +187,13 @@ def test_the_import_page_shows_what_it_understood_before_it_saves(api, visitor):
     assert len(api.group(match)["sessions"]) == 2
 
 
-def test_the_previews_choice_of_encoding_mends_a_wrong_guess(visitor):
-    preview = visitor.post(
-        "/import", files={"file": ("old.csv", "Zoë;Bo\n4;7".encode("mac_roman"))}
-    )
-    assert "was read as “" in text_of(preview)
-    assert "Zoë" not in text_of(preview)
-    mended = visitor.submit(preview, encoding="mac_roman")
-    assert "Zoë" in text_of(mended)
-    assert "was read as" not in text_of(mended)
+def test_a_foreign_code_page_is_asked_about_with_the_names_that_each_gives(visitor):
+    file = {"file": ("old.csv", "Zoë;Bo\n4;7".encode("mac_roman"))}
+    asked = visitor.post("/import", 422, files=file)
+    assert "Mac, Western 1 round in 1 match. It ends: Zoë 4" in text_of(asked)
+    answered = visitor.submit(asked, encoding="mac_roman")
+    assert "Zoë" in text_of(answered)
+    assert "not Unicode" not in text_of(answered)
 
 
 def test_a_refused_paste_is_kept(visitor):

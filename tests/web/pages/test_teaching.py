@@ -100,10 +100,10 @@ def test_blanking_a_name_leaves_its_moves_with_its_seat(visitor):
 
 
 def test_changing_mode_keeps_a_tricks_moves_and_the_referee_still_opens_on_shapes(visitor):
-    assert "which bomb?" in visitor.read("/referee")
+    assert "tap its shape" in visitor.read("/referee")
     page = visitor.get("/referee", mode="trick", move="0:8D", switch="type")
     assert 'name="move" value="0:8D"' in page.text
-    assert "which bomb?" in visitor.read("/referee")
+    assert "tap its shape" in visitor.read("/referee")
 
 
 def test_a_declared_wild_goes_with_its_cards(visitor):

@@ -53,6 +53,7 @@ def _side(play: Play) -> SideShape:
         tier=play.tier,
         name=play_name(play),
         top=play.top_rank,
+        top_rank=play.top_rank,
         wild_as=play.wild_as,
         reading=play_reading(play),
     )

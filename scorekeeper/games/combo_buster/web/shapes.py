@@ -46,6 +46,7 @@ class SideShape(TypedDict):
     tier: Annotated[int, about("0 is an ordinary play.")]
     name: str
     top: str
+    top_rank: Annotated[str, about("The same as `top`.")]
     wild_as: str | None
     reading: str
 

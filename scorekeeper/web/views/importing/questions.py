@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from scorekeeper.engine.verdict import Problem
 from scorekeeper.imports.files import Opened, Understood
+from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import CHOICES, Role
 from scorekeeper.registry import GAMES
 from scorekeeper.web.forms.fields import TextField
@@ -45,7 +46,11 @@ def questions(form: ImportForm) -> dict[str, Question]:
     """What may be said of any sheet, by the name of the field that answers."""
     scores = {"points": "Each round’s points", "running": "Running totals"}
     gaps = {"sat_out": "Sat out", "zero": "0 points"}
-    dates = {"day_first": "1 February", "month_first": "January 2", "ignore": "Ignore the dates"}
+    dates = {
+        "day_first": "1 February",
+        "month_first": "January 2",
+        "ignore": "Ignore what cannot be read",
+    }
     asked = (
         Question("The numbers are", form.scores, scores),
         Question("A blank means", form.blanks, gaps),
@@ -66,6 +71,8 @@ def asked(
         legend, options = question.legend, question.options
     elif name == "players" and opened and opened.sheets:
         legend, options = "The scores are under", _sets_of_players(opened)
+    elif name == "encoding" and "own" in problem.note.values:
+        return Asked("The names are", name, _encodings(str(problem.note.values["own"]), read))
     elif name == "sheet" and titles:
         legend, options = "The title", {title: title for title in titles}
     elif name == "game" and titles:
@@ -73,6 +80,15 @@ def asked(
     else:
         return None
     return Asked(legend, name, [_answer(name, *option, read) for option in options.items()])
+
+
+def _encodings(own: str, read: TryAnswers) -> list[Answer]:
+    """The reader's own first, and then each that spells the names otherwise."""
+    spellings: dict[object, Answer] = {}
+    for encoding in dict.fromkeys((own, *ENCODINGS)):
+        answer = _answer("encoding", encoding, ENCODINGS[encoding], read)
+        spellings.setdefault(answer.outcome and tuple(answer.outcome.totals), answer)
+    return [each for each in spellings.values() if each.outcome or each.value == own]
 
 
 def _sets_of_players(opened: Opened) -> dict[str, str]:

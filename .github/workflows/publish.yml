@@ -28,8 +28,8 @@ jobs:
           python-version: "3.11"
       - run: pip install --constraint scripts/requirements.lock .
       - run: scorekeeper site "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -31,8 +31,10 @@ class Damaged(Impossible):
     """JSON that is not what its format says."""
 
     def __init__(self, detail: Note, path: tuple[str | int, ...] = ()) -> None:
-        place = ".".join(map(str, path))
-        super().__init__("export_damaged" if path else "json_damaged", place=place, detail=detail)
+        if path:
+            super().__init__("export_damaged", place=".".join(map(str, path)), detail=detail)
+        else:
+            super().__init__("json_damaged", detail=detail)
         self.detail, self.path = detail, path
 
 

@@ -33,9 +33,9 @@ def to_points(matches: Sequence[SheetMatch], is_possible: IsPossible) -> list[Sh
     leap.
     """
 
-    def strain(reading: list[SheetMatch]) -> tuple[bool, int]:
+    def strain(reading: list[SheetMatch]) -> tuple[bool, int, int]:
         steps = (abs(mark) for played in _rounds(reading) for mark in played.marks.values())
-        return not could_be_played(reading, is_possible), max(steps, default=0)
+        return not could_be_played(reading, is_possible), max(steps, default=0), len(reading)
 
     return min(_readings(matches, is_possible), key=strain)
 

@@ -170,9 +170,9 @@ def test_a_file_goes_by_default_to_the_group_that_has_its_match(handed):
     assert f'<option value="{match["group"]}" selected' in page.text
 
 
-def test_the_link_of_the_first_version_still_opens(api):
+def test_the_links_of_every_version_still_open(api):
     kept = json.loads((ROOT / "tests" / "releases" / "links.json").read_text("utf-8"))
-    assert len(kept) == 3
+    assert len(kept) == 4
     for each in kept:
         (match,) = api.sheet(each["link"])["matches"]
         assert {name: match[name] for name in each["match"]} == each["match"]

@@ -7,7 +7,7 @@ import tarfile
 
 from tests.support.programs import ROOT, need
 
-LAST_RELEASE = "728fbbf"
+LAST_RELEASE = "9c09035"
 
 
 def checked_out(commit, folder):

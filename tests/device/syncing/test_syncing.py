@@ -225,7 +225,8 @@ def test_a_form_cannot_sync(api):
 def test_what_a_release_left_on_a_phone_opens_and_syncs(app, kept):
     phone = Handset(records=json.loads(kept.read_text("utf-8")))
     phone.server = Api.of(app).client
-    match = {"group": json.loads(phone.records[phone.keys("command")[0]])["group"]}
+    commands = [json.loads(phone.records[key])["group"] for key in phone.keys("command")]
+    match = {"group": [*commands, *(key.split("/")[1] for key in phone.keys("own"))][0]}
     shown = phone.read(f"/g/{match['group']}/history")
     assert "Cambio, 2 matches" in shown
     together(Api.of(app), match, phone)

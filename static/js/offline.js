@@ -84,11 +84,12 @@ function draw() {
 }
 
 /** @param {Status} now */
-function askToPersist({ state, hasServer, waiting, isInReach }) {
+async function askToPersist({ state, hasServer, waiting, isInReach }) {
   const holdsTheOnlyCopy = !hasServer || (waiting && !isInReach);
   if (state !== "ready" || !holdsTheOnlyCopy || hasAskedToPersist) return;
   hasAskedToPersist = true;
-  navigator.storage?.persist?.();
+  const lasts = await navigator.storage?.persist?.();
+  document.getElementById("fleeting")?.toggleAttribute("hidden", Boolean(lasts));
 }
 
 /** @param {Status & { hasNews: boolean }} now */

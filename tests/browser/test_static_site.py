@@ -1,6 +1,7 @@
 """The static site: usable before it is ready, and a good guest on its host."""
 
 import io
+import json
 import subprocess
 import sys
 import threading
@@ -35,6 +36,11 @@ class PagesHost(SimpleHTTPRequestHandler):
             return None
         if "/runtime/later" in self.path and not self.server.has_later_part:
             return super().send_error(503)
+        if self.path.endswith("/service-worker.js") and self.server.earlier_worker:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/javascript")
+            self.end_headers()
+            return self.wfile.write(self.server.earlier_worker)
         with suppress(ConnectionError):
             return super().do_GET()
 
@@ -65,6 +71,7 @@ def host(www):
         server.not_found = (www / "café cards" / "404.html").read_bytes()
         server.has_runtime, server.has_later_part = threading.Event(), True
         server.has_runtime.set()
+        server.earlier_worker = None
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
@@ -109,6 +116,26 @@ def test_a_match_is_set_up_while_the_runtime_loads_and_starts_by_itself(guest, h
         guest.sees(typed)
     guest.open(HOME)
     assert guest.page.locator("section.list").count() == 1
+
+
+def test_a_site_that_is_published_again_during_the_first_download_gets_ready(guest, host, www):
+    site = www / "café cards"
+    pieces = next(iter(json.loads((site / "runtime/parts.json").read_text())["parts"].values()))
+    name = pieces[0][0].rpartition(".")[0].encode()
+    script = (site / "service-worker.js").read_bytes()
+    host.earlier_worker = script.replace(name, b"earlier-" + name)
+    guest.open(HOME).sees("It goes on when the connection returns")
+    guest.page.wait_for_timeout(4000)  # past the browser's own look for a new worker
+    host.earlier_worker = None
+    expect(guest.page.get_by_text("Works offline").first).to_be_visible(timeout=90_000)
+
+
+@pytest.mark.parametrize("lasts", [True, False])
+def test_home_says_so_where_the_browser_will_not_promise_to_keep_the_scores(guest, lasts):
+    guest.context.add_init_script(f"navigator.storage.persist = async () => {json.dumps(lasts)}")
+    guest.open(HOME)
+    expect(guest.page.get_by_text("Works offline").first).to_be_visible(timeout=90_000)
+    expect(guest.page.locator("#fleeting")).to_be_visible(visible=not lasts)
 
 
 def test_a_page_that_the_worker_missed_when_it_started_is_taken_over_later(guest, host):

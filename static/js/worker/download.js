@@ -1,6 +1,6 @@
 // @ts-check
 // Fetches the runtime piece by piece, so that it goes on from where it was cut off.
-import { after, asHex, NAME, parts, ROOT } from "./settings.js";
+import { after, asHex, NAME, parts, ROOT, worker } from "./settings.js";
 
 const RUNTIME = `${NAME} runtime`;
 const PIECE_MS = 120_000;
@@ -103,8 +103,11 @@ export async function download(roles, onProgress) {
   const lacking = roles.filter((_, index) => !kept[index]);
   if (!lacking.length) return {};
   const listed = await listing();
-  // The server has been upgraded, and a newer worker is on its way.
-  if (!lacking.every((role) => listed[role]?.[0][0].startsWith(names[role]))) throw new CutOff();
+  if (!lacking.every((role) => listed[role]?.[0][0].startsWith(names[role]))) {
+    // These are a newer release's parts. An open page would not look for its worker.
+    worker.registration.update().catch(() => {});
+    throw new CutOff();
+  }
   const count = roles.flatMap((role) => listed[role]).length;
   let done = count - lacking.flatMap((role) => listed[role]).length;
   /** @type {Promise<ArrayBuffer>[]} */

@@ -38,7 +38,9 @@ def test_a_dispute_by_cards_takes_the_cards_and_one_tap_and_can_be_sent(phone, n
     phone.sees("Four nines beat three pairs")
     assert phone.spent() == 10 + 1
     phone.check_screen()
-    new_phone().open(phone.page.url).sees("The wild stands for a nine and is the top card")
+    other = new_phone().open(phone.page.url)
+    other.tap("summary >> text=Why")
+    other.sees("The wild stands for a nine and is the top card")
     phone.press("Rule B8")
     phone.sees("Bomb against bomb", ".rule:target")
 
@@ -62,7 +64,8 @@ def test_naming_two_bombs_takes_five_taps(phone):
 
 
 def test_a_suit_is_asked_for_only_when_it_decides(phone):
-    name_bombs(phone, "pair_run-6", "Q", "run-9", "Q")
+    name_bombs(phone, "pair_run-6", "Q", "run", "Q")
+    phone.tap("[name=play_size][value=run-9]")
     phone.sees("The suit decides")
     phone.tap("[name=play_suit][value=S]")
     phone.sees("A run of nine does not beat three pairs")
@@ -81,7 +84,9 @@ def test_a_trick_move_by_move(phone):
 
 
 def test_a_wrong_burn_in_two_taps_says_the_penalty(phone):
-    phone.open("/referee?game=cambio").tap('[name=top][value="10"]', "[name=card][value=J]")
+    phone.open("/referee?game=cambio&question=burn").tap(
+        '[name=top][value="10"]', "[name=card][value=J]"
+    )
     phone.sees("Take the card back, and an extra card")
 
 

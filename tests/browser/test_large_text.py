@@ -33,7 +33,7 @@ def screens(api, phone):
         *(f"/{page}?game={game}" for page in GUIDES for game in ("cambio", "combo_buster")),
         "/referee?game=combo_buster&table=8D+8H&play=9S+9C+9D",
         "/referee?game=combo_buster&mode=trick",
-        "/referee?game=combo_buster&mode=bombs",
+        "/referee?game=combo_buster&mode=pick",
         "/referee?game=cambio&question=power&card=J&action=blind_swap",
         "/referee?game=cambio&question=round&hand=3&hand=9&caller=1",
     ):
@@ -97,9 +97,10 @@ def test_a_comparison_opens_on_the_choice_to_make(api, new_phone, size, percent)
     for hands in (range(11, 19), (21, 22, 23, 24, 25, 29, 27, 28)):
         api.play(match, *hands, caller=LIKE_NAMES[0])
     phone.context.set_offline(False)
+    phone.set_text_size(percent)
     phone.press("Compare")
     phone.sees("Which is right?")
-    phone.set_text_size(percent)
+    phone.page.wait_for_load_state()
     assert phone.text_faults() == []
     choice = phone.page.get_by_role("button", name="Both", exact=True).bounding_box()
     assert choice["y"] + choice["height"] < phone.page.locator(".outcome").bounding_box()["y"]

@@ -12,7 +12,7 @@ IS_IN_THE_BENCH = """(target) => {
   const fits = document.documentElement.scrollHeight <= innerHeight;
   return fits && isAcross && own.top >= bench.top && own.bottom <= bench.bottom + 1;
 }"""
-SUITS = "mode=bombs&table_kind=pair_run-6&table_rank=Q&play_kind=run-9&play_rank=Q"
+SUITS = "table_kind=pair_run-6&table_rank=Q&play_kind=run&play_size=run-9&play_rank=Q"
 TRICK = "mode=trick&move=0:4S+4C&move=1:5S+5C&move=2:6S+6C&move=3:7S+7C&move=0:9S+9C"
 
 

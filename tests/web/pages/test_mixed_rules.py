@@ -69,6 +69,6 @@ def test_a_player_can_be_added_while_a_hand_is_blank(visitor):
 
 def test_after_naming_bombs_cards_begins_with_the_table(visitor):
     assert (
-        visitor.get("/referee", mode="bombs", side="play", switch="cards").url.params["side"]
+        visitor.get("/referee", mode="pick", side="play", switch="cards").url.params["side"]
         == "table"
     )

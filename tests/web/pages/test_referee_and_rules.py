@@ -69,14 +69,14 @@ def test_cards_are_picked_and_a_trick_is_played_without_a_script(visitor):
 @pytest.mark.parametrize(
     ("dispute", "words"),
     [
-        ("mode=bombs&table_kind=pair_run-6&table_rank=8", "What beats it"),
+        ("mode=pick&table_kind=pair_run-6&table_rank=8", "What beats it"),
         ("table=2H", "What beats it"),
         (
-            "mode=bombs&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=4",
+            "mode=pick&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=4",
             "cannot be a four",
         ),
         (
-            "mode=bombs&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=10",
+            "mode=pick&table_kind=four-4&table_rank=9&play_kind=pair_run-6&play_rank=10",
             "too many nines",
         ),
         ("mode=type&play=8+X", "“X” is not a card"),

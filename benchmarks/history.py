@@ -14,7 +14,7 @@ ROUNDS_A_SESSION = 16  # one real pair logged 1,135 rounds in 74 sessions
 def sheet(rounds, players, a_session=ROUNDS_A_SESSION):
     rng = random.Random(rounds)
     rows = (
-        [int(number / a_session), *(rng.randint(-2, 20) for _ in players)]
+        [int(number / a_session), *(rng.randint(-1, 20) for _ in players)]
         for number in range(rounds)
     )
     return "\n".join(",".join(map(str, row)) for row in [["Session", *players], *rows]).encode()

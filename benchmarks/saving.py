@@ -8,6 +8,7 @@ from benchmarks.harness import serving
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
 from scorekeeper.imports import service
+from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.services.sender import Sender
 from tests.support.releases import LAST_RELEASE, checked_out
 
@@ -81,7 +82,9 @@ def fill(database):
     rows = (f"{match},3,9,12,7\n" for match in range(MATCHES_EACH) for _ in range(ROUNDS_EACH))
     sheet = f"Session,Ann,Bo,Cy,Di\n{''.join(rows)}".encode()
     for _ in range(GROUPS):
-        service.import_file(store, sheet, service.Options(), Sender("import"))
+        service.import_file(
+            store, sheet, service.Options(answers=Answers(scores="points")), Sender("import")
+        )
     store.engine.dispose()
 
 

@@ -121,7 +121,7 @@ def test_a_match_is_set_up_while_the_runtime_loads_and_starts_by_itself(guest, h
 def test_a_site_that_is_published_again_during_the_first_download_gets_ready(guest, host, www):
     site = www / "café cards"
     pieces = next(iter(json.loads((site / "runtime/parts.json").read_text())["parts"].values()))
-    name = pieces[0][0].rpartition(".")[0].encode()
+    name = pieces[0][0].rsplit(".", 2)[0].encode()
     script = (site / "service-worker.js").read_bytes()
     host.earlier_worker = script.replace(name, b"earlier-" + name)
     guest.open(HOME).sees("It goes on when the connection returns")
@@ -189,7 +189,9 @@ def test_an_evening_needs_no_later_part_and_a_file_waits_for_it(guest, host):
     guest.sees("has not yet fetched the part")
     host.has_later_part = True
     send_a_file()
-    guest.sees("Ольга")
+    guest.tap("[name=encoding][value=cp1251]")
+    guest.press("Read it again")
+    guest.sees("Save these scores")
 
     # Back returns to the preview.
     guest.press("Rules")

@@ -13,7 +13,7 @@ FIRST_SEED = int(os.environ.get("FIRST_SEED", 100_000))
 """Seeds from here on were not used to mend the code. Whoever mends it against them moves this
 on.
 """
-EVENINGS = 2000
+EVENINGS = int(os.environ.get("EVENINGS", 2000))
 
 
 def _failures(seeds, is_truthful):

@@ -110,14 +110,15 @@ class _Cutting:
 
     def _is_new_match(self, pair: Pair, home: Home) -> bool:
         left = [c for each in home.begun for c in each.copies if _leads_to(each, c, pair)]
-        if not home.lines:  # each side has begun the same next match
-            sides = [{c is each.own for c in each.copies} for each in (pair, *home.begun)]
-            return bool(left) or any(sides[0] & each for each in sides[1:])
         is_played_past = any(
             held.pair in home.begun and not line.is_shared
             for line in self._to_come
             for held in line.held
         )
+        if not home.lines:  # each side may have begun the same next match
+            sides = [{c is each.own for c in each.copies} for each in (pair, *home.begun)]
+            is_new = bool(left) or any(sides[0] & each for each in sides[1:])
+            return self._ask(pair, Option.KEEP) if is_new and is_played_past else is_new
         if self._is_full(home):
             self.overflows |= is_played_past
             return True

@@ -1,6 +1,6 @@
 """However imperfectly an evening is kept, the phones end with the true one.
 
-`python -m benchmarks evenings` plays 2,000 of these.
+`python -m benchmarks evenings` plays many more.
 """
 
 import pytest
@@ -23,3 +23,7 @@ def test_with_truthful_answers_an_evening_ends_as_it_was_played(sqlite_only, fir
 def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
     seeds = range(first_seed, first_seed + 6)
     assert sum(play_and_check(sqlite_only, seed, is_truthful=False) for seed in seeds) > 0
+
+
+def test_a_round_survives_a_link_whose_match_was_finished_with_no_round(sqlite_only):
+    assert play_and_check(sqlite_only, 100_261) > 0

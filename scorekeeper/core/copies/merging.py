@@ -24,6 +24,17 @@ class Outcome:
     counted_once: Line | None = None
 
     @property
+    def is_plain(self) -> bool:
+        """Whether nobody was asked, and every round of the store's stays in its match."""
+        return not self.rows and all(
+            any(held.copy is pair.own for pair in (merged.pair, *merged.absorbed))
+            for merged in self.matches
+            for line in merged.rounds
+            for held in line.held
+            if held.is_own
+        )
+
+    @property
     def undecided(self) -> list[Row]:
         return [row for row in self.rows if row.is_undecided]
 

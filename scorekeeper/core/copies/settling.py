@@ -102,7 +102,7 @@ class _Saving:
         self.effects: list[Effect] = []
 
     def save(self, meeting: Meeting) -> None:
-        matches, is_plain = meeting.outcome.matches, not meeting.outcome.rows
+        matches, is_plain = meeting.outcome.matches, meeting.outcome.is_plain
         ids = [_with_free_links(self._source, each.pair).id for each in matches]
         for place, merged in enumerate(matches):
             later = (each for each in ids[place + 1 :] if self._there[each])
@@ -305,6 +305,9 @@ def _lines_lacking(
     if not (arriving.has_seen_all(own) and log and log[-1].id in places):
         return None
     later = arriving.log[places[log[-1].id] + 1 :]
+    # A line that was merged keeps its id, though it may have left other rounds in each copy.
+    if sum(map(_rounds_added, later)) != len(arriving.play.rounds) - len(old.play.rounds):
+        return None
     versions = {line.id: line.version for line in log}
     versions |= {line.id: version for version, line in enumerate(later, start=old.version + 1)}
     here = {line.version: versions.get(line.id) for line in arriving.log}
@@ -317,6 +320,11 @@ def _lines_lacking(
             return None
         lines.append(replace(line, version=versions[line.id], target=target))
     return lines
+
+
+def _rounds_added(line: Change) -> int:
+    before, after = (len(side.rounds) + bool(side.round) for side in (line.before, line.after))
+    return after - before
 
 
 def _caught_up(old: StoredMatch, new: StoredMatch, lines: Sequence[Change]) -> CatchUp:

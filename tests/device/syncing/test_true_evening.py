@@ -25,5 +25,13 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
     assert sum(play_and_check(sqlite_only, seed, is_truthful=False) for seed in seeds) > 0
 
 
-def test_a_round_survives_a_link_whose_match_was_finished_with_no_round(sqlite_only):
-    assert play_and_check(sqlite_only, 100_261) > 0
+@pytest.mark.parametrize(
+    ("seed", "is_truthful"),
+    [
+        pytest.param(100_261, True, id="a link whose match was finished with no round"),
+        pytest.param(100_102, True, id="one line of the log left other rounds in each copy"),
+        pytest.param(100_241, False, id="rounds leave a match that the link does not hold"),
+    ],
+)
+def test_rare_evenings(sqlite_only, seed, is_truthful):
+    assert play_and_check(sqlite_only, seed, is_truthful) > 0

@@ -305,8 +305,7 @@ def _lines_lacking(
     if not (arriving.has_seen_all(own) and log and log[-1].id in places):
         return None
     later = arriving.log[places[log[-1].id] + 1 :]
-    # A line that was merged keeps its id, though it may have left other rounds in each copy.
-    if sum(map(_rounds_added, later)) != len(arriving.play.rounds) - len(old.play.rounds):
+    if not _lead_to(later, old.play, arriving.play):
         return None
     versions = {line.id: line.version for line in log}
     versions |= {line.id: version for version, line in enumerate(later, start=old.version + 1)}
@@ -322,9 +321,13 @@ def _lines_lacking(
     return lines
 
 
-def _rounds_added(line: Change) -> int:
-    before, after = (len(side.rounds) + bool(side.round) for side in (line.before, line.after))
-    return after - before
+def _lead_to(lines: Sequence[Change], old: SomeMatch, new: SomeMatch) -> bool:
+    """A line that was merged keeps its id, though it may have left other rounds in each copy."""
+    if any(line.kind is Kind.IMPORT for line in lines):  # which need not say what it added
+        return True
+    added = sum(len(line.after.rounds) + bool(line.after.round) for line in lines)
+    removed = sum(len(line.before.rounds) + bool(line.before.round) for line in lines)
+    return len(old.rounds) + added - removed == len(new.rounds)
 
 
 def _caught_up(old: StoredMatch, new: StoredMatch, lines: Sequence[Change]) -> CatchUp:

@@ -42,7 +42,7 @@ def test_each_answer_shows_what_it_would_give(phone):
 
 def test_a_clumsy_preview_loses_nothing_and_saves_what_was_typed_last(phone):
     page = phone.open("/import").page
-    page.fill("[name=pasted]", "Ann,Bo\n3,9\n12,4")
+    page.fill("[name=pasted]", "Ann,Bo\n3,19\n12,4")
     phone.press("Read it")
     phone.tap("#parts summary")
     page.fill("[name=last_row]", "two")

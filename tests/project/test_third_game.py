@@ -26,7 +26,7 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
     base = visitor.submit(visitor.get("/new/high_card"), name=["Ann", "Bo"]).url.path
     for cards in (["13", "2"], ["4", "9"]):
         board = visitor.submit(visitor.get(f"{base}/rounds"), card=cards)
-    assert "Bo wins round 2." in text_of(board)
+    assert "Bo wins the round, and Ann loses it." in text_of(board)
     assert "Ann won 2 of 2 rounds. Rematch" in text_of(
         visitor.submit(visitor.get(f"{base}/rounds/2"), card=["10", "9"])
     )

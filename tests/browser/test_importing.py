@@ -52,7 +52,7 @@ def test_a_clumsy_preview_loses_nothing_and_saves_what_was_typed_last(phone):
     with page.expect_navigation():
         page.select_option("[name=dashes]", "zero")
     expect(page.locator("[name=dashes]")).to_be_in_viewport()
-    page.fill("#reading [name=pasted]", "Ann,Bo\n3,9\n12,4\n7,7")
+    page.fill("#reading [name=pasted]", "Ann,Bo\n3,19\n12,4\n7,7")
     phone.press("Save these scores")
     phone.sees("Saving adds 3 rounds")
     phone.tap("#columns summary")

@@ -168,8 +168,8 @@ def test_a_checkout_with_windows_line_ends_serves_the_same_bytes(serve, tmp_path
     assert answers[0].content == answers[1].content
 
 
-def test_home_links_to_the_licences_of_all_that_goes_to_a_phone(visitor):
-    assert 'href="/licences.txt"' in visitor.get("/").text
+def test_the_rules_link_to_the_licences_of_all_that_goes_to_a_phone(visitor):
+    assert 'href="/licences.txt"' in visitor.get("/rules").text
     text = visitor.get("/licences.txt").text
     for notice in (
         "GNU LESSER GENERAL PUBLIC LICENSE",

@@ -21,14 +21,14 @@ Revisions = Mapping[str, Dot]
 @dataclass(frozen=True)
 class Lineage:
     identities: tuple[str, ...] = ()
-    """The same in every copy, and no secret. Two matches that were made one have both."""
+    """The same in every copy, and no secret. One that took in others has theirs after its own."""
     seen: Seen = field(default_factory=dict)
     revisions: Revisions = field(default_factory=dict)
     """Those of the table's settings."""
+    follows: tuple[str, ...] = ()
+    """The identities of the matches that its people left to begin this one."""
     apart_from: tuple[str, ...] = ()
-    """The identities of matches that look like this one, but came before it or were said to be
-    others.
-    """
+    """Those of matches that look like this one, but were said to be others."""
 
     def __bool__(self) -> bool:
         return bool(self.identities)

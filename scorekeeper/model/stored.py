@@ -64,6 +64,7 @@ LINEAGE = Record(
     Field("identities", Several(SHORT_NAME)),
     Field("seen", ByPart(SERIAL)),
     REVISIONS,
+    Field("follows", Several(SHORT_NAME), optional=True),
     Field("apart_from", Several(SHORT_NAME), optional=True),
 )
 

@@ -150,7 +150,10 @@ class Joining:
     after: int
     """The serial of the round before it, or 0."""
     among: dict[str, int]
-    """Who had a total at the table, each with the sum of their adjustments until then."""
+    """Who had a total at the table, each with the sum of their adjustments until then.
+
+    Before the first round that is nobody, unless another copy turns out to have earlier ones.
+    """
     entered_at: int | None = field(default=None, compare=False)
 
 

@@ -3,7 +3,7 @@
 Anybody can send these to a server, which therefore calls `check_record` first.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.core.copies.copy import Copy
@@ -18,9 +18,10 @@ from scorekeeper.formats.earlier import version_2
 from scorekeeper.formats.export_format import COMMAND_ID, GAME, change_codec
 from scorekeeper.formats.log_codecs import side_codec
 from scorekeeper.formats.match_layout import play_codec
-from scorekeeper.model.codec import LIST, OBJECT, Json, Maybe, PlayerIds, matching
+from scorekeeper.model.codec import LIST, OBJECT, PLAYERS, Json, Maybe, PlayerIds, matching
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.match import Match
+from scorekeeper.model.table import Lineup
 from scorekeeper.services.sender import new_seed
 
 HEAD = "group"
@@ -52,8 +53,8 @@ def read_copy(data: Json, group: Group) -> tuple[Group, Copy]:
     game, table, rounds = parts.read(data)
     merged = identify(group, people, may_be_merged=True)
     # Two players who have been merged meanwhile stay two, if they sat together on this phone.
-    lineups = {table.lineup, *(played.lineup for played in rounds)}
-    have_met = any(len({merged.get(p, (p,)) for p in each}) < len(each) for each in lineups)
+    lineups = {table.lineup, *(played.lineup for played in rounds), *_earlier_lineups(data)}
+    have_met = any(len({merged.get(p, (p,)) for p in each}) < len(set(each)) for each in lineups)
     group, ids = admit(group, people, may_be_merged=not have_met)
 
     def here(player: str) -> str:
@@ -64,6 +65,13 @@ def read_copy(data: Json, group: Group) -> tuple[Group, Copy]:
         game, table, rounds = parts.read(data, here)
     log = [_read_line(each, game, here) for each in LIST.read(data.get("log"))]
     return group, Copy(replica.with_play(data, group, Match.of(game, table, rounds)), log)
+
+
+def _earlier_lineups(data: Json) -> Iterator[Lineup]:
+    """Those that Undo could bring back."""
+    for line in LIST.read(data.get("log")):
+        table = OBJECT.read(OBJECT.read(line).get("before", {})).get("table", {})
+        yield PLAYERS.read(OBJECT.read(table).get("lineup", []))
 
 
 def check_record(data: Json) -> None:

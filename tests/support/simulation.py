@@ -12,7 +12,6 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
 from unittest.mock import patch
 
 from scorekeeper.app import store_of
@@ -51,8 +50,12 @@ class Clock:
         return self.now
 
 
+def slot_at(milliseconds):
+    return round((milliseconds / 1000 - START) / SLOT)
+
+
 def slot_of(entry):
-    return round((entry.entered_at / 1000 - START) / SLOT)
+    return slot_at(entry.entered_at)
 
 
 @dataclass
@@ -276,16 +279,9 @@ class Evening:
         if row.topic is Topic.START:
             begun = (row.own or row.arriving).match
             at = min([begun.started_at, *(played.entered_at for played in begun.play.rounds)])
-            slot = round((at / 1000 - START) / SLOT)
-            before = max([-1, *(each for each in self.happened if each < slot)])
-            is_new = any(before < each.begun <= slot for each in self.matches)
-            return Option.KEEP if is_new else Option.DROP
+            return self._began_a_match(at, [pair.started_at for pair in meeting.run])
         if row.topic is Topic.OVERFLOW:
-            played = [each.play.rounds for each in meeting.outcome.matches if each.play.rounds]
-            cuts = [(slot_of(one[-1]), slot_of(other[0])) for one, other in pairwise(played)]
-            begun = [each.begun for each in self.matches]
-            is_true = all(any(last < slot <= first for slot in begun) for last, first in cuts)
-            return Option.KEEP if is_true else Option.DROP
+            return self._began_a_match((row.own or row.arriving).entry.entered_at, [])
         if row.topic is not Topic.ENTRY:
             return None
         entries = [side.entry for side in (row.own, row.arriving) if side]
@@ -298,6 +294,14 @@ class Evening:
         if Option.ONE in row.options:
             return Option.ONE
         return Option.OWN if self._is_right(entries[0], group) else Option.ARRIVING
+
+    def _began_a_match(self, at, other_starts):
+        """Whether a new match had begun by then, since the last deal and the last start."""
+        slot = slot_at(at)
+        since = max([-1, *(each for each in self.happened if each < slot)])
+        begun = [each.begun for each in self.matches if since < each.begun <= slot]
+        is_first = begun and not any(begun[-1] <= slot_at(each) < slot for each in other_starts)
+        return Option.KEEP if is_first else Option.DROP
 
     def _is_right(self, entry, group):
         return (

@@ -9,12 +9,28 @@ from typing import NamedTuple, cast
 
 from scorekeeper.core.copies.copy import Copy, Pair
 from scorekeeper.core.copies.lines import Line
-from scorekeeper.core.copies.parts import MOVED, WHOLE, Parts, dots_of, hand_parts, role_parts
+from scorekeeper.core.copies.parts import (
+    MOVED,
+    WHOLE,
+    Entry,
+    Parts,
+    dots_of,
+    hand_parts,
+    role_parts,
+)
 from scorekeeper.core.copies.questions import EITHER, Hands, Option, Questions, Row, Topic
 from scorekeeper.core.copies.settings import Settings, level_copies
 from scorekeeper.model.lineage import Lineage, Revisions, seen_together
 from scorekeeper.model.match import Match, SomeMatch
-from scorekeeper.model.table import Adjustment, Joining, Round, SomeRound, SomeTable, rounds_before
+from scorekeeper.model.table import (
+    Adjustment,
+    Joining,
+    Lineup,
+    Round,
+    SomeRound,
+    SomeTable,
+    rounds_before,
+)
 from scorekeeper.model.verdict import Problem, note
 
 
@@ -117,6 +133,11 @@ class Home:
     def copies(self) -> list[Copy]:
         return [copy for each in self.begun or [self.pair] for copy in each.copies]
 
+    @property
+    def started_at(self) -> int:
+        begun = [*self.begun, *filter(None, [self.stand_in])]
+        return min(each.started_at for each in begun)
+
 
 @dataclass(frozen=True)
 class Merged:
@@ -126,10 +147,16 @@ class Merged:
     rounds: Sequence[Line]
     absorbed: Sequence[Pair]
     """The other matches that have become part of this one."""
+    started_at: int
     left_out: tuple[SomeRound, ...] = ()
     set_aside: Mapping[str, object] = field(default_factory=dict)
     """The adjustments and hands that were left out, as attributes of a table."""
     is_deleted: bool = False
+
+    def has_entries_of(self, copy: Copy) -> bool:
+        """Whether it has that copy's entries and no others, whatever they now say."""
+        entries: tuple[Entry, ...] = (*self.play.rounds, *self.play.table.adjustments)
+        return {each.ids for each in entries} == {each.ids for each in copy.entries}
 
 
 def build(home: Home, questions: Questions) -> Merged:
@@ -148,10 +175,11 @@ def build(home: Home, questions: Questions) -> Merged:
         if isinstance(entry := _in_match(pair, line), Adjustment):
             held = ((h.copy, h.entry.after) for h in line.held if isinstance(h.entry, Adjustment))
             adjustments.append(replace(entry, after=serial_before(held, line.at)))
-    joinings = {
-        player: _joining(own, copy, adjustments, serial_before([(copy, own.after)], own.entered_at))
-        for player, (copy, own) in _first_joinings(home).items()
-    }
+    joinings = {}
+    for player, (copy, own) in _first_joinings(home).items():
+        after = serial_before([(copy, own.after)], own.entered_at)
+        dealt_in = played[rounds_before(played, after) - 1].lineup if after else ()
+        joinings[player] = _joining(replace(own, after=after), player, copy, adjustments, dealt_in)
     table = replace(
         table,
         adjustments=tuple(_with_free_ids(pair, adjustments)),
@@ -169,19 +197,26 @@ def build(home: Home, questions: Questions) -> Merged:
         if not set(each.copies).isdisjoint(others)
     ]
     play = replace(play, table=replace(play.table, lineage=lineage))
-    return Merged(pair, play, rounds, absorbed, set_aside={"partial": hands} if hands else {})
+    set_aside = {"partial": hands} if hands else {}
+    return Merged(pair, play, rounds, absorbed, home.started_at, set_aside=set_aside)
 
 
 def _lineage(home: Home, revisions: Revisions) -> Lineage:
-    lineages = [copy.match.lineage for copy in (*home.pair.copies, *home.copies)]
+    oldest_first = sorted(home.pair.copies, key=lambda copy: copy.match.started_at)
+    lineages = [copy.match.lineage for copy in (*oldest_first, *home.copies)]
     seen = reduce(seen_together, (each.seen for each in lineages), dict[str, int]())
-    for writer, number in (
-        dot for line in home.lines for held in line.held for dot in dots_of(held.entry)
-    ):
+    entries = [line.entry for line in home.lines]
+    entries += [held.entry for line in home.lines for held in line.held]
+    for writer, number in chain.from_iterable(map(dots_of, entries)):
         seen[writer] = max(seen.get(writer, 0), number)
-    identities = dict.fromkeys(each for lineage in lineages for each in lineage.identities)
-    apart_from = dict.fromkeys(each for lineage in lineages for each in lineage.apart_from)
-    return Lineage(tuple(identities), seen, revisions, tuple(apart_from))
+    identities = _each_once(each.identities for each in lineages)
+    follows = _each_once(copy.match.lineage.follows for copy in home.pair.copies)
+    apart_from = _each_once(each.apart_from for each in lineages)
+    return Lineage(identities, seen, revisions, follows, apart_from)
+
+
+def _each_once(several: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(several)))
 
 
 def _in_match(pair: Pair, line: Line) -> SomeRound | Adjustment:
@@ -256,13 +291,19 @@ def _first_joinings(home: Home) -> dict[str, tuple[Copy, Joining]]:
     return {player: (copy, joining) for player, copy, joining in found}
 
 
-def _joining(own: Joining, copy: Copy, adjustments: Sequence[Adjustment], after: int) -> Joining:
-    """A latecomer's start follows from the merged sheet, not from what their copy had of it."""
-    if [each.ids for each in adjustments] == [each.ids for each in copy.adjustments]:
-        return replace(own, after=after)
+def _joining(
+    own: Joining, player: str, copy: Copy, adjustments: Sequence[Adjustment], dealt_in: Lineup
+) -> Joining:
+    """A latecomer's start follows from the merged sheet, not from what their copy had of it.
+
+    Of those who were `dealt_in` to the round before, their copy may not have known all.
+    """
+    unknown = [p for p in dealt_in if p != player and not (own.among and p in copy.play.scores)]
+    if not unknown and [each.ids for each in adjustments] == [e.ids for e in copy.adjustments]:
+        return own
     earlier = [each for each in adjustments if (each.entered_at or 0) <= (own.entered_at or 0)]
-    among = {p: sum(each.points for each in earlier if each.player == p) for p in own.among}
-    return replace(own, after=after, among=among)
+    among = (*own.among, *unknown)
+    return replace(own, among={p: sum(a.points for a in earlier if a.player == p) for p in among})
 
 
 def _still_needed(revisions: Revisions, pair: Pair, play: SomeMatch) -> Revisions:

@@ -1,8 +1,9 @@
 """One copy of a match, and two that meet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import TypeVar
 
 from scorekeeper.core.commands import derived_id
 from scorekeeper.core.copies.parts import Entry, dots_of
@@ -10,6 +11,8 @@ from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.model.lineage import Dot, Lineage, seen_together
 from scorekeeper.model.match import Match, SomeMatch
 from scorekeeper.model.table import Adjustment, SomeRound
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,10 @@ class Copy:
     @property
     def entries(self) -> tuple[Entry, ...]:
         return (*self.play.rounds, *self.adjustments)
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.match.deleted_at is not None
 
     def has_seen(self, dot: Dot) -> bool:
         return self.match.lineage.has_seen(dot) and dot not in self.forgotten
@@ -65,9 +72,26 @@ class Pair:
     def key(self) -> str:
         return min(each for copy in self.copies for each in copy.match.lineage.identities)
 
+    @property
+    def is_deleted(self) -> bool:
+        """Whether either side has deleted the match, and not just made it part of another."""
+        return self.part_of is None and any(copy.is_deleted for copy in self.copies)
+
     def other(self, copy: Copy) -> Copy | None:
         whole = self.part_of or self
         return whole.arriving if copy is self.own else whole.own
+
+
+def linked(items: Iterable[T], keys_of: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
+    """Groups the items that share a key, be it by way of other items."""
+    groups: dict[int, list[T]] = {}
+    group_of: dict[Hashable, int] = {}
+    for place, item in enumerate(items):
+        first, *others = sorted({place, *(group_of.get(key, place) for key in keys_of(item))})
+        joining = [*(each for other in others for each in groups.pop(other, ())), item]
+        groups.setdefault(first, []).extend(joining)
+        group_of |= {key: first for each in joining for key in keys_of(each)}
+    return list(groups.values())
 
 
 def later_change(first: Copy, own: Dot | None, second: Copy, theirs: Dot | None) -> Copy | None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from scorekeeper.core.copies.building import Home, build
-from scorekeeper.core.copies.copy import Copy, Pair
-from scorekeeper.core.copies.lines import Line
+from scorekeeper.core.copies.copy import Pair
+from scorekeeper.core.copies.lines import Line, entry_row
 from scorekeeper.core.copies.questions import Begun, Option, Questions, Row, Topic
 from scorekeeper.core.copies.sheet import Sheet
 from scorekeeper.model.match import SomeMatch
@@ -15,138 +15,138 @@ from scorekeeper.model.verdict import note
 NextMatch = Callable[[Pair, int], Pair]
 """Begins an empty match after this one, at that time."""
 _MOST_LINES = 200
-"""Finding a match's end adds it up once for each line, so a longer run is left as entered."""
+"""Finding a match's end adds it up once for each line, so a longer one is left as entered."""
+_SHORTEST_MATCH_MILLISECONDS = 5 * 60_000
+"""No match was played between two starts that are nearer than this."""
 _YES_OR_NO = (Option.KEEP, Option.DROP)
-
-
-def as_entered(run: Sequence[Pair], sheet: Sheet) -> list[Home]:
-    lines = _in_order(sheet)
-    return [
-        Home(_with_its_parts(pair, run), [line for line in lines if line.entered_in is pair])
-        for pair in run
-        if pair.part_of is None
-    ]
-
-
-def _with_its_parts(pair: Pair, run: Sequence[Pair]) -> list[Pair]:
-    return [pair, *(each for each in run if each.part_of is pair)]
 
 
 def where_they_belong(
     run: Sequence[Pair], sheet: Sheet, next_match: NextMatch | None
 ) -> list[Home]:
-    """Somebody is asked before any line leaves the match in which it was entered."""
-    lines = _in_order(sheet)
-    if not _both_played(run, sheet) or len(lines) > _MOST_LINES:
-        return as_entered(run, sheet)
-    cutting = _Cutting(lines, sheet, next_match)
-    starts = {pair: _start_of(pair, lines) for pair in run if pair.part_of is None}
+    """A line stays where it was entered, unless a match had begun of which its copy knew nothing.
+
+    Somebody is asked about each such start.
+    """
+    adjustments = sorted(sheet.adjustments, key=lambda line: line.at)
+    lines = list(heapq.merge(sheet.rounds, adjustments, key=lambda line: line.at))
+    cutting = _Cutting(run, lines, sheet.questions, next_match)
+    starts = {pair: pair.started_at for pair in run if pair.part_of is None}
+    for line in (each for each in lines if each.at):
+        for pair in _matches_of(line):  # which may have been given rounds from before it was begun
+            starts[pair] = min(starts[pair], line.at)
 
     def time_of(each: Pair | Line) -> int:
-        return starts[each] if isinstance(each, Pair) else each.at
+        return starts[each] if isinstance(each, Pair) else max(each.at, starts[_entered_in(each)])
 
     sequences: list[Sequence[Pair | Line]] = [sorted(starts, key=time_of), lines]
     for each in heapq.merge(*sequences, key=time_of):
         if isinstance(each, Pair):
-            cutting.begin(_with_its_parts(each, run))
+            cutting.begin([each, *(part for part in run if part.part_of is each)])
         else:
             cutting.add(each)
-    if cutting.overflows:
-        subject = note("row_overflow", word=run[0].match.play.game.round_word)
-        row = Row(Topic.OVERFLOW, "overflow", None, None, _YES_OR_NO, Option.KEEP, subject=subject)
-        if sheet.questions.ask(row) is Option.DROP:
-            return as_entered(run, sheet)
     return cutting.homes
 
 
-def _in_order(sheet: Sheet) -> list[Line]:
-    adjustments = sorted(sheet.adjustments, key=lambda line: line.at)
-    return list(heapq.merge(sheet.rounds, adjustments, key=lambda line: line.at))
+def _matches_of(line: Line) -> list[Pair]:
+    return [held.pair.part_of or held.pair for held in line.placed]
 
 
-def _start_of(pair: Pair, lines: Sequence[Line]) -> int:
-    """A match may have been given rounds from before it was begun."""
-    own = (line for line in lines if any(held.pair is pair for held in line.held))
-    return min(
-        [
-            pair.started_at,
-            *(line.at for line in own if not line.is_shared or line.entered_in is pair),
-        ]
-    )
-
-
-def _both_played(run: Sequence[Pair], sheet: Sheet) -> bool:
-    """Whether each side has added an entry or begun a match, unseen by the other."""
-    new = (line for line in (*sheet.rounds, *sheet.adjustments) if not line.is_shared)
-    sides = {held.is_own for line in new for held in line.held}
-    sides |= {held.is_own for held in sheet.left_out}
-    sides |= {pair.own is not None for pair in run if len(pair.copies) == 1 and not pair.part_of}
-    return len(sides) == 2
+def _entered_in(line: Line) -> Pair:
+    return min(_matches_of(line), key=lambda pair: pair.started_at)
 
 
 class _Cutting:
     """Goes through the lines, and the starts of matches, in the order of time."""
 
-    def __init__(self, lines: Sequence[Line], sheet: Sheet, next_match: NextMatch | None) -> None:
-        self._to_come, self._sheet, self._next_match = list(lines), sheet, next_match
+    def __init__(
+        self,
+        run: Sequence[Pair],
+        lines: Sequence[Line],
+        questions: Questions,
+        next_match: NextMatch | None,
+    ) -> None:
+        self._to_come, self._questions, self._next_match = list(lines), questions, next_match
         self.homes: list[Home] = []
-        self.overflows = False
-        """Whether a limit has ended a match before a line that was entered in it."""
-
-    def add(self, line: Line) -> None:
-        home = self.homes[-1]
-        # Rounds that both copies have stay, though a correction has put them past the limit.
-        is_news = not line.is_shared or self._has_news(home)
-        if is_news and self._next_match and self._is_full(home):
-            self.homes.append(Home([], [], self._next_match(home.pair, line.at)))
-            self.overflows = True
-        self.homes[-1].lines.append(self._to_come.pop(0))
+        self._left_as_entered: Home | None = None
+        own = {pair.own.match.id: pair.own for pair in run if pair.own}
+        arriving = own | {pair.arriving.match.id: pair.arriving for pair in run if pair.arriving}
+        self._leads_to = {
+            copy: (own if copy is pair.own else arriving).get(copy.match.successor or "")
+            for pair in run
+            for copy in pair.copies
+        }
 
     def begin(self, pairs: list[Pair]) -> None:
-        if self.homes and not self._is_new_match(pairs[0], self.homes[-1]):
+        if self.homes and not self._is_new_match(pairs, self.homes[-1]):
             self.homes[-1].begun += pairs
         else:
             self.homes.append(Home(pairs, []))
 
-    def _is_new_match(self, pair: Pair, home: Home) -> bool:
-        left = [c for each in home.begun for c in each.copies if _leads_to(each, c, pair)]
+    def add(self, line: Line) -> None:
+        home = self._home_of(self._to_come.pop(0))
+        assert home  # since its match's start came before it
+        if self._next_match and home is self.homes[-1] and self._overflows(home, line):
+            self.homes.append(home := Home([], [], self._next_match(home.pair, line.at)))
+        home.lines.append(line)
+
+    def _home_of(self, line: Line) -> Home | None:
+        """Of the matches begun so far, the last before one that the line's copy knew of."""
+        found, entered_in = None, _entered_in(line)
+        for home in self.homes:
+            if found and self._knew_of(line, home.begun):
+                break
+            if found or entered_in in home.begun:
+                found = home
+        return found
+
+    def _knew_of(self, line: Line, begun: Sequence[Pair]) -> bool:
+        """Whether the line was put in an earlier match, though this one was known to have begun."""
+        known = {self._leads_to[held.copy] for held in line.placed}
+        copies = (copy for pair in begun for copy in pair.copies if copy in known)
+        return any(copy.match.started_at <= line.at for copy in copies)
+
+    def _is_new_match(self, pairs: Sequence[Pair], before: Home) -> bool:
+        begun = [copy for pair in pairs for copy in pair.copies]
+        left = [copy for copy in before.copies if self._leads_to.get(copy) in begun]
+        is_apart = pairs[0].started_at - before.started_at >= _SHORTEST_MATCH_MILLISECONDS
+        followed = [each for copy in begun for each in copy.match.lineage.follows]
+        is_followed = any(copy.match.lineage.is_same_match(followed) for copy in before.copies)
+        if not (before.lines or left or is_followed or is_apart):
+            return False  # each side began the same next match
+        is_over = (
+            any(not _reaches_its_limit(copy.play) for copy in left)  # so somebody chose to end it
+            or any(copy.play.table.ended and not copy.match.successor for copy in before.copies)
+            or (is_followed and not left)
+            or self._is_full(before)
+        )
         is_played_past = any(
-            held.pair in home.begun and not line.is_shared
+            self._home_of(line) is before and not self._knew_of(line, pairs)
             for line in self._to_come
-            for held in line.held
         )
-        if not home.lines:  # each side may have begun the same next match
-            sides = [{c is each.own for c in each.copies} for each in (pair, *home.begun)]
-            is_new = bool(left) or any(sides[0] & each for each in sides[1:])
-            return self._ask(pair, Option.KEEP) if is_new and is_played_past else is_new
-        if self._is_full(home):
-            self.overflows |= is_played_past
+        if is_over and not is_played_past:
             return True
-        was_chosen = any(not _reaches_its_limit(copy.play) for copy in left)
-        is_ended = any(c.play.table.ended and not c.match.successor for c in home.copies)
-        is_as_it_was = bool(left) and not self._has_news(home)
-        if (was_chosen or is_ended or is_as_it_was) and not is_played_past:
-            return True
-        return self._ask(pair, Option.KEEP if was_chosen else Option.DROP)
+        own, arriving = (Begun(c.match) if c else None for c in (pairs[0].own, pairs[0].arriving))
+        key, proposed = f"{pairs[0].key}-start", Option.KEEP if is_over else Option.DROP
+        row = Row(Topic.START, key, own, arriving, _YES_OR_NO, proposed)
+        return self._questions.ask(replace(row, subject=note("row_next_match"))) is Option.KEEP
 
-    def _ask(self, pair: Pair, proposed: Option) -> bool:
-        own, arriving = (Begun(copy.match) if copy else None for copy in (pair.own, pair.arriving))
-        row = Row(Topic.START, f"{pair.key}-start", own, arriving, _YES_OR_NO, proposed)
-        return (
-            self._sheet.questions.ask(replace(row, subject=note("row_next_match"))) is Option.KEEP
-        )
-
-    def _has_news(self, home: Home) -> bool:
-        is_left_out = any(held.pair in home.begun for held in self._sheet.left_out)
-        return is_left_out or not all(line.is_shared for line in home.lines)
+    def _overflows(self, home: Home, line: Line) -> bool:
+        """Lines that one copy had together stay so, though a correction has passed the limit."""
+        if home is self._left_as_entered or len(home.lines) > _MOST_LINES:
+            return False
+        were_together = (all(each.held_by(held.copy) for each in home.lines) for held in line.held)
+        if any(were_together) or not self._is_full(home):
+            return False
+        subject = note("row_overflow", word=home.pair.match.play.game.round_word)
+        row = entry_row(line.held, _YES_OR_NO, Option.KEEP)
+        row = replace(row, topic=Topic.OVERFLOW, key=f"{row.key}-overflow", subject=subject)
+        if self._questions.ask(row) is Option.DROP:
+            self._left_as_entered = home
+        return self._left_as_entered is not home
 
     def _is_full(self, home: Home) -> bool:
-        return _reaches_its_limit(build(home, Questions(self._sheet.questions.choices)).play)
-
-
-def _leads_to(pair: Pair, copy: Copy, following: Pair) -> bool:
-    begun = following.own if copy is pair.own else following.arriving
-    return begun is not None and copy.match.successor == begun.match.id
+        return _reaches_its_limit(build(home, Questions(self._questions.choices)).play)
 
 
 def _reaches_its_limit(play: SomeMatch) -> bool:

@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from scorekeeper.core.copies import likeness
-from scorekeeper.core.copies.copy import Copy, Pair, ahead_of, later_change
+from scorekeeper.core.copies.copy import Copy, Pair, ahead_of, later_change, linked
 from scorekeeper.core.copies.parts import WHOLE, Entry, differing, dots_of, entry_parts
 from scorekeeper.core.copies.questions import EITHER, Entered, Option, Questions, Row, Topic
-from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import Adjustment
 from scorekeeper.model.verdict import Problem
 
@@ -44,20 +44,20 @@ class Line:
     is_shared: bool = False
     """Whether both copies had it before they met."""
 
-    @classmethod
-    def of(cls, held: Held) -> "Line":
-        return cls(held.entry, (held,))
-
     @property
     def at(self) -> int:
         return self.entry.entered_at or 0
 
     @property
-    def entered_in(self) -> Pair:
-        """If the two copies have it in different matches, one of them may have moved it."""
-        staying = [held for held in self.held if not _is_deleted(held)] or self.held
-        pair = min((held.pair for held in staying), key=lambda each: each.started_at)
-        return pair.part_of or pair
+    def placed(self) -> list[Held]:
+        """The copies that say which match it is in. One that was moved has left its old place."""
+        return [held for held in self.held if not self._has_left(held)] or list(self.held)
+
+    def _has_left(self, held: Held) -> bool:
+        other, moved = held.pair.other(held.copy), held.entry.revisions.get(WHOLE)
+        if other is None or self.held_by(other):
+            return False
+        return other.has_seen(moved) if moved else any(map(other.has_seen, held.entry.ids))
 
     def held_by(self, copy: Copy) -> Entry | None:
         return next((each.entry for each in self.held if each.copy is copy), None)
@@ -79,30 +79,29 @@ def lines_of(
     def side(is_own: bool) -> list[Held]:
         copies = ((pair, pair.own if is_own else pair.arriving) for pair in run)
         sheets = ([Held(pair, c, each) for each in entries_of(c)] for pair, c in copies if c)
-        return _each_once(list(heapq.merge(*sheets, key=lambda held: held.at)))
+        return list(heapq.merge(*sheets, key=lambda held: held.at))
 
-    own, arriving = side(True), side(False)
-    by_id = {dot: held for held in arriving for dot in held.entry.ids}
-    shared: dict[tuple[bool, str], Line] = {}
-    for held in own:
-        twins = (by_id[dot] for dot in held.entry.ids if dot in by_id)
-        if twin := next((each for each in twins if (False, each.key) not in shared), None):
-            shared[True, held.key] = shared[False, twin.key] = _shared(held, twin, questions)
-
-    def lines(side: list[Held]) -> list[Line]:
-        found = ((held, shared.get((held.is_own, held.key))) for held in side)
-        return [line or Line.of(held) for held, line in found if line or not _is_deleted(held)]
-
-    return lines(own), lines(arriving)
+    sides = side(True), side(False)
+    line_of: dict[int, Line] = {}
+    for same in linked(chain(*sides), lambda held: held.entry.ids):
+        if line := _line(same, questions):
+            line_of |= {id(held): line for held in line.held}
+    own, arriving = ([line_of[id(held)] for held in each if id(held) in line_of] for each in sides)
+    return own, arriving
 
 
-def _each_once(side: list[Held]) -> list[Held]:
-    """A side has an entry twice if a link and its server have put it in different matches."""
-    kept: dict[Dot, Held] = {}
-    for held in sorted(side, key=lambda each: (-len(each.entry.ids), _is_deleted(each))):
-        if kept.keys().isdisjoint(held.entry.ids):
-            kept |= dict.fromkeys(held.entry.ids, held)
-    return [held for held in side if kept.get(held.entry.ids[0]) is held]
+def _line(same: Sequence[Held], questions: Questions) -> Line | None:
+    """A side may have an entry twice: in two matches, or as two that the other has made one."""
+    best_first = sorted(same, key=lambda held: (_is_deleted(held), -len(held.entry.ids)))
+    own, arriving = (
+        next((held for held in best_first if held.is_own == is_own), None)
+        for is_own in (True, False)
+    )
+    if own and arriving:
+        entry = as_one(_agreed(own, arriving, questions), [own, arriving, *same])
+        return Line(entry, (own, arriving), is_shared=True)
+    held = best_first[0]
+    return None if _is_deleted(held) else Line(as_one(held.entry, best_first), (held,))
 
 
 def _is_deleted(held: Held) -> bool:
@@ -119,44 +118,43 @@ def is_doubted(line: Line) -> bool:
     return any(map(other.has_seen, held.entry.ids))
 
 
-def _shared(own: Held, arriving: Held, questions: Questions) -> Line:
+def _agreed(own: Held, arriving: Held, questions: Questions) -> Entry:
     """Each part's later revision stands. A part that both changed is a question."""
     game, both = own.copy.play.game, (own, arriving)
     first, second = (entry_parts(game, each.entry) for each in both)
-    names = differing(first, second)
-    if not names:
-        return Line(as_one(own.entry, both), both, is_shared=True)
-    later = {name: _later(name, own, arriving) for name in names}
+    later = {name: _later(name, own, arriving) for name in differing(first, second)}
+    if not later:
+        return own.entry
 
     def with_open_parts_of(winner: Held) -> Entry | None:
         sources = {name: held or winner for name, held in later.items()}
         return _from_parts(sources, own, arriving)
 
     options = [with_open_parts_of(each) for each in both]
-    if None in later.values() or options[0] is None:
-        entries = [each or held.entry for each, held in zip(options, both, strict=True)]
-        entry = _chosen(entries, both, questions)
-    else:
-        entry = options[0]
-    return Line(as_one(entry, both), both, is_shared=True)
+    if options[0] and None not in later.values():
+        return options[0]
+    entries = [each or held.entry for each, held in zip(options, both, strict=True)]
+    return _chosen(entries, both, questions)
 
 
 def _later(name: str, own: Held, arriving: Held) -> Held | None:
-    dots = [each.entry.revisions.get(name) for each in (own, arriving)]
-    if (
-        dots[0] == dots[1]
-    ):  # one of them has been made one with another entry, or came without cards
-        fewer, more = sorted((own, arriving), key=lambda held: len(held.entry.ids))
-        if likeness.are_alike(own.entry, arriving.entry):
-            return fuller_of(own, arriving)
-        if set(fewer.entry.ids) < set(more.entry.ids):
-            return more
-    elif None in dots:
-        return own if dots[0] else arriving
-    copy = later_change(own.copy, dots[0], arriving.copy, dots[1]) or ahead_of(
-        own.copy, arriving.copy
-    )
-    return next((held for held in (own, arriving) if held.copy is copy), None)
+    """Making an entry one with another is a change too, since somebody chose between them."""
+    both = (own, arriving)
+    dots = [each.entry.revisions.get(name) for each in both]
+    if dots[0] == dots[1] and likeness.are_alike(own.entry, arriving.entry):
+        return fuller_of(own, arriving)  # the other may have come without its cards
+    changed = {
+        held.copy
+        for held, other in (both, both[::-1])
+        if set(held.entry.ids) - set(other.entry.ids)
+    }
+    if None in dots:
+        changed |= {held.copy for held, dot in zip(both, dots, strict=True) if dot}
+    elif dots[0] != dots[1]:
+        revised = later_change(own.copy, dots[0], arriving.copy, dots[1])
+        changed |= {revised} if revised else {own.copy, arriving.copy}
+    copy = changed.pop() if len(changed) == 1 else ahead_of(own.copy, arriving.copy)
+    return next((held for held in both if held.copy is copy), None)
 
 
 def _from_parts(sources: Mapping[str, Held], own: Held, arriving: Held) -> Entry | None:

@@ -1,27 +1,27 @@
-"""Finds the store's own copy of each match that arrives, and merges the two."""
+"""Merges the copies that arrive with the store's own, once it is clear whose table and who is
+who.
+"""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
 
 from scorekeeper.core.commands import derived_id
 from scorekeeper.core.copies import likeness
-from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again, dots_in
+from scorekeeper.core.copies.copy import Copy, Pair
 from scorekeeper.core.copies.merging import Outcome, merge
 from scorekeeper.core.copies.numbering import first_identity, with_lineage
+from scorekeeper.core.copies.pairing import runs
 from scorekeeper.core.copies.questions import Begun, Choices, Option, Questions, Row, Topic
-from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.group.merges import mentions, play_with_ids
-from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS, new_match
-from scorekeeper.core.records import Group, MatchSummary, Origin, StoredMatch, summary_of
+from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.records import Group, MatchSummary
 from scorekeeper.core.source import Source, found
-from scorekeeper.model.lineage import Lineage
+from scorekeeper.model.lineage import Dot, Lineage
 from scorekeeper.model.match import Match
 from scorekeeper.model.verdict import note
 
 _ONE_OR_TWO = (Option.ONE, Option.BOTH)
-_FIRST_ROUND_MILLISECONDS = 10 * 60_000
-"""An empty match that is older than this is not the one that another phone has just begun."""
 _SIDES: tuple[Callable[[Pair], Copy | None], ...] = (lambda p: p.own, lambda p: p.arriving)
 
 
@@ -58,7 +58,7 @@ def meet(
     """
     summaries = found(source.summaries, group.id) or []
     meetings = []
-    for run in _runs(source, summaries, _paired(source, summaries, copies)):
+    for run in runs(source, summaries, copies):
         questions = Questions(choices)
         run = _one_table_or_two(run, questions)
         same = [] if is_connected else _same_people(run, summaries, questions)
@@ -69,165 +69,15 @@ def meet(
     return meetings
 
 
-def _paired(
-    source: Source, summaries: Sequence[MatchSummary], copies: Sequence[Copy]
-) -> list[Pair]:
-    """Each arriving copy, with the store's copy of the same match if it has one."""
-    by_identity: dict[str, list[MatchSummary]] = {}
-    for each in summaries:
-        for identity in each.identities:
-            by_identity.setdefault(identity, []).append(each)
-    pairs = []
-    for copy in copies:
-        known = [s for each in copy.match.lineage.identities for s in by_identity.get(each, ())]
-        own = _own_summary(known, copy.match)
-        pairs.append(Pair(_own_copy(source, own.id, copy) if own else None, copy))
-    return pairs
-
-
-def _own_summary(known: Sequence[MatchSummary], match: StoredMatch) -> MatchSummary | None:
-    """A deleted match may live on in another, which absorbed it or was imported since."""
-
-    def is_itself(each: MatchSummary) -> bool:
-        return each.id == match.id or each.identities[0] == match.lineage.identities[0]
-
-    if match.deleted_at is not None:  # which must not take that other match with it
-        return max(filter(is_itself, known), key=lambda each: each.id == match.id, default=None)
-    return max(
-        known, key=lambda s: (s.deleted_at is None, s.id == match.id, is_itself(s)), default=None
-    )
-
-
-def _own_copy(source: Source, match_id: str, arriving: Copy) -> Copy:
-    match = source.match(match_id)
-    return Copy(match) if arriving.log else as_offered_again(match, source.log(match))
-
-
-def _rivals(
-    source: Source, summaries: Iterable[MatchSummary], new: StoredMatch
-) -> Iterator[StoredMatch]:
-    """The matches in which another phone may have kept the same deals as in this new one."""
-    own, lineup = summary_of(new), set(new.play.table.lineup)
-    for other in (
-        summaries if new.deleted_at is None and new.session.origin is Origin.PLAYED else ()
-    ):
-        overlap = min(own.played_at, other.played_at) - max(own.started_at, other.started_at)
-        earlier = min(own, other, key=lambda each: each.started_at)
-        patience = IDLE_MILLISECONDS if own.rounds and other.rounds else _FIRST_ROUND_MILLISECONDS
-        if (
-            overlap > (-patience if earlier.is_going else 0)
-            and other.game is own.game
-            and other.identities[0] not in new.lineage.apart_from
-            and _are_mostly_the_same(own.scores, other.scores)
-            and not lineup.isdisjoint((rival := source.match(other.id)).play.table.lineup)
-        ):
-            yield rival
-
-
-def _are_mostly_the_same(first: Collection[str], second: Collection[str]) -> bool:
-    return 2 * len(set(first).intersection(second)) > max(len(first), len(second))
-
-
-def _goes_on_in(match: StoredMatch, following: StoredMatch) -> bool:
-    """Whether this is the same table's next match, and not another table or a final."""
-    first = following.play.rounds[0] if following.play.rounds else following.play.table
-    return (
-        following.play.game is match.play.game
-        and match.started_at <= following.started_at < match.played_at + IDLE_MILLISECONDS
-        and _are_mostly_the_same(match.play.table.lineup, first.lineup)
-        and not following.play.table.final
-        and match.deleted_at is following.deleted_at is None
-    )
-
-
-def _runs(
-    source: Source, summaries: Sequence[MatchSummary], paired: Sequence[Pair]
-) -> list[list[Pair]]:
-    """Gathers each table's matches, with those of the store's that the arriving copies lack."""
-    pairs: list[Pair] = []
-    by_own_id: dict[str, Pair] = {}
-    together: list[tuple[Pair, Pair]] = []
-
-    def with_own(match: StoredMatch) -> Pair:
-        if match.id not in by_own_id:
-            pairs.append(by_own_id.setdefault(match.id, Pair(Copy(match), None)))
-        return by_own_id[match.id]
-
-    taken_in = {
-        identity
-        for pair in paired
-        if pair.own and all(copy.match.deleted_at is None for copy in pair.copies)
-        for identity in pair.copies[-1].match.lineage.identities[1:]
-    }
-    for pair in sorted(paired, key=_is_itself_first):
-        if _was_played_on_since(pair, taken_in):
-            pair = Pair(None, pair.arriving)  # the store's copy joins the match that took it in
-        first = by_own_id.setdefault(pair.own.match.id, pair) if pair.own else pair
-        if first is not pair and pair.copies[-1].match.deleted_at is not None:
-            pair = Pair(None, pair.arriving)  # the other phone has made it one with the first
-        elif first is not pair:
-            pair = Pair(None, pair.arriving, first if first.match.deleted_at is None else None)
-            together.append((first, pair))
-        pairs.append(pair)
-    by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
-    others = [each for each in summaries if each.id not in by_own_id and each.deleted_at is None]
-    wholes = {
-        identity: pair
-        for pair in pairs
-        if len(pair.copies) == 2 and all(copy.match.deleted_at is None for copy in pair.copies)
-        for identity in pair.copies[1].match.lineage.identities
-    }
-    for each in (each for each in others if each.identities[0] in wholes):
-        part = Pair(Copy(source.match(each.id)), None, wholes[each.identities[0]])
-        pairs.append(by_own_id.setdefault(each.id, part))
-        together.append((wholes[each.identities[0]], part))
-    for pair in pairs:  # which grows
-        own, arriving = pair.own, pair.arriving
-        if arriving and own is None and pair.part_of is None:
-            together += [(pair, with_own(m)) for m in _rivals(source, others, arriving.match)]
-        following = by_arriving_id.get(arriving.match.successor or "") if arriving else None
-        if arriving and following and _goes_on_in(arriving.match, following.copies[-1].match):
-            together.append((pair, following))
-        if own and own.match.successor and not _came_back(pair):
-            successor = source.match(own.match.successor)
-            if _goes_on_in(own.match, successor):
-                together.append((pair, with_own(successor)))
-    run_of = {pair: [pair] for pair in pairs}
-    for first, second in together:
-        is_kept = all(copy.match.deleted_at is None for copy in (*first.copies, *second.copies))
-        if is_kept and run_of[first] is not run_of[second]:
-            joined = run_of[first] + run_of[second]
-            run_of |= dict.fromkeys(joined, joined)
-    runs = {id(run): run for run in run_of.values() if any(pair.arriving for pair in run)}
-    return [sorted(run, key=lambda pair: pair.started_at) for run in runs.values()]
-
-
-def _was_played_on_since(pair: Pair, taken_in: Collection[str]) -> bool:
-    """Whether the sender made this match part of another, while the store went on in it."""
-    own, arriving = pair.copies[0], pair.copies[-1]
-    is_gone = own.match.deleted_at is None and arriving.match.deleted_at is not None
-    is_taken_in = own.match.lineage.identities[0] in taken_in
-    return is_gone and is_taken_in and not all(map(arriving.has_seen, dots_in(own.play)))
-
-
-def _is_itself_first(pair: Pair) -> tuple[bool, bool, int]:
-    own, arriving = pair.match, pair.copies[-1].match
-    is_itself = own.lineage.identities[0] == arriving.lineage.identities[0]
-    return arriving.deleted_at is not None, not is_itself, arriving.started_at
-
-
-def _came_back(pair: Pair) -> bool:
-    """Whether the arriving copy knew of the store's next match, and played on in this one."""
-    own, arriving = pair.copies[0], pair.copies[-1]
-    is_later = arriving is not own and Settings.later("successor", own, arriving) is arriving
-    return is_later and bool(arriving.log) and arriving.match.successor is None
-
-
 def _one_table_or_two(run: list[Pair], questions: Questions) -> list[Pair]:
     """Matches that share no past are merged only if somebody says so, or one side's are empty."""
     own, arriving = ([copy for pair in run if (copy := side(pair))] for side in _SIDES)
     are_played = all(any(copy.entries for copy in side) for side in (own, arriving))
-    if not are_played or any(len(pair.copies) == 2 for pair in run):
+    followed = {each for copy in arriving for each in copy.match.lineage.follows}
+    if not are_played or any(
+        pair.own and (pair.arriving or pair.own.match.lineage.is_same_match(followed))
+        for pair in run
+    ):
         return run
     shown = Begun(own[0].match), Begun(arriving[0].match)
     row = Row(Topic.MATCHES, "matches", *shown, _ONE_OR_TWO, Option.ONE)
@@ -259,18 +109,22 @@ def _same_people(
 
 
 def _newcomers(run: Sequence[Pair], is_own: bool) -> list[str]:
+    """Those whom only one side has, and whose coming or playing is news to the other."""
     others = [copy for pair in run for copy in pair.copies if (copy is pair.own) != is_own]
+
+    def is_news(dot: Dot) -> bool:
+        return not any(each.has_seen(dot) for each in others)
+
     players: dict[str, None] = {}
     for pair in run:
-        copy = pair.own if is_own else pair.arriving
-        for player in copy.play.scores if copy else ():
-            dot = copy and copy.match.lineage.revisions.get(f"here:{player}")
-            is_news = (
-                not any(each.has_seen(dot) for each in others) if dot else len(pair.copies) == 1
-            )
-            if is_news and not any(mentions(each.play, player) for each in others):
-                players[player] = None
-    return list(players)
+        if copy := pair.own if is_own else pair.arriving:
+            revisions, play = copy.match.lineage.revisions, copy.play
+            dealt_in = {p for each in play.rounds if is_news(each.ids[0]) for p in each.lineup}
+            for player in (*play.scores, *play.table.lineup):
+                came = revisions.get(f"here:{player}")
+                if player in dealt_in or (is_news(came) if came else len(pair.copies) == 1):
+                    players[player] = None
+    return [p for p in players if not any(mentions(each.play, p) for each in others)]
 
 
 def _score_alike(run: Sequence[Pair], own: str, arriving: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.core.copies.building import Merged, build
 from scorekeeper.core.copies.copy import Pair, dots_in
-from scorekeeper.core.copies.homes import NextMatch, as_entered, where_they_belong
+from scorekeeper.core.copies.homes import NextMatch, where_they_belong
 from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import hand_parts
 from scorekeeper.core.copies.questions import Option, Questions, Row, Topic
@@ -22,17 +22,6 @@ class Outcome:
     rows: Sequence[Row]
     """With none, the copies become one without anybody being asked."""
     counted_once: Line | None = None
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether nobody was asked, and every round of the store's stays in its match."""
-        return not self.rows and all(
-            any(held.copy is pair.own for pair in (merged.pair, *merged.absorbed))
-            for merged in self.matches
-            for line in merged.rounds
-            for held in line.held
-            if held.is_own
-        )
 
     @property
     def undecided(self) -> list[Row]:
@@ -56,9 +45,8 @@ def merge(
     sheet = Sheet(asking, connected_at)
     sheet.add_rounds(run)
     sheet.add_adjustments(run)
-    homes = as_entered(run, sheet) if is_deleted else where_they_belong(run, sheet, next_match)
     matches = []
-    for home in homes:
+    for home in where_they_belong(run, sheet, None if is_deleted else next_match):
         merged = build(home, asking)
         left_out = [held.entry for held in sheet.left_out if held.pair in home.begun]
         aside = tuple(each for each in left_out if isinstance(each, Adjustment))
@@ -75,7 +63,7 @@ def merge(
 
 def _stays_deleted(pair: Pair, questions: Questions) -> bool:
     """A match that one copy deleted, while the other played on, is a question."""
-    deleted = [copy for copy in pair.copies if copy.match.deleted_at is not None]
+    deleted = [copy for copy in pair.copies if copy.is_deleted]
     if len(deleted) != 1 or len(pair.copies) == 1:
         return bool(deleted)
     (deleter,), (other,) = deleted, set(pair.copies) - set(deleted)

@@ -87,7 +87,10 @@ class Settings:
         for copy in absorbed:  # which went on from these, and so knows who came and went
             later = parts.setting_parts(copy.match)
             changed = [
-                n for n in copy.match.lineage.revisions if n == "ended" or n.startswith("here:")
+                name
+                for name, dot in copy.match.lineage.revisions.items()
+                if name.startswith(("ended", "here:"))
+                and not any(each.has_seen(dot) for each in pair.copies)
             ]
             lasting = {n: v for n, v in lasting.items() if n not in changed}
             lasting |= {name: later[name] for name in changed if name in later}

@@ -102,26 +102,29 @@ class _Saving:
         self.effects: list[Effect] = []
 
     def save(self, meeting: Meeting) -> None:
-        matches, is_plain = meeting.outcome.matches, meeting.outcome.is_plain
+        matches, is_plain = meeting.outcome.matches, not meeting.outcome.rows
         ids = [_with_free_links(self._source, each.pair).id for each in matches]
         for place, merged in enumerate(matches):
             later = (each for each in ids[place + 1 :] if self._there[each])
             successor = self._successor(merged.pair, next(later, None))
             own = merged.pair.own
-            is_as_it_was = is_plain and not merged.absorbed
+            is_as_it_was = (
+                is_plain and not merged.absorbed and merged.has_entries_of(merged.pair.copies[-1])
+            )
             others = [copy for each in (merged.pair, *merged.absorbed) for copy in each.copies]
             if (
                 own
                 and is_plain
                 and all(own is c or own.has_seen_all(c) for c in others)
                 and not _absorbed(merged)
+                and merged.has_entries_of(own)
             ):
                 self._led_on.setdefault(own.match.id, (own.match.successor, successor))
                 continue
             old = self._source.match(own.match.id) if own else self._added(merged.pair, successor)
             self._led_on[old.id] = old.successor if own else None, successor
             if own or not is_as_it_was:
-                self._change(old, merged, successor, is_as_it_was)
+                self._change(old, merged, successor, is_plain and not merged.absorbed)
             for gone in _absorbed(merged):
                 self._led_on[gone.id] = gone.successor, None
                 self.effects.append(SetDeleted(gone.id, self._source.now))
@@ -215,13 +218,15 @@ class _Saving:
             old,
             group=self._group,
             session=self._day_of(arriving.match) if is_moved else old.session,
+            started_at=merged.started_at,
             played_at=max(old.played_at, arriving.match.played_at) if is_plain else old.played_at,
             changed_at=self._source.now,
             successor=successor,
             deleted_at=deleted_at,
         )
         log = self._source.log(old)[::-1] if merged.pair.own else list(arriving.log)
-        if is_plain and (lines := _lines_lacking(old, log, own, arriving)) is not None:
+        is_only_behind = is_plain and merged.has_entries_of(arriving)
+        if is_only_behind and (lines := _lines_lacking(old, log, own, arriving)) is not None:
             self.effects.append(_caught_up(old, replace(new, play=arriving.play), lines))
         else:
             self.effects.append(self._one_line(old, new, merged, log, is_plain))

@@ -120,9 +120,7 @@ class StartMatch(Intent[Evening]):
         left_behind = _left_behind(state, lineup, stamp.at)
         # A server that lost the last match's rounds must not take this one for a copy of it.
         earlier = tuple(i for m in state.matches if m.id in left_behind for i in m.identities)
-        table = replace(
-            self.table or self._first_table(lineup), lineage=Lineage(apart_from=earlier)
-        )
+        table = replace(self.table or self._first_table(lineup), lineage=Lineage(follows=earlier))
         match = new_match(self.seed, group, session, Match.of(self.game, table), stamp.at, now)
         effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
         if session != state.session:

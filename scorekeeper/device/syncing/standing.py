@@ -4,7 +4,7 @@ This is worked out afresh from the records whenever a sync has changed them. The
 records, so tidying them is done here too.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -109,12 +109,7 @@ class Standing:
         keep_what_was_lost(copies, self.own)
         self.confirmed = copies.contents()
         asked = {group_id for (group_id, _), fate in self._fates() if fate["state"] == "asked"}
-        self.to_compare = [
-            compared
-            for group_id in asked & self.confirmed.groups.keys()
-            for compared in self._compared(group_id, {})
-            if compared.meeting.outcome.rows
-        ]
+        self.to_compare = self._questions(asked & self.confirmed.groups.keys(), "own")
         self.shown = self._with_own_copies()
 
     def _fates(self) -> list[tuple[tuple[str, str], Json]]:
@@ -140,8 +135,10 @@ class Standing:
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
-        for pair in (pair for each in self.to_compare for pair in each.meeting.run if pair.own):
-            shown.matches.pop(pair.match.id, None)
+        lost = self.confirmed.groups.keys() & self.lost
+        for _, meeting in self.to_compare + self._questions(lost, "lost", "own"):
+            for pair in (pair for pair in meeting.run if pair.own):
+                shown.matches.pop(pair.match.id, None)
         for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
             group, copies = self.own.read(group_id, shown.groups.get(group_id))
             shown.groups[group_id], own = group, self.own.of(group_id)
@@ -161,17 +158,24 @@ class Standing:
             cut_loose_ends(shown)
         return shown
 
-    def _as_the_server_would(self, group_id: str) -> tuple[MemoryTransaction, Group, list[Copy]]:
-        """The server's copies, about to meet this phone's."""
-        transaction, own = self._store.at_this_moment(self.confirmed.copy()), self.own.of(group_id)
+    def _as_the_server_would(
+        self, group_id: str, *kinds: str
+    ) -> tuple[MemoryTransaction, Group, list[Copy]]:
+        """The server's copies, about to meet this phone's records of these kinds."""
+        transaction = self._store.at_this_moment(self.confirmed.copy())
+        own = {name: data for kind in kinds for name, data in self.own.of(group_id, kind).items()}
         group = transaction.group(group_id)
         if head := own.pop(HEAD, None):
             group = settling.with_later_changes(transaction, group, read_group(head["record"]))
         return transaction, *read_copies(own.values(), group)
 
-    def _compared(self, group_id: str, choices: Choices) -> list[Compared]:
-        source, group, copies = self._as_the_server_would(group_id)
+    def _compared(self, group_id: str, choices: Choices, *kinds: str) -> list[Compared]:
+        source, group, copies = self._as_the_server_would(group_id, *kinds)
         return [Compared(group, meeting) for meeting in meet(source, group, copies, choices)]
+
+    def _questions(self, group_ids: Iterable[str], *kinds: str) -> list[Compared]:
+        compared = (each for group in group_ids for each in self._compared(group, {}, *kinds))
+        return [each for each in compared if each.meeting.outcome.rows]
 
     def comparison(self, match_id: str, choices: Choices) -> Compared | None:
         """The question that this match of the phone's is part of, with the choices made so far."""
@@ -180,12 +184,12 @@ class Standing:
             return any(copy.match.id == match_id for copy in compared.meeting.arriving)
 
         asked = next(filter(is_about, self.to_compare), None)
-        return asked and next(filter(is_about, self._compared(asked.group.id, choices)))
+        return asked and next(filter(is_about, self._compared(asked.group.id, choices, "own")))
 
     def settle(self, compared: Compared, stamp: Stamp) -> str:
         """Makes the merged matches this phone's own copies. Returns the last one's id."""
         group, meeting = compared
-        transaction = self._as_the_server_would(group.id)[0]
+        transaction = self._as_the_server_would(group.id, "own")[0]
         ids = settling.settle(transaction, group, [meeting], stamp)
         self.own.drop(group.id, ids)
         # Making two players one rewrites other matches too, where the phone's own copy must stand.

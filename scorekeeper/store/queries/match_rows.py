@@ -111,7 +111,6 @@ def add(work: Work, match: StoredMatch) -> None:
         group_id=group_rows.key_of(work, match.group.id),
         session_id=group_rows.session_key(work, match.group.id, match.session.number),
         game=match.play.game.key,
-        started_at=match.started_at,
         deleted_at=match.deleted_at,
         imported_by=match.imported_by,
         **changing_columns(match),
@@ -212,6 +211,7 @@ def changing_columns(match: StoredMatch) -> dict[str, object]:
     play = match.play
     return {
         "version": match.version,
+        "started_at": match.started_at,
         "played_at": match.played_at,
         "changed_at": match.changed_at,
         "state": dump(codecs(play.game).table.write(play.table)),

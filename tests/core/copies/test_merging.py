@@ -101,7 +101,7 @@ def test_either_order_and_twice_over_give_the_same(seed):
     assert content_of(one) == content_of(other)
     assert sorted(row.key for row in rows) == sorted(row.key for row in other_rows)
     if all(played.ids for played in one.play.rounds):  # saving gives a completed round its id
-        for copy in (first, second, one):
+        for copy in (first, second, Copy(one.match)):
             again, asked = merged(one, copy)
             assert (content_of(again), asked) == (content_of(one), [])
 

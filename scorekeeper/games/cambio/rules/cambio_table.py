@@ -7,7 +7,7 @@ from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
 from scorekeeper.model.match import Match
-from scorekeeper.model.table import Counts, Lineup, MatchSoFar, Round, Table, Tally
+from scorekeeper.model.table import Counts, Joining, Lineup, MatchSoFar, Round, Table, Tally
 
 MAX_ADJUSTMENTS = 100
 MAX_REASON = 100
@@ -34,7 +34,7 @@ class CambioTable(Table[Rules]):
         """What the table typed, or else the highest total at the moment of joining (C12)."""
         if tally.get(player):
             return tally[player]["start"]
-        if player in self.starts or player in self.joinings:
+        if player in self.starts or self.late_joining(player):
             return self._start_on_joining(player, tally, ())
         known = tuple(each for each in seats if tally.get(each))
         return max(self.totals(tally, known, to_come).values(), default=0)
@@ -53,9 +53,14 @@ class CambioTable(Table[Rules]):
         among = joining.among.items()
         return max((found(p) + adjusted for p, adjusted in among if p not in later), default=0)
 
+    def late_joining(self, player: str) -> Joining | None:
+        """None for whoever came before there were any totals."""
+        joining = self.joinings.get(player)
+        return joining if joining and joining.among else None
+
     def was_on_paper(self, player: str, rounds: Sequence["CambioRound"]) -> bool:
         """Whether the player's start is a total that the match carries on from."""
-        is_founder = player not in self.joinings and (not rounds or player in rounds[0].lineup)
+        is_founder = not self.late_joining(player) and (not rounds or player in rounds[0].lineup)
         return is_founder and player in self.starts and any(self.starts.values())
 
     def moments_awaited(

@@ -111,8 +111,7 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
         return table.without_hands()
 
     def settle(self, play: CambioSoFar, table: CambioTable) -> tuple[CambioTable, Entry | None]:
-        if play.rounds or table.partial or table.starts or table.adjustments:
-            table = replace(table, joinings=_joinings(play, table))
+        table = replace(table, joinings=_joinings(play, table))
         return own_hands.settle(play.table, table)
 
     def detail(self, entry: Entry) -> int:
@@ -164,7 +163,8 @@ def _joinings(play: CambioSoFar, table: CambioTable) -> dict[str, Joining]:
     """Notes this moment for whoever is seated with no round yet, and has no earlier moment."""
     old, tally = play.table, play.tally
     after = play.rounds[-1].serial if play.rounds else 0
-    now = Joining(after, {p: old.adjusted(p) for p in old.lineup})
+    has_begun = play.rounds or table.partial or table.starts or table.adjustments
+    now = Joining(after, {p: old.adjusted(p) for p in old.lineup if has_begun})
     founders = () if play.rounds else old.round_lineup
     newcomers = [p for p in table.lineup if p not in tally and p not in founders]
     kept = {p: each for p, each in table.joinings.items() if p in tally or p in table.lineup}

@@ -47,7 +47,7 @@ def _starts(play: CambioMatch) -> Iterator[SheetLine]:
     table, founders = play.table, {}
     for player in play.columns:
         if start := table.start(player, play.tally, table.lineup):
-            if joining := table.joinings.get(player):
+            if joining := table.late_joining(player):
                 yield SheetLine("start", rounds_before(play.rounds, joining.after), {player: start})
             elif missed := _rounds_missed(play, player):
                 yield SheetLine("start", missed, {player: start})

@@ -62,8 +62,8 @@ def names() -> dict[str, str]:
         "wasm": pyodide.VERSION,
         "script": Path(pyodide.__file__).read_bytes(),
         "library": library,
-        "app": (library, own),
         "packages": library,
+        "app": (library, own),
         LATER: library,
     }
     compiler = recipe, own["scorekeeper/wording/catalogues.py"]

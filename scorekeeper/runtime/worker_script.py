@@ -19,6 +19,7 @@ _MODULES = (
     "answers",
     "pages",
     "records",
+    "snapshot",
     "python",
     "status",
     "sync",

@@ -4,10 +4,11 @@
 import { notAnswered } from "./answers.js";
 import { CutOff, Missing } from "./download.js";
 import { fetchLanguage, languageFor, wantedLanguage } from "./language.js";
-import { dropBoards, fromNetwork, isBoard, keepBoard, keptBoard } from "./pages.js";
-import { getLaterPart, hasSnapshot, makeSnapshot, startPython } from "./python.js";
+import { dropBoards, fromNetwork, isBoard, keepBoard, keepFiles, keptBoard } from "./pages.js";
+import { getLaterPart, makeSnapshot, startPython } from "./python.js";
 import { inTurn, readRecords, records, StorageAway, store } from "./records.js";
 import { after, hasServer, parts, pathOf, ROOT } from "./settings.js";
+import { hasSnapshot } from "./snapshot.js";
 import { announce, status } from "./status.js";
 import { afterEachSync, sync, syncedChanges } from "./sync.js";
 
@@ -35,8 +36,9 @@ export async function isReady() {
 
 export async function getRuntime() {
   if (!await hasSnapshot()) {
-    await makeSnapshot((progress) =>
-      announce({ state: progress < 1 ? "downloading" : "starting", progress })
+    await makeSnapshot(
+      (progress) => announce({ state: progress < 1 ? "downloading" : "starting", progress }),
+      hasServer ? undefined : () => keepFiles().catch(() => Promise.reject(new CutOff())),
     );
   }
   await fetchLanguage(await wantedLanguage());

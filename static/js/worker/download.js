@@ -5,6 +5,8 @@ import { after, asHex, NAME, parts, ROOT, worker } from "./settings.js";
 const RUNTIME = `${NAME} runtime`;
 const PIECE_MS = 120_000;
 const PIECES_AT_ONCE = 4;
+/** Pieces that begin together end together, and leave the line idle while the next are asked for. */
+const STAGGER_MS = 100;
 const BUILD_TRIES = 300;
 
 /** The server has no runtime to give. */
@@ -114,11 +116,13 @@ export async function download(roles, onProgress) {
   const queue = [];
   /** @param {[name: string, digest: string]} piece */
   const enqueue = (piece) => {
-    const fetched = Promise.resolve(queue.at(-PIECES_AT_ONCE)).then(async () => {
-      const content = await fetchPiece(piece);
-      onProgress?.(++done / count);
-      return content;
-    });
+    const fetched = (queue.at(-PIECES_AT_ONCE) ?? after(queue.length * STAGGER_MS)).then(
+      async () => {
+        const content = await fetchPiece(piece);
+        onProgress?.(++done / count);
+        return content;
+      },
+    );
     queue.push(fetched);
     return fetched;
   };

@@ -7,7 +7,16 @@ import { choose } from "./language.js";
 import { addressBehind, dropOlderFiles, earlyPage, keepFiles, keptPage } from "./pages.js";
 import { dropOlderParts, getLaterPart } from "./python.js";
 import { keysOf, readAfresh } from "./records.js";
-import { earlyFileOf, files, isOwnPage, parts, pathOf, ROOT, worker } from "./settings.js";
+import {
+  earlyFileOf,
+  files,
+  hasServer,
+  isOwnPage,
+  parts,
+  pathOf,
+  ROOT,
+  worker,
+} from "./settings.js";
 import { announce, status } from "./status.js";
 import { sync } from "./sync.js";
 
@@ -15,8 +24,10 @@ const SERVER_ONLY = /^(api\/|static\/|runtime\/|healthz$|favicon\.ico$|sync$|lic
 
 /** A phone that works offline goes on with its old worker until the new one can too. */
 async function install() {
-  await keepFiles();
-  if (parts && await hasAnySnapshot()) {
+  const isUpgrade = parts && await hasAnySnapshot();
+  // A static site needs its files only once it is ready, so at first they do not hold that up.
+  if (hasServer || isUpgrade) await keepFiles();
+  if (isUpgrade) {
     await getRuntime().then(getLaterPart).catch((error) => {
       if (!(error instanceof Missing)) throw error;
     });

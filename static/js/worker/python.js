@@ -1,16 +1,16 @@
 // @ts-check
 // Starts Python. A worker is stopped whenever it is idle, so it wakes from a snapshot of memory.
 /** @import { Loader, Pages, Pyodide } from "./types.d.ts" */
-import { download, keepOnly, keepPart, keptPart } from "./download.js";
+import { download, keepOnly, keptPart } from "./download.js";
 import { after, parts, ROOT } from "./settings.js";
+import { keepSnapshot, readSnapshot, SNAPSHOT } from "./snapshot.js";
 
 const PART_NAMES = parts ?? {};
-const SNAPSHOT = `snapshot-${Object.values(PART_NAMES).join("-")}`;
 const START_MS = 120_000;
 const ENTRY = "scorekeeper.device.worker";
 // The parts' roles: see `scorekeeper/runtime/parts.py`.
 const TO_BOOT = ["wasm", "script", "library"];
-const TO_START = [...TO_BOOT, "app", "packages"];
+const TO_START = [...TO_BOOT, "packages", "app"];
 
 /** @type {Pyodide | null} */
 let python = null;
@@ -19,7 +19,6 @@ let isFresh = false;
 /** @type {Promise<void> | null} */
 let fetchingLater = null;
 
-export const hasSnapshot = async () => Boolean(parts && await keptPart(SNAPSHOT));
 export const dropOlderParts = () =>
   keepOnly((name) => [SNAPSHOT, ...Object.values(PART_NAMES)].some((own) => name.startsWith(own)));
 
@@ -32,7 +31,7 @@ async function part(name) {
 
 /**
  * @param {object} options
- * @param {Promise<ArrayBuffer>} [snapshot]
+ * @param {Awaited<ReturnType<typeof readSnapshot>>} [snapshot]
  */
 async function startPyodide(options, snapshot) {
   /** @param {URL} address */
@@ -53,21 +52,17 @@ async function startPyodide(options, snapshot) {
     ...options,
     indexURL: ROOT,
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
-    _loadSnapshot: snapshot,
+    _loadSnapshot: snapshot?.header,
     /** @param {object} settings */
     async createPyodideModule(settings) {
       const module = await createPyodideModule(settings);
-      const size = (await snapshot)?.byteLength ?? 0;
-      if (size > module.HEAP8.length) module.growMemory(size);
+      await snapshot?.restore(module);
       return module;
     },
   });
   // Where WebAssembly is switched off, Pyodide only warns, and never answers.
   const started = await Promise.race([loading, after(START_MS, null)]);
   if (!started) throw new Error("Python did not start");
-  // Pyodide would hold on to the snapshot for good. Handing it over to nobody frees its memory.
-  const spent = await snapshot;
-  if (spent) structuredClone(spent, { transfer: [spent] });
   return started;
 }
 
@@ -89,38 +84,39 @@ async function mount(pyodide, role, path) {
 async function startCold(options, arriving = {}) {
   await Promise.all(TO_BOOT.map((role) => arriving[role]));
   const pyodide = await startPyodide(options);
-  await arriving.app;
-  await mount(pyodide, "app", "/app.xz");
-  pyodide.runPython("import unpacking; unpacking.unpack_app()");
   await arriving.packages;
   await mount(pyodide, "packages", "/packages.xz");
-  pyodide.runPython(
-    `unpacking.import_packages(); import ${ENTRY}; ${ENTRY}.warm_up("/app/templates")`,
-  );
+  pyodide.runPython("import unpacking; unpacking.import_packages()");
+  await arriving.app;
+  await mount(pyodide, "app", "/app.xz");
+  pyodide.runPython(`unpacking.unpack_app(); import ${ENTRY}; ${ENTRY}.warm_up("/app/templates")`);
   return pyodide;
 }
 
-/** @param {(share: number) => void} onProgress */
-export async function makeSnapshot(onProgress) {
+/**
+ * @param {(share: number) => void} onProgress
+ * @param {() => Promise<void>} [fetchRest] Gets the line while Python is busy.
+ */
+export async function makeSnapshot(onProgress, fetchRest) {
   const arriving = await download(TO_START, onProgress);
-  const allEnded = Promise.allSettled(Object.values(arriving));
+  const rest = Promise.resolve(arriving.packages).then(fetchRest);
+  const allEnded = Promise.allSettled([...Object.values(arriving), rest]);
   const pyodide = await startCold({ _makeSnapshot: true }, arriving).finally(() => allEnded);
+  await rest;
   let snapshot;
   try {
     snapshot = pyodide.makeMemorySnapshot();
   } catch {
-    snapshot = ""; // so each waking will be a cold start
+    snapshot = null;
   }
-  await keepPart(SNAPSHOT, snapshot);
+  await keepSnapshot(snapshot);
   [python, isFresh] = [pyodide, true];
 }
 
 /** @returns {Promise<Pages>} */
 export async function startPython() {
   if (!python || !isFresh) {
-    python = await startPyodide({}, (await part(SNAPSHOT)).arrayBuffer()).catch(() =>
-      startCold({})
-    );
+    python = await readSnapshot().then((kept) => startPyodide({}, kept)).catch(() => startCold({}));
   }
   isFresh = false;
   if (await keptPart(PART_NAMES.later)) await mount(python, "later", "/later.zip");

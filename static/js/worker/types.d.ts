@@ -61,11 +61,14 @@ export interface Pyodide {
   makeMemorySnapshot(): Uint8Array<ArrayBuffer>;
 }
 
+export interface Wasm {
+  growMemory(size: number): void;
+  HEAP8: Int8Array;
+}
+
 export interface Loader {
   loadPyodide(options: object): Promise<Pyodide>;
-  createPyodideModule(
-    settings: object,
-  ): Promise<{ growMemory(size: number): void; HEAP8: Int8Array }>;
+  createPyodideModule(settings: object): Promise<Wasm>;
 }
 
 declare global {

@@ -487,3 +487,54 @@ def test_a_round_that_is_put_in_between_changes_no_other_rounds_id(evening_of, a
     api.undo(match)
     (copy,) = api.call("POST", "/imports", api.group(match, path="/export.json"), 201)["matches"]
     assert (copy["rounds"], copy["totals"]) == (played["rounds"], played["totals"])
+
+
+def test_a_latecomer_on_a_phone_with_no_round_yet_starts_on_the_highest(evening_of, api, match):
+    evening = evening_of(match)
+    evening.deal((1, 22, 5), evening.a)
+    join(evening.b, match, "Sam")
+    evening.later().deal((1, 5, 5, 8), evening.b)
+    as_proposed(evening.a, evening.b)
+    assert api.get(match)["totals"]["Sam"] == 30
+
+
+@pytest.mark.parametrize(("minutes", "questions"), [(2, 0), (20, 1)])
+def test_two_rematches_are_one_unasked_if_no_match_fits_between(
+    evening_of, api, minutes, questions
+):
+    evening = evening_of(match := api.start())
+    a, b = evening.a, evening.b
+    evening.deal((1, 90, 5), a)
+    together(api, match, a, b)
+    rematch(a, match)
+    a.sync()
+    evening.later(minutes)
+    b.play(rematch(b, match), FIVE[0])
+    assert len(b.sync().keys("to-choose")) == questions
+    as_proposed(b)
+    assert every_round(api, match) == [[(1, 90, 5)], [FIVE[0]]]
+
+
+@pytest.mark.parametrize(
+    ("label", "rounds"),
+    [("Yes", [[(1, 90, 5)], [FIVE[0]]]), ("Leave as entered", [[(1, 90, 5), FIVE[0]]])],
+)
+def test_a_round_past_the_limit_begins_a_match_unless_somebody_says_no(
+    evening_of, api, label, rounds
+):
+    evening = evening_of(match := api.start())
+    evening.deal((1, 90, 5), evening.a).deal(FIVE[0], evening.b).a.sync()
+    evening.b.sync().compare().tap("The match was over", label).save()
+    together(api, match, evening.b, evening.a)
+    assert every_round(api, match) == rounds
+
+
+def test_a_correction_before_a_rematch_that_the_phone_knew_of_needs_no_question(evening_of, api):
+    evening = evening_of(match := api.start())
+    a, b = evening.a, evening.b
+    evening.deal((1, 90, 5), a).deal(FIVE[0], a, match=rematch(a, match))
+    together(api, match, a, b)
+    b.post(f"/m/{match['id']}/rounds/1/delete")
+    b.play(match, FIVE[1])
+    together(api, match, b, a)
+    assert every_round(api, match) == [[FIVE[1]], [FIVE[0]]]

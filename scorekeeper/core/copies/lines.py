@@ -43,6 +43,8 @@ class Line:
     held: tuple[Held, ...]
     is_shared: bool = False
     """Whether both copies had it before they met."""
+    doubles: tuple[Held, ...] = ()
+    """Where a side has it once more: in another match, or as two that the other has made one."""
 
     @property
     def at(self) -> int:
@@ -60,7 +62,7 @@ class Line:
         return other.has_seen(moved) if moved else any(map(other.has_seen, held.entry.ids))
 
     def held_by(self, copy: Copy) -> Entry | None:
-        return next((each.entry for each in self.held if each.copy is copy), None)
+        return next((h.entry for h in (*self.held, *self.doubles) if h.copy is copy), None)
 
 
 def entry_row(
@@ -91,17 +93,15 @@ def lines_of(
 
 
 def _line(same: Sequence[Held], questions: Questions) -> Line | None:
-    """A side may have an entry twice: in two matches, or as two that the other has made one."""
+    """None if the entry has been deleted."""
     best_first = sorted(same, key=lambda held: (_is_deleted(held), -len(held.entry.ids)))
-    own, arriving = (
-        next((held for held in best_first if held.is_own == is_own), None)
-        for is_own in (True, False)
-    )
-    if own and arriving:
-        entry = as_one(_agreed(own, arriving, questions), [own, arriving, *same])
-        return Line(entry, (own, arriving), is_shared=True)
-    held = best_first[0]
-    return None if _is_deleted(held) else Line(as_one(held.entry, best_first), (held,))
+    sides = [[held for held in best_first if held.is_own == is_own] for is_own in (True, False)]
+    held = tuple(side[0] for side in sides if side)
+    doubles = tuple(each for side in sides for each in side[1:])
+    if len(held) == 1 and _is_deleted(held[0]):
+        return None
+    entry = held[0].entry if len(held) == 1 else _agreed(held[0], held[1], questions)
+    return Line(as_one(entry, held + doubles), held, len(held) == 2, doubles)
 
 
 def _is_deleted(held: Held) -> bool:

@@ -47,6 +47,7 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(104_434, True, id="a link has made two newcomers one"),
         pytest.param(105_526, False, id="one phone counted once what another kept twice"),
         pytest.param(105_657, False, id="two who were made one sat together in the log"),
+        pytest.param(202_588, False, id="a phone has one round in a match and in a deleted one"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

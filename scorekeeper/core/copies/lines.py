@@ -80,7 +80,9 @@ def lines_of(
 
     def side(is_own: bool) -> list[Held]:
         copies = ((pair, pair.own if is_own else pair.arriving) for pair in run)
-        sheets = ([Held(pair, c, each) for each in entries_of(c)] for pair, c in copies if c)
+        # A part that was deleted has handed its entries on.
+        kept = ((pair, c) for pair, c in copies if c and not (pair.part_of and c.is_deleted))
+        sheets = ([Held(pair, c, each) for each in entries_of(c)] for pair, c in kept)
         return list(heapq.merge(*sheets, key=lambda held: held.at))
 
     sides = side(True), side(False)

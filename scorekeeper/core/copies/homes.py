@@ -1,7 +1,7 @@
 """Which match each line falls to. A round after its match's end belongs to the next match."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from scorekeeper.core.copies.building import Home, build
@@ -30,11 +30,12 @@ def where_they_belong(
     """
     adjustments = sorted(sheet.adjustments, key=lambda line: line.at)
     lines = list(heapq.merge(sheet.rounds, adjustments, key=lambda line: line.at))
-    cutting = _Cutting(run, lines, sheet.questions, next_match)
     starts = {pair: pair.started_at for pair in run if pair.part_of is None}
     for line in (each for each in lines if each.at):
         for pair in _matches_of(line):  # which may have been given rounds from before it was begun
             starts[pair] = min(starts[pair], line.at)
+
+    cutting = _Cutting(run, starts, lines, sheet.questions, next_match)
 
     def time_of(each: Pair | Line) -> int:
         return starts[each] if isinstance(each, Pair) else max(each.at, starts[_entered_in(each)])
@@ -62,11 +63,13 @@ class _Cutting:
     def __init__(
         self,
         run: Sequence[Pair],
+        starts: Mapping[Pair, int],
         lines: Sequence[Line],
         questions: Questions,
         next_match: NextMatch | None,
     ) -> None:
         self._to_come, self._questions, self._next_match = list(lines), questions, next_match
+        self._starts = starts
         self.homes: list[Home] = []
         self._left_as_entered: Home | None = None
         own = {pair.own.match.id: pair.own for pair in run if pair.own}
@@ -91,20 +94,21 @@ class _Cutting:
         home.lines.append(line)
 
     def _home_of(self, line: Line) -> Home | None:
-        """Of the matches begun so far, the last before one that the line's copy knew of."""
+        """Of the matches begun so far, the last that the line reaches."""
         found, entered_in = None, _entered_in(line)
         for home in self.homes:
-            if found and self._knew_of(line, home.begun):
+            if found and self._stays_before(line, home.begun):
                 break
             if found or entered_in in home.begun:
                 found = home
         return found
 
-    def _knew_of(self, line: Line, begun: Sequence[Pair]) -> bool:
-        """Whether the line was put in an earlier match, though this one was known to have begun."""
+    def _stays_before(self, line: Line, begun: Sequence[Pair]) -> bool:
+        """Whether it was entered before this match began, or by a copy that knew that it had."""
         known = {self._leads_to[held.copy] for held in line.placed}
         copies = (copy for pair in begun for copy in pair.copies if copy in known)
-        return any(copy.match.started_at <= line.at for copy in copies)
+        is_earlier = bool(begun) and line.at < self._starts[begun[0]]
+        return is_earlier or any(copy.match.started_at <= line.at for copy in copies)
 
     def _is_new_match(self, pairs: Sequence[Pair], before: Home) -> bool:
         begun = [copy for pair in pairs for copy in pair.copies]
@@ -121,7 +125,7 @@ class _Cutting:
             or self._is_full(before)
         )
         is_played_past = any(
-            self._home_of(line) is before and not self._knew_of(line, pairs)
+            self._home_of(line) is before and not self._stays_before(line, pairs)
             for line in self._to_come
         )
         if is_over and not is_played_past:

@@ -1,6 +1,4 @@
-"""Merges the copies that arrive with the store's own, once it is clear whose table and who is
-who.
-"""
+"""Merges the copies that arrive with the store's own, having asked whose they are."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

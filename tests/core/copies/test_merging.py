@@ -8,6 +8,7 @@ import pytest
 
 from scorekeeper.core.copies.copy import Copy, Pair, dots_in
 from scorekeeper.core.copies.merging import merge
+from scorekeeper.core.copies.numbering import with_lineage
 from scorekeeper.core.copies.questions import Questions
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
 from scorekeeper.core.match.table_changes import ChangeTable, Join, Leave, SetNotes
@@ -16,6 +17,8 @@ from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.games.cambio.commands import SendHand, adjusting
 from scorekeeper.games.cambio.rules.entry import Entry as Hands
 from scorekeeper.games.combo_buster.rules.entry import Entry as Order
+from scorekeeper.model.lineage import Lineage
+from scorekeeper.model.match import Match
 from scorekeeper.model.table import rounds_before
 from scorekeeper.model.verdict import Problem
 from scorekeeper.services import changes, matches
@@ -120,3 +123,19 @@ def test_a_round_that_one_side_has_in_two_matches_counts_once():
     outcome = merge([Pair(None, copy), Pair(None, again)], Questions())
     ids = [played.ids for each in outcome.matches for played in each.play.rounds]
     assert ids == [played.ids for played in copy.play.rounds]
+
+
+def test_rounds_whose_times_are_out_of_order_stay_in_their_match():
+    copy = next(each for seed in range(50) for each in gone_apart(seed) if each.play.rounds[1:])
+    first, *later = copy.play.rounds
+    begun_at = later[-1].entered_at + 1000
+    play = replace(copy.play, rounds=(replace(first, entered_at=begun_at + 1000), *later))
+    empty = Match.of(play.game, play.game.table_type(play.table.rules, play.table.lineup))
+    rematch = with_lineage(replace(copy.match, play=empty), Lineage(("next",)))
+    run = [
+        Pair(None, Copy(replace(copy.match, play=play, successor="next"))),
+        Pair(None, Copy(replace(rematch, id="next", started_at=begun_at))),
+    ]
+    outcome = merge(run, Questions())
+    assert [len(each.play.rounds) for each in outcome.matches] == [len(play.rounds), 0]
+    assert outcome.rows == []

@@ -1,7 +1,6 @@
 """Changes to one match, and its log."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.core.commands import Stamp
@@ -23,20 +22,15 @@ class Saved(NamedTuple):
     changed: bool
 
 
-@dataclass(frozen=True)
-class _MatchChange(Reading):
-    read: ReadIntent
-    is_logged = True
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> MatchIntent:
+def change_match(store: Store, match_id: str, sender: Sender, read: ReadIntent) -> Saved:
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> MatchIntent:
         match = present(subject.needed_match())
         check_version(match, stamp)  # before reading: a stale number may mean nothing by now
         with naming(match.names):
-            return self.read(MatchState.read(source, match))
+            return read(MatchState.read(source, match))
 
-
-def change_match(store: Store, match_id: str, sender: Sender, read: ReadIntent) -> Saved:
-    match, changed = write_to_match(store, match_id, sender, "match", _MatchChange(read))
+    wanted = Reading(intent, is_logged=True)
+    match, changed = write_to_match(store, match_id, sender, "match", wanted)
     return Saved(present(match), changed)
 
 

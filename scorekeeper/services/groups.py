@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from scorekeeper.core.commands import Command, RewriteMatch, Stamp
+from scorekeeper.core.commands import Command, RewriteMatch
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.deletion import DeleteGroup, ReplaceLinks
 from scorekeeper.core.group.merges import MergePlayers, Unmerge
@@ -14,7 +14,7 @@ from scorekeeper.core.group.seasons import CloseSeason, running_season
 from scorekeeper.core.names import find_player
 from scorekeeper.core.people import ChangePerson, NameGroup
 from scorekeeper.core.records import Group, MatchSummary, Session
-from scorekeeper.core.source import Source, Subject, latest_played
+from scorekeeper.core.source import Subject, latest_played
 from scorekeeper.errors import Corrupt, NotFound
 from scorekeeper.model.verdict import Conflict
 from scorekeeper.services.sender import Sender, new_seed
@@ -88,7 +88,7 @@ def change_person(
     def read(group: Group) -> ChangePerson:
         return ChangePerson(find_player(group.names, player_name, "player"), name, retired)
 
-    return change(store, group_id, _ByNames(read), sender)
+    return change(store, group_id, _by_names(read), sender)
 
 
 def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: Sender) -> Group:
@@ -96,7 +96,7 @@ def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: 
         kept = find_player(group.names, keep_name, "keep")
         return MergePlayers(kept, find_player(group.names, merge_name, "merge"))
 
-    return change(store, group_id, _ByNames(read, is_slow=True), sender)
+    return change(store, group_id, _by_names(read, is_slow=True), sender)
 
 
 def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) -> int:
@@ -114,13 +114,8 @@ def unmerge(store: Store, group_id: str, merge_id: str, sender: Sender) -> Group
     return change(store, group_id, Unmerge(merge_id), sender)
 
 
-@dataclass(frozen=True)
-class _ByNames(Reading):
-    read: Callable[[Group], SomeIntent]
-    is_slow: bool = False
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> SomeIntent:
-        return self.read(subject.needed_group())
+def _by_names(read: Callable[[Group], SomeIntent], is_slow: bool = False) -> Reading:
+    return Reading(lambda source, subject, stamp: read(subject.needed_group()), is_slow=is_slow)
 
 
 def change(store: Store, group_id: str, wanted: SomeIntent | Reading, sender: Sender) -> Group:
@@ -138,7 +133,7 @@ def close_season(store: Store, group_id: str, today: date, sender: Sender) -> Gr
             raise Conflict("no_season_running")
         return CloseSeason(season.name, today)
 
-    return change(store, group_id, _ByNames(read), sender)
+    return change(store, group_id, _by_names(read), sender)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:

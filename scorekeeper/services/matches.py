@@ -97,13 +97,9 @@ def is_repeat(store: Store, new: NewMatch, sender: Sender) -> bool:
         return bool(key and transaction.receipt(key))
 
 
-@dataclass(frozen=True)
-class _Start(Reading):
-    new: NewMatch
-    lists_matches = True
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> StartMatch:
-        new, game = self.new, game_named(self.new.game)
+def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> StartMatch:
+        game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
         seats = {str(seat): name for seat, name in enumerate(new.players)}
         by_seat = {find_player(seats, name, "starts"): total for name, total in new.starts.items()}
@@ -112,22 +108,17 @@ class _Start(Reading):
             new_seed(), game, tuple(new.players), rules, new.new_session, starts=starts
         )
 
-
-def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
-    written = execute(store, Write(_Start(new), sender, _start_key(new, sender), new.group_id))
+    wanted = Reading(intent, lists_matches=True)
+    written = execute(store, Write(wanted, sender, _start_key(new, sender), new.group_id))
     return Saved(present(written.made[0]), bool(written.effects))
-
-
-@dataclass(frozen=True)
-class _Rematch(Reading):
-    carry_on: bool
-    lists_matches = True
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> Rematch | None:
-        return rematch_of(source, present(subject.needed_match()), self.carry_on)
 
 
 def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False) -> Saved:
     """Two phones that ask for a rematch get one match."""
-    match, changed = write_to_match(store, match_id, sender, "rematch", _Rematch(carry_on))
+
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> Rematch | None:
+        return rematch_of(source, present(subject.needed_match()), carry_on)
+
+    wanted = Reading(intent, lists_matches=True)
+    match, changed = write_to_match(store, match_id, sender, "rematch", wanted)
     return Saved(present(newest(store, present(match)) if match.id == match_id else match), changed)

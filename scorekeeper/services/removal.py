@@ -15,14 +15,12 @@ from scorekeeper.services.storage import Store
 from scorekeeper.services.writing import Reading
 
 
-class _Deletion(Reading):
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> DeleteMatch:
+def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> DeleteMatch:
         present(subject.needed_match())
         return DeleteMatch()
 
-
-def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:
-    return write_to_match(store, match_id, sender, "DeleteMatch", _Deletion()).match
+    return write_to_match(store, match_id, sender, "DeleteMatch", Reading(intent)).match
 
 
 def restore(store: Store, match_id: str, sender: Sender) -> StoredMatch:

@@ -1,7 +1,6 @@
 """More tables in one session, and its final."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from scorekeeper.core.commands import Stamp
 from scorekeeper.core.group.tables import OpenTable, Room, StartFinal, first_in_the_queue
@@ -43,20 +42,16 @@ def seated_elsewhere(store: Store, match: StoredMatch) -> dict[str, str]:
     }
 
 
-@dataclass(frozen=True)
-class _NewTable(Reading):
-    names: Sequence[str] | None
-    lists_matches = True
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> OpenTable:
-        match = present(subject.needed_match())
-        named = tuple(find_player(match.names, name, "players") for name in self.names or ())
-        return OpenTable(new_seed(), first_in_the_queue(match) if self.names is None else named)
-
-
 def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender: Sender) -> Saved:
     """With no `names`, the first in the queue go."""
-    match, changed = write_to_match(store, match_id, sender, "table", _NewTable(names))
+
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> OpenTable:
+        match = present(subject.needed_match())
+        named = tuple(find_player(match.names, name, "players") for name in names or ())
+        return OpenTable(new_seed(), first_in_the_queue(match) if names is None else named)
+
+    wanted = Reading(intent, lists_matches=True)
+    match, changed = write_to_match(store, match_id, sender, "table", wanted)
     return Saved(present(match), changed)
 
 
@@ -87,17 +82,13 @@ def _seat(store: Store, match: StoredMatch, players: Sequence[str], sender: Send
     change_match(store, match.id, sender, lambda _: intent)
 
 
-@dataclass(frozen=True)
-class _Final(Reading):
-    chosen: Sequence[str]
-    lists_matches = True
-
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> StartFinal | None:
-        found = Room.read(source, present(subject.needed_match()))
-        return None if found.final else StartFinal(new_seed(), found.cut.finalists(self.chosen))
-
-
 def start_final(store: Store, match_id: str, chosen: Sequence[str], sender: Sender) -> StoredMatch:
     """Two phones that ask for the final get one match. `chosen` are the ids that settle a tie."""
-    match = present(write_to_match(store, match_id, sender, "final", _Final(chosen)).match)
+
+    def intent(source: Source, subject: Subject, stamp: Stamp) -> StartFinal | None:
+        found = Room.read(source, present(subject.needed_match()))
+        return None if found.final else StartFinal(new_seed(), found.cut.finalists(chosen))
+
+    wanted = Reading(intent, lists_matches=True)
+    match = present(write_to_match(store, match_id, sender, "final", wanted).match)
     return room(store, match).final or match

@@ -1,7 +1,6 @@
 """The one way to write: lock, check for a repeat, load, decide, save, and leave a receipt."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from scorekeeper.core.commands import (
@@ -26,14 +25,14 @@ from scorekeeper.services.storage import Receipt, Store, Transaction
 SomeIntent = Intent[Any]
 
 
-class Reading(ABC):
+class Reading(NamedTuple):
     """A request whose names and numbers mean something only once its subject is locked."""
 
-    is_logged = lists_matches = is_slow = False
-
-    @abstractmethod
-    def intent(self, source: Source, subject: Subject, stamp: Stamp) -> SomeIntent | None:
-        """None if there is nothing to do."""
+    intent: Callable[[Source, Subject, Stamp], SomeIntent | None]
+    """Gives None if there is nothing to do. The rest is as for an `Intent`."""
+    is_logged: bool = False
+    lists_matches: bool = False
+    is_slow: bool = False
 
 
 class Write(NamedTuple):

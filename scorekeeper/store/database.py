@@ -34,7 +34,6 @@ from scorekeeper.services.writers import RecentWriters
 from scorekeeper.store.cache import MatchCache
 from scorekeeper.store.damage import is_corruption
 from scorekeeper.store.models import settings
-from scorekeeper.store.queries import match_rows
 from scorekeeper.store.transaction import SqlTransaction
 from scorekeeper.store.work import News, Work
 
@@ -117,8 +116,8 @@ class SqlStore(Store):
                 _begin_sqlite(connection, "BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-            work = Work(connection, self._cache, int(self.clock() * 1000), locks=False)
-            yield SqlTransaction(work, self._writers)
+            work = self._transaction(connection, locks=False)
+            yield work
             self._remember(work)
 
     @contextmanager
@@ -126,14 +125,18 @@ class SqlStore(Store):
         with self._turn_to_write(), self._connection() as connection:
             if self.is_sqlite:
                 _begin_sqlite(connection, "BEGIN IMMEDIATE")
-            work = Work(connection, self._cache, int(self.clock() * 1000), locks=not self.is_sqlite)
-            yield SqlTransaction(work, self._writers, self.most_group_bytes)
+            work = self._transaction(connection, locks=not self.is_sqlite)
+            yield work
             if work.news and not self.is_sqlite:
                 work.run(_NOTIFY, news=[f"{item.watch_id} {item.version}" for item in work.news])
             connection.commit()
             self._remember(work)
             if work.news and self.is_sqlite and self.on_news:
                 self.on_news(work.news)
+
+    def _transaction(self, connection: Connection, locks: bool) -> SqlTransaction:
+        now, most = int(self.clock() * 1000), self.most_group_bytes
+        return SqlTransaction(connection, self._cache, self._writers, now, locks, most)
 
     def _remember(self, work: Work) -> None:
         for entry in work.loaded.values():
@@ -146,7 +149,7 @@ class SqlStore(Store):
     def versions(self, watch_ids: Sequence[str]) -> dict[str, int]:
         """The version of each match whose watch link still works."""
         with self.reading() as transaction:
-            return match_rows.versions(transaction.work, watch_ids)
+            return transaction.versions(watch_ids)
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

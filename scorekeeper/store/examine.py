@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from sqlalchemy import select, text
 
+from scorekeeper.core.source import found
 from scorekeeper.errors import Corrupt
 from scorekeeper.model.verdict import Note, note
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.models import groups as group_table
 from scorekeeper.store.models import matches
-from scorekeeper.store.queries import bulk, group_rows
+from scorekeeper.store.queries import bulk
 from scorekeeper.wording import explain
 
 _AT_ONCE = 20
@@ -26,7 +27,7 @@ def examine(store: SqlStore) -> Iterator[Note | None]:
             tokens = transaction.run(select(group_table.c.token)).scalars().all()
         for token in tokens:
             with store.reading() as transaction:
-                group_rows.check(transaction.work, token)
+                found(transaction.group, token)  # it may have been deleted meanwhile
             yield None
         if store.is_sqlite:
             with store.reading() as transaction:
@@ -43,8 +44,8 @@ def _matches(store: SqlStore) -> Iterator[Note | None]:
         keys = transaction.run(select(matches.c.id).order_by(matches.c.id.desc())).scalars().all()
     for first in range(0, len(keys), _AT_ONCE):
         with store.reading() as transaction:
-            found = bulk.readable(transaction.work, keys[first : first + _AT_ONCE])
-            damaged = [key for key, logged in found if logged is None]
+            read = bulk.readable(transaction, keys[first : first + _AT_ONCE])
+            damaged = [key for key, logged in read if logged is None]
         yield from (note("damage_in_match", row=str(key)) for key in damaged)
         yield None
 

@@ -70,7 +70,7 @@ def _migrate(store: SqlStore) -> None:
             copy_sqlite(path, path.with_name(f"{path.name}.format-{revision}.backup"))
         upgrade(transaction.connection)
         if revision not in (None, head):
-            match_rows.refresh_summaries(transaction.work)
+            match_rows.refresh_summaries(transaction)
         add_secret_key(transaction.connection)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 from sqlalchemy import Connection, CursorResult, Executable, Row
 
+from scorekeeper.core.source import Writers
 from scorekeeper.errors import NotFound
 from scorekeeper.model.codec import Json
 from scorekeeper.store.cache import Cached, MatchCache
@@ -28,9 +29,11 @@ class News(NamedTuple):
 class Work:
     connection: Connection
     cache: MatchCache
+    writers: Writers
     now: int
     locks: bool
     """Whether reading a group must make other writers wait. SQLite has only one at a time."""
+    most_group_bytes: int | None = None
     news: list[News] = field(default_factory=list)
     keys: dict[tuple[str, int] | str, int] = field(default_factory=dict)
     """The row of each group and match by its id, and of each session by its group and number."""

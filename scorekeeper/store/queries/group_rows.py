@@ -6,6 +6,7 @@ from functools import lru_cache
 from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
+from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, MatchSummary, Measure, Origin, Person, Session, in_order
 from scorekeeper.errors import Corrupt, NotFound
@@ -15,7 +16,15 @@ from scorekeeper.model.verdict import Impossible
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import match_mark
-from scorekeeper.store.models import aliases, groups, matches, players, receipts, sessions
+from scorekeeper.store.models import (
+    aliases,
+    ended_links,
+    groups,
+    matches,
+    players,
+    receipts,
+    sessions,
+)
 from scorekeeper.store.queries import link_rows
 from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
 
@@ -94,11 +103,6 @@ def load(work: Work, group_id: str) -> Group:
     )
 
 
-def check(work: Work, group_id: str) -> None:
-    with suppress(NotFound):  # it has been deleted meanwhile
-        load(work, group_id)
-
-
 def _row(work: Work, group_id: str) -> SqlRow:
     query = _LOCKED_GROUP if work.locks else _GROUP
     try:
@@ -141,12 +145,12 @@ def save(work: Work, group: Group) -> None:
         own = update(groups).filter_by(id=work.keys[group.id])
         work.run(own.values(revision=groups.c.revision + 1, **values))
     key = work.keys[group.id]
-    if outdated := [_number(person) for person in stored - set(group.people)]:
+    if outdated := [number_of(person.id) for person in stored - set(group.people)]:
         work.run(delete(players).filter_by(group_id=key).where(players.c.number.in_(outdated)))
     rows = [
         {
             "group_id": key,
-            "number": _number(person),
+            "number": number_of(person.id),
             "name": person.name,
             "name_key": name_key(person.name),
             "retired": person.retired,
@@ -157,10 +161,6 @@ def save(work: Work, group: Group) -> None:
         if person not in stored
     ]
     work.run_many(insert(players), rows)
-
-
-def _number(person: Person) -> int:
-    return int(person.id.removeprefix("p"))
 
 
 def remove(work: Work, group_id: str) -> None:
@@ -239,7 +239,7 @@ def session_key(work: Work, group_id: str, number: int) -> int:
     return work.keys[group_id, number]
 
 
-def summaries(work: Work, group_id: str, session: int | None) -> list[MatchSummary]:
+def summaries(work: Work, group_id: str, session: int | None = None) -> list[MatchSummary]:
     query = _SUMMARIES.where(sessions.c.group_id == key_of(work, group_id))
     if session is not None:
         query = query.where(sessions.c.number == session)
@@ -287,6 +287,11 @@ def _summary(
     )
 
 
+def purged(work: Work, group_id: str) -> list[str]:
+    query = select(ended_links.c.digest).filter_by(group_id=key_of(work, group_id))
+    return sorted(work.run(query).scalars())
+
+
 def marks(work: Work, group_id: str) -> dict[str, str]:
     group = _row(work, group_id)
     return {
@@ -295,6 +300,6 @@ def marks(work: Work, group_id: str) -> dict[str, str]:
     }
 
 
-def fingerprint(work: Work, group_id: str, but: str | None) -> object:
+def fingerprint(work: Work, group_id: str, but: str | None = None) -> object:
     row = _row(work, group_id)
     return row.token, row.revision, *work.run(_FINGERPRINT, key=row.id, but=but or "").one()

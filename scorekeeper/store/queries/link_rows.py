@@ -38,8 +38,3 @@ def end_group(work: Work, group_key: int) -> None:
     own = select(groups.c.token).filter_by(id=group_key)
     absorbed = select(aliases.c.token).filter_by(group_id=group_key)
     end(work, work.run(union_all(own, absorbed)).scalars().all())
-
-
-def purged(work: Work, group_key: int) -> list[str]:
-    query = select(ended_links.c.digest).filter_by(group_id=group_key)
-    return sorted(work.run(query).scalars())

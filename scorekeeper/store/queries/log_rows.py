@@ -65,7 +65,7 @@ def extend(work: Work, match: StoredMatch, lines: Sequence[Change]) -> None:
             work.run(own.filter_by(version=line.target.version), undone=line.kind is Kind.UNDO)
 
 
-def read(work: Work, match: StoredMatch, limit: int | None, offset: int) -> list[Change]:
+def read(work: Work, match: StoredMatch, limit: int | None = None, offset: int = 0) -> list[Change]:
     key, query = match_rows.key_of(work, match.id), _CHANGES if limit is None else _SOME_CHANGES
     with stored_match():
         return as_changes(match, work.run(query, key=key, skip=offset, most=limit))
@@ -106,12 +106,12 @@ def receipt(work: Work, key: str) -> Receipt | None:
     return Receipt(row.token, made)
 
 
-def add_receipt(work: Work, key: str, given: Receipt) -> None:
+def add_receipt(work: Work, key: str, receipt: Receipt) -> None:
     work.run(_PRUNE, now=work.now)
     work.run(
         insert(receipts),
         key=key,
-        group_id=group_rows.key_of(work, given.group_id) if given.group_id else None,
-        made=" ".join(str(match_rows.key_of(work, each)) for each in given.match_ids),
-        expires_at=expiry(given, work.now),
+        group_id=group_rows.key_of(work, receipt.group_id) if receipt.group_id else None,
+        made=" ".join(str(match_rows.key_of(work, each)) for each in receipt.match_ids),
+        expires_at=expiry(receipt, work.now),
     )

@@ -153,17 +153,7 @@ def _update(work: Work, match: StoredMatch, change: Change | None) -> None:
         work.loaded[match.id] = work.loaded[match.id]._replace(match=match, last_change=change)
 
 
-def set_successor(
-    work: Work, match_id: str, successor: str | None, table: SomeTable | None
-) -> None:
-    _set(work, match_id, table, successor_id=key_of(work, successor) if successor else None)
-
-
-def set_deleted(work: Work, match_id: str, at: int | None, table: SomeTable | None) -> None:
-    _set(work, match_id, table, deleted_at=at)
-
-
-def _set(work: Work, match_id: str, table: SomeTable | None, **values: object) -> None:
+def set_columns(work: Work, match_id: str, table: SomeTable | None, **values: object) -> None:
     own = matches.c.id == key_of(work, match_id)
     if table:
         game = GAMES[work.run(select(matches.c.game).where(own)).scalar_one()]

@@ -1,4 +1,4 @@
-"""How much a group stores, when it last changed, and the bound on its size."""
+"""How much a group stores, when it last changed, and which changes make it grow."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ from sqlalchemy import ColumnElement, Table, func, select
 
 from scorekeeper.core.commands import AddMatch, Effect, RewriteMatch
 from scorekeeper.core.records import Kind
-from scorekeeper.errors import TooLarge
 from scorekeeper.store.models import changes, matches, rounds
 from scorekeeper.store.queries import group_rows
 from scorekeeper.store.work import Work
@@ -48,8 +47,3 @@ def group_added_to(effects: Sequence[Effect]) -> str | None:
 def _brings_rounds(rewrite: RewriteMatch) -> bool:
     line = rewrite.log[-1]
     return line.kind is Kind.IMPORT and len(rewrite.match.play.rounds) > len(line.before.rounds)
-
-
-def check(size: int, most: int) -> None:
-    if size > most:
-        raise TooLarge("group_full", most=f"{most / 10**6:g} MB")

@@ -32,8 +32,6 @@ class Restored(NamedTuple):
 
 def back_up(url: URL, target: Path) -> int:
     """Copies the database as it is, unmigrated. Returns how many groups the copy holds."""
-    if target.exists():
-        raise SetupError("backup_exists", place=target)
     with _drafting(target) as draft:
         _copy(url, draft)
         count, damage = _inspected(draft, draft.with_name("check.db"))
@@ -48,6 +46,8 @@ def back_up(url: URL, target: Path) -> int:
 @contextmanager
 def _drafting(target: Path) -> Iterator[Path]:
     """Under another name until whole, so that a failed backup is never taken for a good one."""
+    if target.exists():
+        raise SetupError("backup_exists", place=target)
     beside = target.absolute().parent
     with _explained(target), tempfile.TemporaryDirectory(prefix=DRAFT, dir=beside) as folder:
         yield Path(folder, "backup.db")
@@ -129,8 +129,6 @@ def restore(url: URL, source: Path, rescue: Path | None) -> Restored:
 
 
 def _rescued(url: URL, rescue: Path) -> Path:
-    if rescue.exists():
-        raise SetupError("backup_exists", place=rescue)
     with _drafting(rescue) as draft:
         _copy(url, draft)
         return draft.rename(rescue)

@@ -6,10 +6,10 @@ from itertools import groupby
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from scorekeeper.core.commands import RewriteMatch
-from scorekeeper.core.records import Group, Logged, Session
+from scorekeeper.core.records import Logged
 from scorekeeper.errors import Corrupt
 from scorekeeper.store.damage import stored_match
-from scorekeeper.store.models import changes, rounds, sessions
+from scorekeeper.store.models import changes, rounds
 from scorekeeper.store.models import matches as match_table
 from scorekeeper.store.queries import group_rows, log_rows, match_rows
 from scorekeeper.store.work import News, SqlRow, Work
@@ -39,19 +39,12 @@ def _read(work: Work, keys: Sequence[int]) -> Iterator[tuple[int, Logged]]:
     rows = work.run(
         match_rows.ROWS.where(match_table.c.id.in_(keys)).order_by(match_table.c.id)
     ).all()
-    played, lines = (
-        _by_match(work, rounds, "number", keys),
-        _by_match(work, changes, "version", keys),
-    )
-    owners: dict[str, Group] = {
-        each: group_rows.load(work, each) for each in {r.group for r in rows}
-    }
-    query = select(sessions.c.id, *group_rows.SESSION_COLUMNS)
-    found = work.run(query.where(sessions.c.id.in_({row.session_id for row in rows})))
-    held: dict[int, Session] = {key: group_rows.as_session(*rest) for key, *rest in found}
+    played = _by_match(work, rounds, "number", keys)
+    lines = _by_match(work, changes, "version", keys)
+    owners = {each: group_rows.load(work, each) for each in {row.group for row in rows}}
     for row in rows:
         data = [each.data for each in played.get(row.id, ())]
-        match = match_rows.as_match(row, data, owners[row.group], held[row.session_id])
+        match = match_rows.as_match(row, data, owners[row.group])
         yield row.id, (match, log_rows.as_changes(match, lines.get(row.id, ())))
 
 

@@ -61,7 +61,7 @@ _successors = matches.alias("successors")
 _SUMMARIES = (
     select(
         *matches.c["token", "watch_token", "game", "over"],
-        _successors.c.token,
+        _successors.c.token.label("successor"),
         *matches.c["started_at", "played_at", "deleted_at", "imported_by", "summary"],
         sessions.c.number,
     )
@@ -74,32 +74,25 @@ _SUMMARIES = (
 def load(work: Work, group_id: str) -> Group:
     row = _row(work, group_id)
     try:
-        people = tuple(
-            Person(
-                f"p{number}", name, retired, tuple(from_json(former)), tuple(from_json(identities))
-            )
-            for number, name, retired, former, identities in work.run(_PEOPLE, key=row.id).all()
-        )
-        seasons, imports = (
+        return Group(
+            row.token,
+            row.name,
+            tuple(_person(*each) for each in work.run(_PEOPLE, key=row.id).all()),
+            row.last_player_number,
             SEASONS.read(from_json(row.seasons)),
+            Maybe(MERGE).read(from_json(row.last_merge or "null")),
             IMPORTS.read(from_json(row.imports)),
+            row.name_changes,
+            REVISED_AT.read(from_json(row.revised_at)),
+            Measure(row.league_by),
         )
-        revised_at = REVISED_AT.read(from_json(row.revised_at))
-        league_by = Measure(row.league_by)
-        merge = Maybe(MERGE).read(from_json(row.last_merge or "null"))
     except (ValueError, TypeError, Impossible) as error:
         raise Corrupt("database_damaged") from error
-    return Group(
-        row.token,
-        row.name,
-        people,
-        row.last_player_number,
-        seasons,
-        merge,
-        imports,
-        row.name_changes,
-        revised_at,
-        league_by,
+
+
+def _person(number: int, name: str, retired: bool, former: str, identities: str) -> Person:
+    return Person(
+        f"p{number}", name, retired, tuple(from_json(former)), tuple(from_json(identities))
     )
 
 
@@ -203,20 +196,20 @@ def _end_links(work: Work, key: int) -> None:
     work.keys.clear()
 
 
-def as_session(
-    number: int, watch_id: str, started_at: int, origin: str, offset: int | None
-) -> Session:
+def as_session(row: SqlRow) -> Session:
+    """The row ends with `SESSION_COLUMNS`."""
+    *_, number, watch_id, started_at, origin, offset = row
     return Session(number, watch_id, started_at, Origin(origin), offset)
 
 
 def sessions_of(work: Work, group_id: str) -> list[Session]:
     rows = work.run(_SESSIONS, key=key_of(work, group_id)).all()
-    return in_order(as_session(*row) for row in rows)
+    return in_order(map(as_session, rows))
 
 
 def watched_session(work: Work, watch_id: str) -> tuple[Group, Session]:
-    group_id, *session = work.find(_WATCHED_SESSION, watch_id)
-    return load(work, group_id), as_session(*session)
+    row = work.find(_WATCHED_SESSION, watch_id)
+    return load(work, row.token), as_session(row)
 
 
 def add_session(work: Work, group_id: str, session: Session) -> None:
@@ -246,42 +239,30 @@ def summaries(work: Work, group_id: str, session: int | None = None) -> list[Mat
     found = []
     for row in work.run(query).all():
         with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
-            found.append(_summary(*row))
+            found.append(_summary(row))
     return found
 
 
 @lru_cache(maxsize=2000)
-def _summary(
-    token: str,
-    watch_token: str,
-    game: str,
-    over: bool,
-    successor: str | None,
-    started_at: int,
-    played_at: int,
-    deleted_at: int | None,
-    imported_by: str | None,
-    text: str,
-    session: int,
-) -> MatchSummary:
+def _summary(row: SqlRow) -> MatchSummary:
     """Cached by its row, so that after a change History parses only what changed."""
-    figures = from_json(text)
+    figures = from_json(row.summary)
     return MatchSummary(
-        token,
-        watch_token,
-        session,
-        GAMES[game],
-        over,
-        successor,
-        started_at,
-        played_at,
+        row.token,
+        row.watch_token,
+        row.number,
+        GAMES[row.game],
+        row.over,
+        row.successor,
+        row.started_at,
+        row.played_at,
         figures["rounds"],
         figures["scores"],
         figures["ranks"],
         figures["tally"],
         figures.get("practice", False),
-        deleted_at,
-        imported_by,
+        row.deleted_at,
+        row.imported_by,
         tuple(figures["opening"]),
         tuple(figures["identities"]),
     )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
 
-from scorekeeper.core.records import Change, Group, Session, StoredMatch, opening_of
+from scorekeeper.core.records import Change, Group, StoredMatch, opening_of
 from scorekeeper.errors import Corrupt
 from scorekeeper.formats.match_layout import read_play
 from scorekeeper.model.match import SomeMatch
@@ -29,11 +29,12 @@ _LOCK_GROUP = _STAMP_BY_ID.with_for_update(of=groups)
 _successors = matches.alias("successors")
 ROWS = (
     select(matches, groups.c.token.label("group"), _successors.c.token.label("successor"))
+    .add_columns(*group_rows.SESSION_COLUMNS)
     .join_from(matches, groups)
+    .outerjoin(sessions, sessions.c.id == matches.c.session_id)  # if it is lost, that is damage
     .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
 )
 _ROW = ROWS.where(matches.c.id == bindparam("key"))
-_SESSION = select(*group_rows.SESSION_COLUMNS).where(sessions.c.id == bindparam("key"))
 _ROUNDS = (
     select(rounds.c.data).where(rounds.c.match_id == bindparam("key")).order_by(rounds.c.number)
 )
@@ -65,11 +66,10 @@ def _load(work: Work, by: Executable, token: str) -> StoredMatch:
 def _read(work: Work, key: int) -> StoredMatch:
     with stored_match():
         row, data = work.run(_ROW, key=key).one(), work.run(_ROUNDS, key=key).scalars().all()
-        session = group_rows.as_session(*work.run(_SESSION, key=row.session_id).one())
-        return as_match(row, data, group_rows.load(work, row.group), session)
+        return as_match(row, data, group_rows.load(work, row.group))
 
 
-def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -> StoredMatch:
+def as_match(row: SqlRow, data: Sequence[str], group: Group) -> StoredMatch:
     played = [from_json(each) for each in data]
     if len(played) != from_json(row.summary)["rounds"]:
         raise Corrupt("match_damaged")
@@ -78,7 +78,7 @@ def as_match(row: SqlRow, data: Sequence[str], group: Group, session: Session) -
         watch_id=row.watch_token,
         reference=row.reference,
         group=group,
-        session=session,
+        session=group_rows.as_session(row),
         version=row.version,
         started_at=row.started_at,
         played_at=row.played_at,

@@ -9,10 +9,10 @@ from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.copies.meeting import meet
 from scorekeeper.core.copies.questions import Choices
 from scorekeeper.core.group.identity import admit
-from scorekeeper.core.group.merges import play_with_ids
+from scorekeeper.core.group.merges import named_in, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.people import retired
-from scorekeeper.core.records import Group, MatchSummary, Person, StoredMatch
+from scorekeeper.core.records import Group, MatchSummary
 from scorekeeper.core.source import Source, found
 from scorekeeper.imports.matches.link_reader import HandedOver
 from scorekeeper.model.lineage import Lineage
@@ -52,7 +52,9 @@ def compared(
     known = [bool(_own_copies(source, group.id, each.lineage)) for each in handed.matches]
     matches = handed.matches[known.index(True) if any(known) else -1 :]
     people = handed.people
-    group, ids = admit(group, _people_in(matches, people), by_name_first=not any(known))
+    named = {player for match in matches for player in named_in(match.play)}
+    present = [person for person in people.people if person.id in named]
+    group, ids = admit(group, present, by_name_first=not any(known))
     if any(known):  # a stranger's link renames nobody
         by_id = {ids[person.id]: person for person in people.people if person.id in ids}
         group = groups.with_later_names(group, by_id, people.revised_at)
@@ -70,15 +72,3 @@ def compared(
     meetings = meet(source, group, copies, choices)
     last = [m for m in meetings if any(each.match.id == copies[-1].match.id for each in m.arriving)]
     return Compared(group, last[0])
-
-
-def _people_in(matches: Sequence[StoredMatch], people: Group) -> list[Person]:
-    named: set[str] = set()
-
-    def noting(player: str) -> str:
-        named.add(player)
-        return player
-
-    for match in matches:
-        play_with_ids(match.play, noting)
-    return [person for person in people.people if person.id in named]

@@ -1,12 +1,12 @@
 """Two players who are one person. A merge never changes a result, and the latest can be undone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
 from scorekeeper.core.commands import Effect, Intent, RewriteMatch, SaveGroup, Stamp
-from scorekeeper.core.match.undo import FINAL, patched
+from scorekeeper.core.match.undo import FINAL, patched, whole_side
 from scorekeeper.core.names import name_key, naming
 from scorekeeper.core.people import (
     also_known_as,
@@ -100,7 +100,8 @@ class MergePlayers(WholeGroupIntent):
             lines = [replace(line, actor=merging._id(line.actor)) for line in log]
             if play != match.play or self._is_in_a_change(play.game, log):
                 lines = [change_with_ids(play.game, line, merging._id) for line in log]
-                before = self._to_undo(match.play)
+                # To undo the merge, the log keeps the old match, unless swapping ids back will do.
+                before = whole_side(match.play) if mentions(match.play, self.kept) else Side()
                 match = replace(match, play=play, version=match.version + 1, changed_at=now)
                 actor = self._id(stamp.actor)
                 lines.append(Change(stamp.id, match.version, now, actor, Kind.MERGE, None, before))
@@ -114,15 +115,6 @@ class MergePlayers(WholeGroupIntent):
     def _is_in_a_change(self, game: SomeGame, log: Sequence[Change]) -> bool:
         sides = (side for line in log for side in (line.before, line.after))
         return any(_side_with_ids(game, side, self._id) != side for side in sides)
-
-    def _to_undo(self, old: SomeMatch) -> Side:
-        """What the log must keep to undo the merge: the old match, unless swapping ids back is
-        enough.
-        """
-        if not mentions(old, self.kept):
-            return Side()
-        table = {each.name: getattr(old.table, each.name) for each in fields(old.table)}
-        return Side(table, rounds=old.rounds)
 
     def _merged_match(self, play: SomeMatch) -> SomeMatch:
         game, pair = play.game, (self.kept, self.gone)
@@ -213,16 +205,27 @@ def play_with_ids(play: SomeMatch, ids: PlayerIds) -> SomeMatch:
     return Match.of(play.game, table, rounds)
 
 
+def _noting(named: set[str]) -> PlayerIds:
+    def same(player: str) -> str:
+        named.add(player)
+        return player
+
+    return same
+
+
+def named_in(play: SomeMatch, log: Iterable[Change] = ()) -> set[str]:
+    """Every id that stands anywhere in the match, or in these lines of its log."""
+    named: set[str] = set()
+    play_with_ids(play, _noting(named))
+    for line in log:
+        change_with_ids(play.game, line, _noting(named))
+    return named
+
+
 def mentions(play: SomeMatch, player: str) -> bool:
-    seen: set[str] = set()
-
-    def noting(each: str) -> str:
-        seen.add(each)
-        return each
-
-    stored = codecs(play.game)
-    stored.table.with_ids(replace(play.table, lineage=Lineage()), noting)
-    return player in seen or any(
+    named: set[str] = set()
+    codecs(play.game).table.with_ids(replace(play.table, lineage=Lineage()), _noting(named))
+    return player in named or any(
         player in (*each.lineup, each.dealer, each.starter) for each in play.rounds
     )
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import takewhile
 
 from scorekeeper.core.commands import Effect, SaveMatch, SetDeleted, SetSuccessor, Stamp
@@ -177,6 +177,12 @@ def rewound(play: SomeMatch, changes: Iterable[Change]) -> SomeMatch:
             rounds.insert(index, change.before.round)
         table = patched(table, change.before)
     return Match.of(play.game, table, rounds)
+
+
+def whole_side(play: SomeMatch) -> Side:
+    """All of a match, for a line that must be able to put it back."""
+    table = {each.name: getattr(play.table, each.name) for each in fields(play.table)}
+    return Side(table, rounds=play.rounds)
 
 
 def patched(table: SomeTable, side: Side) -> SomeTable:

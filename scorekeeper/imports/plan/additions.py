@@ -1,7 +1,7 @@
 """Adding what is new in a file to a group: all of it, or nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scorekeeper.core.commands import (
@@ -28,10 +28,11 @@ from scorekeeper.core.group.archive import (
     load_archive,
 )
 from scorekeeper.core.group.identity import admit
-from scorekeeper.core.group.merges import change_with_ids, play_with_ids
+from scorekeeper.core.group.merges import named_in
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.edits import saved
+from scorekeeper.core.match.undo import whole_side
 from scorekeeper.core.names import name_key
 from scorekeeper.core.people import retired
 from scorekeeper.core.records import (
@@ -242,16 +243,9 @@ def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch])
     if group.people == before.people:
         return group
     needed = set(before.names)
-
-    def noting(player: str) -> str:
-        needed.add(player)
-        return player
-
     for _, match, _, action in matches:
         if action != "keep":
-            play_with_ids(match.play, noting)
-            for line in match.log:
-                change_with_ids(match.play.game, line, noting)
+            needed |= named_in(match.play, match.log)
     return replace(group, people=tuple(each for each in group.people if each.id in needed))
 
 
@@ -273,8 +267,7 @@ def rewritten(
     stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int
 ) -> RewriteMatch:
     old, log = stored
-    table = {each.name: getattr(old.play.table, each.name) for each in fields(old.play.table)}
-    before = Side(table, rounds=old.play.rounds)
+    before = whole_side(old.play)
     match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
     remembered = {each.id for each in group.imports}
     remembered |= {each.taken_back.id for each in group.imports if each.taken_back}

@@ -17,7 +17,7 @@ from scorekeeper.core.match.soundness import (
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, MAX_PEOPLE, clean_name, clean_names
 from scorekeeper.core.records import Kind, Measure, Origin
 from scorekeeper.formats.earlier import version_1, version_2
-from scorekeeper.formats.export_format import PERSON, TIME, VERSION
+from scorekeeper.formats.export_format import GAME, PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import MEASURE, SEASONS
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.log_codecs import OFFSET
@@ -41,7 +41,6 @@ from scorekeeper.model.codec import (
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.table import MAX_ROUNDS
 from scorekeeper.model.verdict import Impossible, Problem, note
-from scorekeeper.registry import game_named
 
 _FORMAT_FIELD = re.compile(r'"format"\s*:\s*"scorekeeper"')
 _FENCE = re.compile(r"^```.*", re.MULTILINE)  # as pasted from a chat
@@ -125,9 +124,7 @@ def _session(source: Json, version: int, ids: PlayerIds) -> IncomingSession:
 
 
 def _match(source: Json, export_version: int, origin: Origin, ids: PlayerIds) -> IncomingMatch:
-    key = _field(source, "game", TEXT)
-    with _at("game"):
-        game = game_named(key)
+    game = _field(source, "game", GAME)
     if len(_field(source, "rounds", LIST)) > MAX_ROUNDS:
         raise Impossible("too_many_rounds", most=MAX_ROUNDS)
     if export_version == 1:

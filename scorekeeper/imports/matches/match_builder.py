@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 
 from scorekeeper.formats.sheets.cells import is_dash
 from scorekeeper.formats.sheets.style import SomeStyle
@@ -73,10 +72,10 @@ def build(style: SomeStyle, table: Table, sheet: SheetMatch, ids: Mapping[int, s
     starts = {ids[c]: sheet.starts.get(c, 0) for c in present}
     lineup = _final_lineup(style, sheet, game.lineup_after(rounds[-1]), ids)
     game.check_lineup(rules, len(lineup))
-    state = replace(
-        style.game.table_type(
-            rules, lineup, starts=dict(starts) if style.game.takes_starts else {}
-        ),
+    state = game.table_type(
+        rules,
+        lineup,
+        starts=starts if game.takes_starts else {},
         ended=sheet.is_finished,
         practice=sheet.is_practice,
         last_serial=len(rounds),

@@ -28,7 +28,7 @@ from scorekeeper.model.verdict import Impossible
 class TwoGroups:
     own: Archive
     other: WholeGroup
-    other_archive: Archive
+    other_sessions: Sequence[Session]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Absorb(Intent[TwoGroups]):
     def load(self, source: Source, subject: Subject, at: int) -> TwoGroups:
         other = source.group(self.other_id)
         own = load_archive(source, subject.group)
-        return TwoGroups(own, WholeGroup.read(source, other), load_archive(source, other))
+        return TwoGroups(own, WholeGroup.read(source, other), source.sessions(other.id))
 
     def decide(self, state: TwoGroups, stamp: Stamp, now: int) -> list[Effect]:
         own, other = state.own.group, state.other.group
@@ -72,7 +72,7 @@ class Absorb(Intent[TwoGroups]):
             )
             lines = [change_with_ids(play.game, line, lambda p: ids.get(p, p)) for line in log]
             added[match.id] = AddMatch(moved, lines)
-        successors = {each.id: each.successor for each in state.other_archive.matches}
+        successors = {match_id: each.match.successor for match_id, each in added.items()}
         in_use = {each.match.session for each in added.values()} - set(state.own.sessions)
         return [
             LeadHere(group.id, other.id),
@@ -89,5 +89,5 @@ def _sessions_here(state: TwoGroups) -> dict[int, Session]:
     played = {each.started_at: each for each in state.own.sessions if each.origin is Origin.PLAYED}
     return {
         each.number: played.get(each.started_at) or each._replace(number=last + each.number)
-        for each in state.other_archive.sessions
+        for each in state.other_sessions
     }

@@ -298,7 +298,8 @@ def _settle_numbering(strips: list[Strip]) -> None:
                 strip.leave_out("text")
             elif strip.words & labels.MATCH_WORDS:
                 strip.role = Role.MATCH
-    if len(_having(strips, Role.SCORE)) > 1:  # the rounds run across, so a row is of a match
+    scores = _having(strips, Role.SCORE)
+    if len(scores) > 1:  # the rounds run across, so a row is of a match
         for strip in _having(strips, Role.ROUND):
             if len(set(strip.values)) < len(strip.values):
                 strip.role = Role.MATCH
@@ -310,11 +311,7 @@ def _settle_numbering(strips: list[Strip]) -> None:
     (match,) = matches
     if "match" in match.words and not _having(strips, Role.DATE, Role.SESSION):
         match.role = Role.SESSION
-    elif "match" not in match.words and names and not rounds and _has_one_score(strips):
+    elif "match" not in match.words and names and not rounds and len(scores) == 1:
         pairs = [each for each in zip(match.cells, names[0].cells, strict=True) if all(each)]
         if len(set(pairs)) == len(pairs) == len(match.numbers):  # one score each: it is a round
             match.role = Role.ROUND
-
-
-def _has_one_score(strips: list[Strip]) -> bool:
-    return len(_having(strips, Role.SCORE)) == 1

@@ -8,7 +8,7 @@ from scorekeeper.core.match.undo import FINAL
 from scorekeeper.core.records import Change, Group, Person, Session, Side, StoredMatch
 from scorekeeper.formats.export_format import PERSON, TIME, VERSION
 from scorekeeper.formats.group_codecs import SEASONS
-from scorekeeper.formats.match_layout import lay_out
+from scorekeeper.formats.match_layout import log_codec, play_codec, stamps_codec
 from scorekeeper.model.codec import Json
 
 
@@ -57,7 +57,12 @@ def _with_list(fields: Json, name: str, items: Iterable[str]) -> str:
 
 
 def _match(match: StoredMatch, log: Sequence[Change]) -> Json:
-    data = lay_out(match, [_exported(change) for change in log], TIME)
+    game = match.play.game
+    data = {
+        **stamps_codec(TIME).write_attributes(match),
+        **play_codec(game).write_attributes(match.play),
+        "log": log_codec(game).write(tuple(map(_exported, log))),
+    }
     for played, written in zip(match.play.rounds, data["rounds"], strict=True):
         written["id"] = played.id
     data["table"] = {"starts": {}, "partial": None, **data["table"]}

@@ -1,10 +1,9 @@
 """How a match is laid out as JSON. An export, a phone's copy and the database all start here."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from scorekeeper.core.records import Change, StoredMatch
+from scorekeeper.core.records import Change
 from scorekeeper.formats.export_format import COUNT, GAME, change_codec
 from scorekeeper.model.codec import Codec, Field, Json, JsonObject, Maybe, Record, Several
 from scorekeeper.model.game import SomeGame
@@ -19,9 +18,6 @@ class PlayParts(NamedTuple):
     game: SomeGame
     table: SomeTable
     rounds: tuple[SomeRound, ...]
-
-    def added_up(self) -> SomeMatch:
-        return Match.of(self.game, self.table, self.rounds)
 
 
 @cache
@@ -50,16 +46,6 @@ def log_codec(game: SomeGame) -> Codec[tuple[Change, ...]]:
     return Several(change_codec(game))
 
 
-def lay_out(match: StoredMatch, log: Sequence[Change], time: Codec[int]) -> JsonObject:
-    """`log` is oldest first. `time` writes the match's times: as text, or as milliseconds."""
-    game = match.play.game
-    return {
-        **stamps_codec(time).write_attributes(match),
-        **play_codec(game).write_attributes(match.play),
-        "log": log_codec(game).write(tuple(log)),
-    }
-
-
 def read_play(data: Json) -> SomeMatch:
     """For a match that this program wrote itself. A file's match needs checking first."""
-    return play_codec(GAME.read(data["game"])).read(data).added_up()
+    return Match.of(*play_codec(GAME.read(data["game"])).read(data))

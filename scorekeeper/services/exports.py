@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scorekeeper.core.days import known_day
 from scorekeeper.core.records import Logged
 from scorekeeper.formats.export_writer import write_export
-from scorekeeper.formats.sheets.writer import Dated, group_workbook
+from scorekeeper.formats.sheets.writer import group_workbook
 from scorekeeper.services.storage import Store, Transaction
 
 
@@ -28,11 +27,8 @@ def export_workbook(store: Store, group_id: str) -> Exported:
         group, readable = transaction.group(group_id), _Readable(transaction, group_id)
         order = {each.number: n for n, each in enumerate(transaction.sessions(group_id))}
         matches = [match for match, _ in readable if match.play.rounds and match.deleted_at is None]
-    dated = (
-        Dated(known_day(match.session), match)
-        for match in sorted(matches, key=lambda match: order[match.session.number])
-    )
-    return Exported(group_workbook(group.names, dated), readable.damaged)
+    matches.sort(key=lambda match: order[match.session.number])
+    return Exported(group_workbook(group.names, matches), readable.damaged)
 
 
 class _Readable:

@@ -5,9 +5,9 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
+from scorekeeper.core.days import known_day
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import style_of
@@ -17,11 +17,6 @@ from scorekeeper.model.match import SomeMatch
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NOT_XML = re.compile("[\ufffe\uffff]")
 Cells = Sequence[object]
-
-
-class Dated(NamedTuple):
-    day: date | None
-    match: StoredMatch
 
 
 def write_sheet(match: StoredMatch) -> bytes:
@@ -61,19 +56,20 @@ def match_workbook(match: StoredMatch) -> bytes:
     return _workbook({play.game.title: [header, *_rows(play, players)]})
 
 
-def group_workbook(names: Names, matches: Iterable[Dated]) -> bytes:
+def group_workbook(names: Names, matches: Iterable[StoredMatch]) -> bytes:
     """A workbook with a sheet for each game."""
-    by_game: dict[SomeGame, list[Dated]] = {}
-    for each in matches:
-        by_game.setdefault(each.match.play.game, []).append(each)
+    by_game: dict[SomeGame, list[StoredMatch]] = {}
+    for match in matches:
+        by_game.setdefault(match.play.game, []).append(match)
     sheets = {game.title: _many(names, own) for game, own in by_game.items()}
     return _workbook(sheets or {"Scores": []})
 
 
-def _many(names: Names, matches: list[Dated]) -> Iterator[Cells]:
-    players = list(dict.fromkeys(p for each in matches for p in _everybody(each.match.play)))
+def _many(names: Names, matches: list[StoredMatch]) -> Iterator[Cells]:
+    players = list(dict.fromkeys(p for each in matches for p in _everybody(each.play)))
     yield ["Date", "Session", "Match", "Round", *(_heading(names[player]) for player in players)]
-    for number, (day, match) in enumerate(matches, start=1):
+    for number, match in enumerate(matches, start=1):
+        day = known_day(match.session)
         for row in (*_rows(match.play, players), *_standing(match.play)):
             yield [day, match.session.number, number, *row]
 

@@ -39,6 +39,7 @@ from scorekeeper.model.codec import (
     within,
 )
 from scorekeeper.model.game import SomeGame
+from scorekeeper.model.match import Match
 from scorekeeper.model.table import MAX_ROUNDS
 from scorekeeper.model.verdict import Impossible, Problem, note
 
@@ -150,7 +151,7 @@ def _match(source: Json, export_version: int, origin: Origin, ids: PlayerIds) ->
     with _at("log"):
         require(rise([*(line.version for line in log), stamps["version"] + 1]))
         check_log(game, table, rounds, log)
-    return IncomingMatch(parts.added_up(), log, **stamps)
+    return IncomingMatch(Match.of(game, table, rounds), log, **stamps)
 
 
 def _with_new_ids(

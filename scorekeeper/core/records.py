@@ -207,12 +207,8 @@ class MatchSummary(NamedTuple):
     identities: tuple[str, ...] = ()
 
     @property
-    def has_successor(self) -> bool:
-        return self.successor is not None
-
-    @property
     def is_going(self) -> bool:
-        return not (self.over or self.has_successor)
+        return not (self.over or self.successor)
 
     @property
     def winners(self) -> list[str]:

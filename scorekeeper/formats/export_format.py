@@ -38,10 +38,6 @@ def as_time(milliseconds: int) -> datetime:
     return _EPOCH + timedelta(milliseconds=milliseconds)
 
 
-def as_milliseconds(time: datetime) -> int:
-    return (time - _EPOCH) // timedelta(milliseconds=1)
-
-
 class _Time(Codec[int]):
     def write(self, value: int) -> Json:
         return as_time(value).isoformat().replace("+00:00", "Z")
@@ -53,13 +49,10 @@ class _Time(Codec[int]):
             time = _EPOCH
         if time.tzinfo is None or not _EPOCH < time < _END_OF_TIME:
             raise Damaged(note("json_wants", wanted=note("wants_time")))
-        return as_milliseconds(time)
+        return (time - _EPOCH) // timedelta(milliseconds=1)
 
 
 class _Actor(Codec[str]):
-    def write(self, value: str) -> Json:
-        return value
-
     def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
         return TEXT.read(data) if data in DEVICES else PLAYER.read(data, ids)
 

@@ -24,9 +24,6 @@ from scorekeeper.model.stored import SHORT_NAME, codecs
 
 
 class _Name(Codec[str]):
-    def write(self, value: str) -> Json:
-        return value
-
     def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
         return clean_name(TEXT.read(data))
 

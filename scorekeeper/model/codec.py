@@ -46,8 +46,9 @@ def within(step: str | int, problem: Problem) -> Damaged:
 
 
 class Codec(ABC, Generic[T]):
-    @abstractmethod
-    def write(self, value: T) -> Json: ...
+    def write(self, value: T) -> Json:
+        """Unless a codec says otherwise, JSON holds the value as it is."""
+        return value
 
     @abstractmethod
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
@@ -62,9 +63,6 @@ class Plain(Codec[T]):
 
     def __init__(self, allows: Callable[[Json], bool], wanted: Note) -> None:
         self._allows, self._wanted = allows, wanted
-
-    def write(self, value: T) -> Json:
-        return value
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
         if not self._allows(data):
@@ -105,9 +103,6 @@ OBJECT: Codec[dict[str, Json]] = Plain(lambda data: isinstance(data, dict), note
 
 
 class _Player(Codec[str]):
-    def write(self, value: str) -> Json:
-        return value
-
     def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
         return ids(TEXT.read(data))
 

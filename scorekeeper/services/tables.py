@@ -27,7 +27,7 @@ def others(store: Store, match: StoredMatch) -> list[StoredMatch]:
         return []
     with store.reading() as transaction:
         beside = tables_beside(transaction, match)
-        return [transaction.match(each.id) for each in beside if not each.has_successor]
+        return [transaction.match(each.id) for each in beside if not each.successor]
 
 
 def seated_elsewhere(store: Store, match: StoredMatch) -> dict[str, str]:

@@ -59,7 +59,7 @@ class Evening:
         last_lineups = {
             each.id: source.match(each.id).play.table.lineup
             for each in matches
-            if each.game.table_size and each.over and not each.has_successor
+            if each.game.table_size and each.over and not each.successor
         }
         days = {s.number for s in sessions if s.origin is Origin.DATED and s != session}
 
@@ -160,7 +160,7 @@ def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
         match.id
         for match in state.matches
         if match.over
-        and not match.has_successor
+        and not match.successor
         and not set(state.last_lineups.get(match.id, match.scores)).isdisjoint(lineup)
     ]
     abandoned = [match.id for match in state.going if not _goes_on(match.play, lineup)]
@@ -185,7 +185,7 @@ def gone_back_to(source: Source, empty: StoredMatch) -> StoredMatch | None:
     lineup = empty.play.table.lineup
     for each in source.summaries(empty.group.id, empty.session.number):
         is_earlier = each.started_at <= empty.started_at and each.id != empty.id
-        if is_earlier and each.rounds and each.deleted_at is None and not each.has_successor:
+        if is_earlier and each.rounds and each.deleted_at is None and not each.successor:
             other = source.match(each.id)
             is_theirs = set(other.play.table.lineup) >= set(lineup)
             is_resumed = (other.played_at if each.over else other.changed_at) > empty.changed_at
@@ -263,7 +263,7 @@ def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Ses
 
 def now_playing(matches: Sequence[MatchSummary]) -> MatchSummary | None:
     """The match that was played last, of a session's matches given oldest first."""
-    current = [match for match in matches if not match.has_successor] or list(matches)
+    current = [match for match in matches if not match.successor] or list(matches)
     if not current:
         return None
     latest = _played_last(current)

@@ -61,7 +61,7 @@ _successors = matches.alias("successors")
 _SUMMARIES = (
     select(
         *matches.c["token", "watch_token", "game", "over"],
-        _successors.c.token.label("successor"),
+        _successors.c.token,
         *matches.c["started_at", "played_at", "deleted_at", "imported_by", "summary"],
         sessions.c.number,
     )
@@ -239,30 +239,42 @@ def summaries(work: Work, group_id: str, session: int | None = None) -> list[Mat
     found = []
     for row in work.run(query).all():
         with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
-            found.append(_summary(row))
+            found.append(_summary(*row))
     return found
 
 
 @lru_cache(maxsize=2000)
-def _summary(row: SqlRow) -> MatchSummary:
+def _summary(
+    token: str,
+    watch_token: str,
+    game: str,
+    over: bool,
+    successor: str | None,
+    started_at: int,
+    played_at: int,
+    deleted_at: int | None,
+    imported_by: str | None,
+    text: str,
+    session: int,
+) -> MatchSummary:
     """Cached by its row, so that after a change History parses only what changed."""
-    figures = from_json(row.summary)
+    figures = from_json(text)
     return MatchSummary(
-        row.token,
-        row.watch_token,
-        row.number,
-        GAMES[row.game],
-        row.over,
-        row.successor,
-        row.started_at,
-        row.played_at,
+        token,
+        watch_token,
+        session,
+        GAMES[game],
+        over,
+        successor,
+        started_at,
+        played_at,
         figures["rounds"],
         figures["scores"],
         figures["ranks"],
         figures["tally"],
         figures.get("practice", False),
-        row.deleted_at,
-        row.imported_by,
+        deleted_at,
+        imported_by,
         tuple(figures["opening"]),
         tuple(figures["identities"]),
     )

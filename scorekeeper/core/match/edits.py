@@ -216,7 +216,7 @@ def led_past(matches: Iterable[MatchSummary], kept: str, gone: str) -> list[Effe
     effects: list[Effect] = []
     for match_id in (each for each, successor in successors.items() if successor == gone):
         passed = [kept]
-        while (following := successors.get(passed[-1])) and following != gone:
+        while (following := successors.get(passed[-1])) and following not in (gone, *passed):
             passed.append(following)
         onward = successors[gone] if successors[gone] not in passed else None
         effects.append(SetSuccessor(match_id, onward if match_id in passed else kept))

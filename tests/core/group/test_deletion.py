@@ -1,4 +1,7 @@
+from scorekeeper.core.commands import SetSuccessor
 from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
+from scorekeeper.core.match.edits import led_past
+from scorekeeper.core.records import summary_of
 from tests.support.decisions import DAY, refused
 
 
@@ -41,3 +44,9 @@ def test_a_sender_can_decline_to_delete_a_match_that_has_changed(sheet):
     sheet.add(3, 10, 20)
     with refused("stale"):
         sheet.among_others(DeleteMatch(), if_version=1)
+
+
+def test_phones_are_led_past_an_absorbed_match_though_two_others_lead_to_each_other(sheet):
+    successors = {"earlier": "gone", "gone": None, "kept": "other", "other": "kept"}
+    matches = [summary_of(sheet.match)._replace(id=k, successor=v) for k, v in successors.items()]
+    assert led_past(matches, "kept", "gone") == [SetSuccessor("earlier", "kept")]

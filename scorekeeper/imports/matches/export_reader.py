@@ -158,6 +158,8 @@ def _with_new_ids(
     source: Json, game: SomeGame, identity: str | None, last_line: str, ids: PlayerIds
 ) -> PlayParts:
     """A match that came from a score sheet has no identity, and so is found by its scores."""
+    with _at("table", "adjustments"):  # a game that has none has not checked them
+        Several(OBJECT).read(source["table"].get("adjustments", []))
     table, rounds = version_2.upgrade(source["table"], source["rounds"], identity or "", last_line)
     table["lineage"]["identities"] = [identity] if identity else []
     return play_codec(game).read(source | {"table": table, "rounds": rounds}, ids)

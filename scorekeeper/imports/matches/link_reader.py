@@ -59,7 +59,7 @@ def read_link(data: bytes) -> HandedOver:
         offset = Maybe(OFFSET).read(content["offset"])
         matches = [_match(OBJECT.read(each), version, people, offset) for each in sources]
         return HandedOver(people, matches, Several(LINEAGE).read(content.get("left_behind", [])))
-    except (Problem, ValueError, LookupError) as error:
+    except (Problem, ValueError, LookupError, TypeError) as error:
         raise Impossible("link_unreadable") from error
 
 

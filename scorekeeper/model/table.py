@@ -101,10 +101,6 @@ class Table(Generic[RulesT_co]):
 TableT = TypeVar("TableT", bound=Table[HouseRules])
 
 
-def round_id(serial: int) -> str:
-    return f"r{serial}"
-
-
 @dataclass(frozen=True, slots=True)
 class Round(Generic[RulesT, EntryT, ResultT]):
     """What happened at the table: who played, by what rules, and the result as announced."""
@@ -125,7 +121,7 @@ class Round(Generic[RulesT, EntryT, ResultT]):
 
     @property
     def id(self) -> str:
-        return round_id(self.serial)
+        return f"r{self.serial}"
 
 
 @dataclass(frozen=True)

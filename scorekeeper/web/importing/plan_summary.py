@@ -1,13 +1,11 @@
 """What saving an import would do to the group."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorekeeper.core.group.archive import Incoming
-from scorekeeper.core.records import Group, MatchSummary, Names
-from scorekeeper.imports.plan.additions import Plan
+from scorekeeper.core.records import Group, MatchSummary
+from scorekeeper.imports.plan.additions import Plan, PlannedMatch
 from scorekeeper.model.match import SomeMatch
-from scorekeeper.model.verdict import Note
 from scorekeeper.web.copies.comparison import FROM_A_FILE, ShownRow, shown_rows
 from scorekeeper.web.importing.form import ImportForm
 from scorekeeper.web.kit.labels import session_day
@@ -37,36 +35,10 @@ class Sample(NamedTuple):
     day: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlanSummary(View):
-    template = "importing/plan.html"
-    form: ImportForm
-    groups: list[Group]
-    target: Group | None
-    names: Names
-    has_question: bool
-    changes_anything: bool
-    added: Amount
-    replaced: Amount
-    rounds_before: int
-    """How many rounds the replaced matches have in the group now."""
-    deleted: int
-    """How many of the file's matches come in as deleted."""
-    kept: int
-    newcomers: list[str]
-    notes: list[Note]
-    combined: int
-    differing: int
-    differences: list[Difference]
-    samples: list[Sample]
-    not_sampled: int
-
-
 def plan_summary(
     form: ImportForm, plan: Plan, incoming: Incoming, groups: list[Group], target: Group | None
-) -> PlanSummary:
-    added = [step for step in plan.having("add") if step.match.deleted_at is None]
-    replaced = plan.having("replace")
+) -> View:
+    added, replaced = _added(plan), plan.having("replace")
     saved = [*replaced, *added]
     samples = [Sample(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
     differences = [
@@ -74,15 +46,15 @@ def plan_summary(
         for step in plan.differing[:_MOST_DIFFERING]
         if step.twin
     ]
-    combined = len(plan.having("combine"))
     known_people = len(target.people) if target else 0
-    return PlanSummary(
+    return View(
+        "importing/plan.html",
         form=form,
         groups=groups,
         target=target,
         names=plan.group.names,
         has_question=bool(plan.having(None)),
-        changes_anything=bool(saved or combined),
+        changes_anything=changes_anything(plan),
         added=_amount([step.match.play for step in added]),
         replaced=_amount([step.match.play for step in replaced]),
         rounds_before=sum(step.twin.own.rounds for step in replaced if step.twin),
@@ -90,12 +62,21 @@ def plan_summary(
         kept=len(plan.having("keep")),
         newcomers=[person.name for person in plan.group.people[known_people:]],
         notes=incoming.notes,
-        combined=combined,
+        combined=len(plan.having("combine")),
         differing=len(plan.differing),
         differences=differences,
         samples=samples,
         not_sampled=len(saved) - len(samples),
     )
+
+
+def changes_anything(plan: Plan) -> bool:
+    return bool(_added(plan) or plan.having("replace") or plan.having("combine"))
+
+
+def _added(plan: Plan) -> list[PlannedMatch]:
+    """Without the matches that come in as deleted."""
+    return [step for step in plan.having("add") if step.match.deleted_at is None]
 
 
 def _amount(plays: list[SomeMatch]) -> Amount:

@@ -24,7 +24,7 @@ from scorekeeper.model.verdict import Conflict, Problem
 from scorekeeper.services import groups
 from scorekeeper.web.importing import taking_over
 from scorekeeper.web.importing.form import ImportForm
-from scorekeeper.web.importing.plan_summary import plan_summary
+from scorekeeper.web.importing.plan_summary import changes_anything, plan_summary
 from scorekeeper.web.importing.questions import Asked, asked
 from scorekeeper.web.importing.sheet_preview import sheet_preview
 from scorekeeper.web.kit.context import host, known_groups, opened_groups, remember, store
@@ -60,8 +60,8 @@ def import_page(
     opened, incoming, plan, promise = progress
     target = next((group for group in groups if group.id == form.group.data), None)
     summary = plan_summary(form, plan, incoming, groups, target) if plan and incoming else None
-    is_settled = summary is not None and not summary.has_question
-    is_all_known = summary is not None and summary.kept > 0 and not summary.changes_anything
+    is_settled = plan is not None and not plan.having(None)
+    is_all_known = plan is not None and plan.having("keep") and not changes_anything(plan)
     has_sheets = opened is not None and bool(opened.sheets)
     return Page(
         "importing/page.html",

@@ -92,14 +92,6 @@ def standings(match: StoredMatch) -> View:
     return View("game/standings.html", rows=rows, names=match.names)
 
 
-@dataclass(frozen=True)
-class Mark(View):
-    """A cell of the score sheet."""
-
-    template = "game/mark.html"
-    text: str
-
-
 class EntryForm(Protocol[EntryT_co]):
     def entry(self) -> EntryT_co:
         """What was typed. Raises a `Problem` if the form is not valid."""
@@ -192,7 +184,7 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
     def sheet_cell(self, played: Round[RulesT, EntryT, ResultT], player: str) -> View | None:
         """A cell of the score sheet, or None for an empty one. The view must be hashable."""
-        return Mark(str(played.result.marks.get(player, "–")))
+        return View("game/mark.html", text=played.result.marks.get(player, "–"))
 
     def sheet_line(self, played: Round[RulesT, EntryT, ResultT], names: Names) -> View | None:
         """A whole round in one line, in place of its cells. The view must be hashable."""

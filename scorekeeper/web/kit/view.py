@@ -15,13 +15,20 @@ from scorekeeper.wording.language import Language, spoken
 class View:
     """A template and its values. In another template, `{{ part }}` draws it where it stands.
 
-    A view that is remembered once drawn must be hashable, and so is a frozen dataclass.
+    Views with the same template and values are equal. One that is remembered once drawn must have
+    hashable values.
     """
 
     template: str
 
     def __init__(self, template: str, /, **values: object) -> None:
         vars(self).update(values, template=template)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(vars(self).items()))
 
     def but(self, **changes: object) -> Self:
         changed = copy(self)

@@ -2,8 +2,6 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 from flask import url_for
@@ -15,30 +13,6 @@ from scorekeeper.web.kit.context import SameObject
 from scorekeeper.web.kit.game_pages import pages_of
 from scorekeeper.web.kit.view import View, drawn_once
 from scorekeeper.wording.language import spoken
-
-
-class Cell(NamedTuple):
-    player: str
-    content: Markup | None
-    """None for someone who was not at the table."""
-    has_won: bool
-
-
-@dataclass(frozen=True)
-class RoundRow(View):
-    template = "match/sheet_row.html"
-    number: int
-    cells: tuple[Cell, ...]
-    url: str | None
-    """Where the round is corrected. None for watchers."""
-
-
-@dataclass(frozen=True)
-class RoundLine(View):
-    template = "match/sheet_line.html"
-    number: int
-    content: View
-    url: str | None
 
 
 def score_sheet(match: StoredMatch, numbers: range, editable: bool) -> View:
@@ -69,13 +43,16 @@ def _row_key(match: StoredMatch, number: int, columns: Lineup, url: str | None) 
 
 @cached(LRUCache(1000), key=_row_key, lock=threading.Lock())
 def _row(match: StoredMatch, number: int, columns: Lineup, url: str | None) -> Markup:
-    """A change leaves most rounds as they were, so each round's row is remembered."""
+    """A change leaves most rounds as they were, so each round's row is remembered.
+
+    `url` is where the round is corrected, or None for watchers.
+    """
     played, pages = match.play.rounds[number - 1], pages_of(match)
     if line := pages.sheet_line(played, match.names):
-        return drawn_once(RoundLine(number, line, url))
+        return drawn_once(View("match/sheet_line.html", number=number, content=line, url=url))
     cells = []
     for player in columns:
         content = pages.sheet_cell(played, player)
         has_won = player in played.result.winners
-        cells.append(Cell(player, drawn_once(content) if content else None, has_won))
-    return drawn_once(RoundRow(number, tuple(cells), url))
+        cells.append((player, drawn_once(content) if content else None, has_won))
+    return drawn_once(View("match/sheet_row.html", number=number, cells=tuple(cells), url=url))

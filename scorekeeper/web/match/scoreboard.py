@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from cachetools import LRUCache, cached
@@ -19,7 +18,7 @@ from scorekeeper.web.kit.context import host, keep_in_session, owner_in, remembe
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.fields import page_number
 from scorekeeper.web.kit.game_pages import pages_of
-from scorekeeper.web.kit.navigation import Link, match_nav
+from scorekeeper.web.kit.navigation import match_nav
 from scorekeeper.web.kit.rules_in_use import is_watched_on_the_server
 from scorekeeper.web.kit.view import Page, View, drawn_once
 from scorekeeper.web.match.board import Audience, board, page_of_round
@@ -31,22 +30,17 @@ blueprint = Blueprint("scoreboard", __name__)
 _BOARD_CACHE_CHARACTERS = 2_000_000  # small, since a board is wanted most just after its change
 
 
-@dataclass(frozen=True)
-class Menu(View):
-    """Everything about a match but its scores. It stays the same all match."""
-
-    template = "match/menu.html"
-    match_id: str
-    group_id: str
-    game_key: str
-    game_links: tuple[Link, ...]
-
-
 def _scoreboard_page(match: StoredMatch, board: Markup, editable: bool, owner: str) -> Page:
     pages = pages_of(match)
     modules = pages.scripts if editable and pages.scripts else ("match/live",)
     script, *preloaded = (static_url(f"js/{module}.js") for module in modules)
-    menu = Menu(match.id, match.group.id, match.play.game.key, tuple(pages.links(match)))
+    menu = View(  # it stays the same all match
+        "match/menu.html",
+        match_id=match.id,
+        group_id=match.group.id,
+        game_key=match.play.game.key,
+        game_links=tuple(pages.links(match)),
+    )
     return Page(
         "match/scoreboard.html",
         nav=match_nav(match, editable),

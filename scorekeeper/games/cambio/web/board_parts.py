@@ -1,6 +1,5 @@
 """Cambio's parts of the scoreboard."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from flask import url_for
@@ -12,7 +11,7 @@ from scorekeeper.games.cambio.rules.hands import deck_counts, lowest_total
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.sheet_lines import lines_between_rounds
 from scorekeeper.games.cambio.sentences import hand_text
-from scorekeeper.games.cambio.web.forms import NO_CARDS, NewcomerFields
+from scorekeeper.games.cambio.web.forms import NO_CARDS, newcomer_fields
 from scorekeeper.web.kit.view import View, drawn_once
 from scorekeeper.web.match.basis import basis_text
 
@@ -103,15 +102,6 @@ def arrivals(match: StoredMatch, editable: bool, news: View) -> View | None:
     )
 
 
-@dataclass(frozen=True)
-class PointsCell(View):
-    template = "cambio/cell.html"
-    points: int | None
-    """None for someone who sat out."""
-    call: str | None
-    has_won: bool
-
-
 def rows_between_rounds(match: StoredMatch, shown: range, editable: bool) -> dict[int, list[View]]:
     play = as_cambio(match.play)
     rows: dict[int, list[View]] = {}
@@ -124,15 +114,9 @@ def rows_between_rounds(match: StoredMatch, shown: range, editable: bool) -> dic
     return rows
 
 
-@dataclass(frozen=True)
-class Pad(View):
-    template = "cambio/pad.html"
-    preview_url: str
-    newcomer_fields: NewcomerFields
-
-
 def launcher(match: StoredMatch) -> View:
-    pad = Pad(url_for("entries.preview", match_id=match.id), NewcomerFields())
+    preview_url = url_for("entries.preview", match_id=match.id)
+    pad = View("cambio/pad.html", preview_url=preview_url, newcomer_fields=newcomer_fields())
     return View("cambio/entry.html", match=match, pad=drawn_once(pad))
 
 

@@ -1,7 +1,6 @@
 """Cambio's forms: the hands of a round, a starting total and an adjustment."""
 
 import re
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -28,12 +27,13 @@ _NO_CARDS_WORDS = (NO_CARDS, "no cards", "empty", "out")
 _SAT_OUT_WORDS = (SAT_OUT, "–", "—", "sat out", "sits out")
 
 
-@dataclass(frozen=True)
-class NewcomerFields(View):
-    template = "cambio/newcomer.html"
-    start: str = ""
-    other_start: str = ""
-    has_someone_left: bool = False
+def newcomer_fields(start: str = "", other_start: str = "", has_someone_left: bool = False) -> View:
+    return View(
+        "cambio/newcomer.html",
+        start=start,
+        other_start=other_start,
+        has_someone_left=has_someone_left,
+    )
 
 
 def starting_total(play: CambioMatch, player: str, was_refused: bool) -> View:

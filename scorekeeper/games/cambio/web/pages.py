@@ -135,7 +135,8 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
             return None
         score = played.result
         call = score.call if player == score.caller else None
-        return board_parts.PointsCell(score.points.get(player), call, player in score.winners)
+        points = score.points.get(player)  # None for someone who sat out
+        return View("cambio/cell.html", points=points, call=call, has_won=player in score.winners)
 
     def links(self, match: StoredMatch) -> list[Link]:
         return [Link(_("Penalty"), board_parts.adjustments_url(match))]
@@ -147,7 +148,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         has_someone_left = not play.tally.keys() <= set(play.seats)
         usual = OWN_TOTAL if has_someone_left else ""
         form = StartForm.sent() if was_refused else StartForm(start=usual)
-        return forms.NewcomerFields(form.start.data, form.other_start.data, has_someone_left)
+        return forms.newcomer_fields(form.start.data, form.other_start.data, has_someone_left)
 
     def late_step(self, play: CambioMatch) -> Step | None:
         return None if play.partial or play.over else KeepDeal(play.deal.serial)

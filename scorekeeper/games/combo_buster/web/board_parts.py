@@ -1,6 +1,5 @@
 """Combo Buster's parts of the scoreboard and of the players' page."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, TypedDict, cast
 
 from flask import url_for
@@ -144,15 +143,6 @@ def seats_and_queue(match: StoredMatch) -> View | None:
         later=later,
         has_long_names=longest > 12,
     )
-
-
-@dataclass(frozen=True)
-class GameLine(View):
-    template = "combo_buster/line.html"
-    winner: str
-    second: str
-    third: str
-    loser: str
 
 
 def remarks(match: StoredMatch, shown: range, editable: bool) -> dict[int, list[View]]:

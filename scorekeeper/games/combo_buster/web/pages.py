@@ -116,7 +116,10 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return View("combo_buster/starter.html", name=match.names[leader] if leader else None)
 
     def sheet_line(self, played: Round[Rules, Entry, Finish], names: Names) -> View:
-        return board_parts.GameLine(*(names[player] for player in played.result.order))
+        winner, second, third, loser = (names[player] for player in played.result.order)
+        return View(
+            "combo_buster/line.html", winner=winner, second=second, third=third, loser=loser
+        )
 
     def links(self, match: StoredMatch) -> list[Link]:
         return [

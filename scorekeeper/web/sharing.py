@@ -117,7 +117,6 @@ def join(match_id: str) -> ResponseReturnValue:
     elsewhere = tables.seated_elsewhere(store(), match)
     if request.method == "POST":
         try:
-            form.check()
             owner = _owner(match, form, elsewhere)
             remember(group_id, owner=owner)
             named_phones.give_up(group_id, own)
@@ -142,8 +141,9 @@ def _owner(match: StoredMatch, form: JoinForm, elsewhere: Iterable[str]) -> str:
     """The id of the phone's owner, who is seated first if new. "" stands for the whole table."""
     if not form.is_newcomer:
         return form.player.data if form.player.data in match.names else ""
+    name = clean_name(form.name.data)
     for player in elsewhere:
-        if name_key(match.names[player]) == name_key(clean_name(form.name.data)):
+        if name_key(match.names[player]) == name_key(name):
             raise Impossible("name_is_seated", field="name", player=match.names[player])
     joined = changes.change_match(store(), match.id, sender(), form.intent).match
-    return find_player(joined.names, clean_name(form.name.data), "name")
+    return find_player(joined.names, name, "name")

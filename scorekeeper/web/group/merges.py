@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField
 
 from scorekeeper.core.group.merges import likely_pairs
 from scorekeeper.core.names import name_key
@@ -18,12 +17,14 @@ from scorekeeper.services.history import History
 from scorekeeper.web.group.settings import listed_people
 from scorekeeper.web.kit.context import forget, host, opened_groups, store
 from scorekeeper.web.kit.errors import REFUSALS, show
-from scorekeeper.web.kit.fields import PlainForm, Refused, TextField, sender
+from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.navigation import Link, group_nav
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording.phrases import listed
 
 _MOST_PAIRS = 8
+_LINK = re.compile(r"(?:/(?P<kind>[gm])/|^)(?P<id>[A-Za-z0-9_-]{22})\b")
+_LONGEST_LINK = 500
 blueprint = Blueprint("joining", __name__, url_prefix="/g/<group_id>")
 
 
@@ -70,34 +71,6 @@ def join_groups_page(
     )
 
 
-_LINK = re.compile(r"(?:/(?P<kind>[gm])/|^)(?P<id>[A-Za-z0-9_-]{22})\b")
-
-
-_LONGEST_LINK = 500
-
-
-class OtherGroupForm(PlainForm):
-    """Names a group to join to this one: by its link, a link to one of its matches, or its id."""
-
-    link = TextField()
-    join = BooleanField(false_values=())
-    """Unset while the form only asks what would change."""
-
-    def validate_link(self, field: TextField) -> None:
-        if self._found() is None:
-            raise Refused(Impossible("absorb_unknown"))
-
-    def target(self) -> tuple[str, bool]:
-        """The id in the link, and whether that id is a match's."""
-        self.check()
-        found = self._found()
-        assert found
-        return found["id"], found["kind"] == "m"
-
-    def _found(self) -> re.Match[str] | None:
-        return _LINK.search(self.link.data.strip()[:_LONGEST_LINK])
-
-
 @blueprint.get("/merge")
 def merge(group_id: str) -> ResponseReturnValue:
     whole, problem, changed = history.whole(store(), group_id), None, None
@@ -113,15 +86,15 @@ def merge(group_id: str) -> ResponseReturnValue:
 @blueprint.route("/absorb", methods=["GET", "POST"])
 def absorb(group_id: str) -> ResponseReturnValue:
     """The other group's link is a secret, so even the preview is posted."""
-    whole, form, other = history.whole(store(), group_id), OtherGroupForm(request.form), None
+    whole, link, other = history.whole(store(), group_id), request.form.get("link", ""), None
     problem: Problem | None = None
     host().need_server(NeedsServer("server_for_joining"))
     if request.method == "POST":
         try:
-            other = history.whole(store(), _other_group_id(form))
+            other = history.whole(store(), _other_group_id(link))
             if other.group.id == whole.group.id:
                 raise Impossible("absorb_self")
-            if form.join.data:
+            if "join" in request.form:
                 service.absorb(store(), group_id, other.group.id, sender())
                 forget(other.group.id)
                 return redirect(
@@ -131,9 +104,12 @@ def absorb(group_id: str) -> ResponseReturnValue:
             problem = Impossible("absorb_unknown")
         except REFUSALS as refusal:
             problem, other = refusal, None
-    return show(join_groups_page(whole.group, other, opened_groups(), form.link.data, problem))
+    return show(join_groups_page(whole.group, other, opened_groups(), link, problem))
 
 
-def _other_group_id(form: OtherGroupForm) -> str:
-    named, is_match = form.target()
-    return matches.get(store(), named).group.id if is_match else named
+def _other_group_id(link: str) -> str:
+    """A group is named by its link, a link to one of its matches, or its id."""
+    found = _LINK.search(link.strip()[:_LONGEST_LINK])
+    if found is None:
+        raise Impossible("absorb_unknown")
+    return matches.get(store(), found["id"]).group.id if found["kind"] == "m" else found["id"]

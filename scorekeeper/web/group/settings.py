@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms.validators import AnyOf
 
 from scorekeeper.core.group.seasons import (
     AddSeason,
@@ -23,7 +22,7 @@ from scorekeeper.core.group.seasons import (
 )
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Person, Season
-from scorekeeper.errors import NeedsServer
+from scorekeeper.errors import Malformed, NeedsServer
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.model.verdict import Conflict, Impossible, Note, Problem, note
 from scorekeeper.services import groups, history
@@ -31,25 +30,13 @@ from scorekeeper.services.history import History, Period
 from scorekeeper.web.importing.taking_back import take_back
 from scorekeeper.web.kit.context import forget, host, known_groups, remember, store
 from scorekeeper.web.kit.errors import show
-from scorekeeper.web.kit.fields import (
-    IS_A_DAY,
-    PlainForm,
-    Refused,
-    TextField,
-    json_field,
-    sender,
-    typed_day,
-)
+from scorekeeper.web.kit.fields import PlainForm, TextField, json_field, sender, typed_day
 from scorekeeper.web.kit.labels import from_to, session_day
 from scorekeeper.web.kit.navigation import group_nav
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import _, counted
 from scorekeeper.wording.phrases import day_text
 
-_ACTIONS = (
-    *("name", "rename", "retire", "return", "merge", "unmerge", "season", "unseason"),
-    *("restore_season", "league", "close", "reopen", "take_back", "links", "forget", "delete"),
-)
 _CONFIRMATIONS = {
     "name": note("done_name"),
     "rename": note("done_rename"),
@@ -69,27 +56,23 @@ blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 class SettingsForm(PlainForm):
     """Every form of the group's settings page. `action` says which button was pressed."""
 
-    action = TextField(validators=[AnyOf(_ACTIONS)])
+    action = TextField()
     player = TextField()
     other = TextField()
     name = TextField()
     confirm = TextField()
     league_by = TextField()
-    day = TextField(validators=[IS_A_DAY])
+    day = TextField()
     merge = TextField()
     """The id of the merge to undo."""
     taken = TextField()
     """The id of the import to take back."""
 
-    def validate_confirm(self, field: TextField) -> None:
-        word = field.data.strip().strip("“”„«»「」\"' ").casefold()
-        if self.action.data == "delete" and word not in (
-            "delete",
-            _("typed to confirm|delete").casefold(),
-        ):
-            raise Refused(
-                Impossible("confirm_delete", field="confirm", typed=_("typed to confirm|delete"))
-            )
+    def check_confirmed(self) -> None:
+        word = self.confirm.data.strip().strip("“”„«»「」\"' ").casefold()
+        wanted = _("typed to confirm|delete")
+        if word not in ("delete", wanted.casefold()):
+            raise Impossible("confirm_delete", field="confirm", typed=wanted)
 
 
 class PersonRow(NamedTuple):
@@ -189,7 +172,6 @@ def settings(group_id: str) -> ResponseReturnValue:
     form, problem = SettingsForm(request.form), None
     if request.method == "POST":
         try:
-            form.check()
             return redirect(_apply(group_id, form), 303)
         except (Impossible, Conflict) as refusal:
             problem = refusal
@@ -208,6 +190,8 @@ def _apply(group_id: str, form: SettingsForm) -> str:
         return _replace_links(group_id)
     if action == "take_back":
         return take_back(group_id, form.taken.data)
+    if action == "delete":
+        form.check_confirmed()
     if action in ("delete", "forget"):
         return _leave(group_id, deletes=action == "delete")
     if action == "unseason":
@@ -245,6 +229,8 @@ def _change(group_id: str, form: SettingsForm) -> None:
         groups.change(store(), group_id, CloseSeason(form.name.data, _today(group_id)), sender())
     elif action == "reopen":
         groups.change(store(), group_id, ReopenSeason(form.name.data), sender())
+    else:
+        raise Malformed("bad_request")
 
 
 def _remove_season(group_id: str, name: str) -> str:

@@ -8,7 +8,7 @@ from scorekeeper.core.group.seasons import Moment, extent, measure_of, running_s
 from scorekeeper.core.records import Measure, Season
 from scorekeeper.model.verdict import Impossible, Problem
 from scorekeeper.services.history import ALL_TIME, Days, History, Period
-from scorekeeper.web.kit.fields import IS_A_DAY, PlainForm, Refused, TextField, typed_day
+from scorekeeper.web.kit.fields import PlainForm, TextField, typed_day
 from scorekeeper.web.kit.navigation import Link, group_nav
 from scorekeeper.web.kit.view import View
 from scorekeeper.wording import Label, _
@@ -29,17 +29,6 @@ class PeriodForm(PlainForm):
     first = TextField()
     last = TextField()
 
-    def validate_first(self, field: TextField) -> None:
-        if self.period.data == "dates":
-            IS_A_DAY(self, field)
-
-    def validate_last(self, field: TextField) -> None:
-        if self.period.data == "dates" and not self.first.errors:
-            IS_A_DAY(self, field)
-            first, last = typed_day(self.first.data), typed_day(field.data)
-            if first and last and last < first:
-                raise Refused(Impossible("period_backwards", field="last"))
-
     @property
     def chosen(self) -> dict[str, str]:
         """The chosen period, for links that keep it."""
@@ -47,7 +36,6 @@ class PeriodForm(PlainForm):
 
     def span(self, whole: History, now: float) -> Span:
         """The chosen period. If none was chosen, the season that is running, or else all time."""
-        self.check()
         today, group = whole.today(now), whole.group
         if self.period.data == "dates":
             return self._dates()
@@ -69,6 +57,8 @@ class PeriodForm(PlainForm):
 
     def _dates(self) -> Span:
         first, last = typed_day(self.first.data), typed_day(self.last.data)
+        if first and last and last < first:
+            raise Impossible("period_backwards", field="last")
         since, until = (day_text(day) if day else "…" for day in (first, last))
         day_after = last + timedelta(days=1) if last else None
         return Span(

@@ -12,13 +12,7 @@ from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import PASTED
 from scorekeeper.imports.readings.reading import Answers, Role
 from scorekeeper.model.verdict import Impossible
-from scorekeeper.web.kit.fields import ListField, PlainForm, Refused, TextField, whole_number
-
-
-def _is_a_row(form: object, field: TextField) -> None:
-    number = whole_number(field.data)
-    if field.data.strip() and (number is None or number < 0):
-        raise Refused(Impossible("sheet_not_a_row", field=field.name, text=field.data))
+from scorekeeper.web.kit.fields import ListField, PlainForm, TextField, whole_number
 
 
 class ImportForm(PlainForm):
@@ -37,8 +31,8 @@ class ImportForm(PlainForm):
     dashes = TextField()
     players = TextField()
     players_in = TextField()
-    names_row = TextField(validators=[_is_a_row])
-    last_row = TextField(validators=[_is_a_row])
+    names_row = TextField()
+    last_row = TextField()
     sheet = ListField()
     differences = TextField()
 
@@ -67,6 +61,12 @@ class ImportForm(PlainForm):
     def _keep(self, data: bytes) -> bytes:
         self.kept.data = base64.b64encode(zlib.compress(data, 1)).decode()
         return data
+
+    def check_rows(self) -> None:
+        for field in (self.names_row, self.last_row):
+            number = whole_number(field.data)
+            if field.data.strip() and (number is None or number < 0):
+                raise Impossible("sheet_not_a_row", field=field.name, text=field.data)
 
     def options(self) -> service.Options:
         """A row that is no number is left to the guess, so that the sheet can still be shown."""

@@ -109,7 +109,7 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
             data, options = form.content, form.options()
             opened = service.open_file(data, options)
             progress = Progress(opened)
-            form.check()
+            form.check_rows()
             incoming = files.understand(opened, service.today(store())).incoming
             if not (options.group_id or "shown" in request.form):  # nobody has chosen a group yet
                 options = _for_the_group_that_has_it(form, incoming, options)

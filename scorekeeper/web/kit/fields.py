@@ -1,12 +1,12 @@
 """What the pages' forms share. The CSRF token has been checked before any form is read."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, Self, TypeVar
 
 from flask import request
-from wtforms import Field, Form, StringField, ValidationError
+from wtforms import Field, Form, StringField
 
 from scorekeeper.errors import Malformed
 from scorekeeper.formats.json_text import read_json
@@ -43,27 +43,9 @@ class ListField(Field):
         self.data = valuelist
 
 
-class Refused(ValidationError):
-    """A validator's error that carries a `Problem`, so that its sentence comes from `wording`."""
-
-    def __init__(self, problem: Problem) -> None:
-        ValueError.__init__(self, problem)
-
-
-class ReadableBy:
-    """A validator: the field is valid if `read` takes its text without raising a `Problem`."""
-
-    def __init__(self, read: Callable[[str], object]) -> None:
-        self._read = read
-
-    def __call__(self, form: object, field: Field) -> None:
-        try:
-            self._read(field.data)
-        except Problem as problem:
-            raise Refused(problem) from problem
-
-
 class PlainForm(Form):
+    """The method that reads a form's fields raises the `Problem` of the first that is wrong."""
+
     class Meta:
         locales = False
 
@@ -71,16 +53,6 @@ class PlainForm(Form):
     def sent(cls) -> Self:
         """The form as submitted. Buttons that share a form put their values in the address."""
         return cls(request.values)
-
-    def check(self) -> None:
-        """Validates the form, and raises the problem of the first field that fails.
-
-        WTForms' own validators guard the fields that a page fills in itself, such as a button's
-        action. A person cannot mend those, so they fail as a bad request.
-        """
-        if not self.validate():
-            error = next(error for field in self for error in field.errors)
-            raise error if isinstance(error, Problem) else Malformed("bad_request")
 
 
 def whole_number(text: str) -> int | None:
@@ -139,6 +111,3 @@ def typed_day(typed: str, field: str | None = None) -> date | None:
     if not 1970 < day.year < 9999:
         raise Impossible("bad_date", field=field, text=typed)
     return day
-
-
-IS_A_DAY = ReadableBy(typed_day)

@@ -15,12 +15,10 @@ from scorekeeper.errors import Malformed
 from scorekeeper.model.house_rules import amend, differences, resolve
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.verdict import Impossible, Problem
-from scorekeeper.web.kit.fields import PlainForm, ReadableBy, TextField, json_field
+from scorekeeper.web.kit.fields import PlainForm, TextField, json_field
 from scorekeeper.web.kit.game_pages import pages_of
 from scorekeeper.web.kit.rule_fields import rules_form
 from scorekeeper.web.match.basis import as_seen
-
-_IS_A_NAME = ReadableBy(clean_name)
 
 
 class PlayerForm(PlainForm):
@@ -34,12 +32,7 @@ class PlayerForm(PlainForm):
     """The name on the button that was pressed, which stands for a typed one."""
     after = TextField()
 
-    def validate_name(self, field: TextField) -> None:
-        if self.action.data in ("rename", "join") and not self.tapped.data:
-            _IS_A_NAME(self, field)
-
     def intent(self, state: MatchState) -> MatchIntent:
-        self.check()
         match, action = state.match, self.action.data
         if action == "rename":
             return table_changes.RenameInMatch(self.player.data, clean_name(self.name.data))
@@ -90,10 +83,6 @@ class JoinForm(PlainForm):
     @property
     def is_newcomer(self) -> bool:
         return bool(self.name.raw_data)
-
-    def validate_name(self, field: TextField) -> None:
-        if self.is_newcomer:
-            _IS_A_NAME(self, field)
 
     def intent(self, state: MatchState) -> MatchIntent:
         """Seats the newcomer."""

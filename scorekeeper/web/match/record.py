@@ -2,13 +2,13 @@
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
-from wtforms.validators import AnyOf
 
 from scorekeeper.core.days import known_day, local_time
 from scorekeeper.core.group.record import SetDay, Substitute
 from scorekeeper.core.group.seasons import check_seasons_stand
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.records import StoredMatch
+from scorekeeper.errors import Malformed
 from scorekeeper.model.verdict import Impossible, Problem
 from scorekeeper.services import changes, matches
 from scorekeeper.web.kit.context import store
@@ -21,7 +21,7 @@ blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
 
 
 class RecordForm(PlainForm):
-    action = TextField(validators=[AnyOf(("date", "substitute"))])
+    action = TextField()
     date = TextField()
     player = TextField()
     """The id of the player whom the match shows now."""
@@ -30,11 +30,12 @@ class RecordForm(PlainForm):
     """The date, once the sender has been told what it does to a season."""
 
     def intent(self, state: MatchState) -> MatchIntent:
-        self.check()
         if self.action.data == "substitute":
             if self.player.data not in state.match.names:
                 raise Impossible("player_gone", field="player")
             return Substitute(self.player.data, self.was.data)
+        if self.action.data != "date":
+            raise Malformed("bad_request")
         if day := typed_day(self.date.data, "date"):
             if self.anyway.data != self.date.data:
                 today = local_time(int(store().clock() * 1000), state.match.session.offset).date()

@@ -13,8 +13,8 @@ from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import average_total
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
 from scorekeeper.model.table import MAX_POINTS, Lineup
-from scorekeeper.model.verdict import Conflict, Impossible, Problem, Unreadable
-from scorekeeper.web.kit.fields import ListField, PlainForm, Refused, TextField, whole_number
+from scorekeeper.model.verdict import Conflict, Impossible, Unreadable
+from scorekeeper.web.kit.fields import ListField, PlainForm, TextField, whole_number
 from scorekeeper.web.kit.view import View
 from scorekeeper.web.match.basis import as_seen
 from scorekeeper.wording import _
@@ -47,21 +47,19 @@ class HandRow(NamedTuple):
     cards: str
     total: str
 
-    def fault(self) -> Problem | None:
-        """Why the row gives no hand. The engine judges whether the cards are possible."""
-        player, field = self.player, f"hands.{self.player}"
-        cards, total = self.cards.strip(), self.total.strip()
-        if cards and total:
-            return Impossible("hand_twice", field=field, player=player)
-        if not (cards or total):
-            return Impossible("hand_blank", field=field, player=player)
-        if total and sum_of(total) is None:
-            return Unreadable("total_unreadable", field=field, player=player, text=total)
-        return None
-
     def hand(self) -> str | int:
-        total = sum_of(self.total) if self.total else None
-        return hand_from_words(self.cards.strip()) if total is None else total
+        """Raises if the row gives no hand. The engine judges whether the cards are possible."""
+        player, field = self.player, f"hands.{self.player}"
+        cards, typed = self.cards.strip(), self.total.strip()
+        if cards and typed:
+            raise Impossible("hand_twice", field=field, player=player)
+        if cards:
+            return hand_from_words(cards)
+        if not typed:
+            raise Impossible("hand_blank", field=field, player=player)
+        if (total := sum_of(typed)) is None:
+            raise Unreadable("total_unreadable", field=field, player=player, text=typed)
+        return total
 
 
 class HandsForm(PlainForm):
@@ -90,13 +88,7 @@ class HandsForm(PlainForm):
         rows = zip_longest(self.player.data, self.cards.data, self.total.data, fillvalue="")
         return [HandRow(player, cards, total) for player, cards, total in rows if player]
 
-    def validate_cards(self, field: ListField) -> None:
-        for row in self.rows():
-            if fault := row.fault():
-                raise Refused(fault)
-
     def entry(self) -> Entry:
-        self.check()
         hands = {row.player: row.hand() for row in self.rows()}
         points = {player: hand for player, hand in hands.items() if isinstance(hand, int)}
         return Entry(points=points) if self.given.data else Entry(hands, self.caller.data or None)
@@ -105,7 +97,6 @@ class HandsForm(PlainForm):
         """The player and the hand, from a form that holds only one."""
         if len(rows := self.rows()) != 1:
             raise Malformed("bad_request")
-        self.check()
         return rows[0].player, rows[0].hand()
 
 
@@ -125,7 +116,7 @@ def hand_from_words(cards: str) -> str:
 def _check_one_number(tapped: str, typed: str, field: str) -> None:
     """Without scripts, a chip stays ticked while another number is typed beside it."""
     if tapped and typed.strip() and whole_number(tapped) != whole_number(typed):
-        raise Refused(Impossible("two_numbers", field=field, tapped=tapped, typed=typed.strip()))
+        raise Impossible("two_numbers", field=field, tapped=tapped, typed=typed.strip())
 
 
 class StartForm(PlainForm):
@@ -141,15 +132,12 @@ class StartForm(PlainForm):
         """Whether someone who comes back goes on from their own total (C12)."""
         return self.typed == OWN_TOTAL or not (self.typed or self.start.raw_data)
 
-    def validate_start(self, field: TextField) -> None:
+    def total(self, play: CambioMatch) -> int | None:
+        """Returns None when the player should start on the highest total."""
         if self.start.data != OWN_TOTAL:
             _check_one_number(self.start.data, self.other_start.data, "start")
         if self.typed not in ("", "average", OWN_TOTAL) and whole_number(self.typed) is None:
-            raise Refused(Impossible("start_out_of_range", field="start", most=MAX_POINTS))
-
-    def total(self, play: CambioMatch) -> int | None:
-        """Returns None when the player should start on the highest total."""
-        self.check()
+            raise Impossible("start_out_of_range", field="start", most=MAX_POINTS)
         return average_total(play) if self.typed == "average" else whole_number(self.typed)
 
 
@@ -160,20 +148,13 @@ class AdjustmentForm(PlainForm):
     reason = TextField()
     remove = TextField()
 
-    @property
-    def amount(self) -> int | None:
-        return whole_number(self.other.data.strip() or self.points.data)
-
-    def validate_points(self, field: TextField) -> None:
-        _check_one_number(self.points.data, self.other.data, "points")
-        if self.amount is None and not self.remove.data:
-            raise Refused(Unreadable("adjustment_unreadable", field="points"))
-
     def intent(self, state: MatchState) -> MatchIntent:
-        self.check()
+        _check_one_number(self.points.data, self.other.data, "points")
         if self.remove.data:
             return ChangeTable((RemoveAdjustment(self.remove.data),))
-        player, points = self.player.data, self.amount or 0
+        player, points = self.player.data, whole_number(self.other.data.strip() or self.points.data)
+        if points is None:
+            raise Unreadable("adjustment_unreadable", field="points")
         play, seen = state.match.play, as_seen(state, "seen")
         known = {each.id for each in seen.table.adjustments}
         for each in play.table.adjustments:

@@ -84,11 +84,7 @@ def history() -> ResponseReturnValue:
         return redirect(back)
     for overview in groups.overviews(store(), known_groups()):
         return redirect(history_url(overview.group.id))
-    return show(
-        Page(
-            "history/none.html",
-        )
-    )
+    return show(Page("history/none.html"))
 
 
 @blueprint.get("/csrf-token")

@@ -17,9 +17,9 @@ from scorekeeper.web.kit.context import NEEDS, host, own_table, owner_in, rememb
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.game_pages import pages_of
-from scorekeeper.web.kit.navigation import Link, history_url, match_nav, scoreboard_url
+from scorekeeper.web.kit.navigation import Link, history_url, scoreboard_url
 from scorekeeper.web.kit.rule_fields import rules_query
-from scorekeeper.web.kit.view import Page, View
+from scorekeeper.web.kit.view import View, match_page
 from scorekeeper.web.match.forms import JoinForm
 
 blueprint = Blueprint("sharing", __name__)
@@ -36,13 +36,6 @@ def app_link(match: StoredMatch, origin: str) -> View:
     query = rules_query(match.play.game, match.play.table.rules)
     address = url_for("new_match.new_match", game=query.pop("game"))
     return View("sharing/app_link.html", link=f"{origin}{address}?{urlencode(query)}")
-
-
-def hand_over_page(match: StoredMatch, origin: str) -> Page:
-    code, link = hand_over_code(match, origin), app_link(match, origin)
-    return Page(
-        "sharing/share_offline.html", nav=match_nav(match), match=match, code=code, app_link=link
-    )
 
 
 @blueprint.get("/g/<group_id>")
@@ -81,7 +74,8 @@ def share(match_id: str) -> Response:
     try:
         host().need_server(NeedsServer("server_for_links"))
     except NeedsServer:
-        response = show(hand_over_page(match, host().origin()))
+        code, link = hand_over_code(match, host().origin()), app_link(match, host().origin())
+        response = show(match_page("sharing/share_offline.html", match, code=code, app_link=link))
         if host().has_server:
             response.headers[NEEDS] = "server"
         return response
@@ -91,10 +85,9 @@ def share(match_id: str) -> Response:
     going = [each for each in groups.overview(store(), match.group.id).matches if each.is_going]
     table = match.watch_id[:_TABLE_MARK_LENGTH] if len(going) > 1 else None
     others = [each for each in origins if each != reachable]
-    page = Page(
+    page = match_page(
         "sharing/share.html",
-        nav=match_nav(match),
-        match=match,
+        match,
         hand_over=hand_over_code(match, origin),
         app_link=app_link(match, origin),
         is_renewed="renewed" in request.args,
@@ -123,12 +116,11 @@ def join(match_id: str) -> ResponseReturnValue:
             return redirect(scoreboard_url(elsewhere.get(owner, match.id)), 303)
         except REFUSALS as refusal:
             problem = refusal
-    page = Page(
+    page = match_page(
         "sharing/join.html",
-        nav=match_nav(match),
-        match=match,
+        match,
+        problem,
         form=form,
-        problem=problem,
         own=own,
         taken={player for player in match.names if named_phones.is_taken(group_id, player)},
         elsewhere=list(elsewhere),

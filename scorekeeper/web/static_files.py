@@ -59,8 +59,4 @@ def favicon() -> Response:
 
 @blueprint.get("/offline")
 def offline() -> Response:
-    return show(
-        Page(
-            "home/offline.html",
-        )
-    )
+    return show(Page("home/offline.html"))

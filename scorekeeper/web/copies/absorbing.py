@@ -12,7 +12,7 @@ from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import TextField, sender
 from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
-from scorekeeper.web.kit.view import Page
+from scorekeeper.web.kit.view import match_page
 from scorekeeper.wording import _
 
 blueprint = Blueprint("absorbing", __name__, url_prefix="/m/<match_id>")
@@ -29,9 +29,7 @@ def absorb(match_id: str) -> ResponseReturnValue:
     if form.other.data not in (each.id for each in others):
         if request.method == "POST":  # they are one already, as after a second tap
             return redirect(scoreboard_url(match_id), 303)
-        return show(
-            Page("copies/which_match.html", nav=match_nav(match), match=match, others=others)
-        )
+        return show(match_page("copies/which_match.html", match, others=others))
     other, intent = (
         matches.get(store(), form.other.data),
         AbsorbMatch(form.other.data, form.choices),

@@ -7,8 +7,9 @@ from typing import Self
 from flask import current_app
 from markupsafe import Markup
 
+from scorekeeper.core.records import StoredMatch
 from scorekeeper.model.verdict import Problem
-from scorekeeper.web.kit.navigation import Nav
+from scorekeeper.web.kit.navigation import Nav, match_nav
 from scorekeeper.wording.language import Language, spoken
 
 
@@ -63,3 +64,10 @@ class Page(View):
         """A `problem` says why the request was refused. The page shows it beside what was typed."""
         super().__init__(template, nav=nav or Nav(), **values)
         self.problem = problem
+
+
+def match_page(
+    template: str, match: StoredMatch, problem: Problem | None = None, **values: object
+) -> Page:
+    """A page whose template extends `match/page.html`."""
+    return Page(template, match_nav(match), problem, match=match, **values)

@@ -4,19 +4,15 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
-from scorekeeper.core.group.tables import (
-    half_of_the_people,
-    has_enough_for_two,
-)
+from scorekeeper.core.group.tables import half_of_the_people, has_enough_for_two
 from scorekeeper.core.records import Origin, StoredMatch
-from scorekeeper.model.verdict import Problem
 from scorekeeper.services import matches, tables
 from scorekeeper.web.kit.context import host, store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.labels import named
-from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
-from scorekeeper.web.kit.view import Page, View
+from scorekeeper.web.kit.navigation import scoreboard_url
+from scorekeeper.web.kit.view import View, match_page
 
 blueprint = Blueprint("tables", __name__, url_prefix="/m/<match_id>")
 
@@ -53,31 +49,6 @@ def champion(match: StoredMatch, editable: bool, only_at_the_end: bool = False) 
     )
 
 
-def tables_page(match: StoredMatch, ticked: list[str] | None, problem: Problem | None) -> Page:
-    others = [] if match.play.over else tables.others(store(), match)
-    return Page(
-        "match/tables.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
-        others=[each for each in others if not each.play.over],
-        can_open=has_enough_for_two(match),
-        ticked=ticked or [match.names[player] for player in half_of_the_people(match)],
-    )
-
-
-def final_page(match: StoredMatch, ticked: list[str], problem: Problem | None) -> Page:
-    cut = tables.room(store(), match).cut
-    return Page(
-        "match/final.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
-        cut=cut,
-        ticked=ticked,
-    )
-
-
 @blueprint.route("/tables", methods=["GET", "POST"], endpoint="tables")
 def arrange(match_id: str) -> ResponseReturnValue:
     match, problem, ticked = matches.get(store(), match_id), None, None
@@ -85,8 +56,17 @@ def arrange(match_id: str) -> ResponseReturnValue:
         try:
             return redirect(_apply(match), 303)
         except REFUSALS as refusal:
-            problem, ticked = refusal, request.form.getlist("name") or None
-    return show(tables_page(match, ticked, problem))
+            problem, ticked = refusal, request.form.getlist("name")
+    others = [] if match.play.over else tables.others(store(), match)
+    page = match_page(
+        "match/tables.html",
+        match,
+        problem,
+        others=[each for each in others if not each.play.over],
+        can_open=has_enough_for_two(match),
+        ticked=ticked or [match.names[player] for player in half_of_the_people(match)],
+    )
+    return show(page)
 
 
 def _apply(match: StoredMatch) -> str:
@@ -116,4 +96,4 @@ def final(match_id: str) -> ResponseReturnValue:
     room = tables.room(store(), match)
     if problem is None and (room.final or not room.cut.level):  # nothing is left to choose
         return redirect(scoreboard_url((room.final or match).id))
-    return show(final_page(match, chosen, problem))
+    return show(match_page("match/final.html", match, problem, cut=room.cut, ticked=chosen))

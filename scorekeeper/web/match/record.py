@@ -14,8 +14,8 @@ from scorekeeper.services import changes, matches
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import PlainForm, TextField, sender, typed_day
-from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
-from scorekeeper.web.kit.view import Page
+from scorekeeper.web.kit.navigation import scoreboard_url
+from scorekeeper.web.kit.view import Page, match_page
 
 blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
 
@@ -48,11 +48,10 @@ def record_page(match: StoredMatch, form: RecordForm, problem: Problem | None) -
     queued = (player for played in match.play.rounds for player in played.lineup)
     players = {player: match.names[player] for player in (*match.play.players, *queued)}
     day = known_day(match.session)
-    return Page(
+    return match_page(
         "match/record.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
+        match,
+        problem,
         form=form,
         day=form.date.data or (day.isoformat() if day else ""),
         players=players,

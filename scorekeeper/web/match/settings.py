@@ -19,9 +19,9 @@ from scorekeeper.web.kit.context import store, wants_json
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import page_number, sender
 from scorekeeper.web.kit.game_pages import pages_of
-from scorekeeper.web.kit.navigation import match_nav, pager, scoreboard_url
+from scorekeeper.web.kit.navigation import pager, scoreboard_url
 from scorekeeper.web.kit.rule_fields import rules_form
-from scorekeeper.web.kit.view import Page, View
+from scorekeeper.web.kit.view import Page, View, match_page
 from scorekeeper.web.match.forms import HouseRulesForm, PlayerForm
 from scorekeeper.web.match.log import log_line, recent
 from scorekeeper.web.match.writes import write
@@ -57,30 +57,16 @@ def players_page(match: StoredMatch, form: PlayerForm, problem: Problem | None) 
             game_form=pages.seat_form(play, player, refused if is_open else None),
         )
 
-    return Page(
+    return match_page(
         "match/players.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
+        match,
+        problem,
         recent=recent(match),
         seating={title: list(map(seat, people)) for title, people in pages.seating(play).items()},
         absent=[each for each in match.group.people if not each.retired and each.id not in lineup],
         typed_newcomer=form.name.data if refused == "join" else "",
         newcomer_fields=pages.newcomer_fields(play, was_refused=refused == "join"),
         join_label=pages.join_label,
-    )
-
-
-def log_page(match: StoredMatch, page: int) -> Page:
-    size = _LOG_LINES_PER_PAGE
-    found = changes.read_log(store(), match, size + 1, (page - 1) * size)
-    return Page(
-        "match/log.html",
-        nav=match_nav(match),
-        match=match,
-        recent=recent(match),
-        lines=[log_line(match, change) for change in found[:size]],
-        pager=pager(page, has_more=len(found) > size),
     )
 
 
@@ -98,11 +84,10 @@ def house_rules_page(
     if isinstance(problem, Impossible):
         was = request.form.get("was", was)  # the form comes back as it was typed
     form = rules_form(suggested, request.form if problem else None)
-    return Page(
+    return match_page(
         "match/rules.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
+        match,
+        problem,
         presets=presets(pages, suggested, is_as_typed=problem is not None),
         inputs=rule_inputs(rules, form, problem, first),
         was=was,
@@ -124,10 +109,9 @@ def rescoring_page(match: StoredMatch, change: ChangeTable) -> Page:
     except Impossible as problem:
         obstacle = explain(problem, match.names)
     sent = request.form.items(multi=True)
-    return Page(
+    return match_page(
         "match/rescoring.html",
-        nav=match_nav(match),
-        match=match,
+        match,
         fields=[pair for pair in sent if pair[0] not in ("scope", "csrf_token", "key", "offset")],
         totals=totals,
         obstacle=obstacle,
@@ -184,4 +168,8 @@ def practice(match_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/log")
 def log(match_id: str) -> ResponseReturnValue:
-    return show(log_page(matches.get(store(), match_id), page_number()))
+    match, page, size = matches.get(store(), match_id), page_number(), _LOG_LINES_PER_PAGE
+    found = changes.read_log(store(), match, size + 1, (page - 1) * size)
+    lines = [log_line(match, change) for change in found[:size]]
+    links = pager(page, has_more=len(found) > size)
+    return show(match_page("match/log.html", match, recent=recent(match), lines=lines, pager=links))

@@ -26,8 +26,8 @@ from scorekeeper.web.kit.context import store, wants_json
 from scorekeeper.web.kit.errors import REFUSALS, error_body, show, status_of
 from scorekeeper.web.kit.fields import json_field, sender
 from scorekeeper.web.kit.game_pages import EntryForm, pages_of
-from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
-from scorekeeper.web.kit.view import Page
+from scorekeeper.web.kit.navigation import scoreboard_url
+from scorekeeper.web.kit.view import Page, match_page
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import joined
 
@@ -85,11 +85,10 @@ def entry_page(
         fields = pages_of(match).entry_fields(entry.form, seats, match.names)
     theirs, mine = _rival_entries(match, intent, problem)
     ways_on = _ways_on(match, intent, problem)
-    return Page(
+    return match_page(
         "match/entry.html",
-        nav=match_nav(match),
-        problem=problem,
-        match=match,
+        match,
+        problem,
         entry=entry,
         fields=fields,
         theirs=theirs,
@@ -197,9 +196,5 @@ def write(
     if wants_json():
         return jsonify(version=saved.match.version, changed=saved.changed, told=told)
     if told:
-        return show(
-            Page(
-                "match/counted_once.html", nav=match_nav(saved.match), match=saved.match, told=told
-            )
-        )
+        return show(match_page("match/counted_once.html", saved.match, told=told))
     return redirect(scoreboard_url(match_id), 303)

@@ -30,6 +30,11 @@ LIST_BUILDERS = {
     "sum",
     "unique",
 }
+GIVEN_BY = {
+    "View": set(),
+    "Page": {"nav", "problem"},
+    "match_page": {"nav", "problem", "match"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -66,11 +71,11 @@ def views():
     """Each view's template, with the names of the values that it is given."""
     for path in (ROOT / "scorekeeper").rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-            is_view = isinstance(call, ast.Call) and ast.unparse(call.func) in ("View", "Page")
-            if is_view and isinstance(call.args[0], ast.Constant):
-                given = {each.arg for each in call.keywords} | {"nav", "problem"}
-                of_a_period = {"group", "picker", "back_query"} if None in given else set()
-                yield call.args[0].value, given | of_a_period
+            maker = ast.unparse(call.func) if isinstance(call, ast.Call) else None
+            if maker in GIVEN_BY and isinstance(call.args[0], ast.Constant):
+                given = {each.arg for each in call.keywords} | GIVEN_BY[maker]
+                of_a_period = {"group", "picker", "back_query"}
+                yield call.args[0].value, given | of_a_period if None in given else given
     for view in filter(is_dataclass, View.__subclasses__()):
         yield view.template, {field.name for field in fields(view)}
 

@@ -9,8 +9,8 @@ from scorekeeper.services import changes, matches
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import sender
-from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
-from scorekeeper.web.kit.view import Page
+from scorekeeper.web.kit.navigation import scoreboard_url
+from scorekeeper.web.kit.view import match_page
 from scorekeeper.wording.reasons import OFFERED_REASONS
 
 blueprint = Blueprint("adjustments", __name__)
@@ -27,15 +27,13 @@ def adjustments(match_id: str) -> ResponseReturnValue:
             problem = refusal
     match = matches.get(store(), match_id)
     so_far = as_cambio(match.play).table.adjustments[::-1]
-    return show(
-        Page(
-            "cambio/adjustments.html",
-            nav=match_nav(match),
-            problem=problem,
-            match=match,
-            form=form,
-            so_far=so_far,
-            usual_points=(-5, 1, 5, 10),
-            usual_reasons=OFFERED_REASONS,
-        )
+    page = match_page(
+        "cambio/adjustments.html",
+        match,
+        problem,
+        form=form,
+        so_far=so_far,
+        usual_points=(-5, 1, 5, 10),
+        usual_reasons=OFFERED_REASONS,
     )
+    return show(page)

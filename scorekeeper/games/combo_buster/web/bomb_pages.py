@@ -11,8 +11,7 @@ from scorekeeper.services import matches
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.fields import required_number
-from scorekeeper.web.kit.navigation import match_nav
-from scorekeeper.web.kit.view import Page
+from scorekeeper.web.kit.view import match_page
 from scorekeeper.web.match.writes import write
 
 blueprint = Blueprint("combo_buster", __name__, url_prefix="/m/<match_id>")
@@ -21,22 +20,13 @@ blueprint = Blueprint("combo_buster", __name__, url_prefix="/m/<match_id>")
 @blueprint.get("/bombs")
 def extras(match_id: str) -> ResponseReturnValue:
     match = matches.get(store(), match_id)
-    page, number = (
-        Page(
-            "combo_buster/extras.html",
-            nav=match_nav(match),
-            match=match,
-            bombs=None,
-            leftover_url=None,
-        ),
-        len(match.play.rounds),
-    )
     if match.play.game.key != GAME.key:
         raise NotFound("not_found")
-    if number:
+    bombs = url = None
+    if number := len(match.play.rounds):
+        bombs = bomb_buttons(match)
         url = url_for("entries.old_round", match_id=match_id, number=number, _anchor="leftover")
-        page = page.but(bombs=bomb_buttons(match), leftover_url=url)
-    return show(page)
+    return show(match_page("combo_buster/extras.html", match, bombs=bombs, leftover_url=url))
 
 
 @blueprint.post("/bombs")

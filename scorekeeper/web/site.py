@@ -7,9 +7,9 @@ from typing import Any
 from flask import Flask, has_request_context, request
 
 from scorekeeper.config import RESOURCES
-from scorekeeper.web import home, sharing, static_files, templates
+from scorekeeper.web import downloads, home, sharing, static_files, templates
 from scorekeeper.web.copies import absorbing, waiting_rounds
-from scorekeeper.web.group import downloads, merges
+from scorekeeper.web.group import merges
 from scorekeeper.web.group import settings as group_settings
 from scorekeeper.web.history import routes as history
 from scorekeeper.web.importing import routes as importing

@@ -5,10 +5,10 @@ from flask import Response, request
 from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import Answers
+from scorekeeper.web import downloads
 from scorekeeper.web.api.answers import match_answer
 from scorekeeper.web.api.operations import GAME_CHOICE, operation, sender
 from scorekeeper.web.api.shapes import Export, ImportShape
-from scorekeeper.web.kit import attachments
 from scorekeeper.web.kit.context import host, store
 from scorekeeper.wording import explain
 
@@ -31,19 +31,19 @@ _IMPORT_OPTIONS = {
 @operation("GET", "/groups/{group_id}/export.json", answer=Export)
 def export_group(group_id: str) -> Response:
     """Download everything that the group has stored. It holds no link or id that grants access."""
-    return attachments.group_export(group_id)
+    return downloads.export(group_id)
 
 
-@operation("GET", "/groups/{group_id}/export.xlsx", answer=attachments.XLSX)
+@operation("GET", "/groups/{group_id}/export.xlsx", answer=downloads.XLSX)
 def export_group_workbook(group_id: str) -> Response:
     """Download every match's scores as a workbook."""
-    return attachments.group_workbook(group_id)
+    return downloads.group_workbook(group_id)
 
 
 @operation(
     "POST",
     "/imports",
-    body=[Export, "text/csv", "text/plain", attachments.XLSX, _ODS],
+    body=[Export, "text/csv", "text/plain", downloads.XLSX, _ODS],
     answer=ImportShape,
     statuses=(201, 200),
     query=_IMPORT_OPTIONS,

@@ -16,11 +16,11 @@ from scorekeeper.formats.log_codecs import MOST_OFFSET
 from scorekeeper.model.codec import JsonObject
 from scorekeeper.model.house_rules import differences, resolve
 from scorekeeper.services import changes, copies, matches, removal
+from scorekeeper.web import downloads
 from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogLineShape, LogShape, MatchShape, WatchedMatchShape
-from scorekeeper.web.kit import attachments
 from scorekeeper.web.kit.context import host, store
 from scorekeeper.web.kit.fields import page_number, typed_day
 from scorekeeper.web.kit.streams import open_stream
@@ -206,13 +206,13 @@ def read_log(match_id: str) -> LogShape:
 @operation("GET", "/matches/{match_id}/export.csv", answer="text/csv")
 def export_sheet(match_id: str) -> Response:
     """Download the score sheet."""
-    return attachments.score_sheet(match_id)
+    return downloads.sheet(match_id)
 
 
-@operation("GET", "/matches/{match_id}/export.xlsx", answer=attachments.XLSX)
+@operation("GET", "/matches/{match_id}/export.xlsx", answer=downloads.XLSX)
 def export_match_workbook(match_id: str) -> Response:
     """Download the score sheet as a workbook."""
-    return attachments.score_workbook(match_id)
+    return downloads.workbook(match_id)
 
 
 @operation("GET", "/matches/{match_id}/events", answer="text/event-stream")

@@ -1,9 +1,9 @@
-"""The files that the pages and the API both offer."""
+"""A group's data and a match's score sheet, as files. The API offers the same."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flask import Response
+from flask import Blueprint, Response
 
 from scorekeeper.core.days import day_of
 from scorekeeper.errors import Unavailable
@@ -12,21 +12,33 @@ from scorekeeper.services import exports, matches
 from scorekeeper.web.kit.context import store
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+blueprint = Blueprint("downloads", __name__)
 
 
-def group_export(group_id: str) -> Response:
+@blueprint.get("/g/<group_id>/export.json")
+def export(group_id: str) -> Response:
     return _of_group(exports.export_group(store(), group_id), "json", "application/json")
 
 
-def score_sheet(match_id: str) -> Response:
+@blueprint.get("/g/<group_id>/export.xlsx")
+def group_workbook(group_id: str) -> Response:
+    with _needing_room():
+        return _of_group(exports.export_workbook(store(), group_id), "xlsx", XLSX)
+
+
+@blueprint.get("/m/<match_id>/export.csv")
+def sheet(match_id: str) -> Response:
     match = matches.get(store(), match_id)
     name = f"{match.play.game.key}-{day_of(match.session)}.csv"
     return _attachment(name, write_sheet(match), "text/csv")
 
 
-def group_workbook(group_id: str) -> Response:
+@blueprint.get("/m/<match_id>/export.xlsx")
+def workbook(match_id: str) -> Response:
+    match = matches.get(store(), match_id)
+    name = f"{match.play.game.key}-{day_of(match.session)}.xlsx"
     with _needing_room():
-        return _of_group(exports.export_workbook(store(), group_id), "xlsx", XLSX)
+        return _attachment(name, match_workbook(match), XLSX)
 
 
 @contextmanager
@@ -42,13 +54,6 @@ def _of_group(exported: exports.Exported, ending: str, mimetype: str) -> Respons
     lack = f"-without-{exported.damaged}-damaged" if exported.damaged else ""
     store().is_damaged |= bool(exported.damaged)
     return _attachment(f"scorekeeper{lack}.{ending}", exported.content, mimetype)
-
-
-def score_workbook(match_id: str) -> Response:
-    match = matches.get(store(), match_id)
-    name = f"{match.play.game.key}-{day_of(match.session)}.xlsx"
-    with _needing_room():
-        return _attachment(name, match_workbook(match), XLSX)
 
 
 def _attachment(name: str, content: bytes, mimetype: str) -> Response:

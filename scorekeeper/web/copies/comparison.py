@@ -102,19 +102,6 @@ class ShownRow(NamedTuple):
     """Whether both copies have it alike, and nobody has overruled that."""
 
 
-class Block(NamedTuple):
-    """One row, or several that are folded under a summary."""
-
-    rows: list[ShownRow]
-    summary: str = ""
-
-
-class Totals(NamedTuple):
-    label: str
-    """Empty when there is only one match."""
-    scores: Mapping[str, int]
-
-
 def comparison_page(
     outcome: Outcome,
     names: Names,
@@ -138,7 +125,7 @@ def comparison_page(
         turns=_buttons(turns, viewpoint, word) if turns else [],
         blocks=list(_blocks(shown_rows(outcome, names, viewpoint))),
         totals=[
-            Totals(_("Match {number}", number=number) if len(played) > 1 else "", play.scores)
+            (_("Match {number}", number=number) if len(played) > 1 else "", play.scores)
             for number, play in enumerate(played, start=1)
         ],
         undecided=len(outcome.undecided),
@@ -172,15 +159,14 @@ def shown_rows(outcome: Outcome, names: Names, viewpoint: Viewpoint) -> list[Sho
     return shown
 
 
-def _blocks(rows: Sequence[ShownRow]) -> Iterator[Block]:
+def _blocks(rows: Sequence[ShownRow]) -> Iterator[tuple[list[ShownRow], str]]:
+    """One row with no summary, or a run of rows that are folded under one."""
     for is_folded, group in groupby(rows, lambda row: row.is_folded):
         run = list(group)
-        if not is_folded:
-            yield from (Block([row]) for row in run)
-        elif len(run) == 1:
-            yield Block(run, run[0].title)
+        if is_folded:
+            yield run, from_to([row.title for row in run])
         else:
-            yield Block(run, from_to([run[0].title, run[-1].title]))
+            yield from (([row], "") for row in run)
 
 
 def _places(outcome: Outcome) -> dict[Dot, tuple[int | None, int]]:

@@ -75,13 +75,6 @@ class SettingsForm(PlainForm):
             raise Impossible("confirm_delete", field="confirm", typed=wanted)
 
 
-class PersonRow(NamedTuple):
-    person: Person
-    is_open: bool
-    """Set when a new name for this person was refused."""
-    typed_name: str
-
-
 class SeasonRow(NamedTuple):
     season: Season
     days: str
@@ -96,14 +89,8 @@ def settings_page(
 ) -> Page:
     """`done` names the action that has just succeeded. A refused form keeps what was typed."""
     group, action, typed_name = whole.group, form.action.data, form.name.data
-
     today = whole.today(store().clock())
     offered = _day_for_a_season(whole, today)
-
-    def row(person: Person) -> PersonRow:
-        is_open = action == "rename" and form.player.data == person.name
-        return PersonRow(person, is_open, typed_name if is_open else person.name)
-
     return Page(
         "group/settings.html",
         nav=group_nav(group.id),
@@ -111,7 +98,9 @@ def settings_page(
         group=group,
         confirmation=None if problem else _confirmation(whole, done, new_season),
         group_name=typed_name if action == "name" else group.name or "",
-        people=[row(person) for person in listed_people(whole)],
+        people=listed_people(whole),
+        renaming=form.player.data if action == "rename" else None,
+        typed_name=typed_name,
         seasons=[_season_row(whole, season, today) for season in reversed(group.seasons)],
         offered_day=day_text(offered, "MMMd"),
         offer_takes=_sessions_from(whole, offered),

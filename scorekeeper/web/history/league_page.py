@@ -1,19 +1,13 @@
 """A group's history page: its league table, its champions and its sessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from scorekeeper.core.group.seasons import can_reopen, ended_seasons, running_season
-from scorekeeper.core.records import (
-    MatchSummary,
-    Measure,
-    Origin,
-    Season,
-    Session,
-)
+from scorekeeper.core.records import MatchSummary, Measure, Origin, Season, Session
 from scorekeeper.model.game import SomeGame
-from scorekeeper.services import league, matches, tables
+from scorekeeper.services import league, matches, removal, tables
 from scorekeeper.services.history import History, Period, Sitting
 from scorekeeper.web.history.periods import Scope, period_fields
 from scorekeeper.web.kit.context import store
@@ -52,39 +46,6 @@ _ORDERS: dict[str, Callable[[league.Row], float]] = {
 }
 
 
-class LeagueChoices(NamedTuple):
-    """What the address asks for, apart from the period."""
-
-    game: SomeGame | None
-    order: str
-    page: int
-    imported: str | None
-    """The id of an import that has just been saved."""
-
-
-class LeagueRow(NamedTuple):
-    player: str
-    rank: int
-    played: int
-    wins: int
-    figure: str
-    """The share of wins, or the rating where the league goes by that."""
-    form: list[bool]
-    recent_wins: int
-
-
-class GamePlayed(NamedTuple):
-    title: str
-    matches: int
-    winners: list[str]
-    """The champions of a game with a queue, or else whoever won a match."""
-
-
-class SessionRow(NamedTuple):
-    session: Session
-    games: list[GamePlayed]
-
-
 class Ending(NamedTuple):
     """A season that is over."""
 
@@ -94,16 +55,15 @@ class Ending(NamedTuple):
     can_reopen: bool
 
 
-def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary]) -> Page:
+def league_page(shown: Scope, game: SomeGame | None, order: str, page: int, import_id: str) -> Page:
+    """`import_id` names an import that has just been saved, or is empty."""
     whole, period, season = shown.whole, shown.period, shown.span.season
-    today = whole.today(store().clock())
-    imported = [
-        each for each in whole.matches if asked.imported and each.imported_by == asked.imported
-    ]
-    game = asked.game or (imported[-1].game if imported else _played_last(shown))
-    order = asked.order if asked.order in _COLUMNS else shown.measure
-    ranked = period.table(game, shown.measure) if game else []
-    page = _page_with(imported[-1], period) if imported else asked.page
+    today, by = whole.today(store().clock()), shown.measure
+    imported = [each for each in whole.matches if import_id and each.imported_by == import_id]
+    game = game or (imported[-1].game if imported else _played_last(shown))
+    order = order if order in _COLUMNS else by
+    ranked = period.table(game, by) if game else []
+    page = _page_with(imported[-1], period) if imported else page
     end = page * _SESSIONS_PER_PAGE
     sittings = period.sittings[::-1][end - _SESSIONS_PER_PAGE : end]
     here = shown.form.chosen | shown.kept | ({"game": game.key} if imported and game else {})
@@ -114,24 +74,23 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
     columns = [
         Link(label, "?" + urlencode(here | {"game": game.key, "sort": key}), key == order)
         for key, label in _COLUMNS.items()
-        if game and key != ("share" if shown.measure is Measure.RATING else "rating")
+        if game and key != ("share" if by is Measure.RATING else "rating")
     ]
     back = {"back": urlencode(here | ({"page": str(page)} if page > 1 else {}))}
     ended = ended_seasons(whole.group, today)
     ending = _ending(whole, season) if season and season in ended else None
     running = running_season(whole.group, today)
+    deleted = removal.restorable(store(), whole.deleted)
     return Page(
         "history/group.html",
         **period_fields(shown),
-        just_imported={r.id: r for r in whole.group.imports if not r.taken_back}.get(
-            asked.imported or ""
-        ),
+        just_imported={r.id: r for r in whole.group.imports if not r.taken_back}.get(import_id),
         game=game,
         game_links=games if len(games) > 1 else [],
         columns=columns,
         direction="ascending" if order == "player" else "descending",
-        rows=[_league_row(row, shown.measure) for row in _sorted(ranked, order, shown)],
-        measure=shown.measure,
+        rows=[(row, _figure(row, by), sum(row.form)) for row in _sorted(ranked, order, shown)],
+        measure=by,
         has_rare_players=any(row.is_rare for row in ranked),
         in_play=whole.in_play(season) if season else 0,
         also_played=_without_a_row(period, game, ranked) if game else {},
@@ -145,7 +104,7 @@ def league_page(shown: Scope, asked: LeagueChoices, deleted: list[MatchSummary])
         else {},
         picture=_picture(shown, game, bool(ending)) if game and ranked else None,
         session_count=len(period.sittings),
-        sessions=[_session_row(sitting) for sitting in sittings],
+        sessions=[(sitting.session, list(_games_played(sitting))) for sitting in sittings],
         pager=pager(page, len(period.sittings) > end, urlencode(here)),
         deleted=[(each, whole.sessions[each.session]) for each in deleted[::-1][:_MOST_DELETED]],
     )
@@ -164,24 +123,16 @@ def _sorted(ranked: list[league.Row], order: str, shown: Scope) -> list[league.R
     return sorted(ranked, key=_ORDERS[order]) if order in _ORDERS else ranked
 
 
-def _league_row(row: league.Row, by: Measure) -> LeagueRow:
-    return LeagueRow(
-        player=row.player,
-        rank=row.rank,
-        played=row.played,
-        wins=row.wins,
-        figure=decimal(row.rating) if by is Measure.RATING else str(round(100 * row.share)),
-        form=row.form,
-        recent_wins=sum(row.form),
-    )
+def _figure(row: league.Row, by: Measure) -> str:
+    """The share of wins, or the rating where the league goes by that."""
+    return decimal(row.rating) if by is Measure.RATING else str(round(100 * row.share))
 
 
-def _session_row(sitting: Sitting) -> SessionRow:
-    games = []
+def _games_played(sitting: Sitting) -> Iterator[tuple[str, int, list[str]]]:
+    """Each game's title, how many matches it had, and its champions or else their winners."""
     for title in sorted({match.game.title for match in sitting.played}):
         played = [match for match in sitting.played if match.game.title == title]
-        games.append(GamePlayed(title, len(played), _winners(sitting.session, played)))
-    return SessionRow(sitting.session, games)
+        yield title, len(played), _winners(sitting.session, played)
 
 
 def _winners(session: Session, played: list[MatchSummary]) -> list[str]:

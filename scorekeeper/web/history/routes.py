@@ -1,23 +1,22 @@
 """A group's league, its records, its players' pages, and the recap of a session."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from flask import Blueprint, Response, request
 
 from scorekeeper.core.records import Measure
 from scorekeeper.errors import NotFound
-from scorekeeper.model.game import SomeGame
 from scorekeeper.model.table import Tally
-from scorekeeper.services import history, league, removal
-from scorekeeper.web.history.league_page import LeagueChoices, league_page
+from scorekeeper.services import history, league
+from scorekeeper.web.history.league_page import league_page
 from scorekeeper.web.history.periods import PeriodForm, Scope, period_fields, scope
 from scorekeeper.web.history.session_page import session_page
 from scorekeeper.web.kit.context import remember, store
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.fields import page_number
-from scorekeeper.web.kit.figures import Figure, percent
+from scorekeeper.web.kit.figures import percent
 from scorekeeper.web.kit.game_pages import pages_named
-from scorekeeper.web.kit.view import Page, View
+from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import _
 from scorekeeper.wording.phrases import decimal, ordinal
 
@@ -35,40 +34,19 @@ def records_page(shown: Scope) -> Page:
     return Page("history/records.html", **period_fields(shown), records=records)
 
 
-class HeadToHead(NamedTuple):
-    other: str
-    ahead: int
-    behind: int
-    level: int
-    percent_ahead: float
-
-
-class Career(NamedTuple):
-    game: SomeGame
-    standing: str | None
-    """The place in the league, such as "2nd of 5, rating 1.3"."""
-    figures: list[Figure]
-    game_panel: View | None
-    meetings: list[HeadToHead]
-
-
 def player_page(shown: Scope, player: str) -> Page:
     careers = []
     for game, played in shown.period.matches.items():
         everybody, pages = history.add_up(played), pages_named(game.key)
         if counts := everybody.get(player):
-            career = Career(
-                game=game,
-                standing=_standing(shown.period.table(game, shown.measure), player, shown.measure),
-                figures=pages.career_figures(counts),
-                game_panel=pages.career_panel(counts, player),
-                meetings=_meetings(everybody, player),
-            )
-            careers.append(career)
+            standing = _standing(shown.period.table(game, shown.measure), player, shown.measure)
+            figures, panel = pages.career_figures(counts), pages.career_panel(counts, player)
+            careers.append((game, standing, figures, panel, list(_meetings(everybody, player))))
     return Page("history/player.html", **period_fields(shown), player=player, careers=careers)
 
 
 def _standing(table: list[league.Row], player: str, by: Measure) -> str | None:
+    """The place in the league, such as "2nd of 5, rating 1.3"."""
     for row in table:
         if row.player == player:
             place = _("{place} of {count}", place=ordinal(row.rank), count=len(table))
@@ -80,15 +58,14 @@ def _standing(table: list[league.Row], player: str, by: Measure) -> str | None:
     return None
 
 
-def _meetings(everybody: Tally, player: str) -> list[HeadToHead]:
-    counts, meetings = everybody[player], []
+def _meetings(everybody: Tally, player: str) -> Iterator[tuple[str, int, int, int, float]]:
+    """Each opponent, how often the player was ahead, behind and level, and the share ahead."""
     for other in everybody:
         ahead, behind, level = (
-            counts.get(f"{outcome}:{other}", 0) for outcome in ("ahead", "behind", "level")
+            everybody[player].get(f"{each}:{other}", 0) for each in ("ahead", "behind", "level")
         )
         if met := ahead + behind + level:
-            meetings.append(HeadToHead(other, ahead, behind, level, percent(ahead, met)))
-    return meetings
+            yield other, ahead, behind, level, percent(ahead, met)
 
 
 def _scope(group_id: str, *kept: str) -> Scope:
@@ -105,8 +82,8 @@ def group_history(group_id: str) -> Response:
     shown, query = _scope(group_id, "game", "sort"), request.args
     remember(shown.whole.group.id)
     game = pages_named(query["game"]).game if query.get("game") else None
-    asked = LeagueChoices(game, query.get("sort", ""), page_number(), query.get("imported"))
-    return show(league_page(shown, asked, removal.restorable(store(), shown.whole.deleted)))
+    order, imported = query.get("sort", ""), query.get("imported", "")
+    return show(league_page(shown, game, order, page_number(), imported))
 
 
 @blueprint.get("/g/<group_id>/records")

@@ -30,17 +30,12 @@ class Difference(NamedTuple):
     rows: list[ShownRow]
 
 
-class Sample(NamedTuple):
-    play: SomeMatch
-    day: str
-
-
 def plan_summary(
     form: ImportForm, plan: Plan, incoming: Incoming, groups: list[Group], target: Group | None
 ) -> View:
     added, replaced = _added(plan), plan.having("replace")
     saved = [*replaced, *added]
-    samples = [Sample(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
+    samples = [(step.match.play, session_day(step.session)) for step in saved[:_MOST_SAMPLES]]
     differences = [
         _difference(step.twin.own, step.match.play, plan)
         for step in plan.differing[:_MOST_DIFFERING]

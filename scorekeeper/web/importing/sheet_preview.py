@@ -32,22 +32,10 @@ _FIRST_ROWS, _LAST_ROWS, _TITLE_ROWS = 4, 2, 3
 _LONGEST_CELL, _LONGEST_HEADING = 24, 30
 
 
-class Heading(NamedTuple):
-    place: str
-    role: Role
-    label: str
-
-
 class Line(NamedTuple):
     label: str
     cells: list[tuple[Role, str]]
     is_read: bool
-
-
-class BlockTable(NamedTuple):
-    sheet: str
-    headings: list[Heading]
-    lines: list[Line]
 
 
 class ColumnFields(NamedTuple):
@@ -58,11 +46,6 @@ class ColumnFields(NamedTuple):
     options: dict[str, str]
 
 
-class RowRange(NamedTuple):
-    names_row: int
-    last_row: int
-
-
 def sheet_preview(
     form: ImportForm, opened: Opened, problem: Problem | None, is_settled: bool
 ) -> View:
@@ -70,9 +53,6 @@ def sheet_preview(
     needs_mending = problem is not None and not is_settled and asked not in (*layout, "players")
     names = opened.sheet_names if len(opened.sheet_names) > 1 else []
     blocks = [(sheet, block) for sheet in opened.sheets for block in sheet.reading.blocks]
-    reading, rows = opened.sheets[0].reading, None
-    if not reading.turned:
-        rows = RowRange(reading.blocks[0].names_row, reading.blocks[-1].last_row)
     is_rest_answered = bool(form.names_row.data or form.last_row.data or form.players_in.data)
     return View(
         "importing/reading.html",
@@ -83,7 +63,7 @@ def sheet_preview(
         are_columns_open=needs_mending or bool(opened.answers.roles or opened.answers.names),
         is_rest_open=needs_mending or is_rest_answered,
         layout_questions=[question for name, question in layout.items() if name != asked],
-        rows=rows,
+        reading=opened.sheets[0].reading,
         file_questions=[
             Question(_("The game"), form.game, {key: game.title for key, game in GAMES.items()}),
             Question(_("Encoding, if accents look wrong"), form.encoding, ENCODINGS),
@@ -114,12 +94,13 @@ def _column_fields(opened: Opened, asks_for_players: bool) -> list[ColumnFields]
     return fields
 
 
-def _table(sheet: Sheet, block: Block) -> BlockTable:
+def _table(sheet: Sheet, block: Block) -> tuple[str, list[tuple[str, Role, Label]], list[Line]]:
+    """The sheet's name, each column's place, role and label, and the lines."""
     headings = [
-        Heading(sheet.grid.column_name(index), column.role, _ROLE_LABELS[column.role])
+        (sheet.grid.column_name(index), column.role, _ROLE_LABELS[column.role])
         for index, column in enumerate(block.columns)
     ]
-    return BlockTable(sheet.grid.name, headings, list(_lines(sheet, block)))
+    return sheet.grid.name, headings, list(_lines(sheet, block))
 
 
 def _lines(sheet: Sheet, block: Block) -> Iterator[Line]:

@@ -77,21 +77,6 @@ class BookReader:
         return html
 
 
-class StandingRow(NamedTuple):
-    player: str
-    rank: int | None
-    score: int
-
-
-def standings(match: StoredMatch) -> View:
-    play = match.play
-    rows = [
-        StandingRow(row.player, row.rank if play.rounds else None, row.score)
-        for row in play.outlook.standings
-    ]
-    return View("game/standings.html", rows=rows, names=match.names)
-
-
 class EntryForm(Protocol[EntryT_co]):
     def entry(self) -> EntryT_co:
         """What was typed. Raises a `Problem` if the form is not valid."""
@@ -167,7 +152,7 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return "" if self.game.has_limit(rules) else _("no limit")
 
     def standings(self, match: StoredMatch, editable: bool) -> View:
-        return standings(match)
+        return View("game/standings.html", play=match.play, names=match.names)
 
     def starter(self, match: StoredMatch) -> View:
         """Says who plays first in the next round."""

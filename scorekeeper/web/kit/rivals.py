@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 MOST_LINES_IN_FULL = 4
+Lines = list[tuple[str, bool]]
+"""Each line's text, and whether it differs from the other side."""
 
 
 class Part(NamedTuple):
@@ -13,24 +15,13 @@ class Part(NamedTuple):
     text: str
 
 
-class RivalLine(NamedTuple):
-    text: str
-    differs: bool
-
-
-class Rivals(NamedTuple):
-    first: list[RivalLine]
-    second: list[RivalLine]
-    alike: int
-    """How many lines were left out, because both long entries have them."""
-
-
-def side_by_side(first: Sequence[str], second: Sequence[str]) -> Rivals:
+def side_by_side(first: Sequence[str], second: Sequence[str]) -> tuple[Lines, Lines, int]:
+    """Each side's lines, and how many were left out because both long entries have them."""
     is_long = min(len(first), len(second)) > MOST_LINES_IN_FULL
     alike = [line for line in first if line in second] if is_long else []
 
-    def side(own: Sequence[str], other: Sequence[str]) -> list[RivalLine]:
+    def side(own: Sequence[str], other: Sequence[str]) -> Lines:
         shown = [line for line in own if line not in alike]
-        return [RivalLine(line, differs=bool(other) and line not in other) for line in shown]
+        return [(line, bool(other) and line not in other) for line in shown]
 
-    return Rivals(side(first, second), side(second, first), len(alike))
+    return side(first, second), side(second, first), len(alike)

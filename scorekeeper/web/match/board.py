@@ -1,7 +1,6 @@
 """The part of the scoreboard that changes. It is the same for every phone at the table."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from flask import url_for
 from jinja2.utils import htmlsafe_json_dumps
@@ -46,12 +45,6 @@ class Audience(StrEnum):
         return url_for(endpoint, watch_id=match.watch_id)
 
 
-class PodiumPlace(NamedTuple):
-    player: str
-    rank: int
-    score: int
-
-
 def board(match: StoredMatch, audience: Audience, page: int) -> View:
     """Page 0 is the live board, with the latest few rounds. Pages from 1 hold all the rounds."""
     play, pages = match.play, pages_of(match)
@@ -69,19 +62,13 @@ def board(match: StoredMatch, audience: Audience, page: int) -> View:
         editable=editable,
         is_big=is_big,
         state=_state(match, audience, page, numbers, bool(others)),
-        stage=stage(match),
         notices=host().notices(match) if editable else Markup(),
         banner=_banner(match, audience),
         champion=champion(match, editable, only_at_the_end=True)
         if play.over and not match.successor
         else None,
         other_tables=[
-            View(
-                "match/other_table.html",
-                match=each,
-                url=audience.address(each),
-                queue=each.play.queue,
-            )
+            View("match/other_table.html", match=each, url=audience.address(each))
             for each in others
         ],
         offers_table=editable and not others and has_enough_for_two(match),
@@ -122,7 +109,7 @@ def _banner(match: StoredMatch, audience: Audience) -> View:
             starter=pages.starter(match),
             successor_url=successor_url,
         )
-    places = [PodiumPlace(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
+    places = [(player, rank, play.scores[player]) for player, rank in play.ranks.items()]
     rematch_url = url_for("entries.rematch", match_id=match.id, carry_on="yes")
     return View(
         "match/finale.html",

@@ -77,13 +77,6 @@ class NewMatchForm(PlainForm):
         return {key: value for key, value in typed.items() if value != values_of(shown)[key]}
 
 
-class Answer(NamedTuple):
-    preset: str
-    label: str
-    stands_for: list[str]
-    """The presets that give this answer."""
-
-
 class LastTime(NamedTuple):
     regulars: list[Person]
     players: list[str]
@@ -115,16 +108,16 @@ def new_match_page(pages: SomePages, group_id: str | None, problem: Problem | No
         name_fields=names + blanks,
         regulars=last.regulars,
         presets=presets(pages, last.rules, problem is not None, is_new_match=True),
-        takes_totals=game.takes_starts,
         inputs=rule_inputs(last.rules, rule_fields, problem),
         question=question.text if question else None,
         answers=_answers(question, game) if question else [],
     )
 
 
-def _answers(question: FirstQuestion, game: SomeGame) -> list[Answer]:
+def _answers(question: FirstQuestion, game: SomeGame) -> list[tuple[str, str, list[str]]]:
+    """Each answer's preset and label, with all the presets that give that answer."""
     return [
-        Answer(preset, label, [p for p in game.presets if question.answer_for(p) == preset])
+        (preset, label, [p for p in game.presets if question.answer_for(p) == preset])
         for preset, label in question.answers.items()
     ]
 

@@ -6,7 +6,6 @@ from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from scorekeeper.model.game import SomeGame
 from scorekeeper.model.house_rules import RulesT
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.game_pages import BookReader, SomePages, all_pages, pages_named
@@ -62,12 +61,6 @@ def guide_page(pages: SomePages, page: str) -> Page:
     )
 
 
-class Book(NamedTuple):
-    game: SomeGame
-    cover: Cover
-    chapter: Markup
-
-
 def rule_book_page(first: SomePages, search: str) -> Page:
     in_order = [first, *(pages for pages in all_pages().values() if pages is not first)]
     tables = [table_in_use(pages.game) for pages in in_order]
@@ -76,7 +69,7 @@ def rule_book_page(first: SomePages, search: str) -> Page:
     for pages, table in zip(in_order, tables, strict=True):
         reader = BookReader(table.rules, table.match is not None)
         chapter = Markup(pages.chapter(table.rules, reader))
-        books.append(Book(pages.game, cover(pages, table), chapter))
+        books.append((pages.game, cover(pages, table), chapter))
         articles += reader.articles
         titles |= {article.id: pages.game.title for article in reader.articles}
     own = {rule_id for rule_id, title in titles.items() if title == first.game.title}

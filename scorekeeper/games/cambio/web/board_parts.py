@@ -20,35 +20,16 @@ def adjustments_url(match: StoredMatch) -> str:
     return url_for("cambio.adjustments.adjustments", match_id=match.id)
 
 
-class Total(NamedTuple):
-    player: str
-    rank: int | None
-    score: int
-    percent: int
-    """How near the total is to the limit, or with no limit to the highest total."""
-    last_round: int | None
-    has_left: bool
-
-
 def totals(match: StoredMatch, editable: bool) -> View:
+    """A bar shows how near a total is to the limit, or with no limit to the highest total."""
     play = as_cambio(match.play)
-    last_round = play.rounds[-1].result.points if play.rounds else {}
     scale = play.table.rules.limit or max(1, *play.scores.values())
-    rows = [
-        Total(
-            player=row.player,
-            rank=row.rank if play.rounds else None,
-            score=row.score,
-            percent=min(max(100 * row.score // scale, 0), 100),
-            last_round=last_round.get(row.player),
-            has_left=row.player not in play.seats,
-        )
-        for row in play.outlook.standings
-    ]
     return View(
         "cambio/standings.html",
-        rows=rows,
+        play=play,
         names=match.names,
+        percents={p: min(max(100 * total // scale, 0), 100) for p, total in play.scores.items()},
+        last_round=play.rounds[-1].result.points if play.rounds else {},
         adjustments_url=adjustments_url(match) if editable else None,
     )
 
@@ -90,13 +71,12 @@ def arrivals(match: StoredMatch, editable: bool, news: View) -> View | None:
     new_rules_url = None
     if editable and play.deal.rules != play.table.rules:
         new_rules_url = url_for("cambio.use_new_rules", match_id=match.id, serial=play.deal.serial)
-    so_far_in = list(map(arrival, play.deal.lineup))
     return View(
         "cambio/arrivals.html",
         names=match.names,
         editable=editable,
         missing=missing,
-        arrivals=so_far_in,
+        arrivals=list(map(arrival, play.deal.lineup)),
         news=news,
         new_rules_url=new_rules_url,
     )

@@ -12,13 +12,6 @@ from scorekeeper.web.kit.figures import percent
 from scorekeeper.web.kit.view import View
 
 
-class ExampleHand(NamedTuple):
-    name: str
-    cards: str
-    has_called: bool
-    arithmetic: str
-
-
 def lesson(rules: Rules, query: str) -> View:
     score = guide.example_round(rules)
     return View(
@@ -30,7 +23,7 @@ def lesson(rules: Rules, query: str) -> View:
         burns=guide.burns(rules),
         calling_hand=guide.HANDS[guide.YOU],
         example_round=[
-            ExampleHand(name, cards, name == score.caller, arithmetic(score.lines[name]))
+            (name, cards, name == score.caller, arithmetic(score.lines[name]))
             for name, cards in guide.HANDS.items()
         ],
     )
@@ -56,16 +49,6 @@ def crib(rules: Rules) -> View:
     )
 
 
-class CallRecord(NamedTuple):
-    hand: int
-    right: int
-    made: int
-    percent: float
-
-
 def calls_panel(counts: Counts, player: str) -> View | None:
-    calls = [
-        CallRecord(hand, right, made, percent(right, made))
-        for hand, (right, made) in calls_made(counts).items()
-    ]
+    calls = [(hand, each, percent(*each)) for hand, each in calls_made(counts).items()]
     return View("cambio/record.html", player=player, calls=calls) if calls else None

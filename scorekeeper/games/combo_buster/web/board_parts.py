@@ -43,7 +43,6 @@ class Standing(NamedTuple):
 
 def standings(match: StoredMatch, editable: bool) -> View:
     play, rows = cast(ComboMatch, match.play), []
-    has_queue = bool(queue_of(play.table.lineup)) and not play.over
     has_someone_left = not play.tally.keys() <= set(play.table.lineup)
     elsewhere = tables.seated_elsewhere(store(), match) if has_someone_left else {}
     for row in play.outlook.standings:
@@ -56,7 +55,7 @@ def standings(match: StoredMatch, editable: bool) -> View:
             unit=_("pts") if play.table.rules.place_points else wins,
             has_left=row.player not in play.table.lineup,
             is_elsewhere=row.player in elsewhere,
-            is_seated=has_queue and row.player in play.seats,
+            is_seated=bool(play.queue) and row.player in play.seats,
             games=counts.get("rounds", 0),
             losses=counts.get("rounds_lost", 0),
             turkeys=counts.get("turkeys", 0),
@@ -74,12 +73,6 @@ class BombButton(NamedTuple):
     description: str
     url: str
     is_pressed: bool = False
-
-
-class RecordedBomb(NamedTuple):
-    name: str
-    tiers: dict[str, BombButton]
-    removal: BombButton
 
 
 def happenings(match: StoredMatch, editable: bool, news: View) -> View:
@@ -110,7 +103,7 @@ def bomb_buttons(match: StoredMatch) -> View:
         )
         return BombButton(player, tier, description, url, bombs.get(player) == tier)
 
-    def recorded(player: str) -> RecordedBomb:
+    def recorded(player: str) -> tuple[str, dict[str, BombButton], BombButton]:
         name = names[player]
         tiers = {
             str(label): button(
@@ -118,7 +111,7 @@ def bomb_buttons(match: StoredMatch) -> View:
             )
             for tier, label in _TIER_LABELS.items()
         }
-        return RecordedBomb(name, tiers, button(player, 0, _("No bomb by {name:name}", name=name)))
+        return name, tiers, button(player, 0, _("No bomb by {name:name}", name=name))
 
     new = [button(p, 1, _("A bomb by {name:name}", name=names[p])) for p in order if p not in bombs]
     return View(
@@ -152,31 +145,13 @@ def remarks(match: StoredMatch, shown: range, editable: bool) -> dict[int, list[
 def _remarks(match: StoredMatch, number: int, editable: bool) -> list[View]:
     play, names = cast(ComboMatch, match.play), match.names
     entry, loser = play.rounds[number - 1].entry, play.rounds[number - 1].result.loser
-    found: list[View] = [
-        View(
-            "combo_buster/remark.html",
-            name=names[player],
-            bomb=TIER_NAMES[tier],
-            leftover=None,
-            url=None,
-        )
-        for player, tier in entry.bombs or ()
-    ]
+    remark = View("combo_buster/remark.html", name=names[loser], bomb=None, leftover=None, url=None)
+    found = [remark.but(name=names[p], bomb=TIER_NAMES[tier]) for p, tier in entry.bombs or ()]
     if entry.leftover:
-        found.append(
-            View(
-                "combo_buster/remark.html",
-                name=names[loser],
-                leftover=entry.leftover,
-                bomb=None,
-                url=None,
-            )
-        )
+        found.append(remark.but(leftover=entry.leftover))
     elif editable and number == len(play.rounds) and any(r.entry.leftover for r in play.rounds):
         url = url_for("entries.old_round", match_id=match.id, number=number, _anchor="leftover")
-        found.append(
-            View("combo_buster/remark.html", name=names[loser], url=url, bomb=None, leftover=None)
-        )
+        found.append(remark.but(url=url))
     return found
 
 

@@ -1,7 +1,5 @@
 """Combo Buster's lesson, crib and chapter of the rule book."""
 
-from typing import NamedTuple
-
 from scorekeeper.games.combo_buster.referee import guide, play_names
 from scorekeeper.games.combo_buster.rules.deck import WILD
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
@@ -11,19 +9,14 @@ from scorekeeper.wording import _
 from scorekeeper.wording.phrases import joined
 
 
-class Tier(NamedTuple):
-    number: int
-    name: str
-    kinds: str
-    example: str
+def tiers() -> list[tuple[int, str, str, str]]:
+    """Each tier's number, name and kinds, with an example in cards."""
 
-
-def _tiers() -> list[Tier]:
     def kinds(tier: int) -> str:
         return joined(play_names.kind_name(kind) for kind in BOMBS if kind.tier == tier)
 
     examples = guide.BOMB_BY_TIER.items()
-    return [Tier(tier, play_names.TIER_NAMES[tier], kinds(tier), cards) for tier, cards in examples]
+    return [(tier, play_names.TIER_NAMES[tier], kinds(tier), cards) for tier, cards in examples]
 
 
 def lesson(rules: Rules, query: str) -> View:
@@ -43,6 +36,6 @@ def crib(rules: Rules) -> View:
         plays=_("a single, a pair, three of a kind, a run of 3 to 8")
         if rules.triples
         else _("a single, a pair, a run of 3 to 8"),
-        tiers=_tiers(),
+        tiers=tiers(),
         wild=WILD,
     )

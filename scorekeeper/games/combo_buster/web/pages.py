@@ -15,7 +15,6 @@ from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboTab
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
 from scorekeeper.games.combo_buster.web import board_parts, bomb_pages, guide_parts
 from scorekeeper.games.combo_buster.web import referee_page as referee
-from scorekeeper.games.combo_buster.web.guide_parts import _tiers
 from scorekeeper.model.table import Counts, Lineup, Round, Tally
 from scorekeeper.model.verdict import Note, note
 from scorekeeper.web.kit.charts import Chart
@@ -91,14 +90,12 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return parts
 
     def announcements(self, play: ComboMatch) -> list[Note]:
-        played = play.rounds[-1]
-        order = played.result.order
-        notes = []
+        order = play.rounds[-1].result.order
         newcomers = [player for player in play.seats if player not in order]
-        if newcomers and not play.over:
-            leaving = [player for player in order if player not in play.seats]
-            notes.append(note("seat_changes", leaving=leaving, newcomers=newcomers))
-        return notes
+        if play.over or not newcomers:
+            return []
+        leaving = [player for player in order if player not in play.seats]
+        return [note("seat_changes", leaving=leaving, newcomers=newcomers)]
 
     def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
         sent = cast(OrderForm, form)
@@ -138,7 +135,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         )
 
     def chapter(self, rules: Rules, reader: BookReader) -> View:
-        return View("combo_buster/rules.html", reader=reader, tiers=_tiers(), wild=WILD)
+        return View("combo_buster/rules.html", reader=reader, tiers=guide_parts.tiers(), wild=WILD)
 
     def as_correction(self, sent: Entry, was: Entry | None) -> Entry:
         """Unless other leftover cards were typed, a correction changes only the order."""
@@ -186,34 +183,15 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         return not games, -counts.get("rounds_won", 0), counts.get("place_sum", 0) / (games or 1)
 
     def highlights(self, totals: Tally) -> list[tuple[str, Note]]:
-        turkeys, dunces = (
-            {p: own[kind] for p, own in totals.items() if own.get(kind)}
-            for kind in ("turkeys", "dunces")
-        )
-        return [
-            *(
-                (
-                    _("Turkey"),
-                    note(
-                        "earned_more_turkeys" if count > 1 else "earned_turkeys",
-                        player=player,
-                        count=count,
-                    ),
-                )
-                for player, count in turkeys.items()
-            ),
-            *(
-                (
-                    _("Dunce"),
-                    note(
-                        "earned_more_dunces" if count > 1 else "earned_dunces",
-                        player=player,
-                        count=count,
-                    ),
-                )
-                for player, count in dunces.items()
-            ),
-        ]
+        turkeys, dunces = [], []
+        for player, counts in totals.items():
+            if count := counts.get("turkeys"):
+                code = "earned_more_turkeys" if count > 1 else "earned_turkeys"
+                turkeys.append((_("Turkey"), note(code, player=player, count=count)))
+            if count := counts.get("dunces"):
+                code = "earned_more_dunces" if count > 1 else "earned_dunces"
+                dunces.append((_("Dunce"), note(code, player=player, count=count)))
+        return turkeys + dunces
 
 
 PAGES = ComboBusterPages()

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from flask import redirect, request
 from flask.typing import ResponseReturnValue
-from wtforms import Field
 
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
 from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
@@ -40,18 +39,6 @@ _SHAPES = {
 }
 """The two usual bombs have keys of their own, so that no bomb's tier is ever assumed."""
 _RANKS_IN_FIRST_BLOCK = 7
-
-
-class Side(NamedTuple):
-    """The play on the table, or the play laid on it."""
-
-    name: str
-    label: str
-    text: Field
-    cards: tuple[Card, ...]
-    kind: Field
-    rank: Field
-    wild: Field
 
 
 class MoveRow(NamedTuple):
@@ -112,10 +99,7 @@ def _referee(
         form=form,
         mode=mode,
         modes=_MODES,
-        sides=[
-            _side(form, "table", _("On the table")),
-            _side(form, "play", _("cards that were|Played")),
-        ],
+        sides={"table": _("On the table"), "play": _("cards that were|Played")},
         trick=_trick(form, hearing) if mode == "trick" else None,
         picker=_picker(form),
         shapes={k: label for k, label in _SHAPES.items() if table.rules.triples or k != "triple-3"},
@@ -138,19 +122,6 @@ def _carried(mode: str) -> list[str]:
     if mode != "pick":
         names += ["table_kind", "table_rank", "play_kind", "play_rank"]
     return names
-
-
-def _side(form: ComboDispute, name: str, label: str) -> Side:
-    cards = form.cards(name) if form.mode.data == "cards" else ()
-    return Side(
-        name,
-        label,
-        form[name],
-        cards,
-        form[f"{name}_kind"],
-        form[f"{name}_rank"],
-        form[f"{name}_wild"],
-    )
 
 
 def _picker(form: ComboDispute) -> list[dict[Card, str]]:

@@ -6,7 +6,7 @@ To replace a part of a page, a game overrides the method that returns the part's
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -278,7 +278,8 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
     # The guides and the referee
 
-    has_referee = False
+    referee_page: Callable[[], ResponseReturnValue] | None = None
+    """Answers a request for the referee, if the game has one."""
 
     def lesson(self, rules: RulesT, query: str) -> View:
         """How to play. A link to another guide ends in `query`, which keeps the table's rules."""
@@ -295,10 +296,6 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
             about_id=f"{self.game.key}-about",
             tagline=self.tagline,
         )
-
-    def referee_page(self) -> ResponseReturnValue | None:
-        """Answers a request for the referee. A game that overrides this sets `has_referee`."""
-        return None
 
 
 SomePages = GamePages[HouseRules, SomeTable, object, Result]

@@ -14,7 +14,7 @@ from scorekeeper.model.table import EntryT, ResultT, TableT
 from scorekeeper.model.verdict import Problem, Verdict
 from scorekeeper.web.kit.fields import ListField, PlainForm, TextField
 from scorekeeper.web.kit.game_pages import all_pages, pages_named
-from scorekeeper.web.kit.navigation import Link
+from scorekeeper.web.kit.navigation import Link, Nav
 from scorekeeper.web.kit.rule_fields import changes_text, read_changes, rules_query
 from scorekeeper.web.kit.rules_in_use import (
     TableInUse,
@@ -22,7 +22,7 @@ from scorekeeper.web.kit.rules_in_use import (
     table_in_use,
     table_mark,
 )
-from scorekeeper.web.kit.view import View
+from scorekeeper.web.kit.view import Page, View
 from scorekeeper.web.rules.guides import cover
 from scorekeeper.wording import explain
 
@@ -150,33 +150,44 @@ def verdict_panel(
     )
 
 
-class Court(NamedTuple):
-    """The parts of the referee page that are the same for every game."""
-
-    game_key: str
-    game_links: list[Link]
-    saved: str
-    """The house rules that "We play it differently" has just set, in words."""
-    fresh_url: str
+def fresh_url(table: TableInUse[RulesT]) -> str:
     """The referee for the same table, with no dispute entered."""
+    return url_for("referee.referee") + table.query
 
 
-def court(game_key: str, table: TableInUse[RulesT]) -> Court:
-    address = url_for("referee.referee")
-    fresh_url = address + table.query
+def dispute_page(
+    template: str,
+    form: DisputeForm,
+    table: TableInUse[RulesT],
+    carried: Iterable[str],
+    **values: object,
+) -> Page:
+    """The fields that name the table go along hidden, and so do those that are `carried`."""
+    hidden: list[tuple[str, str]] = []
+    for name in ("game", "preset", "rules", "at", "trying", *carried):
+        data = form[name].data
+        hidden += [(name, value) for value in (data if isinstance(data, list) else [data])]
     links = [
-        Link(
-            pages.game.title,
-            fresh_url if key == game_key else f"{address}?game={key}",
-            key == game_key,
-        )
+        Link(pages.game.title, fresh_url(table), is_current=True)
+        if key == form.game.data
+        else Link(pages.game.title, url_for("referee.referee", game=key))
         for key, pages in all_pages().items()
-        if pages.has_referee
+        if pages.referee_page
     ]
-    return Court(game_key, links, _saved(table), fresh_url)
+    return Page(
+        template,
+        Nav(query=table.query),
+        form=form,
+        hidden_fields=hidden,
+        game_links=links,
+        saved=_saved(table),
+        fresh_url=fresh_url(table),
+        **values,
+    )
 
 
 def _saved(table: TableInUse[RulesT]) -> str:
+    """The house rules that "We play it differently" has just set, in words."""
     changes = read_changes(request.args.get("saved"))
     check_values(table.rules, changes)
     return changes_text(table.rules, changes) if table.match else ""
@@ -184,12 +195,3 @@ def _saved(table: TableInUse[RulesT]) -> str:
 
 def answer(game_key: str, table: TableInUse[RulesT], verdict: View) -> View:
     return View("referee/answer.html", verdict=verdict, cover=cover(pages_named(game_key), table))
-
-
-def hidden_fields(form: DisputeForm, *names: str) -> list[tuple[str, str]]:
-    """The fields that name the table, and then these others, as names and values."""
-    fields: list[tuple[str, str]] = []
-    for name in ("game", "preset", "rules", "at", "trying", *names):
-        data = form[name].data
-        fields += [(name, value) for value in (data if isinstance(data, list) else [data])]
-    return fields

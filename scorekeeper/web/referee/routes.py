@@ -19,10 +19,11 @@ blueprint = Blueprint("referee", __name__)
 
 @blueprint.get("/referee")
 def referee() -> ResponseReturnValue:
-    refereed = [key for key, pages in all_pages().items() if pages.has_referee]
+    refereed = [key for key, pages in all_pages().items() if pages.referee_page]
     match = None if request.args else last_match() or watched_match()
     key = request.args.get("game", match.play.game.key if match else refereed[-1])
-    return pages_named(key).referee_page() or redirect(url_for("rules.rules", game=key))
+    answer = pages_named(key).referee_page
+    return answer() if answer else redirect(url_for("rules.rules", game=key))
 
 
 @blueprint.post("/referee")

@@ -34,6 +34,7 @@ GIVEN_BY = {
     "View": set(),
     "Page": {"nav", "problem"},
     "match_page": {"nav", "problem", "match"},
+    "hearings.dispute_page": {"nav", "problem", "form", "fresh_url"},
 }
 
 

@@ -74,7 +74,6 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "match/outbox",
         "match/waiting",
     )
-    has_referee = True
     first_question = FirstQuestion(
         Label("When may you call Cambio?"),
         {"standard": Label("With 5 points or fewer"), "traveller": Label("With any hand")},

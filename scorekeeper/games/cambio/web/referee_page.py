@@ -24,11 +24,10 @@ from scorekeeper.model.notation import read_cards
 from scorekeeper.model.verdict import Verdict, note
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.fields import ListField, TextField
-from scorekeeper.web.kit.navigation import Link, Nav
+from scorekeeper.web.kit.navigation import Link
 from scorekeeper.web.kit.rules_in_use import TableInUse
 from scorekeeper.web.kit.view import Page, View
 from scorekeeper.web.referee import hearings
-from scorekeeper.web.referee import hearings as disputes
 from scorekeeper.wording import Label, _, explain
 
 _MOST_HANDS = 16
@@ -120,11 +119,11 @@ def _hand(typed: str) -> str | int:
 
 def page() -> ResponseReturnValue:
     form = CambioDispute(request.args)
-    table = disputes.take_table(GAME, form)
+    table = hearings.take_table(GAME, form)
     if form.question.data not in _QUESTIONS:
         form.question.data = "burn" if form.top.data or form.card.data else ""
     form.named.data = "on" if form.question.data == "round" else ""
-    if redirection := disputes.flipped(GAME, form, table.rules):
+    if redirection := hearings.flipped(GAME, form, table.rules):
         return redirection
     verdict = hearings.answer(GAME.key, table, _verdict(form, table))
     if "verdict_only" in request.args:
@@ -162,16 +161,16 @@ def _verdict(form: CambioDispute, table: TableInUse[Rules]) -> View:
 
 
 def _arguments(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> Page:
-    court, asked = hearings.court(GAME.key, table), ARGUMENTS.get(form.ask.data)
-    return Page(
+    fresh_url, asked = hearings.fresh_url(table), ARGUMENTS.get(form.ask.data)
+    return hearings.dispute_page(
         "cambio/arguments.html",
-        nav=Nav(query=table.query),
-        court=court,
-        hidden_fields=hearings.hidden_fields(form, "ask", "seat"),
+        form,
+        table,
+        ["ask", "seat"],
         verdict=verdict,
         asked=asked.question if asked else None,
         arguments=[
-            Link(each.question, f"{court.fresh_url}&ask={key}")
+            Link(each.question, f"{fresh_url}&ask={key}")
             for key, each in ARGUMENTS.items()
             if each is not asked
         ],
@@ -180,20 +179,19 @@ def _arguments(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> 
 
 
 def _referee(form: CambioDispute, table: TableInUse[Rules], verdict: View) -> Page:
-    court, question = hearings.court(GAME.key, table), form.question.data
+    fresh_url, question = hearings.fresh_url(table), form.question.data
     carried = ["question", "named"] if question == "round" else ["question", "seat"]
     rows = max(_FEWEST_HAND_ROWS, len(form.rows()) + ("more" in request.args))
     joker = "" if table.rules.card_powers["JK"] == "none" else "JK"
-    return Page(
+    return hearings.dispute_page(
         "cambio/referee.html",
-        nav=Nav(query=table.query),
-        court=court,
-        hidden_fields=hearings.hidden_fields(form, *carried),
+        form,
+        table,
+        carried,
         verdict=verdict,
-        form=form,
         question=question,
         tabs=[
-            Link(tab, f"{court.fresh_url}&question={key}", key == question)
+            Link(tab, f"{fresh_url}&question={key}", key == question)
             for key, (tab, _) in _QUESTIONS.items()
         ],
         burn_cards=read_cards(

@@ -54,7 +54,6 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     blueprint = bomb_pages.blueprint
     seating_hint = Label("The first 4 sit, and the rest queue.")
     join_label = Label("Join the queue")
-    has_referee = True
 
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)

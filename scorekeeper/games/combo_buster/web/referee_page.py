@@ -15,11 +15,9 @@ from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdi
 from scorekeeper.model.cards import SUITS, Card
 from scorekeeper.model.verdict import Problem
 from scorekeeper.web.kit.errors import show
-from scorekeeper.web.kit.navigation import Nav
 from scorekeeper.web.kit.rules_in_use import TableInUse
 from scorekeeper.web.kit.view import Page, View
 from scorekeeper.web.referee import hearings
-from scorekeeper.web.referee import hearings as disputes
 from scorekeeper.wording import Label, _
 
 _MODES = {
@@ -62,7 +60,7 @@ class Trick(NamedTuple):
 
 def page() -> ResponseReturnValue:
     form = ComboDispute(request.args)
-    table = disputes.take_table(GAME, form)
+    table = hearings.take_table(GAME, form)
     if form.mode.data not in _MODES:
         has_cards = form.table.data or form.play.data
         form.mode.data = "cards" if has_cards else "pick"
@@ -76,7 +74,7 @@ def page() -> ResponseReturnValue:
     if form.mode.data == "cards":  # the picker's script reads only cards, not words
         for side in ("table", "play"):
             form[side].data = write_play_text(form.cards(side))
-    if redirection := disputes.flipped(GAME, form, table.rules):
+    if redirection := hearings.flipped(GAME, form, table.rules):
         return redirection
     hearing = hearings.hear(form.judge, table.rules)
     verdict = hearings.answer(GAME.key, table, verdict_view(form, hearing, table))
@@ -90,13 +88,12 @@ def _referee(
 ) -> Page:
     mode = form.mode.data
     options = (form.opening, form.ladder, form.knocked, form.wild_as, form.table_wild_as)
-    return Page(
+    return hearings.dispute_page(
         "combo_buster/referee.html",
-        nav=Nav(query=table.query),
-        court=hearings.court(GAME.key, table),
-        hidden_fields=hearings.hidden_fields(form, *_carried(mode)),
+        form,
+        table,
+        _carried(mode),
         verdict=verdict,
-        form=form,
         mode=mode,
         modes=_MODES,
         sides={"table": _("On the table"), "play": _("cards that were|Played")},
@@ -105,8 +102,8 @@ def _referee(
         shapes={k: label for k, label in _SHAPES.items() if table.rules.triples or k != "triple-3"},
         are_options_open=any(field.data for field in options),
         allows_triples=table.rules.triples,
-        ranks=tuple(RANK_ORDER),
-        wild_ranks=tuple(RANK_ORDER[:-1]),
+        ranks=RANK_ORDER,
+        wild_ranks=RANK_ORDER[:-1],
         wild=WILD,
     )
 

@@ -77,7 +77,6 @@ def install(app: Flask) -> None:
         host=host,
         nav=Nav(),
         new_key=lambda: secrets.token_urlsafe(16),
-        game_titles=[pages.game.title for pages in all_pages().values()],
         group_title=group_title,
         session_day=session_day,
     )
@@ -87,7 +86,6 @@ def install(app: Flask) -> None:
         signed=phrases.signed,
         counted=counted,
         reason=reason_text,
-        joined=phrases.joined,
         isolated=phrases.isolated,
         ordinal=phrases.ordinal,
         listed=phrases.listed,

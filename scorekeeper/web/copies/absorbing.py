@@ -10,7 +10,7 @@ from scorekeeper.services import copies, matches
 from scorekeeper.web.copies.comparison import FROM_ANOTHER_MATCH, ComparisonForm, comparison_page
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
-from scorekeeper.web.kit.fields import TextField, sender
+from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.navigation import match_nav, scoreboard_url
 from scorekeeper.web.kit.view import match_page
 from scorekeeper.wording import _
@@ -18,22 +18,15 @@ from scorekeeper.wording import _
 blueprint = Blueprint("absorbing", __name__, url_prefix="/m/<match_id>")
 
 
-class AbsorbForm(ComparisonForm):
-    other = TextField()
-
-
 @blueprint.route("/absorb", methods=["GET", "POST"])
 def absorb(match_id: str) -> ResponseReturnValue:
-    match, form, problem = matches.get(store(), match_id), AbsorbForm(request.values), None
-    others = matches.nearest_to(store(), match)
-    if form.other.data not in (each.id for each in others):
+    match, form, problem = matches.get(store(), match_id), ComparisonForm(request.values), None
+    others, other_id = matches.nearest_to(store(), match), request.values.get("other", "")
+    if other_id not in (each.id for each in others):
         if request.method == "POST":  # they are one already, as after a second tap
             return redirect(scoreboard_url(match_id), 303)
         return show(match_page("copies/which_match.html", match, others=others))
-    other, intent = (
-        matches.get(store(), form.other.data),
-        AbsorbMatch(form.other.data, form.choices),
-    )
+    other, intent = matches.get(store(), other_id), AbsorbMatch(other_id, form.choices)
     outcome, shown = intent.outcome(match, other), mark(match.lineage.seen, other.lineage.seen)
     if request.method == "POST" and form.save.data:
         try:

@@ -14,18 +14,13 @@ from scorekeeper.services.sender import new_seed
 from scorekeeper.web.copies.comparison import FROM_A_LINK, ComparisonForm, comparison_page
 from scorekeeper.web.kit.context import host, opened_groups, remember_scoring, store
 from scorekeeper.web.kit.errors import REFUSALS, show
-from scorekeeper.web.kit.fields import TextField, sender
+from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.game_pages import pages_named
 from scorekeeper.web.kit.navigation import Nav, scoreboard_url
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording.phrases import capital
 
 blueprint = Blueprint("taking_over", __name__)
-
-
-class TakeOverForm(ComparisonForm):
-    link = TextField()
-    group = TextField()
 
 
 @blueprint.route("/take-over", methods=["GET", "POST"])
@@ -37,12 +32,12 @@ def take_over() -> ResponseReturnValue:
 
 def offer(link: str) -> ResponseReturnValue:
     """Shows the link's match, or how this phone's copy differs. `save` takes the match over."""
-    form, problem = TakeOverForm(request.form), None
+    form, problem = ComparisonForm(request.form), None
     handed, known = read_link(link.encode(errors="replace")), opened_groups()
     owner = service.group_that_has(store(), handed, known)
     target = owner or likely_group(known, list(handed.people.names.values()))
     if owner is None and "group" in request.form:
-        target = next((each for each in known if each.id == form.group.data), None)
+        target = next((each for each in known if each.id == request.form["group"]), None)
     compare = partial(
         service.compared, handed, target.id if target else None, new_seed(), form.choices
     )

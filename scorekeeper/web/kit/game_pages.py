@@ -1,7 +1,8 @@
 """Everything that the shared pages ask of a game.
 
 A game must give a `GamePages` with the six members under "Required", and the template
-`templates/KEY/fields.html`. Every other member has a default.
+`templates/KEY/fields.html`, which is given the `form`, the `seats` and the `names`.
+Every other member has a default.
 To replace a part of a page, a game overrides the method that returns the part's view.
 """
 
@@ -119,10 +120,6 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     """The game's own routes."""
     scripts: tuple[str, ...] = ()
     """The scoreboard's script, and then the modules that it imports, so that all load at once."""
-
-    def entry_fields(self, form: EntryForm[EntryT], seats: Lineup, names: Names) -> View:
-        """The fields of the plain entry form. By default, `templates/KEY/fields.html`."""
-        return View(f"{self.game.key}/fields.html", form=form, seats=seats, names=names)
 
     def entry_pad(self, match: StoredMatch) -> View:
         """What stands under the scoreboard. By default, a button that opens the plain form."""
@@ -243,7 +240,7 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
         return self.summary(rules)
 
     def playing_on(self, play: Match[RulesT, TableT, EntryT, ResultT]) -> dict[str, int]:
-        """Higher limits to suggest for a match that is over, by house rule."""
+        """Limits that would let a match that is over go on, by house rule."""
         return {}
 
     # History
@@ -299,16 +296,6 @@ class GamePages(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
 
 
 SomePages = GamePages[HouseRules, SomeTable, object, Result]
-
-
-def raised_limits(rules: HouseRules, suggested: Mapping[str, int]) -> dict[str, int]:
-    """Keeps a suggested limit only if the table plays with that limit, and has it set lower."""
-    raised = {}
-    for key, higher in suggested.items():
-        own = getattr(rules, key)
-        if own is not None and higher > own:
-            raised[key] = higher
-    return raised
 
 
 @cache

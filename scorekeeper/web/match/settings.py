@@ -11,7 +11,7 @@ from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.match.table_changes import ChangeTable, Rescore
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.model.house_rules import amend
+from scorekeeper.model.house_rules import HouseRules, amend
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.verdict import Impossible, Problem
 from scorekeeper.services import changes, matches
@@ -79,7 +79,7 @@ def house_rules_page(
     first = behind if is_about_last_round else ()
     if play.over and not first:
         with suppress(Impossible):  # already at the highest limit allowed
-            suggested = amend(rules, pages.playing_on(play))
+            suggested = amend(rules, _raised_limits(rules, pages.playing_on(play)))
     was = json.dumps(codecs(play.game).rules.write(rules))
     if isinstance(problem, Impossible):
         was = request.form.get("was", was)  # the form comes back as it was typed
@@ -96,6 +96,15 @@ def house_rules_page(
         offers_rescoring=any(map(pages.rules_behind, reversed(play.rounds))),
         is_for_whole_match=request.form.get("scope") in ("ask", "match"),
     )
+
+
+def _raised_limits(rules: HouseRules, suggested: dict[str, int]) -> dict[str, int]:
+    """Keeps a suggested limit only if the table plays with that limit, and has it set lower."""
+    return {
+        key: higher
+        for key, higher in suggested.items()
+        if (own := getattr(rules, key)) is not None and higher > own
+    }
 
 
 def rescoring_page(match: StoredMatch, change: ChangeTable) -> Page:

@@ -27,7 +27,7 @@ from scorekeeper.web.kit.errors import REFUSALS, error_body, show, status_of
 from scorekeeper.web.kit.fields import json_field, sender
 from scorekeeper.web.kit.game_pages import EntryForm, pages_of
 from scorekeeper.web.kit.navigation import scoreboard_url
-from scorekeeper.web.kit.view import Page, match_page
+from scorekeeper.web.kit.view import Page, View, match_page
 from scorekeeper.wording import explain
 from scorekeeper.wording.phrases import joined
 
@@ -82,7 +82,9 @@ def entry_page(
     play, fields = match.play, None
     if entry:
         seats = play.game.seats(play.deal_at(max(entry.number, 1)).lineup)
-        fields = pages_of(match).entry_fields(entry.form, seats, match.names)
+        fields = View(
+            f"{play.game.key}/fields.html", form=entry.form, seats=seats, names=match.names
+        )
     theirs, mine = _rival_entries(match, intent, problem)
     ways_on = _ways_on(match, intent, problem)
     return match_page(

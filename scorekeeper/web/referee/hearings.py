@@ -176,7 +176,8 @@ def dispute_page(
     ]
     return Page(
         template,
-        Nav(query=table.query),
+        nav=Nav(query=table.query),
+        problem=None,
         form=form,
         hidden_fields=hidden,
         game_links=links,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Literal, get_args
 
-from scorekeeper.games.cambio.rules.hands import read_hands
+from scorekeeper.games.cambio.rules.hands import read_hands, value_key
 from scorekeeper.games.cambio.rules.house_rules import STANDARD, Rules
 from scorekeeper.model.cards import Card, find_excess
 from scorekeeper.model.house_rules import amend, other_setting
@@ -61,7 +61,7 @@ def judge_power(
     used = _one_card(card, "card")
     _check_deck(rules, used)
 
-    keys = ("RK", "BK") if used == Card("K") else (_power_key(used),)
+    keys = ("RK", "BK") if used == Card("K") else (value_key(used),)
 
     def judge(rules: Rules) -> Verdict:
         if used != Card("K"):
@@ -91,19 +91,14 @@ def _allows(power: str, action: str) -> bool:
     return action == power or action in _PARTS_OF.get(power, ())
 
 
-def _power_key(card: Card) -> str:
-    """A king of no known colour is read as black."""
-    return (card.colour or "B") + "K" if card.rank == "K" else card.rank
-
-
 def _power(rules: Rules, card: Card, action: str, how: str, target_called: bool) -> Verdict:
-    power = rules.card_powers[_power_key(card)]
+    power = rules.card_powers[value_key(card)]
     if how == "replaced" or (how == "burned" and not rules.burned_powers):
         ruling = how == "burned" and rules.play == "traveller"
         return replace(_mistake(rules, "C14", note(f"power_{how}")), ruling=ruling)
     if power == "none":
         return _mistake(rules, "C14", note("power_none", card=card))
-    granted = power_note(rules, _power_key(card))
+    granted = power_note(rules, value_key(card))
     if action == "swap_others" and power == "blind_swap":
         if not rules.swap_between_others:
             return _mistake(rules, "C14", note("power_no_swap_others"))

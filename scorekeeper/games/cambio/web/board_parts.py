@@ -43,11 +43,11 @@ class Arrival(NamedTuple):
     """The player's hand form, or once every hand is in, where to post that the player called."""
 
 
-def arrivals(match: StoredMatch, editable: bool, news: View) -> View | None:
+def arrivals(match: StoredMatch, editable: bool, news: View) -> View:
     play = as_cambio(match.play)
     so_far, number = play.table.partial, play.next_number
     if so_far is None or play.over:
-        return None
+        return news
     missing = [player for player in play.deal.lineup if player not in so_far.hands]
 
     def arrival(player: str) -> Arrival:

@@ -1,17 +1,12 @@
 """What the shared pages ask of Cambio."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
 
 from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.games.cambio import sentences as words
 from scorekeeper.games.cambio.commands import KeepDeal, SetStart
-from scorekeeper.games.cambio.rules.cambio_table import (
-    CambioMatch,
-    CambioRound,
-    CambioTable,
-)
+from scorekeeper.games.cambio.rules.cambio_table import CambioMatch, CambioRound, CambioTable
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME, calls_made
 from scorekeeper.games.cambio.rules.hands import playing
@@ -21,17 +16,11 @@ from scorekeeper.games.cambio.rules.sheet_lines import running_totals
 from scorekeeper.games.cambio.web import board_parts, forms, guide_parts, hand_pages
 from scorekeeper.games.cambio.web import referee_page as referee
 from scorekeeper.games.cambio.web.forms import OWN_TOTAL, HandsForm, StartForm
-from scorekeeper.model.table import Counts, Lineup, Tally
+from scorekeeper.model.table import Counts, Tally
 from scorekeeper.model.verdict import Note, note
 from scorekeeper.web.kit.charts import Chart
 from scorekeeper.web.kit.figures import Figure, average, share_of
-from scorekeeper.web.kit.game_pages import (
-    BookReader,
-    EntryForm,
-    FirstQuestion,
-    GamePages,
-    raised_limits,
-)
+from scorekeeper.web.kit.game_pages import BookReader, FirstQuestion, GamePages
 from scorekeeper.web.kit.navigation import Link
 from scorekeeper.web.kit.rivals import Part
 from scorekeeper.web.kit.script_data import Preview
@@ -83,6 +72,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
     summary = staticmethod(words.rules_summary)
     goal = staticmethod(words.goal)
     entry_pad = staticmethod(board_parts.launcher)
+    happenings = staticmethod(board_parts.arrivals)
     standings = staticmethod(board_parts.totals)
     rows_between_rounds = staticmethod(board_parts.rows_between_rounds)
     script_data = staticmethod(board_parts.pad_state)
@@ -95,8 +85,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
 
     def playing_on(self, play: CambioMatch) -> dict[str, int]:
         highest = max(row.score for row in play.outlook.standings)
-        further = {"limit": (highest // 10 + 4) * 10, "max_rounds": len(play.rounds) + 3}
-        return raised_limits(play.table.rules, further)
+        return {"limit": (highest // 10 + 4) * 10, "max_rounds": len(play.rounds) + 3}
 
     def entry_parts(self, entry: Entry, names: Names) -> list[Part]:
         return _hands(entry, names, words.short_hand_text)
@@ -120,14 +109,6 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         if not played.result.lines:
             return ()
         return (*behind, "powers") if has_cards else behind  # the field for powers has the values
-
-    def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
-        hands = cast(HandsForm, form)
-        rows = [row for row in hands.rows() if row.player in names]
-        return View("cambio/fields.html", form=hands, rows=rows, names=names)
-
-    def happenings(self, match: StoredMatch, editable: bool, news: View) -> View:
-        return board_parts.arrivals(match, editable, news) or news
 
     def sheet_cell(self, played: CambioRound, player: str) -> View | None:
         if player not in played.lineup:

@@ -9,13 +9,7 @@ from scorekeeper.core.match.rounds import CorrectRound
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import Names
 from scorekeeper.games.combo_buster.rules.entry import Bomb, Entry, Finish
-from scorekeeper.games.combo_buster.rules.game import (
-    GAME,
-    ComboMatch,
-    ComboRound,
-    ComboTable,
-    queue_of,
-)
+from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboRound, ComboTable
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.standings import place_points
 from scorekeeper.games.combo_buster.web import referee_api  # noqa: F401 (it declares operations)
@@ -131,7 +125,7 @@ class ComboBusterApi(GameApi[Rules, ComboTable, Entry, Finish]):
     def next_fields(self, play: ComboMatch, names: Names) -> ComboNextShape:
         return ComboNextShape(
             seats=[names[player] for player in play.seats],
-            queue=[names[player] for player in queue_of(play.table.lineup)],
+            queue=[names[player] for player in play.queue],
         )
 
     def session_totals(self, counts: Counts) -> dict[str, int]:

@@ -84,7 +84,6 @@ def happenings(match: StoredMatch, editable: bool, news: View) -> View:
     keeps_bombs = editable and any(played.entry.bombs for played in play.rounds)
     return View(
         "combo_buster/happenings.html",
-        names=names,
         turkeys=[names[player] for player in order if play.tally[player]["last_turkeys"]],
         dunces=[names[player] for player in order if play.tally[player]["last_dunces"]],
         dragons=[names[player] for player, tier in bombs if tier == DRAGON],

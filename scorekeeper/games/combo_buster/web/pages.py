@@ -1,7 +1,5 @@
 """What the shared pages ask of Combo Buster."""
 
-from typing import cast
-
 from flask import request, url_for
 
 from scorekeeper.core.match.table_changes import Step
@@ -20,7 +18,7 @@ from scorekeeper.model.verdict import Note, note
 from scorekeeper.web.kit.charts import Chart
 from scorekeeper.web.kit.fields import ListField, PlainForm, TextField
 from scorekeeper.web.kit.figures import Figure, average, out_of, share_of
-from scorekeeper.web.kit.game_pages import BookReader, EntryForm, GamePages, raised_limits
+from scorekeeper.web.kit.game_pages import BookReader, GamePages
 from scorekeeper.web.kit.navigation import Link
 from scorekeeper.web.kit.rivals import Part
 from scorekeeper.web.kit.view import View
@@ -71,12 +69,11 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
     def playing_on(self, play: ComboMatch) -> dict[str, int]:
         wins = max((counts.get("rounds_won", 0) for counts in play.tally.values()), default=0)
         best = play.outlook.standings[0].score
-        further = {
+        return {
             "wins_limit": wins + 2,
             "points_limit": best + 6,
             "max_rounds": len(play.rounds) + 4,
         }
-        return raised_limits(play.table.rules, further)
 
     def entry_parts(self, entry: Entry, names: Names) -> list[Part]:
         places = enumerate(entry.order, start=1)
@@ -95,14 +92,6 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
             return []
         leaving = [player for player in order if player not in play.seats]
         return [note("seat_changes", leaving=leaving, newcomers=newcomers)]
-
-    def entry_fields(self, form: EntryForm[Entry], seats: Lineup, names: Names) -> View:
-        sent = cast(OrderForm, form)
-        chosen = [*sent.order.data, *[""] * len(seats)][: len(seats)]
-        players = {player: names[player] for player in seats}
-        return View(
-            "combo_buster/fields.html", players=players, chosen=chosen, leftover=sent.leftover.data
-        )
 
     def entry_pad(self, match: StoredMatch) -> View:
         return View("combo_buster/entry.html", match=match)

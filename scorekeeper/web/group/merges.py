@@ -28,27 +28,6 @@ _LONGEST_LINK = 500
 blueprint = Blueprint("joining", __name__, url_prefix="/g/<group_id>")
 
 
-def merge_page(
-    whole: History, kept: str, gone: str, matches_changed: int | None, problem: Problem | None
-) -> Page:
-    people = listed_people(whole)
-    return Page(
-        "group/merge.html",
-        nav=group_nav(whole.group.id),
-        problem=problem,
-        group=whole.group,
-        people={person.name: person.name for person in whole.group.people},
-        kept=kept,
-        gone=gone,
-        matches_changed=matches_changed,
-        other_way_url=_merge_url(gone, kept),
-        suggestions=[
-            Link(listed([first.name, second.name]), _merge_url(first.name, second.name))
-            for first, second in likely_pairs(people, whole.matches)[:_MOST_PAIRS]
-        ],
-    )
-
-
 def _merge_url(kept: str, gone: str) -> str:
     return "?" + urlencode({"player": kept, "other": gone})
 
@@ -80,7 +59,23 @@ def merge(group_id: str) -> ResponseReturnValue:
             changed = groups.preview_merge(store(), group_id, kept, gone)
         except REFUSALS as refusal:
             problem = refusal
-    return show(merge_page(whole, kept, gone, changed, problem))
+    people = listed_people(whole)
+    page = Page(
+        "group/merge.html",
+        nav=group_nav(whole.group.id),
+        problem=problem,
+        group=whole.group,
+        people={person.name: person.name for person in whole.group.people},
+        kept=kept,
+        gone=gone,
+        matches_changed=changed,
+        other_way_url=_merge_url(gone, kept),
+        suggestions=[
+            Link(listed([first.name, second.name]), _merge_url(first.name, second.name))
+            for first, second in likely_pairs(people, whole.matches)[:_MOST_PAIRS]
+        ],
+    )
+    return show(page)
 
 
 @blueprint.route("/absorb", methods=["GET", "POST"])

@@ -9,7 +9,7 @@ from scorekeeper.core.records import MatchSummary, Measure, Origin, Season, Sess
 from scorekeeper.model.game import SomeGame
 from scorekeeper.services import league, matches, removal, tables
 from scorekeeper.services.history import History, Period, Sitting
-from scorekeeper.web.history.periods import Scope, period_fields
+from scorekeeper.web.history.periods import Scope, period_page
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.figures import out_of
 from scorekeeper.web.kit.labels import winners_of
@@ -81,9 +81,9 @@ def league_page(shown: Scope, game: SomeGame | None, order: str, page: int, impo
     ending = _ending(whole, season) if season and season in ended else None
     running = running_season(whole.group, today)
     deleted = removal.restorable(store(), whole.deleted)
-    return Page(
+    return period_page(
         "history/group.html",
-        **period_fields(shown),
+        shown,
         just_imported={r.id: r for r in whole.group.imports if not r.taken_back}.get(import_id),
         game=game,
         game_links=games if len(games) > 1 else [],

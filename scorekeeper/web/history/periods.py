@@ -1,16 +1,20 @@
 """What the league, the records and a player's page share: a group's figures over some period."""
 
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
+
+from flask import request
 
 from scorekeeper.core.group.seasons import Moment, extent, measure_of, running_season, season_named
 from scorekeeper.core.records import Measure, Season
 from scorekeeper.model.verdict import Impossible, Problem
+from scorekeeper.services import history
 from scorekeeper.services.history import ALL_TIME, Days, History, Period
+from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.fields import PlainForm, TextField, typed_day
 from scorekeeper.web.kit.navigation import Link, group_nav
-from scorekeeper.web.kit.view import View
+from scorekeeper.web.kit.view import Page, View
 from scorekeeper.wording import Label, _
 from scorekeeper.wording.phrases import day_text
 
@@ -86,18 +90,24 @@ class Scope(NamedTuple):
         return measure_of(self.whole.group, self.span.season)
 
 
-def scope(whole: History, form: PeriodForm, now: float, kept: dict[str, str]) -> Scope:
-    """A period that cannot be read is reported, and all time is shown instead."""
-    problem = None
+def scope(group_id: str, *kept: str) -> Scope:
+    """`kept` names what the page's links carry along, besides the period.
+
+    A period that cannot be read is reported, and all time is shown instead.
+    """
+    whole, form, problem = history.whole(store(), group_id), PeriodForm(request.args), None
+    if "imported" in request.args and not form.chosen:  # old scores are in no running season
+        form.period.data = "all"
     try:
-        span = form.span(whole, now)
+        span = form.span(whole, store().clock())
     except Impossible as refusal:
         span, problem = Span(str(CHOICES["all"])), refusal
-    return Scope(whole, form, span, whole.period(span.days), problem, kept)
+    values = {name: request.args[name] for name in kept if name in request.args}
+    return Scope(whole, form, span, whole.period(span.days), problem, values)
 
 
-def period_fields(shown: Scope) -> dict[str, Any]:
-    """The values of every page that has a period."""
+def period_page(template: str, shown: Scope, **values: object) -> Page:
+    """A page with the picker of periods."""
     group, kept = shown.whole.group, shown.kept
 
     def address(**period: str) -> str:
@@ -116,10 +126,6 @@ def period_fields(shown: Scope) -> dict[str, Any]:
         sessions_hidden=hidden,
         all_time_url=address(period="all"),
     )
-    return {
-        "nav": group_nav(group.id),
-        "problem": shown.problem,
-        "group": group,
-        "picker": picker,
-        "back_query": kept.get("back", urlencode(shown.form.chosen)),
-    }
+    back = kept.get("back", urlencode(shown.form.chosen))
+    nav = group_nav(group.id)
+    return Page(template, nav, shown.problem, group=group, picker=picker, back_query=back, **values)

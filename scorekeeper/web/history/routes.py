@@ -9,40 +9,17 @@ from scorekeeper.errors import NotFound
 from scorekeeper.model.table import Tally
 from scorekeeper.services import history, league
 from scorekeeper.web.history.league_page import league_page
-from scorekeeper.web.history.periods import PeriodForm, Scope, period_fields, scope
+from scorekeeper.web.history.periods import period_page, scope
 from scorekeeper.web.history.session_page import session_page
 from scorekeeper.web.kit.context import remember, store
 from scorekeeper.web.kit.errors import show
 from scorekeeper.web.kit.fields import page_number
 from scorekeeper.web.kit.figures import percent
 from scorekeeper.web.kit.game_pages import pages_named
-from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import _
 from scorekeeper.wording.phrases import decimal, ordinal
 
 blueprint = Blueprint("history", __name__)
-
-
-def records_page(shown: Scope) -> Page:
-    records = {
-        game.title: [
-            found.held[title] for title in sorted(found.held, key=lambda title: str(title).lower())
-        ]
-        for game, found in shown.period.records.items()
-        if found.held
-    }
-    return Page("history/records.html", **period_fields(shown), records=records)
-
-
-def player_page(shown: Scope, player: str) -> Page:
-    careers = []
-    for game, played in shown.period.matches.items():
-        everybody, pages = history.add_up(played), pages_named(game.key)
-        if counts := everybody.get(player):
-            standing = _standing(shown.period.table(game, shown.measure), player, shown.measure)
-            figures, panel = pages.career_figures(counts), pages.career_panel(counts, player)
-            careers.append((game, standing, figures, panel, list(_meetings(everybody, player))))
-    return Page("history/player.html", **period_fields(shown), player=player, careers=careers)
 
 
 def _standing(table: list[league.Row], player: str, by: Measure) -> str | None:
@@ -68,18 +45,9 @@ def _meetings(everybody: Tally, player: str) -> Iterator[tuple[str, int, int, in
             yield other, ahead, behind, level, percent(ahead, met)
 
 
-def _scope(group_id: str, *kept: str) -> Scope:
-    """`kept` names what the page's links carry along, besides the period."""
-    form, query = PeriodForm(request.args), request.args
-    if "imported" in query and not form.chosen:  # old scores are in no running season
-        form.period.data = "all"
-    values = {name: query[name] for name in kept if name in query}
-    return scope(history.whole(store(), group_id), form, store().clock(), values)
-
-
 @blueprint.get("/g/<group_id>/history")
 def group_history(group_id: str) -> Response:
-    shown, query = _scope(group_id, "game", "sort"), request.args
+    shown, query = scope(group_id, "game", "sort"), request.args
     remember(shown.whole.group.id)
     game = pages_named(query["game"]).game if query.get("game") else None
     order, imported = query.get("sort", ""), query.get("imported", "")
@@ -88,15 +56,30 @@ def group_history(group_id: str) -> Response:
 
 @blueprint.get("/g/<group_id>/records")
 def records(group_id: str) -> Response:
-    return show(records_page(_scope(group_id, "back")))
+    shown = scope(group_id, "back")
+    held = {
+        game.title: [
+            found.held[title] for title in sorted(found.held, key=lambda title: str(title).lower())
+        ]
+        for game, found in shown.period.records.items()
+        if found.held
+    }
+    return show(period_page("history/records.html", shown, records=held))
 
 
-@blueprint.get("/g/<group_id>/players/<player>", endpoint="player_page")
-def career(group_id: str, player: str) -> Response:
-    shown = _scope(group_id, "back")
+@blueprint.get("/g/<group_id>/players/<player>")
+def player_page(group_id: str, player: str) -> Response:
+    shown = scope(group_id, "back")
     if player not in shown.whole.names:
         raise NotFound("not_found")
-    return show(player_page(shown, player))
+    careers = []
+    for game, played in shown.period.matches.items():
+        everybody, pages = history.add_up(played), pages_named(game.key)
+        if counts := everybody.get(player):
+            standing = _standing(shown.period.table(game, shown.measure), player, shown.measure)
+            figures, panel = pages.career_figures(counts), pages.career_panel(counts, player)
+            careers.append((game, standing, figures, panel, list(_meetings(everybody, player))))
+    return show(period_page("history/player.html", shown, player=player, careers=careers))
 
 
 @blueprint.get("/g/<group_id>/sessions/<int(max=1000000000):number>")

@@ -107,12 +107,9 @@ def _card(match: StoredMatch, editable: bool) -> MatchCard:
         page = 1 if match.successor else None
         url = url_for("scoreboard.watch", watch_id=match.watch_id, page=page)
     chart = pages_of(match).chart(play) if play.rounds else None
-    if chart is None:
-        return MatchCard(match, _began(match), url, None, {})
-    as_text = {names[player]: chart.as_text(player) for player in chart.series}
-    return MatchCard(
-        match, _began(match), url, drawing(chart, names, play.game.round_word), as_text
-    )
+    drawn = drawing(chart, names, play.game.round_word) if chart else None
+    as_text = {names[player]: chart.as_text(player) for player in chart.series} if chart else {}
+    return MatchCard(match, _began(match), url, drawn, as_text)
 
 
 def _began(match: StoredMatch) -> str | None:

@@ -7,15 +7,14 @@ from scorekeeper.core.days import known_day, local_time
 from scorekeeper.core.group.record import SetDay, Substitute
 from scorekeeper.core.group.seasons import check_seasons_stand
 from scorekeeper.core.match.edits import MatchIntent, MatchState
-from scorekeeper.core.records import StoredMatch
 from scorekeeper.errors import Malformed
-from scorekeeper.model.verdict import Impossible, Problem
+from scorekeeper.model.verdict import Impossible
 from scorekeeper.services import changes, matches
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import PlainForm, TextField, sender, typed_day
 from scorekeeper.web.kit.navigation import scoreboard_url
-from scorekeeper.web.kit.view import Page, match_page
+from scorekeeper.web.kit.view import match_page
 
 blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
 
@@ -44,22 +43,6 @@ class RecordForm(PlainForm):
         raise Impossible("bad_date", field="date", text=self.date.data)
 
 
-def record_page(match: StoredMatch, form: RecordForm, problem: Problem | None) -> Page:
-    queued = (player for played in match.play.rounds for player in played.lineup)
-    players = {player: match.names[player] for player in (*match.play.players, *queued)}
-    day = known_day(match.session)
-    return match_page(
-        "match/record.html",
-        match,
-        problem,
-        form=form,
-        day=form.date.data or (day.isoformat() if day else ""),
-        players=players,
-        asks_again=problem is not None and problem.code == "season_is_closed",
-        others=[each.name for each in match.group.people if each.id not in match.play.scores],
-    )
-
-
 @blueprint.route("/record", methods=["GET", "POST"])
 def record(match_id: str) -> ResponseReturnValue:
     form, problem = RecordForm(request.form), None
@@ -69,4 +52,18 @@ def record(match_id: str) -> ResponseReturnValue:
             return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
-    return show(record_page(matches.get(store(), match_id), form, problem))
+    match = matches.get(store(), match_id)
+    queued = (player for played in match.play.rounds for player in played.lineup)
+    players = {player: match.names[player] for player in (*match.play.players, *queued)}
+    day = known_day(match.session)
+    page = match_page(
+        "match/record.html",
+        match,
+        problem,
+        form=form,
+        day=form.date.data or (day.isoformat() if day else ""),
+        players=players,
+        asks_again=problem is not None and problem.code == "season_is_closed",
+        others=[each.name for each in match.group.people if each.id not in match.play.scores],
+    )
+    return show(page)

@@ -34,6 +34,7 @@ GIVEN_BY = {
     "View": set(),
     "Page": {"nav", "problem"},
     "match_page": {"nav", "problem", "match"},
+    "period_page": {"nav", "problem", "group", "picker", "back_query"},
     "hearings.dispute_page": {"nav", "problem", "form", "fresh_url"},
 }
 
@@ -74,9 +75,7 @@ def views():
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             maker = ast.unparse(call.func) if isinstance(call, ast.Call) else None
             if maker in GIVEN_BY and isinstance(call.args[0], ast.Constant):
-                given = {each.arg for each in call.keywords} | GIVEN_BY[maker]
-                of_a_period = {"group", "picker", "back_query"}
-                yield call.args[0].value, given | of_a_period if None in given else given
+                yield call.args[0].value, {each.arg for each in call.keywords} | GIVEN_BY[maker]
     for view in filter(is_dataclass, View.__subclasses__()):
         yield view.template, {field.name for field in fields(view)}
 

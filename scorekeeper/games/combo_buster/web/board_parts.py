@@ -24,47 +24,27 @@ _TIER_LABELS = {
 }
 
 
-class Standing(NamedTuple):
-    player: str
-    rank: int | None
-    score: int
-    unit: str
-    has_left: bool
-    is_elsewhere: bool
-    is_seated: bool
-    """False for everybody when there is no queue, since a mark on every player says nothing."""
-    games: int
-    losses: int
-    turkeys: int
-    dunces: int
-    nears_turkey: bool
-    nears_dunce: bool
-
-
 def standings(match: StoredMatch, editable: bool) -> View:
-    play, rows = cast(ComboMatch, match.play), []
+    play = cast(ComboMatch, match.play)
     has_someone_left = not play.tally.keys() <= set(play.table.lineup)
-    elsewhere = tables.seated_elsewhere(store(), match) if has_someone_left else {}
-    for row in play.outlook.standings:
-        counts = play.tally.get(row.player, {})
-        wins = filled(_WINS, {"count": row.score})
-        standing = Standing(
-            player=row.player,
-            rank=row.rank if counts else None,
-            score=row.score,
-            unit=_("pts") if play.table.rules.place_points else wins,
-            has_left=row.player not in play.table.lineup,
-            is_elsewhere=row.player in elsewhere,
-            is_seated=bool(play.queue) and row.player in play.seats,
-            games=counts.get("rounds", 0),
-            losses=counts.get("rounds_lost", 0),
-            turkeys=counts.get("turkeys", 0),
-            dunces=counts.get("dunces", 0),
-            nears_turkey=not play.over and counts.get("win_run") == IN_A_ROW - 1,
-            nears_dunce=not play.over and counts.get("loss_run") == IN_A_ROW - 1,
-        )
-        rows.append(standing)
-    return View("combo_buster/standings.html", rows=rows, names=match.names)
+
+    def unit(score: int) -> str:
+        return _("pts") if play.table.rules.place_points else filled(_WINS, {"count": score})
+
+    def one_short(run: str) -> list[str]:
+        near = [player for player, counts in play.tally.items() if counts.get(run) == IN_A_ROW - 1]
+        return [] if play.over else near
+
+    return View(
+        "combo_buster/standings.html",
+        play=play,
+        names=match.names,
+        units={player: unit(score) for player, score in play.scores.items()},
+        elsewhere=tables.seated_elsewhere(store(), match) if has_someone_left else {},
+        seated=play.seats if play.queue else (),  # a mark on every player would say nothing
+        near_turkey=one_short("win_run"),
+        near_dunce=one_short("loss_run"),
+    )
 
 
 class BombButton(NamedTuple):

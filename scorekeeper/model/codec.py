@@ -213,7 +213,7 @@ class Record(Codec[T]):
         data = {}
         for field in self.fields:
             held = getattr(value, field.attribute)
-            if held or not field.optional:
+            if held or not field.optional or type(held) is int:  # 0 is not empty
                 data[field.name] = field.codec.write(held)
         return data
 

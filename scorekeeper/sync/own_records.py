@@ -85,7 +85,7 @@ def check_record(data: Json) -> None:
     game, table, rounds = play_codec(GAME.read(data.get("game"))).read(data, named)
     log = [_read_line(each, game, named) for each in LIST.read(data.get("log"))]
     check_play(game, table, rounds)
-    require(has_sound_ids(game, table, rounds) and log and rise([line.version for line in log]))
+    require(has_sound_ids(table, rounds) and log and rise([line.version for line in log]))
     check_log(game, table, rounds, log)
     for link in (
         data.get("id"),

@@ -140,7 +140,7 @@ class Postgres:
 
     def remove(self):
         if (self.folder / "data" / "postmaster.pid").exists():
-            self.stop()
+            self._run("pg_ctl", "stop", "-w", "-m", "immediate")  # nothing need be written first
         shutil.rmtree(self.folder)
 
     def new_database(self):

@@ -24,7 +24,7 @@ def check_serials(table: SomeTable, serials: Sequence[int]) -> None:
     require(len(set(serials)) == len(serials) and max(serials, default=0) <= table.last_serial)
 
 
-def has_sound_ids(game: SomeGame, table: SomeTable, rounds: Sequence[SomeRound]) -> bool:
+def has_sound_ids(table: SomeTable, rounds: Sequence[SomeRound]) -> bool:
     """Whether every entry has ids of its own, and the lineage has seen them and every revision."""
     lineage = table.lineage
     entries: list[SomeRound | Adjustment] = [*rounds, *table.adjustments]

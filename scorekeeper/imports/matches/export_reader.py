@@ -133,7 +133,7 @@ def _match(source: Json, export_version: int, origin: Origin, ids: PlayerIds) ->
     parts = play_codec(game).read(source, ids)
     log = _field(source, "log", log_codec(game), ids)
     stamps = stamps_codec(TIME).read({"deleted_at": None} | source)
-    if not has_sound_ids(*parts):
+    if not has_sound_ids(parts.table, parts.rounds):
         is_played = bool(log) and (origin is Origin.PLAYED or log[0].kind is Kind.START)
         played_as = version_2.identity_of(stamps["started_at"], log[0].id) if is_played else None
         identity = next(iter(parts.table.lineage.identities), played_as)

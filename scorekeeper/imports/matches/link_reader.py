@@ -92,7 +92,7 @@ def _match(source: JsonObject, version: int, people: Group, offset: int | None) 
         rounds = list(stored.read(written))
     table = codecs(game).table.read(table, known)
     check_play(game, table, rounds)
-    require(has_sound_ids(game, table, rounds))
+    require(has_sound_ids(table, rounds))
     origin, day = LIST.read(source.get("day", [Origin.PLAYED, started_at]))
     return StoredMatch(
         id="",

@@ -118,17 +118,15 @@ class _Cutting:
         is_followed = any(copy.match.lineage.is_same_match(followed) for copy in before.copies)
         if not (before.lines or left or is_followed or is_apart):
             return False  # each side began the same next match
+        later = [line for line in self._to_come if self._home_of(line) is before]
+        staying = [line for line in later if self._stays_before(line, pairs)]
         is_over = (
             any(not _reaches_its_limit(copy.play) for copy in left)  # so somebody chose to end it
             or any(copy.play.table.ended and not copy.match.successor for copy in before.copies)
             or (is_followed and not left)
-            or self._is_full(before)
+            or self._is_full(replace(before, lines=before.lines + staying))
         )
-        is_played_past = any(
-            self._home_of(line) is before and not self._stays_before(line, pairs)
-            for line in self._to_come
-        )
-        if is_over and not is_played_past:
+        if is_over and later == staying:
             return True
         own, arriving = (Begun(c.match) if c else None for c in (pairs[0].own, pairs[0].arriving))
         key, proposed = f"{pairs[0].key}-start", Option.KEEP if is_over else Option.DROP

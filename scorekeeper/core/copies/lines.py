@@ -52,8 +52,12 @@ class Line:
 
     @property
     def placed(self) -> list[Held]:
-        """The copies that say which match it is in. One that was moved has left its old place."""
-        return [held for held in self.held if not self._has_left(held)] or list(self.held)
+        """The copies that say which match it is in. One that was moved has left its old place.
+
+        If it seems to have left both, a copy that is behind has no say.
+        """
+        staying = [held for held in self.held if not self._has_left(held)]
+        return staying or [held for held in self.held if not _is_behind(held)] or list(self.held)
 
     def _has_left(self, held: Held) -> bool:
         other, moved = held.pair.other(held.copy), held.entry.revisions.get(WHOLE)
@@ -109,6 +113,11 @@ def _line(same: Sequence[Held], questions: Questions) -> Line | None:
 def _is_deleted(held: Held) -> bool:
     other = held.pair.other(held.copy)
     return other is not None and all(map(other.has_seen, dots_of(held.entry)))
+
+
+def _is_behind(held: Held) -> bool:
+    other = held.pair.other(held.copy)
+    return other is not None and other.has_seen_all(held.copy)
 
 
 def is_doubted(line: Line) -> bool:

@@ -165,5 +165,6 @@ def _next_match(pair: Pair, started_at: int) -> Pair:
         started_at,
         started_at,
     )
-    identity = first_identity(f"{pair.key} {started_at}")
+    # One that was begun here before may have been taken in since, so this is another.
+    identity = first_identity(f"{pair.key} {started_at} {pair.copies[-1].match.lineage.seen}")
     return Pair(None, Copy(with_lineage(match, Lineage((identity,)))))

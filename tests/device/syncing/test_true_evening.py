@@ -48,6 +48,8 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(105_526, False, id="one phone counted once what another kept twice"),
         pytest.param(105_657, False, id="two who were made one sat together in the log"),
         pytest.param(202_588, False, id="a phone has one round in a match and in a deleted one"),
+        pytest.param(311_317, False, id="a match's last round is later than the next one's first"),
+        pytest.param(311_528, False, id="each copy has a round where the other has seen it go"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

@@ -529,12 +529,18 @@ def test_a_round_past_the_limit_begins_a_match_unless_somebody_says_no(
     assert every_round(api, match) == rounds
 
 
-def test_a_correction_before_a_rematch_that_the_phone_knew_of_needs_no_question(evening_of, api):
+@pytest.mark.parametrize("again", [FIVE[1], (1, 95, 5)])
+@pytest.mark.parametrize("is_rematch_played_on", [False, True])
+def test_a_round_entered_again_after_a_rematch_needs_no_question(
+    evening_of, api, again, is_rematch_played_on
+):
     evening = evening_of(match := api.start())
     a, b = evening.a, evening.b
-    evening.deal((1, 90, 5), a).deal(FIVE[0], a, match=rematch(a, match))
+    second = rematch(evening.deal((1, 90, 5), a).a, match)
+    evening.deal(FIVE[0], a, match=second)
     together(api, match, a, b)
     b.post(f"/m/{match['id']}/rounds/1/delete")
-    b.play(match, FIVE[1])
+    b.play(match, again)
+    b.play(second, *FIVE[1 : 1 + is_rematch_played_on])
     together(api, match, b, a)
-    assert every_round(api, match) == [[FIVE[1]], [FIVE[0]]]
+    assert every_round(api, match) == [[again], FIVE[: 1 + is_rematch_played_on]]

@@ -69,7 +69,8 @@ _NOTICE = f"""Scorekeeper sends these programs to a phone, so that it works with
 
 Pyodide {pyodide.VERSION} is under the Mozilla Public License 2.0. Its source is at
 https://github.com/pyodide/pyodide, under the tag {pyodide.VERSION}. Here its two modules
-are wrapped as one script, with a switch for Wasm GC, by Scorekeeper's runtime/pyodide.py.
+are wrapped as one script by Scorekeeper's runtime/pyodide.py, which adds a switch for Wasm GC
+and leaves out the linking of compiled packages.
 Its event loop, pyodide/webloop.py, and Python's asyncio are left out.
 Pyodide holds Python, under the PSF licence, and parts of Emscripten, under the MIT licence.
 

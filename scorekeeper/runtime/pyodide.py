@@ -90,6 +90,7 @@ def as_function_body(found: dict[str, bytes]) -> bytes:
     module = module.replace("export default ", "return ").replace(
         "import.meta.url", "location.href"
     )
+    module = _without_linking(module)
     loader, module = (_with_gc_switch(script) for script in (loader, module))
     parts = f"loadPyodide: (() => {{{loader}\n}})(), createPyodideModule: (() => {{{module}\n}})()"
     return f'"use strict"; return {{{parts}}};'.encode()
@@ -103,3 +104,13 @@ def _with_gc_switch(script: str) -> str:
     switched, count = _GC_MODULE.subn(r'(globalThis.avoidsGc ? "" : \1)', script)
     assert count == 1, "Pyodide has changed how it loads Wasm GC."
     return switched
+
+
+def _without_linking(script: str) -> str:
+    """At each start, Pyodide would prepare all its symbols for compiled packages to link to.
+
+    A phone loads no such package, so only those are prepared which Python itself imports.
+    """
+    skipped = "for(var symName in exports){if(isInternalSym(symName)"
+    assert script.count(skipped) == 1, "Pyodide has changed how it links."
+    return script.replace(skipped, f"{skipped}||!GOT[symName]")

@@ -4,14 +4,13 @@ Browsers unpack only gzip. The parts that come after Python has started are xz, 
 """
 
 import importlib
-import io
 import lzma
 import os
+import shutil
 import sys
 import zipfile
 import zipimport
 from importlib.machinery import ModuleSpec
-from pathlib import Path
 
 _PACKAGES, _LATER = "/packages.zip", "/later.zip"
 
@@ -28,14 +27,16 @@ class _Archives:
 
 
 def unpack_app() -> None:
-    with zipfile.ZipFile(io.BytesIO(_taken("/app.xz"))) as archive:
+    _decompress("/app.xz", "/app.zip")
+    with zipfile.ZipFile("/app.zip") as archive:
         archive.extractall("/app")
+    os.remove("/app.zip")
     sys.path.append("/app")
 
 
 def import_packages() -> None:
     """Imports all of them now, since a snapshot keeps modules but not files."""
-    Path(_PACKAGES).write_bytes(_taken("/packages.xz"))
+    _decompress("/packages.xz", _PACKAGES)
     sys.meta_path.append(_Archives())
     with zipfile.ZipFile(_PACKAGES) as archive:
         files = [name for name in archive.namelist() if name.endswith(".pyc")]
@@ -44,7 +45,8 @@ def import_packages() -> None:
     os.remove(_PACKAGES)
 
 
-def _taken(path: str) -> bytes:
-    content = lzma.decompress(Path(path).read_bytes())
-    os.remove(path)
-    return content
+def _decompress(source: str, target: str) -> None:
+    """From file to file, since files take none of the memory that a snapshot must keep."""
+    with lzma.open(source) as packed, open(target, "wb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
+    os.remove(source)

@@ -30,24 +30,47 @@ async function part(name) {
 }
 
 /**
- * @param {object} options
- * @param {Awaited<ReturnType<typeof readSnapshot>>} [snapshot]
+ * Stands in for `WebAssembly`. Pyodide would begin to compile only once its script has been run.
+ * @param {ArrayBuffer} wasm
  */
-async function startPyodide(options, snapshot) {
-  /** @param {URL} address */
-  const fromCache = (address) => {
-    if (`${address}`.endsWith("wasm")) return part(PART_NAMES.wasm);
-    // A snapshot has imported all of the library already.
-    return snapshot ? Promise.resolve(new Response("")) : part(PART_NAMES.library);
+function compilingAlready(wasm) {
+  const compiling = WebAssembly.compile(wasm);
+  compiling.catch(() => {}); // until Pyodide waits for it
+  /** @type {(source: unknown, imports: WebAssembly.Imports) => Promise<object>} */
+  const instantiateStreaming = async (_, imports) => {
+    const module = await compiling;
+    return { module, instance: await WebAssembly.instantiate(module, imports) };
   };
+  return Object.create(WebAssembly, { instantiateStreaming: { value: instantiateStreaming } });
+}
+
+/**
+ * @param {object} options
+ * @param {boolean} [isWaking]
+ */
+async function startPyodide(options, isWaking) {
+  // These are read first, or they would wait behind the snapshot.
+  const [script, wasm] = await Promise.all([
+    part(PART_NAMES.script).then((kept) => kept.text()),
+    part(PART_NAMES.wasm).then((kept) => kept.arrayBuffer()),
+  ]);
+  const ownWasm = compilingAlready(wasm);
+  const snapshot = isWaking ? await readSnapshot() : null;
+  /** A snapshot has imported all of the library already. @param {URL} address */
+  const fromCache = (address) =>
+    snapshot || `${address}`.endsWith("wasm")
+      ? Promise.resolve(new Response(""))
+      : part(PART_NAMES.library);
   // Wasm GC crashes iOS from 18.3 (WebKit bug 293113). Inside a worker an iPad looks like a Mac, so
   // all of WebKit does without. Chromium claims to be AppleWebKit/537.
   Reflect.set(self, "avoidsGc", /AppleWebKit\/6/.test(navigator.userAgent));
   // Pyodide refuses a worker that has this, though it needs only its module, which it is given.
   Reflect.set(self, "importScripts", undefined);
-  const script = await (await part(PART_NAMES.script)).text();
   /** @type {Loader} */
-  const { loadPyodide, createPyodideModule } = new Function("fetch", script)(fromCache);
+  const { loadPyodide, createPyodideModule } = new Function("fetch", "WebAssembly", script)(
+    fromCache,
+    ownWasm,
+  );
   const loading = loadPyodide({
     ...options,
     indexURL: ROOT,
@@ -116,7 +139,7 @@ export async function makeSnapshot(onProgress, fetchRest) {
 /** @returns {Promise<Pages>} */
 export async function startPython() {
   if (!python || !isFresh) {
-    python = await readSnapshot().then((kept) => startPyodide({}, kept)).catch(() => startCold({}));
+    python = await startPyodide({}, true).catch(() => startCold({}));
   }
   isFresh = false;
   if (await keptPart(PART_NAMES.later)) await mount(python, "later", "/later.zip");

@@ -97,8 +97,10 @@ def postgresql_app(new_database):
 
 @pytest.fixture(params=DATABASES)
 def app(request):
-    """Tests share an app on each database. Groups keep them apart."""
-    return request.getfixturevalue(f"{request.param}_app")
+    """Tests share an app on each database. Groups keep them apart, and a clock is put back."""
+    shared = request.getfixturevalue(f"{request.param}_app")
+    yield shared
+    store_of(shared).clock = time.time
 
 
 @pytest.fixture
@@ -130,8 +132,7 @@ def set_clock(app):
     def set_to(moment):
         store_of(app).clock = moment.timestamp
 
-    yield set_to
-    store_of(app).clock = time.time
+    return set_to
 
 
 @pytest.fixture

@@ -73,6 +73,7 @@ def test_a_columns_role_is_changed_in_the_preview(phone):
 def test_workbooks_come_in_and_go_out_with_no_server(serve, new_phone, tmp_path):
     server = serve(None, "--offline", "on")
     phone = new_phone(secure=True, at=server).open("/").gets_ready()
+    phone.in_worker("getLaterPart()")  # which follows by itself, and reads files
     server.stop()
     (tmp_path / "old.ods").write_bytes(as_ods(Scores=[["Ann", "Bo"], [1, 9]]))
     for file, rounds in ((tmp_path / "old.ods", "1 round"), (FILES / "workbook.xlsx", "7 rounds")):

@@ -87,6 +87,7 @@ async function fetchPiece([name, digest]) {
  * @param {Promise<ArrayBuffer>[]} pieces
  */
 async function joinPieces(name, pieces) {
+  await Promise.allSettled(pieces); // so that no progress is announced after a failure
   const whole = new Blob(await Promise.all(pieces));
   const unpacked = whole.stream().pipeThrough(new DecompressionStream("gzip"));
   await keepPart(name, await new Response(unpacked).blob());

@@ -386,10 +386,10 @@ class Evening:
 
 
 @pytest.fixture
-def evening_of(app, monkeypatch):
+def evening_of(app):
     def begin(match):
         evening = Evening(app, match)
-        monkeypatch.setattr(store_of(app), "clock", evening.clock)
+        store_of(app).clock = evening.clock
         return evening
 
     return begin

@@ -97,8 +97,10 @@ def build(home: Home, questions: Questions) -> Merged:
     joinings = {}
     for player, (copy, own) in _first_joinings(home).items():
         after = serial_before([(copy, own.after)], own.entered_at)
-        dealt_in = played[rounds_before(played, after) - 1].lineup if after else ()
-        joinings[player] = _joining(replace(own, after=after), player, copy, adjustments, dealt_in)
+        earlier = played[: rounds_before(played, after)]
+        if not any(player in each.lineup for each in earlier):  # or only their copy was late
+            dealt_in = earlier[-1].lineup if earlier else ()
+            joinings[player] = _joining(replace(own, after=after), copy, adjustments, dealt_in)
     table = replace(
         table,
         adjustments=tuple(_with_free_ids(pair, adjustments)),
@@ -211,13 +213,13 @@ def _first_joinings(home: Home) -> dict[str, tuple[Copy, Joining]]:
 
 
 def _joining(
-    own: Joining, player: str, copy: Copy, adjustments: Sequence[Adjustment], dealt_in: Lineup
+    own: Joining, copy: Copy, adjustments: Sequence[Adjustment], dealt_in: Lineup
 ) -> Joining:
     """A latecomer's start follows from the merged sheet, not from what their copy had of it.
 
     Of those who were `dealt_in` to the round before, their copy may not have known all.
     """
-    unknown = [p for p in dealt_in if p != player and not (own.among and p in copy.play.scores)]
+    unknown = [p for p in dealt_in if not (own.among and p in copy.play.scores)]
     if not unknown and [each.ids for each in adjustments] == [e.ids for e in copy.adjustments]:
         return own
     earlier = [each for each in adjustments if (each.entered_at or 0) <= (own.entered_at or 0)]

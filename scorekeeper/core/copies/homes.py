@@ -4,12 +4,14 @@ import heapq
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from scorekeeper.core.copies import likeness
 from scorekeeper.core.copies.building import Home, build
 from scorekeeper.core.copies.copy import Pair
 from scorekeeper.core.copies.lines import Line, entry_row
 from scorekeeper.core.copies.questions import Begun, Option, Questions, Row, Topic
 from scorekeeper.core.copies.sheet import Sheet
 from scorekeeper.model.match import SomeMatch
+from scorekeeper.model.table import Adjustment
 from scorekeeper.model.verdict import note
 
 NextMatch = Callable[[Pair, int], Pair]
@@ -35,7 +37,7 @@ def where_they_belong(
         for pair in _matches_of(line):  # which may have been given rounds from before it was begun
             starts[pair] = min(starts[pair], line.at)
 
-    cutting = _Cutting(run, starts, lines, sheet.questions, next_match)
+    cutting = _Cutting(run, starts, lines, sheet, next_match)
 
     def time_of(each: Pair | Line) -> int:
         return starts[each] if isinstance(each, Pair) else max(each.at, starts[_entered_in(each)])
@@ -57,6 +59,20 @@ def _entered_in(line: Line) -> Pair:
     return min(_matches_of(line), key=lambda pair: pair.started_at)
 
 
+def _never_compared(home: Home, line: Line) -> Line | None:
+    """A line of the same moment, which the same side had in another match until now."""
+    sides = {held.is_own for held in line.held}
+    for other in home.lines if len(home.begun) > 1 else ():
+        if (
+            isinstance(other.entry, Adjustment) == isinstance(line.entry, Adjustment)
+            and likeness.are_near(other.entry, line.entry)
+            and not sides.isdisjoint(held.is_own for held in other.held)
+            and not any(other.held_by(held.copy) for held in line.held)
+        ):
+            return other
+    return None
+
+
 class _Cutting:
     """Goes through the lines, and the starts of matches, in the order of time."""
 
@@ -65,11 +81,11 @@ class _Cutting:
         run: Sequence[Pair],
         starts: Mapping[Pair, int],
         lines: Sequence[Line],
-        questions: Questions,
+        sheet: Sheet,
         next_match: NextMatch | None,
     ) -> None:
-        self._to_come, self._questions, self._next_match = list(lines), questions, next_match
-        self._starts = starts
+        self._to_come, self._starts, self._next_match = list(lines), starts, next_match
+        self._sheet, self._questions = sheet, sheet.questions
         self.homes: list[Home] = []
         self._left_as_entered: Home | None = None
         own = {pair.own.match.id: pair.own for pair in run if pair.own}
@@ -89,6 +105,10 @@ class _Cutting:
     def add(self, line: Line) -> None:
         home = self._home_of(self._to_come.pop(0))
         assert home  # since its match's start came before it
+        twin = _never_compared(home, line)
+        if twin and (one := self._sheet.made_one(twin, line)):
+            home.lines[home.lines.index(twin)] = one
+            return
         if self._next_match and home is self.homes[-1] and self._overflows(home, line):
             self.homes.append(home := Home([], [], self._next_match(home.pair, line.at)))
         home.lines.append(line)

@@ -1,7 +1,7 @@
 """The entries of two copies as lines of one sheet: which both have, and which only one has."""
 
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -72,9 +72,16 @@ class Line:
 def entry_row(
     held: Sequence[Held], options: tuple[Option, ...], fallback: Option, is_proposed: bool = True
 ) -> Row:
-    shown = {each.is_own: Entered(each.copy.match, each.entry) for each in held}
+    """Of two entries, the store's stands on the store's side, or else the first does."""
+    shown: list[Entered | None] = [Entered(each.copy.match, each.entry) for each in own_first(held)]
+    if len(held) == 1:
+        shown.insert(held[0].is_own, None)
     key = "-".join(sorted({each.key for each in held}))
-    return Row(Topic.ENTRY, key, shown.get(True), shown.get(False), options, fallback, is_proposed)
+    return Row(Topic.ENTRY, key, shown[0], shown[1], options, fallback, is_proposed)
+
+
+def own_first(held: Iterable[Held]) -> list[Held]:
+    return sorted(held, key=lambda each: not each.is_own)
 
 
 def lines_of(

@@ -15,6 +15,7 @@ from scorekeeper.core.copies.lines import (
     fuller_of,
     is_doubted,
     lines_of,
+    own_first,
 )
 from scorekeeper.core.copies.parts import Entry
 from scorekeeper.core.copies.questions import EITHER, Option, Questions, Row, Topic
@@ -107,7 +108,7 @@ class Sheet:
             done_first, done_second = i + 1, j + 1
             if i == len(gap.first):
                 break
-            if one := self._made_one(gap.first[i], gap.second[j]):
+            if one := self.made_one(gap.first[i], gap.second[j]):
                 lines += (*_by_time(first, second), one)
                 first, second = [], []
             else:
@@ -123,9 +124,9 @@ class Sheet:
                 return False
         return True
 
-    def _made_one(self, first: Line, second: Line) -> Line | None:
+    def made_one(self, first: Line, second: Line) -> Line | None:
         """None if they are two entries."""
-        both = (*first.held, *second.held)
+        both = _speakers(first, second)
         if likeness.are_alike(first.entry, second.entry):
             row = entry_row(both, (Option.ONE, Option.BOTH), Option.ONE)
         else:
@@ -138,9 +139,9 @@ class Sheet:
             return None
         if option is Option.ONE:
             return _one_line(first, second)
-        kept, other = sorted(both, key=lambda held: held.is_own != (option is Option.OWN))
+        kept, other = both if option is Option.OWN else both[::-1]
         self.left_out.append(other)
-        return Line(as_one(kept.entry, both), both)
+        return Line(as_one(kept.entry, both), first.held + second.held)
 
 
 def _gaps(
@@ -176,8 +177,12 @@ def _wordings(lines: Sequence[Line]) -> set[Hashable]:
 
 
 def _one_line(first: Line, second: Line) -> Line:
-    both = (*first.held, *second.held)
-    return Line(as_one(fuller_of(*both).entry, both), both)
+    both = _speakers(first, second)
+    return Line(as_one(fuller_of(*both).entry, both), first.held + second.held)
+
+
+def _speakers(first: Line, second: Line) -> list[Held]:
+    return own_first(line.held[0]._replace(entry=line.entry) for line in (first, second))
 
 
 def _by_time(first: Sequence[Line], second: Sequence[Line]) -> list[Line]:

@@ -50,6 +50,9 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(202_588, False, id="a phone has one round in a match and in a deleted one"),
         pytest.param(311_317, False, id="a match's last round is later than the next one's first"),
         pytest.param(311_528, False, id="each copy has a round where the other has seen it go"),
+        pytest.param(321_412, True, id="a phone brings its own rematch and one that was lost"),
+        pytest.param(321_466, True, id="a phone has one penalty in two copies of a match"),
+        pytest.param(321_831, True, id="a phone adds a player late whom another had all along"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

@@ -58,8 +58,12 @@ def _paired(
     Two that have only taken in the same third are not: the third may lie in either.
     """
     wanted = {each for copy in copies for each in copy.match.lineage.identities}
+    related = [each for each in summaries if not wanted.isdisjoint(each.identities)]
+    # A deleted match that lives on in another is of use only to meet its own deleted copy.
+    living = {part for each in related if each.deleted_at is None for part in each.identities}
+    spent = living - {copy.match.lineage.identities[0] for copy in copies if copy.is_deleted}
     everything: list[Copy | MatchSummary] = [*copies]
-    everything += (each for each in summaries if not wanted.isdisjoint(each.identities))
+    everything += (s for s in related if s.deleted_at is None or s.identities[0] not in spent)
     known = {
         id(each): summary_of(each.match) if isinstance(each, Copy) else each for each in everything
     }

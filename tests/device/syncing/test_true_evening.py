@@ -53,6 +53,7 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(321_412, True, id="a phone brings its own rematch and one that was lost"),
         pytest.param(321_466, True, id="a phone has one penalty in two copies of a match"),
         pytest.param(321_831, True, id="a phone adds a player late whom another had all along"),
+        pytest.param(330_376, True, id="a phone plays on in what the server has joined to another"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

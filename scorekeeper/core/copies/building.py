@@ -12,8 +12,8 @@ from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import (
     MOVED,
     WHOLE,
-    Entry,
     dots_of,
+    entries_in,
     hand_parts,
     role_parts,
 )
@@ -74,8 +74,7 @@ class Merged:
 
     def has_entries_of(self, copy: Copy) -> bool:
         """Whether it has that copy's entries and no others, whatever they now say."""
-        entries: tuple[Entry, ...] = (*self.play.rounds, *self.play.table.adjustments)
-        return {each.ids for each in entries} == {each.ids for each in copy.entries}
+        return {each.ids for each in entries_in(self.play)} == {each.ids for each in copy.entries}
 
 
 def build(home: Home, questions: Questions) -> Merged:

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TypeVar
 
 from scorekeeper.core.commands import derived_id
-from scorekeeper.core.copies.parts import Entry, dots_of
+from scorekeeper.core.copies.parts import Entry, dots_of, entries_in
 from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.model.lineage import Dot, Lineage, seen_together
 from scorekeeper.model.match import Match, SomeMatch
@@ -33,7 +33,7 @@ class Copy:
 
     @property
     def entries(self) -> tuple[Entry, ...]:
-        return (*self.play.rounds, *self.adjustments)
+        return entries_in(self.play)
 
     @property
     def is_deleted(self) -> bool:
@@ -142,8 +142,7 @@ def as_second_copy(own: StoredMatch, play: SomeMatch, played_at: int) -> Copy:
 
 
 def dots_in(play: SomeMatch) -> frozenset[Dot]:
-    entries: tuple[Entry, ...] = (*play.rounds, *play.table.adjustments)
-    return frozenset(dot for entry in entries for dot in dots_of(entry))
+    return frozenset(dot for entry in entries_in(play) for dot in dots_of(entry))
 
 
 def as_offered_again(match: StoredMatch, log: Iterable[Change]) -> Copy:

@@ -27,6 +27,10 @@ def entry_parts(game: SomeGame, entry: Entry) -> Parts:
     return {WHOLE: (entry.lineup, entry.rules), **game.parts(entry.entry)}
 
 
+def entries_in(play: SomeMatch) -> tuple[Entry, ...]:
+    return (*play.rounds, *play.table.adjustments)
+
+
 def dots_of(entry: Entry) -> tuple[Dot, ...]:
     return (*entry.ids, *entry.revisions.values())
 

@@ -108,9 +108,8 @@ class _Saving:
             later = (each for each in ids[place + 1 :] if self._there[each])
             successor = self._successor(merged.pair, next(later, None))
             own = merged.pair.own
-            is_as_it_was = (
-                is_plain and not merged.absorbed and merged.has_entries_of(merged.pair.copies[-1])
-            )
+            is_plain_alone = is_plain and not merged.absorbed
+            is_as_it_was = is_plain_alone and merged.has_entries_of(merged.pair.copies[-1])
             others = [copy for each in (merged.pair, *merged.absorbed) for copy in each.copies]
             if (
                 own
@@ -124,7 +123,7 @@ class _Saving:
             old = self._source.match(own.match.id) if own else self._added(merged.pair, successor)
             self._led_on[old.id] = old.successor if own else None, successor
             if own or not is_as_it_was:
-                self._change(old, merged, successor, is_plain and not merged.absorbed)
+                self._change(old, merged, successor, is_plain_alone)
             for gone in _absorbed(merged):
                 self._led_on[gone.id] = gone.successor, None
                 self.effects.append(SetDeleted(gone.id, self._source.now))

@@ -109,7 +109,7 @@ class Standing:
         keep_what_was_lost(copies, self.own)
         self.confirmed = copies.contents()
         asked = {group_id for (group_id, _), fate in self._fates() if fate["state"] == "asked"}
-        self.to_compare = self._questions(asked & self.confirmed.groups.keys(), "own")
+        self.to_compare = self._questions(asked & self.confirmed.groups.keys())
         self.shown = self._with_own_copies()
 
     def _fates(self) -> list[tuple[tuple[str, str], Json]]:
@@ -136,7 +136,7 @@ class Standing:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
         lost = self.confirmed.groups.keys() & self.lost
-        for _, meeting in self.to_compare + self._questions(lost, "lost", "own"):
+        for _, meeting in self.to_compare + self._questions(lost, with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)
         for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
@@ -159,22 +159,22 @@ class Standing:
         return shown
 
     def _as_the_server_would(
-        self, group_id: str, *kinds: str
+        self, group_id: str, with_lost: bool = False
     ) -> tuple[MemoryTransaction, Group, list[Copy]]:
-        """The server's copies, about to meet this phone's records of these kinds."""
+        """The server's copies, about to meet this phone's."""
         transaction = self._store.at_this_moment(self.confirmed.copy())
-        own = {name: data for kind in kinds for name, data in self.own.of(group_id, kind).items()}
+        own = (self.own.of(group_id, "lost") if with_lost else {}) | self.own.of(group_id)
         group = transaction.group(group_id)
         if head := own.pop(HEAD, None):
             group = settling.with_later_changes(transaction, group, read_group(head["record"]))
         return transaction, *read_copies(own.values(), group)
 
-    def _compared(self, group_id: str, choices: Choices, *kinds: str) -> list[Compared]:
-        source, group, copies = self._as_the_server_would(group_id, *kinds)
+    def _compared(self, group_id: str, choices: Choices, with_lost: bool = False) -> list[Compared]:
+        source, group, copies = self._as_the_server_would(group_id, with_lost)
         return [Compared(group, meeting) for meeting in meet(source, group, copies, choices)]
 
-    def _questions(self, group_ids: Iterable[str], *kinds: str) -> list[Compared]:
-        compared = (each for group in group_ids for each in self._compared(group, {}, *kinds))
+    def _questions(self, group_ids: Iterable[str], with_lost: bool = False) -> list[Compared]:
+        compared = (each for group in group_ids for each in self._compared(group, {}, with_lost))
         return [each for each in compared if each.meeting.outcome.rows]
 
     def comparison(self, match_id: str, choices: Choices) -> Compared | None:
@@ -184,12 +184,12 @@ class Standing:
             return any(copy.match.id == match_id for copy in compared.meeting.arriving)
 
         asked = next(filter(is_about, self.to_compare), None)
-        return asked and next(filter(is_about, self._compared(asked.group.id, choices, "own")))
+        return asked and next(filter(is_about, self._compared(asked.group.id, choices)))
 
     def settle(self, compared: Compared, stamp: Stamp) -> str:
         """Makes the merged matches this phone's own copies. Returns the last one's id."""
         group, meeting = compared
-        transaction = self._as_the_server_would(group.id, "own")[0]
+        transaction = self._as_the_server_would(group.id)[0]
         ids = settling.settle(transaction, group, [meeting], stamp)
         self.own.drop(group.id, ids)
         # Making two players one rewrites other matches too, where the phone's own copy must stand.

@@ -46,6 +46,9 @@ def within(step: str | int, problem: Problem) -> Damaged:
 
 
 class Codec(ABC, Generic[T]):
+    is_plain = False
+    """Whether `write` changes nothing. A save writes a hundred such values, and skips the call."""
+
     def write(self, value: T) -> Json:
         """Unless a codec says otherwise, JSON holds the value as it is."""
         return value
@@ -60,6 +63,8 @@ class Codec(ABC, Generic[T]):
 
 class Plain(Codec[T]):
     """A value that JSON holds as it is."""
+
+    is_plain = True
 
     def __init__(self, allows: Callable[[Json], bool], wanted: Note) -> None:
         self._allows, self._wanted = allows, wanted
@@ -103,6 +108,8 @@ OBJECT: Codec[dict[str, Json]] = Plain(lambda data: isinstance(data, dict), note
 
 
 class _Player(Codec[str]):
+    is_plain = True
+
     def read(self, data: Json, ids: PlayerIds = same_ids) -> str:
         return ids(TEXT.read(data))
 
@@ -123,7 +130,7 @@ class MemberOf(Codec[MemberT]):
 
 class Maybe(Codec[T | None]):
     def __init__(self, inner: Codec[T]) -> None:
-        self._inner = inner
+        self._inner, self.is_plain = inner, inner.is_plain
 
     def write(self, value: T | None) -> Json:
         return None if value is None else self._inner.write(value)
@@ -137,7 +144,7 @@ class Several(Codec[tuple[T, ...]]):
         self._each = each
 
     def write(self, value: tuple[T, ...]) -> Json:
-        return [self._each.write(item) for item in value]
+        return list(value if self._each.is_plain else map(self._each.write, value))
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> tuple[T, ...]:
         items = []
@@ -157,6 +164,8 @@ class ByPlayer(Codec[dict[str, T]]):
         self._each = each
 
     def write(self, value: dict[str, T]) -> Json:
+        if self._each.is_plain:
+            return dict(value)
         return {player: self._each.write(item) for player, item in value.items()}
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> dict[str, T]:
@@ -214,7 +223,7 @@ class Record(Codec[T]):
         for field in self.fields:
             held = getattr(value, field.attribute)
             if held or not field.optional or type(held) is int:  # 0 is not empty
-                data[field.name] = field.codec.write(held)
+                data[field.name] = held if field.codec.is_plain else field.codec.write(held)
         return data
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:

@@ -181,7 +181,7 @@ def in_force(rules: HouseRules, key: str) -> object:
 def differences(base: HouseRules, rules: HouseRules) -> dict[str, object]:
     """The changes that make `rules` of `base`."""
     changes: dict[str, object] = {}
-    for key, value in values_of(rules).items():
+    for key, value in values_of(rules).items() if rules != base else ():
         was = getattr(base, key)
         if value == was:
             continue

@@ -7,9 +7,10 @@ from functools import lru_cache
 from importlib import import_module
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, current_app, request, session
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask import Flask, Request, Response, current_app, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
+from itsdangerous import URLSafeTimedSerializer
 from limits import parse_many
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -51,8 +52,16 @@ def _begun(start: bytes) -> tuple[bytes, "zlib._Compress"]:
 
 
 class _Cookies(SecureCookieSessionInterface):
-    def __init__(self, public_url: str | None) -> None:
+    def __init__(self, app: Flask, public_url: str | None) -> None:
         self._public_url = (public_url or "").lower()
+        self._serializer = super().get_signing_serializer(app)  # once, and not for each request
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        return self._serializer
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """The API takes no cookies."""
+        return None if request.path.startswith("/api/") else super().open_session(app, request)
 
     def get_cookie_secure(self, app: Flask) -> bool:
         """The public https address is secure whatever a proxy says. A LAN has only plain http."""
@@ -141,7 +150,7 @@ def install(app: Flask, settings: Settings) -> None:
         WTF_CSRF_TIME_LIMIT=None,  # an evening outlasts the default hour
         WTF_CSRF_SSL_STRICT=False,  # strict checking demands a referrer, which pages never send
     )
-    app.session_interface = _Cookies(settings.public_url)
+    app.session_interface = _Cookies(app, settings.public_url)
     app.extensions["host"] = ServerHost(settings)
     app.url_map.converters["name"] = operations.NameConverter
     app.register_blueprint(operations.blueprint)

@@ -1,5 +1,6 @@
 """The pages as a Flask app, with nothing that needs a server."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from types import TracebackType
 from typing import Any
@@ -46,6 +47,10 @@ class Site(Flask):
         if is_plain and has_request_context() and not endpoint.startswith("."):
             return _remembered_url(self, request.script_root, endpoint, **values)
         return super().url_for(endpoint, **values)
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is `async`. Flask would look at ten functions in each request."""
+        return func
 
     def log_exception(self, exc_info: _Failure) -> None:
         """Logs the route's pattern. Flask would log the path, which holds a secret id."""

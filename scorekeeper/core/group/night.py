@@ -59,8 +59,8 @@ def tables_before(source: Source, effects: Sequence[Effect], stamp: Stamp) -> di
             case AddMatch(new, log) if people_at(new) and log and log[-1].id == stamp.id:
                 if new.imported_by is None:
                     found[new.id] = Before(is_seating=True)
-            case SaveMatch(new, line) if people_at(new) and line.kind is not Kind.SETTLE:
-                if line.kind is not Kind.ADD:
+            case SaveMatch(new, line) if line.kind not in (Kind.ADD, Kind.SETTLE):
+                if people_at(new):
                     found[new.id] = _before(source, source.match(new.id), line)
             case RewriteMatch(new) if people_at(new):
                 found[new.id] = Before(people_at(source.match(new.id)))

@@ -135,11 +135,12 @@ class Standing:
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
-        lost = self.confirmed.groups.keys() & self.lost
-        for _, meeting in self.to_compare + self._questions(lost, with_lost=True):
+        changed = dict.fromkeys((*self.own.group_ids(), *self.lost))
+        to_meet = (changed.keys() & shown.groups) - {each.group_id for each in self.refusals}
+        for _, meeting in self.to_compare + self._questions(to_meet, with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)
-        for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
+        for group_id in changed:
             group, copies = self.own.read(group_id, shown.groups.get(group_id))
             shown.groups[group_id], own = group, self.own.of(group_id)
             known = {*shown.matches, *(copy.match.id for copy in copies)}
@@ -232,13 +233,15 @@ class Standing:
 
     def put_back(self, group_id: str) -> None:
         """Sends what the server has lost, as this phone shows it."""
-        shown, names = self.shown, set(self.own.of(group_id, "lost"))
-        if is_unknown := group_id in self.unknown:
-            names = set(self._store.at_this_moment(shown).marks(group_id))
-        before = shown.copy()
+        transaction, before = self._store.at_this_moment(self.shown.copy()), self.shown.copy()
+        lost, is_unknown = self.own.of(group_id, "lost"), group_id in self.unknown
+        if head := lost.get(HEAD):  # which may have made two players one
+            group = transaction.group(group_id)
+            settling.with_later_changes(transaction, group, read_group(head["record"]))
+        names = transaction.marks(group_id) if is_unknown else lost
         del before.groups[group_id]
-        before.matches = {name: kept for name, kept in shown.matches.items() if name not in names}
-        self.own.keep_changes(before, shown)
+        before.matches = {name: kept for name, kept in before.matches.items() if name not in names}
+        self.own.keep_changes(before, transaction.contents)
         self._records.drop(*self._records.under("lost", group_id))
         if is_unknown:  # so that it arrives as a group which this phone began
             self._copies.drop(group_id)

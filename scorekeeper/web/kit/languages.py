@@ -6,6 +6,8 @@ from functools import lru_cache
 from flask import Flask, Response, g, request
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from scorekeeper.web.kit.assets import assets
 from scorekeeper.wording import Plural, filled
@@ -39,10 +41,14 @@ def _choose() -> None:
     """The API takes no cookies."""
     is_page = not request.path.startswith("/api/")
     chosen = (request.args.get("lang", ""), request.cookies.get(_COOKIE, "")) if is_page else ()
-    accepted = (tag for tag, quality in request.accept_languages if quality)
-    tags = (*filter(None, chosen), *accepted)
+    tags = (*filter(None, chosen), *_accepted(request.headers.get("Accept-Language")))
     g.language_before = spoken()
     speak(next(filter(None, map(language_for, tags)), ENGLISH))
+
+
+@lru_cache(maxsize=64)
+def _accepted(header: str | None) -> tuple[str, ...]:
+    return tuple(tag for tag, quality in parse_accept_header(header, LanguageAccept) if quality)
 
 
 def _stop_speaking(_error: object) -> None:
@@ -53,7 +59,7 @@ def _remember(response: Response) -> Response:
     if response.mimetype in ("text/html", "application/json", "application/manifest+json"):
         response.headers["Content-Language"] = spoken().code
         response.headers.add("Vary", "Accept-Language")
-    if code_for(request.args.get("lang", "")) == spoken().code:
+    if "lang" in request.args and code_for(request.args["lang"]) == spoken().code:
         response.set_cookie(_COOKIE, spoken().code, _COOKIE_LIFE, samesite="Lax")
     return response
 

@@ -54,6 +54,8 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(321_466, True, id="a phone has one penalty in two copies of a match"),
         pytest.param(321_831, True, id="a phone adds a player late whom another had all along"),
         pytest.param(330_376, True, id="a phone plays on in what the server has joined to another"),
+        pytest.param(321_216, True, id="the server has lost that two newcomers are one"),
+        pytest.param(330_551, True, id="a phone plays on in a lost match, which has a rival"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

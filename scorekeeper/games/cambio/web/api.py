@@ -76,8 +76,10 @@ class HandBody(Body):
 
 
 def _by_id(values: Mapping[str, T], names: Names, field: str) -> dict[str, T]:
-    clean_names(values, field)  # refuses “Ann” beside “ann”
-    return {find_player(names, name, field): value for name, value in values.items()}
+    by_id = {find_player(names, name, field): value for name, value in values.items()}
+    if len(by_id) < len(values):
+        clean_names(values, field)  # refuses “Ann” beside “ann”
+    return by_id
 
 
 def _entry(body: CambioRoundBody, names: Names) -> Entry:

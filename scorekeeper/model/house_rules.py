@@ -181,8 +181,8 @@ def in_force(rules: HouseRules, key: str) -> object:
 def differences(base: HouseRules, rules: HouseRules) -> dict[str, object]:
     """The changes that make `rules` of `base`."""
     changes: dict[str, object] = {}
-    for key, value in values_of(rules).items() if rules != base else ():
-        was = getattr(base, key)
+    for key in declared(rules):
+        value, was = getattr(rules, key), getattr(base, key)
         if value == was:
             continue
         if isinstance(was, Mapping) and isinstance(value, Mapping):

@@ -54,7 +54,9 @@ def _begun(start: bytes) -> tuple[bytes, "zlib._Compress"]:
 class _Cookies(SecureCookieSessionInterface):
     def __init__(self, app: Flask, public_url: str | None) -> None:
         self._public_url = (public_url or "").lower()
-        self._serializer = super().get_signing_serializer(app)  # once, and not for each request
+        self._serializer = super().get_signing_serializer(app)
+        # A phone sends the same cookie all evening. So no value in it may be changed in place.
+        self._serializer.loads = lru_cache(1024)(self._serializer.loads)  # type: ignore[method-assign, union-attr]
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
         return self._serializer
@@ -70,8 +72,10 @@ class _Cookies(SecureCookieSessionInterface):
     def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
         if session.modified:
             session.permanent = True
+        elif request.method == "POST":
+            return
         super().save_session(app, session, response)
-        if response.mimetype == "text/html" and request.method == "POST":
+        if request.method == "POST":
             # Only Back reuses a form's answer. If the answer depends on a cookie that has changed
             # since, the browser shows its own error page instead.
             response.vary.discard("cookie")  # Werkzeug finds only lower case

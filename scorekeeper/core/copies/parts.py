@@ -69,4 +69,5 @@ def role_parts(table: SomeTable) -> Parts:
 
 
 def differing(first: Parts, second: Parts) -> list[str]:
-    return [name for name in first | second if first.get(name) != second.get(name)]
+    names = () if first == second else first | second
+    return [name for name in names if first.get(name) != second.get(name)]

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.commands import (
     AddSession,
@@ -283,13 +283,12 @@ def _timed(old: SomeMatch, new: SomeMatch, at: int) -> SomeMatch:
 
 def _side(own: StoredMatch, other: StoredMatch, edit: Edit, line: Change) -> Side:
     """The parts of `own` that differ from `other`, for one side of a log line."""
-    table = {}
-    for attribute in fields(own.play.table):
-        value = getattr(own.play.table, attribute.name)
-        if attribute.name not in NEVER_UNDONE and value != getattr(
-            other.play.table, attribute.name
-        ):
-            table[attribute.name] = value
+    others = vars(other.play.table)
+    table = {
+        name: value
+        for name, value in vars(own.play.table).items()
+        if value is not others[name] and name not in NEVER_UNDONE and value != others[name]
+    }
     rounds, played = own.play.rounds, None
     if line.replaces_rounds:
         return Side(table, rounds=rounds[(edit.number or 1) - 1 :])

@@ -45,8 +45,9 @@ def _limit_body() -> None:
 def _add_headers(response: Response) -> Response:
     headers = response.headers
     headers.extend(_HEADERS)
-    if request.endpoint == "files.static_file" and response.status_code == HTTPStatus.OK:
-        # A page's full headers would make a small script half as large again.
+    is_file = request.endpoint == "files.static_file" and response.status_code == HTTPStatus.OK
+    if is_file or (request.method == "POST" and response.mimetype == "application/json"):
+        # A page's full headers would be most of a small script, or of the answer to a save.
         headers["Content-Security-Policy"] = "default-src 'none'"
     else:
         headers.extend(_PAGE_HEADERS)

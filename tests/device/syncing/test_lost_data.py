@@ -142,3 +142,19 @@ def test_playing_on_puts_back_the_evening_that_was_lost(evening, new_app, tmp_pa
     phones[0].play(second, (2, 7))
     together(api, match, phones[0])
     assert (hands_of(api, match), hands_of(api, second)) == (ROUNDS, [(1, 8), (2, 7)])
+
+
+def test_a_merge_of_two_players_comes_back_too(new_app, tmp_path):
+    app = new_app()
+    api = Api.of(app)
+    match = api.play(api.start(), *ROUNDS[0])
+    second = api.play(api.start(["Ann", "Bobby"], group=match["group"]), 1, 8)
+    back_up(store_of(app).engine.url, tmp_path / "backup.db")
+    phone = Handset(app).sync(match["id"])
+    phone.post(f"/g/{match['group']}/settings", action="merge", player="Bo", other="Bobby")
+    phone.sync()
+    api = switch([phone], new_app(f"sqlite:///{tmp_path / 'backup.db'}"))
+    assert "Bobby" in api.get(second)["totals"]
+    phone.choose("Put them back")
+    together(api, match, phone)
+    assert api.get(second)["totals"] == {"Ann": -2, "Bo": 8}

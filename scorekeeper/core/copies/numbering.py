@@ -33,13 +33,11 @@ def numbered(old: StoredMatch | None, new: StoredMatch, writer: str) -> StoredMa
     known = old.lineage if old else Lineage()
     write = _Write(game, known, seen_together(known.seen, new.lineage.seen), writer)
     rounds = write.entries(old.play.rounds if old else (), play.rounds)
-    table, adjustments = play.table, play.table.adjustments
-    if adjustments:
-        adjustments = write.entries(old.play.table.adjustments if old else (), adjustments)
-        table = replace(table, adjustments=tuple(adjustments))
+    adjustments = write.entries(old.play.table.adjustments if old else (), play.table.adjustments)
     revisions = write.table_revisions(old, new) if old else new.lineage.revisions
     lineage = replace(new.lineage or known, seen=write.seen, revisions=revisions)
-    return replace(new, play=replace(play, table=replace(table, lineage=lineage), rounds=rounds))
+    table = replace(play.table, adjustments=adjustments, lineage=lineage)
+    return replace(new, play=replace(play, table=table, rounds=rounds))
 
 
 class _Write:

@@ -16,7 +16,7 @@ from scorekeeper.store.work import SqlRow, Work, dump
 _OWN = changes.c.match_id == bindparam("key")
 _CHANGES = select(changes).where(_OWN).order_by(changes.c.version.desc()).offset(bindparam("skip"))
 _SOME_CHANGES = _CHANGES.limit(bindparam("most"))
-_APPEND = insert(changes)
+_APPEND = insert(changes).inline()
 _SEEN = union_all(
     select(changes.c.command_id).where(_OWN, changes.c.command_id == bindparam("command")),
     select(receipts.c.key).where(receipts.c.key == bindparam("receipt")),

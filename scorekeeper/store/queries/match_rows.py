@@ -40,7 +40,7 @@ _ROUNDS = (
 )
 _INSERT = insert(matches).returning(matches.c.id)
 _UPDATE = update(matches).where(matches.c.id == bindparam("key"))
-_INSERT_ROUND = insert(rounds)
+_INSERT_ROUND = insert(rounds).inline()
 
 
 def load(work: Work, match_id: str) -> StoredMatch:

@@ -57,7 +57,7 @@ class PlainForm(Form):
 
 def whole_number(text: str) -> int | None:
     try:
-        return read_number(text.strip())
+        return read_number(text.strip()) if text else None
     except Problem:
         return None
 

@@ -166,12 +166,6 @@ class Intent(ABC, Generic[StateT]):
         """Returns no effects when everything already looks like this."""
 
 
-@dataclass(frozen=True)
-class Command(Generic[StateT]):
-    stamp: Stamp
-    intent: Intent[StateT]
-
-
 def derived_id(seed: str, *purpose: str | int) -> str:
     """128 bits, made from a sender's secret seed.
 

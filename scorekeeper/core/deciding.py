@@ -5,8 +5,8 @@ from dataclasses import replace
 from scorekeeper.core.commands import (
     AddMatch,
     CatchUp,
-    Command,
     Effect,
+    Intent,
     RewriteMatch,
     SaveGroup,
     SaveMatch,
@@ -23,11 +23,11 @@ from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import SomeTable
 
 
-def decide(source: Source, subject: Subject, command: Command[StateT]) -> list[Effect]:
-    state = command.intent.load(source, subject, command.stamp.at)
+def decide(source: Source, subject: Subject, stamp: Stamp, intent: Intent[StateT]) -> list[Effect]:
+    state = intent.load(source, subject, stamp.at)
     with naming(subject.group.names if subject.group else {}):
-        effects = command.intent.decide(state, command.stamp, source.now)
-    return list(map(_Numbering(source, subject, command.stamp).of, effects))
+        effects = intent.decide(state, stamp, source.now)
+    return list(map(_Numbering(source, subject, stamp).of, effects))
 
 
 class _Numbering:

@@ -87,7 +87,7 @@ class Table(Generic[RulesT_co]):
         return {each.after for each in self.adjustments} | {j.after for j in self.joinings.values()}
 
     def without_hands(self) -> Self:
-        if self.partial is self.dealt_in is self.dealt_rules is None:
+        if (self.partial, self.dealt_in, self.dealt_rules) == (None, None, None):
             return self
         return replace(self, partial=None, dealt_in=None, dealt_rules=None)
 

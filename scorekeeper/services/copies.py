@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Stamp, derived_id
+from scorekeeper.core.commands import Stamp, derived_id
 from scorekeeper.core.copies import groups
 from scorekeeper.core.copies.meeting import Meeting, meet
 from scorekeeper.core.copies.merging import Outcome
@@ -27,7 +27,7 @@ from scorekeeper.services.writing import SomeIntent
 
 def carry_out(transaction: Transaction, group_id: str, stamp: Stamp, intent: SomeIntent) -> None:
     subject = Subject(found(transaction.group, group_id))
-    transaction.save(decide(transaction, subject, Command(stamp, intent)))
+    transaction.save(decide(transaction, subject, stamp, intent))
 
 
 def with_later_changes(transaction: Transaction, own: Group, arriving: Group) -> Group:

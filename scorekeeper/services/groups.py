@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from scorekeeper.core.commands import Command, RewriteMatch
+from scorekeeper.core.commands import RewriteMatch
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.deletion import DeleteGroup, ReplaceLinks
-from scorekeeper.core.group.merges import MergePlayers, Unmerge
+from scorekeeper.core.group.merges import MergePlayers
 from scorekeeper.core.group.new_matches import latest_first, now_playing
 from scorekeeper.core.group.seasons import CloseSeason, running_season
 from scorekeeper.core.names import find_player
-from scorekeeper.core.people import ChangePerson, NameGroup
+from scorekeeper.core.people import ChangePerson
 from scorekeeper.core.records import Group, MatchSummary, Session
 from scorekeeper.core.source import Subject, latest_played
 from scorekeeper.errors import Corrupt, NotFound
@@ -72,10 +72,6 @@ def table_for(
     return going.get(last_seen or "") or overview.now_playing
 
 
-def rename(store: Store, group_id: str, typed: str | None, sender: Sender) -> Group:
-    return change(store, group_id, NameGroup(typed), sender)
-
-
 def change_person(
     store: Store,
     group_id: str,
@@ -104,14 +100,10 @@ def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) 
     with store.reading() as transaction:
         group = transaction.group(group_id)
         pair = (find_player(group.names, name, "merge") for name in (keep_name, merge_name))
-        command = Command(Sender().stamp(transaction.now, group), MergePlayers(*pair))
-        effects = decide(transaction, Subject(group), command)
+        stamp = Sender().stamp(transaction.now, group)
+        effects = decide(transaction, Subject(group), stamp, MergePlayers(*pair))
     logs = (effect.log for effect in effects if isinstance(effect, RewriteMatch))
-    return sum(log[-1].id == command.stamp.id for log in logs)
-
-
-def unmerge(store: Store, group_id: str, merge_id: str, sender: Sender) -> Group:
-    return change(store, group_id, Unmerge(merge_id), sender)
+    return sum(log[-1].id == stamp.id for log in logs)
 
 
 def _by_names(read: Callable[[Group], SomeIntent], is_slow: bool = False) -> Reading:

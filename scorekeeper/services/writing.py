@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from scorekeeper.core.commands import (
     AddMatch,
-    Command,
     Effect,
     Intent,
     RemoveGroup,
@@ -94,8 +93,8 @@ def save_decided(transaction: Transaction, effects: list[Effect], stamp: Stamp) 
     transaction.save(effects)
     for match_id, before in tables.items():
         has_line = frozenset(each.match.id for each in done if isinstance(each, SaveMatch))
-        command = Command(stamp, KeepNightInOrder(before, has_line))
-        following = decide(transaction, Subject.find(transaction, None, match_id), command)
+        subject = Subject.find(transaction, None, match_id)
+        following = decide(transaction, subject, stamp, KeepNightInOrder(before, has_line))
         transaction.save(following)
         done += following
     return done
@@ -109,7 +108,7 @@ def _stamp(source: Source, subject: Subject, write: Write) -> Stamp:
 def _decide(source: Source, subject: Subject, stamp: Stamp, write: Write) -> list[Effect]:
     wanted = write.wanted
     intent = wanted.intent(source, subject, stamp) if isinstance(wanted, Reading) else wanted
-    return decide(source, subject, Command(stamp, intent)) if intent else []
+    return decide(source, subject, stamp, intent) if intent else []
 
 
 def _decide_early(store: Store, write: Write) -> _EarlyDecision | None:

@@ -5,12 +5,12 @@ import zlib
 from datetime import timedelta
 from functools import lru_cache
 from importlib import import_module
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from flask import Flask, Request, Response, current_app, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
-from itsdangerous import URLSafeTimedSerializer
 from limits import parse_many
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -54,11 +54,11 @@ def _begun(start: bytes) -> tuple[bytes, "zlib._Compress"]:
 class _Cookies(SecureCookieSessionInterface):
     def __init__(self, app: Flask, public_url: str | None) -> None:
         self._public_url = (public_url or "").lower()
-        self._serializer = super().get_signing_serializer(app)
+        self._serializer = cast(Any, super().get_signing_serializer(app))
         # A phone sends the same cookie all evening. So no value in it may be changed in place.
-        self._serializer.loads = lru_cache(1024)(self._serializer.loads)  # type: ignore[method-assign, union-attr]
+        self._serializer.loads = lru_cache(1024)(self._serializer.loads)
 
-    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+    def get_signing_serializer(self, app: Flask) -> Any:
         return self._serializer
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
@@ -120,7 +120,7 @@ class ServerHost(Host):
             raise TooMany("too_many_groups")
         if not hmac.compare_digest(_proof_of(word), proof):
             raise Uninvited("invite_wrong", field="invite")
-        if request.blueprint != operations.blueprint.name:  # the API takes no cookies
+        if request.blueprint != operations.blueprint.name:  # which has no session
             session["invited"] = proof
 
     def may_try_another_link(self) -> bool:

@@ -167,7 +167,8 @@ def test_a_merge_rewrites_rounds_and_log(store):
     assert read(store, "log", merged)[1].after.round == merged.play.rounds[0]
 
 
-def test_replaced_links_keep_everything_but_the_ids(store):
+def test_replaced_links_keep_everything_but_the_ids(app):
+    store = store_of(app)  # a phone leaves this to its server
     first = play(store, start(store), 1, 9, 5)
     start(store, group_id=first.group.id)
     group = groups.replace_links(store, first.group.id, Sender())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.commands import Command, Stamp, derived_id
+from scorekeeper.core.commands import Stamp, derived_id
 from scorekeeper.core.copies.settling import group_saved
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.identity import identify
@@ -15,9 +15,9 @@ from scorekeeper.device.earlier.intent_codecs import read_intent
 from scorekeeper.device.storage.copies import Copies, mark_in
 from scorekeeper.device.storage.memory import (
     Contents,
+    Kept,
     MemoryStore,
     MemoryTransaction,
-    Whole,
     cut_loose_ends,
     session_in,
 )
@@ -144,7 +144,7 @@ def _put(contents: Contents, group_id: str, data: Json) -> None:
     if group != contents.groups[group_id]:
         contents.groups[group_id] = group
     session = session_in(contents, group_id, copy.match.session)
-    contents.matches[copy.match.id] = Whole(replace(copy.match, session=session), copy.log)
+    contents.matches[copy.match.id] = Kept(replace(copy.match, session=session), copy.log)
 
 
 def _carry_out(transaction: MemoryTransaction, sent: Sent) -> None:
@@ -178,7 +178,7 @@ def _carry_out(transaction: MemoryTransaction, sent: Sent) -> None:
         )
     subject = Subject.find(transaction, sent.group if group else None, sent.match)
     stamp = Stamp(sent.id, actor, sent.at, offset=sent.offset)
-    save_decided(transaction, decide(transaction, subject, Command(stamp, intent)), stamp)
+    save_decided(transaction, decide(transaction, subject, stamp, intent), stamp)
 
 
 def _everybody(source: Source, sent: Sent) -> dict[str, Sequence[str]]:

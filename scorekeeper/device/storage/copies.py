@@ -1,5 +1,6 @@
 """The phone's copies of groups. A match is read only when a page needs it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from scorekeeper.core.records import Change, Group, MatchSummary, StoredMatch, summary_of
@@ -22,11 +23,11 @@ class _Unread(Kept):
         self.group_id, self.mark = group.id, mark_in(key)
 
     @cached_property
-    def match(self) -> StoredMatch:
+    def match(self) -> StoredMatch:  # type: ignore[override]
         return replica.read_match(self._copies.records.get(self._key), self._group)
 
     @cached_property
-    def log(self) -> list[Change]:
+    def log(self) -> Sequence[Change]:  # type: ignore[override]
         return replica.read_log(self._copies.records.get(self._key))
 
     @cached_property

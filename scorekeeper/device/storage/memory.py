@@ -1,7 +1,6 @@
 """The store interface, in memory."""
 
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,6 @@ from scorekeeper.core.records import (
 from scorekeeper.core.source import Writers
 from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.model.table import SomeTable
-from scorekeeper.services.sender import new_seed
 from scorekeeper.services.storage import (
     Receipt,
     Store,
@@ -35,40 +33,19 @@ from scorekeeper.services.storage import (
 from scorekeeper.services.writers import RecentWriters
 
 
-class Kept(ABC):
-    """A match and its log. It never changes, so copies of a store can share it."""
+class Kept:
+    """A match and its log, oldest line first. It never changes, so stores can share it."""
 
-    group_id: str
-    mark: str
     unsent = 0
     """How many changes a phone has made to it that its server has not taken."""
 
-    @cached_property
-    @abstractmethod
-    def match(self) -> StoredMatch: ...
-
-    @cached_property
-    @abstractmethod
-    def log(self) -> Sequence[Change]:
-        """Oldest first."""
+    def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
+        self.group_id, self.match, self.log = match.group.id, match, log
+        self.mark = match_mark(match.id, match.version, match.changed_at, match.group.name_changes)
 
     @cached_property
     def summary(self) -> MatchSummary:
         return summary_of(self.match)
-
-
-class Whole(Kept):
-    def __init__(self, match: StoredMatch, log: Sequence[Change]) -> None:
-        self.group_id, self._match, self._log = match.group.id, match, log
-        self.mark = match_mark(match.id, match.version, match.changed_at, match.group.name_changes)
-
-    @cached_property
-    def match(self) -> StoredMatch:
-        return self._match
-
-    @cached_property
-    def log(self) -> Sequence[Change]:
-        return self._log
 
 
 @dataclass
@@ -250,41 +227,22 @@ class MemoryTransaction(Transaction):
                 self._touch(replace(self.match(match_id), deleted_at=at), table)
             case commands.LeadHere():
                 raise NeedsServer("server_for_joining")
-            case commands.SetLinks(group_id, new_id):
-                self._replace_links(group_id, new_id)
+            case commands.SetLinks():
+                raise NeedsServer("server_for_links")
             case commands.RemoveGroup(group_id):
                 self._remove_group(group_id)
             case _:
                 assert_never(effect)
 
     def _keep(self, match: StoredMatch, log: Sequence[Change]) -> None:
-        self.contents.matches[match.id] = Whole(
+        self.contents.matches[match.id] = Kept(
             replace(match, group=self.group(match.group.id)), log
         )
 
     def _touch(self, match: StoredMatch, table: SomeTable | None) -> None:
         play = replace(match.play, table=table or match.play.table)
         newer = replace(match, play=play, version=match.version + 1, changed_at=self.now)
-        self.contents.matches[match.id] = Whole(newer, self.contents.matches[match.id].log)
-
-    def _replace_links(self, group_id: str, new_id: str) -> None:
-        group = replace(self.group(group_id), id=new_id)
-        sessions = {s.number: s._replace(watch_id=new_seed()) for s in self.sessions(group_id)}
-        old = [(self.match(each), self.contents.matches[each].log) for each in self.marks(group_id)]
-        ids = {match.id: new_seed() for match, _ in old}
-        self._remove_group(group_id)
-        self.contents.groups[group.id] = group
-        self.contents.sessions[group.id] = tuple(sessions.values())
-        for match, log in old:
-            renewed = replace(
-                match,
-                id=ids[match.id],
-                watch_id=new_seed(),
-                group=group,
-                session=sessions[match.session.number],
-                successor=ids.get(match.successor or ""),
-            )
-            self._keep(renewed, log)
+        self.contents.matches[match.id] = Kept(newer, self.contents.matches[match.id].log)
 
     def _remove_group(self, group_id: str) -> None:
         for match_id in self._match_ids(group_id):
@@ -318,5 +276,5 @@ def cut_loose_ends(contents: Contents) -> None:
     """A match does not lead on to one that is not there."""
     for match_id, kept in contents.matches.items():
         if kept.summary.successor and kept.summary.successor not in contents.matches:
-            contents.matches[match_id] = Whole(replace(kept.match, successor=None), kept.log)
+            contents.matches[match_id] = Kept(replace(kept.match, successor=None), kept.log)
             contents.matches[match_id].unsent = kept.unsent

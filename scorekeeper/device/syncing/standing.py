@@ -17,9 +17,9 @@ from scorekeeper.device.earlier.replay import carry_out_waiting_commands
 from scorekeeper.device.storage.copies import Copies
 from scorekeeper.device.storage.memory import (
     Contents,
+    Kept,
     MemoryStore,
     MemoryTransaction,
-    Whole,
     cut_loose_ends,
     session_in,
 )
@@ -153,7 +153,7 @@ class Standing:
                     session=session_in(shown, group_id, match.session),
                     successor=successor,
                 )
-                shown.matches[match.id] = kept = Whole(match, copy.log)
+                shown.matches[match.id] = kept = Kept(match, copy.log)
                 kept.unsent = own.get(match.id, {}).get("changes", 0)
         if self.own.group_ids():
             cut_loose_ends(shown)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.group.merges import Unmerge
 from scorekeeper.core.group.seasons import (
     AddSeason,
     CloseSeason,
@@ -21,6 +22,7 @@ from scorekeeper.core.group.seasons import (
     running_season,
 )
 from scorekeeper.core.names import name_key
+from scorekeeper.core.people import NameGroup
 from scorekeeper.core.records import Person, Season
 from scorekeeper.errors import Malformed, NeedsServer
 from scorekeeper.formats.group_codecs import SEASONS
@@ -196,7 +198,7 @@ def _apply(group_id: str, form: SettingsForm) -> str:
 def _change(group_id: str, form: SettingsForm) -> None:
     action, player = form.action.data, form.player.data
     if action == "name":
-        groups.rename(store(), group_id, form.name.data, sender())
+        groups.change(store(), group_id, NameGroup(form.name.data), sender())
     elif action == "rename":
         groups.change_person(store(), group_id, player, sender(), name=form.name.data)
     elif action in ("retire", "return"):
@@ -204,7 +206,7 @@ def _change(group_id: str, form: SettingsForm) -> None:
     elif action == "merge":
         groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "unmerge":
-        groups.unmerge(store(), group_id, form.merge.data, sender())
+        groups.change(store(), group_id, Unmerge(form.merge.data), sender())
     elif action == "season":
         day = typed_day(form.day.data) or _today(group_id)
         groups.change(store(), group_id, AddSeason(form.name.data, day), sender())

@@ -142,7 +142,8 @@ export async function startPython() {
     python = await startPyodide({}, true).catch(() => startCold({}));
   }
   isFresh = false;
-  if (await keptPart(PART_NAMES.later)) await mount(python, "later", "/later.zip");
+  // Most pages need none of this part, and one that does asks for it.
+  mount(python, "later", "/later.zip").catch(() => {});
   return python.pyimport(ENTRY);
 }
 

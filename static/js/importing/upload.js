@@ -1,6 +1,6 @@
 // @ts-check
-// On iOS, a form with a file can reach a service worker with no body. So the file goes as text,
-// packed as `ImportForm.kept` is.
+// On iOS, a form with a file can reach a service worker with no body (Enketo pull request 1584).
+// So the file goes as text, packed as `ImportForm.kept` is.
 import { element } from "../kit.js";
 
 /**

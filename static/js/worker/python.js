@@ -61,8 +61,8 @@ async function startPyodide(options, isWaking) {
     snapshot || `${address}`.endsWith("wasm")
       ? Promise.resolve(new Response(""))
       : part(PART_NAMES.library);
-  // Wasm GC crashes iOS from 18.3 (WebKit bug 293113). Inside a worker an iPad looks like a Mac, so
-  // all of WebKit does without. Chromium claims to be AppleWebKit/537.
+  // Wasm GC crashes iOS from 18.3 (WebKit bug 293113; Pyodide issues 5428 and 5670). Inside a
+  // worker an iPad looks like a Mac, so all of WebKit does without. Chromium says AppleWebKit/537.
   Reflect.set(self, "avoidsGc", /AppleWebKit\/6/.test(navigator.userAgent));
   // Pyodide refuses a worker that has this, though it needs only its module, which it is given.
   Reflect.set(self, "importScripts", undefined);

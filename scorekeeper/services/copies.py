@@ -32,12 +32,16 @@ def carry_out(transaction: Transaction, group_id: str, stamp: Stamp, intent: Som
 
 def with_later_changes(transaction: Transaction, own: Group, arriving: Group) -> Group:
     """The group with another copy's changes to its own record. Only merges are saved as yet."""
+    if not groups.has_later_merge(own, arriving):
+        return groups.merged(own, arriving)
     with suppress(Conflict):  # the two players have met meanwhile, so they stay two
-        for _ in own.people if groups.has_later_merge(own, arriving) else ():
+        for _ in own.people:
             if step := groups.next_merge(own, arriving):
                 carry_out(transaction, own.id, Stamp(new_seed(), "phone", transaction.now), step)
                 own = transaction.group(own.id)
-    return groups.merged(own, arriving)
+    # With no step to take, the other copy must still see that its merge has been heard of.
+    at = max(each.revised_at.get("merge", 0) for each in (own, arriving))
+    return groups.merged(replace(own, revised_at={**own.revised_at, "merge": at}), arriving)
 
 
 def settle(

@@ -10,6 +10,7 @@ from scorekeeper.core.group.deletion import (
 from scorekeeper.core.records import MatchSummary, StoredMatch
 from scorekeeper.core.source import Source, Subject, present
 from scorekeeper.services.changes import write_to_match
+from scorekeeper.services.history import History
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store
 from scorekeeper.services.writing import Reading
@@ -27,13 +28,14 @@ def restore(store: Store, match_id: str, sender: Sender) -> StoredMatch:
     return write_to_match(store, match_id, sender, "RestoreMatch", RestoreMatch()).match
 
 
-def restorable(store: Store, deleted: list[MatchSummary]) -> list[MatchSummary]:
+def restorable(store: Store, whole: History) -> list[MatchSummary]:
     """The deleted matches that can still be restored. Any that are too old are purged."""
-    now = int(store.clock() * 1000)
+    now, deleted = int(store.clock() * 1000), whole.deleted
     recent = [each for each in deleted if not is_past_restoring(each.deleted_at or 0, now)]
     if len(recent) < len(deleted):
         purge(store)
-    return recent
+    living = {identity for each in whole.matches for identity in each.identities}
+    return [each for each in recent if living.isdisjoint(each.identities)]
 
 
 def purge(store: Store) -> None:

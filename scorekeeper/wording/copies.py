@@ -14,6 +14,7 @@ SENTENCES: dict[str, Message] = {
     "row_round_of": "{Word} {number} of match {match}",
     "row_adjustment": "Points added or taken off",
     "row_left_out": "A {word} that is left out",
+    "row_doubted": "One copy deleted this, and the other changed it.",
     "row_both_began": "Both phones began a match",
     "row_match": "A {game} match",
     "row_newcomers": "Two newcomers",
@@ -40,6 +41,8 @@ SENTENCES: dict[str, Message] = {
     "absorb_other_group": "That match belongs to another group.",
     "absorb_other_game": "That is a match of {game}, which is another game.",
     "absorbed_played_on": "The other match has been played on since. Join the two again.",
+    "merged_played_on": "That also changed another match, which has changed again since. Take "
+    "back the later changes there first.",
     "log_absorb": "Joined another match to this one",
     "target_absorb": "joining the two matches",
     "import_combined": "Combined {count:count=match} with the group’s.",

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import chain, count
 from typing import cast
 
-from scorekeeper.core.copies.copy import Copy, Pair
+from scorekeeper.core.copies.copy import Copy, Pair, parted_from
 from scorekeeper.core.copies.hands import with_hands
 from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import (
@@ -19,7 +19,7 @@ from scorekeeper.core.copies.parts import (
 )
 from scorekeeper.core.copies.questions import Questions
 from scorekeeper.core.copies.settings import Settings
-from scorekeeper.model.lineage import Lineage, Revisions, seen_together
+from scorekeeper.model.lineage import Dot, Lineage, Revisions, seen_together
 from scorekeeper.model.match import Match, SomeMatch
 from scorekeeper.model.table import (
     Adjustment,
@@ -74,7 +74,23 @@ class Merged:
 
     def has_entries_of(self, copy: Copy) -> bool:
         """Whether it has that copy's entries and no others, whatever they now say."""
-        return {each.ids for each in entries_in(self.play)} == {each.ids for each in copy.entries}
+        return _ids_in(self.play) == _ids_in(copy.play)
+
+    def as_in(self, copy: Copy) -> SomeMatch | None:
+        """That copy's own match, if merging has at most given its rounds more ids."""
+        own = copy.play
+        if self.has_entries_of(copy):
+            return own
+        ids = {dot: played.ids for played in self.play.rounds for dot in played.ids}
+        rounds = tuple(replace(played, ids=ids.get(played.ids[0], ())) for played in own.rounds)
+        lineage = replace(own.table.lineage, seen=self.play.table.lineage.seen)
+        widened = replace(own, table=replace(own.table, lineage=lineage), rounds=rounds)
+        is_same = len(rounds) == len(self.play.rounds) and _ids_in(widened) == _ids_in(self.play)
+        return widened if is_same else None
+
+
+def _ids_in(play: SomeMatch) -> set[tuple[Dot, ...]]:
+    return {each.ids for each in entries_in(play)}
 
 
 def build(home: Home, questions: Questions) -> Merged:
@@ -129,7 +145,9 @@ def _lineage(home: Home, revisions: Revisions) -> Lineage:
     entries += [held.entry for line in home.lines for held in line.held]
     for writer, number in chain.from_iterable(map(dots_of, entries)):
         seen[writer] = max(seen.get(writer, 0), number)
+    parted = parted_from(home.pair.copies) - {each.identities[0] for each in lineages}
     identities = _each_once(each.identities for each in lineages)
+    identities = tuple(each for each in identities if each not in parted)
     follows = _each_once(copy.match.lineage.follows for copy in home.pair.copies)
     apart_from = _each_once(each.apart_from for each in lineages)
     return Lineage(identities, seen, revisions, follows, apart_from)
@@ -197,15 +215,18 @@ def _rounds_before(rounds: Sequence[Line], held: Iterable[tuple[Copy, int]], at:
 def _first_joinings(home: Home) -> dict[str, tuple[Copy, Joining]]:
     """Someone whom both copies added came when the first of them says."""
     held = (each for line in home.lines for each in line.held)
-    # A copy of another match speaks only of the players whose rounds it has brought.
+    # A copy of another match speaks only of those who played in this one, or came during it.
     brought = {(h.copy, p) for h in held if isinstance(h.entry, Round) for p in h.entry.lineup}
+    late = {player for copy in home.copies for player in copy.play.table.joinings}
     found = [
         (player, copy, joining)
         for copy in dict.fromkeys(
             (*home.copies, *(each.copy for line in home.lines for each in line.held))
         )
         for player, joining in copy.play.table.joinings.items()
-        if copy in home.copies or (copy, player) in brought
+        if copy in home.copies
+        or (copy, player) in brought
+        or (player in late and (joining.entered_at or 0) >= home.started_at)
     ]
     found.sort(key=lambda item: item[2].entered_at or 0, reverse=True)
     return {player: (copy, joining) for player, copy, joining in found}

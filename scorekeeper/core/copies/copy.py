@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, permutations
 from typing import TypeVar
 
 from scorekeeper.core.commands import derived_id
-from scorekeeper.core.copies.parts import Entry, dots_of, entries_in
+from scorekeeper.core.copies.parts import TOOK_IN, Entry, dots_of, entries_in
 from scorekeeper.core.records import Change, Kind, StoredMatch
 from scorekeeper.model.lineage import Dot, Lineage, seen_together
 from scorekeeper.model.match import Match, SomeMatch
@@ -109,6 +109,20 @@ def ahead_of(first: Copy, second: Copy) -> Copy | None:
     """The copy that has taken in all of the other, and more."""
     ahead = [one for one, other in ((first, second), (second, first)) if one.has_seen_all(other)]
     return ahead[0] if len(ahead) == 1 else None
+
+
+def parted_from(copies: Sequence[Copy]) -> set[str]:
+    """The matches that one of these copies still has as part of itself, and the other has let
+    go.
+    """
+    parted = set()
+    for one, other in permutations(copies, 2):
+        own, theirs = one.match.lineage, other.match.lineage
+        for identity in set(theirs.identities[1:]) - set(own.identities):
+            dots = own.revisions.get(TOOK_IN + identity), theirs.revisions.get(TOOK_IN + identity)
+            if dots[0] and later_change(one, dots[0], other, dots[1]) is one:
+                parted.add(identity)
+    return parted
 
 
 def as_second_copy(own: StoredMatch, play: SomeMatch, played_at: int) -> Copy:

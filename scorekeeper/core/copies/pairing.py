@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again, dots_in, linked
+from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again, dots_in, linked, parted_from
 from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
 from scorekeeper.core.records import MatchSummary, Origin, StoredMatch, summary_of
@@ -59,13 +59,21 @@ def _paired(
     """
     wanted = {each for copy in copies for each in copy.match.lineage.identities}
     related = [each for each in summaries if not wanted.isdisjoint(each.identities)]
+    parted = _parted(source, related, copies)
+
+    def as_it_is_now(each: MatchSummary) -> MatchSummary:
+        gone = parted.get(each.identities[0], ())
+        return each._replace(identities=tuple(i for i in each.identities if i not in gone))
+
+    related = list(map(as_it_is_now, related))
     # A deleted match that lives on in another is of use only to meet its own deleted copy.
     living = {part for each in related if each.deleted_at is None for part in each.identities}
     spent = living - {copy.match.lineage.identities[0] for copy in copies if copy.is_deleted}
     everything: list[Copy | MatchSummary] = [*copies]
     everything += (s for s in related if s.deleted_at is None or s.identities[0] not in spent)
     known = {
-        id(each): summary_of(each.match) if isinstance(each, Copy) else each for each in everything
+        id(each): as_it_is_now(summary_of(each.match)) if isinstance(each, Copy) else each
+        for each in everything
     }
     by_time = sorted(known.values(), key=lambda each: (each.deleted_at is None, each.started_at))
     taken_in_by = {part: each.identities[0] for each in by_time for part in each.identities[1:]}
@@ -78,6 +86,19 @@ def _paired(
         if arriving := [each for each in family if isinstance(each, Copy)]:
             stored = [each for each in family if isinstance(each, MatchSummary)]
             yield from _as_pairs(source, stored, arriving)
+
+
+def _parted(
+    source: Source, stored: Sequence[MatchSummary], copies: Sequence[Copy]
+) -> dict[str, set[str]]:
+    """For each match of which a side has undone a joining, those that are no longer part of it."""
+    arriving = {copy.match.lineage.identities[0]: copy for copy in copies}
+    pairs = ((own, arriving.get(own.identities[0])) for own in stored)
+    return {
+        own.identities[0]: parted_from([Copy(source.match(own.id)), copy])
+        for own, copy in pairs
+        if copy and copy.match.lineage.identities != own.identities
+    }
 
 
 def _as_pairs(source: Source, stored: list[MatchSummary], copies: list[Copy]) -> Iterator[Pair]:
@@ -150,10 +171,13 @@ def _are_mostly_the_same(first: Collection[str], second: Collection[str]) -> boo
 def _goes_on_in(match: StoredMatch, following: StoredMatch) -> bool:
     """Whether this is the same table's next match, and not another table or a final."""
     first = following.play.rounds[0] if following.play.rounds else following.play.table
+    lineup = match.play.table.lineup
+    # Where there is a queue, they may all have gone to another table.
+    all_go_on = set(lineup) <= set(first.lineup) and not match.play.game.table_size
     return (
         following.play.game is match.play.game
         and match.started_at <= following.started_at < match.played_at + IDLE_MILLISECONDS
-        and _are_mostly_the_same(match.play.table.lineup, first.lineup)
+        and (all_go_on or _are_mostly_the_same(lineup, first.lineup))
         and not following.play.table.final
         and match.deleted_at is following.deleted_at is None
     )

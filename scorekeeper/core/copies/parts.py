@@ -19,6 +19,8 @@ WHOLE = "whole"
 MOVED = Dot("to-come", 1)
 """Stands for the revision that an entry is about to get, for coming from another match."""
 RULE = "rule."
+TOOK_IN = "took."
+"""Before the identity of a match that has become part of this one. Undo can part them again."""
 
 
 def entry_parts(game: SomeGame, entry: Entry) -> Parts:
@@ -49,6 +51,7 @@ def setting_parts(match: StoredMatch) -> Parts:
         "seats": table.lineup,
     }
     here = as_parts("here", dict.fromkeys(table.lineup, True))
+    parts |= {TOOK_IN + identity: True for identity in table.lineage.identities[1:]}
     filled = {name: value for name, value in parts.items() if value}
     return filled | here | as_parts("start", table.starts)
 

@@ -83,6 +83,7 @@ class Row:
     is_proposed: bool = True
     """False where nothing speaks for the fallback, so that a page has somebody choose."""
     subject: Note | None = None
+    remark: Note | None = None
     chosen: Option | None = None
 
     @property

@@ -224,9 +224,9 @@ class _Saving:
             deleted_at=deleted_at,
         )
         log = self._source.log(old)[::-1] if merged.pair.own else list(arriving.log)
-        is_only_behind = is_plain and merged.has_entries_of(arriving)
-        if is_only_behind and (lines := _lines_lacking(old, log, own, arriving)) is not None:
-            self.effects.append(_caught_up(old, replace(new, play=arriving.play), lines))
+        ahead = merged.as_in(arriving) if is_plain else None
+        if ahead and (lines := _lines_lacking(old, log, own, arriving)) is not None:
+            self.effects.append(_caught_up(old, replace(new, play=ahead), lines))
         else:
             self.effects.append(self._one_line(old, new, merged, log, is_plain))
         if new.deleted_at != old.deleted_at:
@@ -311,7 +311,7 @@ def _lines_lacking(
     if not (arriving.has_seen_all(own) and log and log[-1].id in places):
         return None
     later = arriving.log[places[log[-1].id] + 1 :]
-    if not _lead_to(later, old.play, arriving.play):
+    if not (_lead_to(later, old.play, arriving.play) and _keeps_serials(old.play, arriving.play)):
         return None
     versions = {line.id: line.version for line in log}
     versions |= {line.id: version for version, line in enumerate(later, start=old.version + 1)}
@@ -334,6 +334,13 @@ def _lead_to(lines: Sequence[Change], old: SomeMatch, new: SomeMatch) -> bool:
     added = sum(len(line.after.rounds) + bool(line.after.round) for line in lines)
     removed = sum(len(line.before.rounds) + bool(line.before.round) for line in lines)
     return len(old.rounds) + added - removed == len(new.rounds)
+
+
+def _keeps_serials(old: SomeMatch, new: SomeMatch) -> bool:
+    """Two copies that were merged apart may have one round under two serials."""
+    serials = {dot: played.serial for played in old.rounds for dot in played.ids}
+    kept = (serials.get(dot, each.serial) == each.serial for each in new.rounds for dot in each.ids)
+    return all(kept) and new.table.last_serial >= old.table.last_serial
 
 
 def _caught_up(old: StoredMatch, new: StoredMatch, lines: Sequence[Change]) -> CatchUp:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scorekeeper.core.copies import likeness
@@ -20,6 +20,7 @@ from scorekeeper.core.copies.lines import (
 from scorekeeper.core.copies.parts import Entry
 from scorekeeper.core.copies.questions import EITHER, Option, Questions, Row, Topic
 from scorekeeper.core.match.rounds import SAME_MOMENT_MILLISECONDS
+from scorekeeper.model.verdict import note
 
 _TURNS = (Option.ONE, Option.BOTH)
 
@@ -119,6 +120,7 @@ class Sheet:
     def _is_kept(self, line: Line, is_asked: bool) -> bool:
         if is_asked or is_doubted(line):
             row = entry_row(line.held, (Option.KEEP, Option.DROP), Option.KEEP)
+            row = replace(row, remark=note("row_doubted")) if is_doubted(line) else row
             if self.questions.ask(row) is Option.DROP:
                 self.left_out += line.held
                 return False

@@ -1,7 +1,7 @@
 """What every change to one match shares: its checks, and its line in the log."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.commands import (
@@ -14,6 +14,7 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
+from scorekeeper.core.days import DAY_MILLISECONDS
 from scorekeeper.core.match.other_tables import without
 from scorekeeper.core.names import naming
 from scorekeeper.core.people import retired
@@ -51,6 +52,8 @@ class MatchState:
     """Reads the group's matches."""
     neighbours: Callable[[], Sequence["MatchState"]] = list
     """Reads the session's other tables, as `tables_beside` finds them."""
+    nearby: Callable[[], Sequence["MatchState"]] = list
+    """Reads the other matches that one merge of two copies may have changed with this one."""
 
     @classmethod
     def read(cls, source: Source, match: StoredMatch) -> "MatchState":
@@ -62,13 +65,21 @@ class MatchState:
             lambda: source.sessions(match.group.id),
             lambda: source.summaries(match.group.id),
             lambda: [cls.alone(source, each.id) for each in tables_beside(source, match)],
+            lambda: [cls.alone(source, each.id) for each in _within_a_day(source, match)],
         )
 
     @classmethod
     def alone(cls, source: Source, match_id: str) -> "MatchState":
         """Reads the state for a change that touches no other match."""
         match = source.match(match_id)
-        return cls(match, Log(source, match))
+        return cls(match, Log(source, match), summaries=lambda: source.summaries(match.group.id))
+
+
+def _within_a_day(source: Source, match: StoredMatch) -> Iterator[MatchSummary]:
+    for each in source.summaries(match.group.id):
+        is_near = abs(each.started_at - match.started_at) < DAY_MILLISECONDS
+        if is_near and each.id != match.id and each.deleted_at is None:
+            yield each
 
 
 def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:

@@ -52,11 +52,12 @@ class _Reversal(MatchIntent):
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         line = self.line(state.log)
-        if line and line.after.absorbed:
-            return self._with_absorbed(state, line, super().decide(state, stamp, now), now)
+        if line and _is_merging(line):
+            own = self._with_absorbed(state, line, super().decide(state, stamp, now), now)
+            return [*_in_other_matches(state, line, stamp, now), *own] if own else []
         if line is None or (line.target or line).kind not in _FELT_AT_OTHER_TABLES:
             return super().decide(state, stamp, now)
-        own, elsewhere = super().decide(state, stamp, now), list[Effect]()
+        own, elsewhere = super().decide(state, stamp, now), []
         for other in state.neighbours() if own else ():
             theirs = reverse_line(other, line.id, stamp, now)
             # Two tables that one command ended have not exchanged anybody.
@@ -82,6 +83,23 @@ class _Reversal(MatchIntent):
                     *led_past(summaries, state.match.id, other.id),
                 )
         return effects
+
+
+def _is_merging(line: Change) -> bool:
+    return (line.target or line).kind is Kind.SETTLE
+
+
+def _in_other_matches(state: MatchState, line: Change, stamp: Stamp, now: int) -> list[Effect]:
+    """A merge may have moved rounds from one match to another, so it goes back in both or
+    neither.
+    """
+    effects: list[Effect] = []
+    for other in state.nearby():
+        if any(each.id == line.id and _is_merging(each) and not each.undone for each in other.log):
+            if not (theirs := reverse_line(other, line.id, stamp, now)):
+                raise Conflict("merged_played_on")
+            effects += theirs
+    return effects
 
 
 def reverse_line(state: MatchState, line_id: str, stamp: Stamp, now: int) -> list[Effect]:

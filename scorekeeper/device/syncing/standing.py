@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Stamp, derived_id
+from scorekeeper.core.commands import SaveGroup, Stamp, derived_id
 from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.copies.meeting import meet
 from scorekeeper.core.copies.questions import Choices
@@ -236,8 +236,8 @@ class Standing:
         transaction, before = self._store.at_this_moment(self.shown.copy()), self.shown.copy()
         lost, is_unknown = self.own.of(group_id, "lost"), group_id in self.unknown
         if head := lost.get(HEAD):  # which may have made two players one
-            group = transaction.group(group_id)
-            settling.with_later_changes(transaction, group, read_group(head["record"]))
+            own, theirs = transaction.group(group_id), read_group(head["record"])
+            transaction.save([SaveGroup(settling.with_later_changes(transaction, own, theirs))])
         names = transaction.marks(group_id) if is_unknown else lost
         del before.groups[group_id]
         before.matches = {name: kept for name, kept in before.matches.items() if name not in names}

@@ -1,12 +1,14 @@
 """Two copies of a match side by side, with a choice wherever somebody must look."""
 
+import heapq
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from scorekeeper.core.copies.building import Merged
 from scorekeeper.core.copies.merging import Outcome
-from scorekeeper.core.copies.questions import Choices, Entered, Option, Row, Topic
+from scorekeeper.core.copies.questions import Begun, Choices, Entered, Option, Row, Topic
 from scorekeeper.core.records import Names
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import Adjustment, Round, SomeRound
@@ -95,6 +97,7 @@ class Button(NamedTuple):
 class ShownRow(NamedTuple):
     key: str
     title: str
+    remark: str
     sides: Sides
     buttons: list[Button]
     is_undecided: bool
@@ -143,13 +146,16 @@ def _played(outcome: Outcome) -> list[Merged]:
 def shown_rows(outcome: Outcome, names: Names, viewpoint: Viewpoint) -> list[ShownRow]:
     """What bears on every round comes first, and then the entries in the order of the sheet."""
     word, places, shown = outcome.matches[0].play.game.round_word, _places(outcome), []
-    rows = (row for row in outcome.rows if row.topic is not Topic.TURNS)
-    for row in sorted(rows, key=lambda row: row.topic.value):
+    rows = sorted(outcome.rows, key=lambda row: row.topic.value)
+    starts = [row for row in rows if row.topic is Topic.START]
+    others = [row for row in rows if row.topic not in (Topic.TURNS, Topic.START)]
+    for row in heapq.merge(others, starts, key=_moment):
         sides = (row.own, row.arriving)[:: 1 if viewpoint.first is Option.OWN else -1]
         shown.append(
             ShownRow(
                 key=row.key,
                 title=capital(explain(row.subject or _title(row, places, word), names)),
+                remark=explain(row.remark) if row.remark else "",
                 sides=sides_of(sides[0], sides[1], viewpoint.columns, names),
                 buttons=_buttons(row, viewpoint, word),
                 is_undecided=row.is_undecided,
@@ -157,6 +163,16 @@ def shown_rows(outcome: Outcome, names: Names, viewpoint: Viewpoint) -> list[Sho
             )
         )
     return shown
+
+
+def _moment(row: Row) -> float:
+    """The start of a match stands among the rounds, where it came."""
+    for side in (row.own, row.arriving):
+        if row.topic is Topic.START and isinstance(side, Begun):
+            return side.match.started_at
+    if row.topic is Topic.ENTRY and _is_round(row):
+        return min(entry.entered_at or 0 for entry in _entries(row))
+    return 0 if row.topic.value < Topic.ENTRY.value else math.inf
 
 
 def _blocks(rows: Sequence[ShownRow]) -> Iterator[tuple[list[ShownRow], str]]:

@@ -80,7 +80,7 @@ def league_page(shown: Scope, game: SomeGame | None, order: str, page: int, impo
     ended = ended_seasons(whole.group, today)
     ending = _ending(whole, season) if season and season in ended else None
     running = running_season(whole.group, today)
-    deleted = removal.restorable(store(), whole.deleted)
+    deleted = removal.restorable(store(), whole)
     return period_page(
         "history/group.html",
         shown,

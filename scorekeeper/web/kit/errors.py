@@ -16,7 +16,7 @@ from scorekeeper.errors import (
 )
 from scorekeeper.model.codec import JsonObject
 from scorekeeper.model.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
-from scorekeeper.services import groups
+from scorekeeper.services import groups, history, removal
 from scorekeeper.web.kit.context import host, store, wants_json
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import Label, _, explain
@@ -128,8 +128,10 @@ def _deleted_page(problem: Deleted) -> Page:
     playing = groups.overview(store(), problem.group_id).now_playing
     endpoint = "scoreboard.big_screen" if request.path.endswith("/big") else "scoreboard.watch"
     onward = url_for(endpoint, watch_id=playing.watch_id) if playing else None
+    restorable = removal.restorable(store(), history.whole(store(), problem.group_id))
     return Page(
         "match/deleted.html",
+        can_restore=any(each.id == match_id for each in restorable),
         problem=problem,
         group_id=problem.group_id,
         match_id=match_id,

@@ -65,7 +65,8 @@ function call(slice) {
     format,
     now: Date.now(),
     own,
-    was_cut_off: !status.isInReach,
+    // What raised a question is sent again, and is no more connected for that.
+    was_cut_off: !status.isInReach || keysOf("fate").length > 0,
     have,
     owners: parsed("session").owners ?? {},
     find: [...toFind],

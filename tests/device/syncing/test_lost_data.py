@@ -158,3 +158,13 @@ def test_a_merge_of_two_players_comes_back_too(new_app, tmp_path):
     phone.choose("Put them back")
     together(api, match, phone)
     assert api.get(second)["totals"] == {"Ann": -2, "Bo": 8}
+
+
+def test_a_merge_that_another_phone_has_put_back_is_no_longer_missing(evening, new_app, tmp_path):
+    match, _, phones = evening
+    phones[0].post(f"/g/{match['group']}/settings", action="merge", player="Bo", other="Dee")
+    for phone in phones:
+        phone.sync()
+    api = switch(phones, new_app(f"sqlite:///{tmp_path / 'backup.db'}"))
+    phones[0].choose("Put them back")
+    together(api, match, *phones)

@@ -56,6 +56,9 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(330_376, True, id="a phone plays on in what the server has joined to another"),
         pytest.param(321_216, True, id="the server has lost that two newcomers are one"),
         pytest.param(330_551, True, id="a phone plays on in a lost match, which has a rival"),
+        pytest.param(340_493, True, id="two players are joined by two more in their rematch"),
+        pytest.param(340_672, True, id="a latecomer came first on a phone that missed the rematch"),
+        pytest.param(340_987, True, id="two copies share a log's last line, but not their serials"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

@@ -1,3 +1,4 @@
+import os
 import time
 
 import pytest
@@ -19,6 +20,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # What --quick leaves out, by the start of each test's id.
+_LONGEST = ("tests/browser/test_offline.py", "tests/project/test_install.py")
+"""These go first, so that no process is left to finish one of them alone."""
 _SLOW = (
     # These start other programs, or wait out timeouts.
     "tests/browser/",
@@ -56,10 +59,17 @@ def pytest_collection_modifyitems(config, items):
         uses_postgres = "postgres" in test.name or "postgres" in test.fixturenames
         return uses_postgres or test.nodeid.startswith(_SLOW)
 
+    items.sort(key=lambda test: not test.nodeid.startswith(_LONGEST))
     wants_slow = config.getoption("--slow")
     if wants_slow or config.getoption("--quick"):
         config.hook.pytest_deselected(items=[test for test in items if is_slow(test) != wants_slow])
         items[:] = [test for test in items if is_slow(test) == wants_slow]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_installs():
+    """Compiling every module of every library is half of an install."""
+    os.environ["PIP_COMPILE"] = "0"
 
 
 @pytest.fixture(scope="session")

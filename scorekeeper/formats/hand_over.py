@@ -174,7 +174,7 @@ def _written_rounds(
     """
     game, at, unit = match.play.game, match.started_at, _TIME_UNITS[VERSION]
     stored, shorthand, due = codecs(game), shorthand_of(game), _due(game, None)
-    usual, ids = _usual_roles(None), _Ids(match.lineage.seen)
+    usual, ids = _usual_roles(None), _Ids(match.lineage.writers)
     for played in rounds:
         seats, whole = game.seats(played.lineup), {"revisions": {}} | stored.round.write(played)
         entry = played.entry if has_cards else shorthand.without_cards(played.entry, played.result)
@@ -216,7 +216,7 @@ def read_rounds(match: JsonObject, version: int, ids: PlayerIds) -> Iterator[Som
     """Raises a `Problem`. A line that no release wrote raises `ValueError` or `LookupError`."""
     game, at = GAME.read(match["game"]), MILLISECONDS.read(match["at"])
     stored, due, usual = codecs(game), _due(game, None), _usual_roles(None)
-    dots = _Ids(stored.table.read(match["table"]).lineage.seen)
+    dots = _Ids(stored.table.read(match["table"]).lineage.writers)
     for item in LIST.read(match["rounds"]):
         if isinstance(item, dict) and "entry" not in item:
             due |= item

@@ -11,9 +11,16 @@ class Dot(NamedTuple):
     writer: str
     number: int
 
+    @property
+    def text(self) -> str:
+        return f"{self.writer}.{self.number}"
+
 
 Seen = Mapping[str, int]
-"""For each writer, the highest number that a copy has taken in."""
+"""For each writer, the highest number that a copy has taken in.
+
+An id that came from another match is a key by itself, such as `W.3`: the lower ones stayed behind.
+"""
 Revisions = Mapping[str, Dot]
 """The latest change to each part, such as `hand:p2`. A part that never changed has none."""
 
@@ -34,10 +41,17 @@ class Lineage:
         return bool(self.identities)
 
     def has_seen(self, dot: Dot) -> bool:
-        return dot.number <= self.seen.get(dot.writer, 0)
+        return dot.number <= self.seen.get(dot.writer, 0) or dot.text in self.seen
+
+    @property
+    def writers(self) -> list[str]:
+        return list(dict.fromkeys(key.partition(".")[0] for key in self.seen))
 
     def has_seen_all(self, other: "Lineage") -> bool:
-        return all(self.has_seen(Dot(*latest)) for latest in other.seen.items())
+        return all(
+            number <= self.seen.get(key, 0) or number <= self.seen.get(key.partition(".")[0], 0)
+            for key, number in other.seen.items()
+        )
 
     def is_same_match(self, identities: Iterable[str]) -> bool:
         return not set(self.identities).isdisjoint(identities)

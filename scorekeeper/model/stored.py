@@ -49,7 +49,7 @@ _WRITTEN_DOT = matching("[A-Za-z0-9_-]{1,32}[.][1-9][0-9]{0,8}")
 
 class _Dot(Codec[Dot]):
     def write(self, value: Dot) -> Json:
-        return f"{value.writer}.{value.number}"
+        return value.text
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> Dot:
         writer, _, number = _WRITTEN_DOT.read(data).partition(".")

@@ -40,6 +40,16 @@ def get_deleted(store: Store, match_id: str) -> StoredMatch:
         return transaction.match(match_id)
 
 
+def taken_into(store: Store, match_id: str) -> MatchSummary | None:
+    """The match that this deleted one has become part of."""
+    with store.reading() as transaction:
+        gone = transaction.match(match_id)
+        living = (each for each in transaction.summaries(gone.group.id) if each.deleted_at is None)
+        return next(
+            (each for each in living if gone.lineage.identities[0] in each.identities), None
+        )
+
+
 def get_watched(store: Store, watch_id: str) -> StoredMatch:
     with store.reading() as transaction:
         return present(transaction.watched_match(watch_id))

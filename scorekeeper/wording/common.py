@@ -71,7 +71,8 @@ SENTENCES: dict[str, Message] = {
     "unmerge_played_on": "A {game} match that had both names has changed since the merge.",
     "absorb_self": "That is this group’s own link.",
     "absorb_unknown": "That is not the link of a group on this server.",
-    "groups_joined": "This group has joined another since that was begun. Please enter it again.",
+    "groups_joined": "This match or its group has been joined to another since that was begun. "
+    "Please enter it again.",
     "server_for_joining": "Joining two groups needs the server, which is out of reach just now.",
     # More tables
     "one_table_only": "{game} is played at one table.",

@@ -15,6 +15,7 @@ SENTENCES: dict[str, Message] = {
     "row_adjustment": "Points added or taken off",
     "row_left_out": "A {word} that is left out",
     "row_doubted": "One copy deleted this, and the other changed it.",
+    "row_elsewhere": "One copy changed this. The other has put it back in its own match.",
     "row_both_began": "Both phones began a match",
     "row_match": "A {game} match",
     "row_newcomers": "Two newcomers",
@@ -45,6 +46,8 @@ SENTENCES: dict[str, Message] = {
     "back the later changes there first.",
     "log_absorb": "Joined another match to this one",
     "target_absorb": "joining the two matches",
+    "import_joined": "In this file, two of the group’s matches are one. Choose “Join two matches” "
+    "in either’s menu, and then import the file.",
     "import_combined": "Combined {count:count=match} with the group’s.",
     "import_kept_own": "{Word} {number} differs. The group’s stays, and the file’s is in the log.",
     # A match handed from phone to phone

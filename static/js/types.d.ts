@@ -19,6 +19,7 @@ export interface Hands {
 }
 
 export interface Basis {
+  of?: string;
   deal: Deal;
   was: Hands | null;
   knows_successor?: boolean;
@@ -122,6 +123,8 @@ export interface Refusal {
   message: string;
   field?: string;
   status?: number;
+  /** The scoreboard of the match that the entry's own has become part of. */
+  now_at?: string;
 }
 
 export interface NewEntry extends Placed {

@@ -32,6 +32,20 @@ def test_three_rounds_wait_in_order_and_are_stored_once(api, match, scorer):
     assert points_of(api, match) == [10, 11, 12]
 
 
+def test_a_round_that_waits_follows_its_match_into_another(api, match, phone):
+    api.play(match, 1, 10, 5)
+    later = api.start(group=match["group"])
+    scorer = phone.open(f"/m/{later['id']}")
+    scorer.context.set_offline(True)
+    scorer.enter_totals(1, 11, 5)
+    scorer.sees("Round 1 is waiting")
+    api.on(match, "POST", "/absorb", {"match": later["id"]})
+    scorer.context.set_offline(False)
+    scorer.press("Add as round 2")
+    scorer.has_nothing_waiting()
+    assert points_of(api, match) == [10, 11]
+
+
 def test_the_queue_moves_along_offline(api, phone):
     match = api.start_combo(SIX)
     phone.open(f"/m/{match['id']}").context.set_offline(True)

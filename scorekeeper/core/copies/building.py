@@ -143,8 +143,8 @@ def _lineage(home: Home, revisions: Revisions) -> Lineage:
     seen = reduce(seen_together, (each.seen for each in lineages), dict[str, int]())
     entries = [line.entry for line in home.lines]
     entries += [held.entry for line in home.lines for held in line.held]
-    for writer, number in chain.from_iterable(map(dots_of, entries)):
-        seen[writer] = max(seen.get(writer, 0), number)
+    dots = chain.from_iterable(map(dots_of, entries))
+    seen |= {dot.text: dot.number for dot in dots if dot.number > seen.get(dot.writer, 0)}
     parted = parted_from(home.pair.copies) - {each.identities[0] for each in lineages}
     identities = _each_once(each.identities for each in lineages)
     identities = tuple(each for each in identities if each not in parted)
@@ -168,9 +168,12 @@ def _with_serials(pair: Pair, lines: Sequence[Line]) -> list[SomeRound]:
     rounds = cast(list[SomeRound], [_in_match(pair, line) for line in lines])
     held = cast(list[SomeRound | None], [line.held_by(pair.copies[0]) for line in lines])
     last = pair.match.play.table.last_serial
-    new = [played.serial for played, own in zip(rounds, held, strict=True) if own is None]
-    are_free = len(set(new)) == len(new) and all(serial > last for serial in new)
-    free = iter(new) if are_free else count(last + 1)
+    new = [played for played, own in zip(rounds, held, strict=True) if own is None]
+    unused = {played.serial for played in new} - {each.serial for each in pair.match.play.rounds}
+    are_free = len(unused) == len(new) and all(  # one that the store had deleted gets its own back
+        played.serial > last or pair.copies[0].has_seen(played.ids[0]) for played in new
+    )
+    free = (played.serial for played in new) if are_free else count(last + 1)
     serials = [own.serial if own else next(free) for own in held]
     return [
         played if played.serial == serial else replace(played, serial=serial)

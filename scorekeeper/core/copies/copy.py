@@ -54,6 +54,8 @@ class Pair:
     arriving: Copy | None
     part_of: "Pair | None" = None
     """Set if the other side has since made this match one with that pair's."""
+    given_back: frozenset[Dot] = frozenset()
+    """The ids in the matches that were part of this one, until a side took that back."""
 
     @property
     def copies(self) -> list[Copy]:
@@ -80,6 +82,9 @@ class Pair:
     def other(self, copy: Copy) -> Copy | None:
         whole = self.part_of or self
         return whole.arriving if copy is self.own else whole.own
+
+
+SIDES: tuple[Callable[[Pair], Copy | None], ...] = (lambda p: p.own, lambda p: p.arriving)
 
 
 def linked(items: Iterable[T], keys_of: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:

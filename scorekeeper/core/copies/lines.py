@@ -28,7 +28,7 @@ class Held(NamedTuple):
 
     @property
     def key(self) -> str:
-        return "{}.{}".format(*self.entry.ids[0])
+        return self.entry.ids[0].text
 
     @property
     def at(self) -> int:

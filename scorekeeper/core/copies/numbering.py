@@ -64,6 +64,7 @@ class _Write:
             return new
         if old:
             changed = parts.differing(*(parts.entry_parts(self._game, each) for each in (old, new)))
+            changed += [name for name, dot in new.revisions.items() if dot == parts.MOVED]
             revisions = self._revised(old.revisions, new.revisions, changed)
             return replace(new, ids=tuple(sorted({*old.ids, *new.ids})), revisions=revisions)
         if not new.ids:
@@ -90,7 +91,8 @@ class _Write:
         return {name: dot for name, dot in revisions.items() if name not in spent}
 
     def _revised(self, old: Revisions, given: Revisions, changed: Iterable[str]) -> Revisions:
-        arrived = {name: dot for name, dot in given.items() if not self._known.has_seen(dot)}
+        unseen = ((name, dot) for name, dot in given.items() if not self._known.has_seen(dot))
+        arrived = {name: dot for name, dot in unseen if dot != parts.MOVED}
         return {**old, **dict.fromkeys(changed, self._dot), **arrived}
 
 

@@ -7,6 +7,7 @@ from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
 from scorekeeper.core.records import MatchSummary, Origin, StoredMatch, summary_of
 from scorekeeper.core.source import Source
+from scorekeeper.model.lineage import Dot
 
 _FIRST_ROUND_MILLISECONDS = 10 * 60_000
 """An empty match that is older than this is not the one that another phone has just begun."""
@@ -82,10 +83,13 @@ def _paired(
         first = known[id(each)].identities[0]
         return first, taken_in_by.get(first, first)
 
+    freed = set[str]().union(*parted.values())
+    plays = [source.match(s.id).play for s in summaries if s.identities[0] in freed]
+    given_back = frozenset[Dot]().union(*map(dots_in, plays))
     for family in linked(everything, matches_of):
         if arriving := [each for each in family if isinstance(each, Copy)]:
             stored = [each for each in family if isinstance(each, MatchSummary)]
-            yield from _as_pairs(source, stored, arriving)
+            yield from _as_pairs(source, stored, arriving, given_back)
 
 
 def _parted(
@@ -101,7 +105,9 @@ def _parted(
     }
 
 
-def _as_pairs(source: Source, stored: list[MatchSummary], copies: list[Copy]) -> Iterator[Pair]:
+def _as_pairs(
+    source: Source, stored: list[MatchSummary], copies: list[Copy], given_back: frozenset[Dot]
+) -> Iterator[Pair]:
     """The first pair is the match. The others have become part of it, on one side or both."""
 
     def own_copy(summary: MatchSummary | None) -> Copy | None:
@@ -124,7 +130,7 @@ def _as_pairs(source: Source, stored: list[MatchSummary], copies: list[Copy]) ->
         yield from (Pair(own_copy(itself(copy)), copy) for copy in copies)
         return
     best = max(stored, key=lambda s: (s.deleted_at is None, *_nearness(s, first)), default=None)
-    whole = Pair(own_copy(best), first)
+    whole = Pair(own_copy(best), first, given_back=given_back)
     yield whole
     for copy in rest:
         own = own_copy(itself(copy))

@@ -24,6 +24,7 @@ class Option(StrEnum):
 
 
 EITHER = (Option.OWN, Option.ARRIVING)
+ONE_OR_TWO = (Option.ONE, Option.BOTH)
 Choices = Mapping[str, str]
 """The option that somebody has tapped, by the key of its row."""
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from scorekeeper.core.commands import Effect, Intent, SetDeleted, Stamp
 from scorekeeper.core.copies.copy import Copy, Pair, as_second_copy, dots_in
 from scorekeeper.core.copies.merging import Outcome, merge
+from scorekeeper.core.copies.numbering import EntryT
+from scorekeeper.core.copies.parts import MOVED, WHOLE
 from scorekeeper.core.copies.questions import Choices, Questions
 from scorekeeper.core.copies.settling import settled
 from scorekeeper.core.match.edits import MatchState, check_version, led_past, saved
@@ -44,6 +46,17 @@ def combined(own: StoredMatch, play: SomeMatch, played_at: int, choices: Choices
     return merge([pair], Questions(choices))
 
 
+def _as_news_to(other: StoredMatch, entries: Sequence[EntryT]) -> tuple[EntryT, ...]:
+    """An entry that once left `other` must not count as deleted, when a copy of that one comes."""
+    held = dots_in(other.play)
+    return tuple(
+        replace(each, revisions={**each.revisions, WHOLE: MOVED})
+        if held.isdisjoint(each.ids) and any(map(other.lineage.has_seen, each.ids))
+        else each
+        for each in entries
+    )
+
+
 @dataclass(frozen=True)
 class AbsorbMatch(Intent[tuple[MatchState, StoredMatch]]):
     """The match `other` was really this one. Its rounds come in, and it is deleted."""
@@ -74,9 +87,13 @@ class AbsorbMatch(Intent[tuple[MatchState, StoredMatch]]):
         identities = (*own.lineage.identities, *other.lineage.identities)
         later = max(own, other, key=lambda match: match.played_at)
         lineage = replace(table.lineage, identities=tuple(dict.fromkeys(identities)))
-        play = replace(
-            merged.play, table=replace(table, lineage=lineage, ended=later.play.table.ended)
+        table = replace(
+            table,
+            lineage=lineage,
+            ended=later.play.table.ended,
+            adjustments=_as_news_to(other, table.adjustments),
         )
+        play = replace(merged.play, table=table, rounds=_as_news_to(other, merged.play.rounds))
         edit = replace(settled(own.play, merged), play=play, absorbed=other.lineage.identities)
         effects: list[Effect] = [
             saved(own, own.session, edit, stamp, now),

@@ -18,11 +18,9 @@ from scorekeeper.core.copies.lines import (
     own_first,
 )
 from scorekeeper.core.copies.parts import Entry
-from scorekeeper.core.copies.questions import EITHER, Option, Questions, Row, Topic
+from scorekeeper.core.copies.questions import EITHER, ONE_OR_TWO, Option, Questions, Row, Topic
 from scorekeeper.core.match.rounds import SAME_MOMENT_MILLISECONDS
 from scorekeeper.model.verdict import note
-
-_TURNS = (Option.ONE, Option.BOTH)
 
 
 class _Gap(NamedTuple):
@@ -75,7 +73,7 @@ class Sheet:
             self.connected_at is None or not _wordings(first).isdisjoint(_wordings(second))
         )
         new = _Gap(None, first, second)
-        trusts_times = self.questions.chosen("turns", _TURNS) is not Option.ONE
+        trusts_times = self.questions.chosen("turns", ONE_OR_TWO) is not Option.ONE
         self.adjustments += self._lined_up(new, _places(new, trusts_times) * is_asked, is_asked)
 
     def _is_same_moment(self, first: list[Line], second: list[Line]) -> bool:
@@ -93,9 +91,9 @@ class Sheet:
         """Whether both copies kept the same rounds, and whether that is only what the times say."""
         pairs = [(gap.first[i], gap.second[j]) for gap in gaps for i, j in _places(gap, True)]
         seems_same = any(likeness.agreement(a.entry, b.entry) >= 0.5 for a, b in pairs)
-        row = Row(Topic.TURNS, "turns", None, None, _TURNS, _TURNS[not seems_same])
+        row = Row(Topic.TURNS, "turns", None, None, ONE_OR_TWO, ONE_OR_TWO[not seems_same])
         is_same = self.questions.ask(row) is Option.ONE
-        return is_same, self.questions.chosen(row.key, _TURNS) is None
+        return is_same, self.questions.chosen(row.key, ONE_OR_TWO) is None
 
     def _lined_up(self, gap: _Gap, places: Sequence[tuple[int, int]], is_asked: bool) -> list[Line]:
         """The lines at `places` stand in one row. Those that stay apart go by their times."""
@@ -120,7 +118,10 @@ class Sheet:
     def _is_kept(self, line: Line, is_asked: bool) -> bool:
         if is_asked or is_doubted(line):
             row = entry_row(line.held, (Option.KEEP, Option.DROP), Option.KEEP)
-            row = replace(row, remark=note("row_doubted")) if is_doubted(line) else row
+            if is_doubted(line):
+                row = replace(row, remark=note("row_doubted"))
+                if not line.held[0].pair.given_back.isdisjoint(line.entry.ids):
+                    row = replace(row, remark=note("row_elsewhere"), fallback=Option.DROP)
             if self.questions.ask(row) is Option.DROP:
                 self.left_out += line.held
                 return False
@@ -130,7 +131,7 @@ class Sheet:
         """None if they are two entries."""
         both = _speakers(first, second)
         if likeness.are_alike(first.entry, second.entry):
-            row = entry_row(both, (Option.ONE, Option.BOTH), Option.ONE)
+            row = entry_row(both, ONE_OR_TWO, Option.ONE)
         else:
             fallback = (
                 Option.OWN if likeness.is_one_slip(first.entry, second.entry) else Option.BOTH

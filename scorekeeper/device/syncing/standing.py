@@ -4,8 +4,9 @@ This is worked out afresh from the records whenever a sync has changed them. The
 records, so tidying them is done here too.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from scorekeeper.core.commands import SaveGroup, Stamp, derived_id
@@ -47,28 +48,23 @@ def leave_ended_links(copies: Copies, own: OwnCopies) -> None:
 def _move_to_new_link(copies: Copies, old_id: str, waiting: Mapping[str, Json]) -> bool:
     """A match is known by its identity, which outlasts its links."""
     records, contents = copies.records, copies.contents()
-    old = {
-        identity: match_id
-        for match_id, kept in contents.matches.items()
-        if kept.group_id == old_id
-        for identity in kept.summary.identities
-    }
     matches = {name: data for name, data in waiting.items() if name != HEAD}
-    old |= {
-        each: name
-        for name, data in matches.items()
-        for each in data["table"]["lineage"]["identities"]
-    }
+
+    def identities_in(group_id: str) -> dict[str, Sequence[str]]:
+        held = contents.matches.items()
+        return {name: kept.summary.identities for name, kept in held if kept.group_id == group_id}
+
+    old = identities_in(old_id)
+    old |= {name: data["table"]["lineage"]["identities"] for name, data in matches.items()}
     for new_id in (each for each in contents.groups if f"gone/{each}" not in records):
-        ids = {
-            old[identity]: match_id
-            for match_id, kept in contents.matches.items()
-            if kept.group_id == new_id
-            for identity in kept.summary.identities
-            if identity in old
-        }
-        if not ids or new_id in contents.unfinished:
+        new = identities_in(new_id)
+        if set(chain(*old.values())).isdisjoint(chain(*new.values())):
             continue
+        if new_id in contents.unfinished:
+            continue
+        # One that has become part of another is still a record of its own.
+        by_first = {identities[0]: name for name, identities in new.items()}
+        ids = {name: by_first.pop(own[0]) for name, own in old.items() if own[0] in by_first}
         # Whoever lost the old link could work out the links of a rematch that was made from it.
         ids |= {name: new_seed() for name in matches if name not in ids}
         for name, data in matches.items():
@@ -136,7 +132,11 @@ class Standing:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
         changed = dict.fromkeys((*self.own.group_ids(), *self.lost))
-        to_meet = (changed.keys() & shown.groups) - {each.group_id for each in self.refusals}
+        # A match that the server lacks may have a rival there, before the server has said so.
+        known = {HEAD, *shown.matches}
+        begun = {group for group in self.own.group_ids() if self.own.of(group).keys() - known}
+        to_meet = {*begun, *self.lost} & shown.groups.keys()
+        to_meet -= {each.group_id for each in self.refusals}
         for _, meeting in self.to_compare + self._questions(to_meet, with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)

@@ -128,6 +128,7 @@ class Import(Intent[Archive]):
             )
             for position, source in enumerate(sources)
         ]
+        _check_not_joined(state, matches)
         group = _without_strangers(group, before, matches) if twins else group
         return Plan(group, matches, combinations, before.people)
 
@@ -208,6 +209,15 @@ def _combination(stored: Logged, incoming: IncomingMatch) -> Outcome:
         return combined(own, incoming.play, played_at, {})
     in_file = Copy(replace(own, play=incoming.play, played_at=played_at))
     return merge([Pair(as_offered_again(*stored), in_file)], Questions())
+
+
+def _check_not_joined(state: Archive, matches: Sequence[PlannedMatch]) -> None:
+    """The rounds of a match that the file has joined to another would be here twice."""
+    apart = {own.identities[0]: own for own in state.matches if own.deleted_at is None}
+    for _, match, twin, action in matches:
+        parts = (apart[each] for each in match.play.table.lineage.identities if each in apart)
+        if twin and action != "keep" and any(each is not twin.own for each in parts):
+            raise Conflict("import_joined")
 
 
 def _is_same_match(outcome: Outcome) -> bool:

@@ -95,17 +95,19 @@ class _Index:
     def __init__(self, archive: Archive) -> None:
         self._origins = {session.number: session.origin for session in archive.sessions}
         self._by_key: dict[Hashable, dict[str, MatchSummary]] = {}
+        living = (own for own in archive.matches if own.deleted_at is None)
+        self._by_identity = {each: own for own in living for each in own.identities}
         for own in archive.matches:
             for key in self._own_keys(own) if own.deleted_at is None else ():
                 self._by_key.setdefault(key, {})[own.id] = own
 
     def _own_keys(self, own: MatchSummary) -> Iterator[Hashable]:
-        yield from own.identities
-        yield from _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
+        return _keys(own.game.key, self._origins[own.session], own.started_at, own.opening)
 
     def by_identity(self, lineage: Lineage) -> MatchSummary | None:
-        same = (own for each in lineage.identities for own in self._by_key.get(each, {}).values())
-        return next(same, None)
+        """Two matches of an older file may both lie in one of the group's."""
+        same = (each for each in lineage.identities if each in self._by_identity)
+        return self._by_identity.pop(next(same, ""), None)
 
     def candidates(self, source: FileMatch) -> list[MatchSummary]:
         session, match = source

@@ -1,6 +1,6 @@
 """Gives each problem its status, and answers a failure with JSON or with a friendly page."""
 
-from flask import Flask, Response, jsonify, request, url_for
+from flask import Flask, Response, jsonify, make_response, redirect, request, url_for
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
@@ -16,8 +16,9 @@ from scorekeeper.errors import (
 )
 from scorekeeper.model.codec import JsonObject
 from scorekeeper.model.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
-from scorekeeper.services import groups, history, removal
+from scorekeeper.services import groups, matches
 from scorekeeper.web.kit.context import host, store, wants_json
+from scorekeeper.web.kit.navigation import scoreboard_url
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import Label, _, explain
 
@@ -110,8 +111,12 @@ def answer(problem: Problem, status: int) -> Response:
         problem, status = TooMany("too_many_wrong_links"), 429
     if isinstance(problem, Corrupt):
         store().is_damaged = True
+    body, now_at = error_body(problem), _where_it_is_now(problem)
+    if now_at and request.method == "GET":
+        return make_response(redirect(now_at))
     if wants_json():
-        response = jsonify(error_body(problem))
+        body["error"] |= {"now_at": now_at} if now_at else {}  # whose page then takes the entry
+        response = jsonify(body)
     elif isinstance(problem, Deleted):
         response = show(_deleted_page(problem))
     else:
@@ -122,16 +127,23 @@ def answer(problem: Problem, status: int) -> Response:
     return response
 
 
+def _where_it_is_now(problem: Problem) -> str | None:
+    """The pages of a match that has become part of another lead to that one."""
+    match_id = (request.view_args or {}).get("match_id")
+    if not (isinstance(problem, Deleted) and match_id and request.path.startswith("/m/")):
+        return None
+    whole = matches.taken_into(store(), match_id)
+    return scoreboard_url(whole.id) if whole else None
+
+
 def _deleted_page(problem: Deleted) -> Page:
     """A watcher is led to the group's present match by that match's watch link."""
     match_id = (request.view_args or {}).get("match_id")
     playing = groups.overview(store(), problem.group_id).now_playing
     endpoint = "scoreboard.big_screen" if request.path.endswith("/big") else "scoreboard.watch"
     onward = url_for(endpoint, watch_id=playing.watch_id) if playing else None
-    restorable = removal.restorable(store(), history.whole(store(), problem.group_id))
     return Page(
         "match/deleted.html",
-        can_restore=any(each.id == match_id for each in restorable),
         problem=problem,
         group_id=problem.group_id,
         match_id=match_id,

@@ -7,6 +7,8 @@ import { currentAt, followSuccessor, onBoard, refresh, state } from "./live.js";
 import * as outbox from "./outbox.js";
 
 const FLASH_MS = 400;
+/** Refusals that no change to the entry can mend. */
+const NO_PLACE = ["round_removed", "round_skipped", "match_over", "groups_joined"];
 
 export const { base = "", reference = "", owner = "" } = byId("board").dataset;
 /** @type {(() => void)[]} */
@@ -139,7 +141,7 @@ function buttonsFor(entry) {
   if (offered.some(({ intent }) => intent)) return buttons;
   if (refusal.status === 404 || state.over) buttons[_("Try again")] = () => submit(entry, key);
   if (!offered.length) buttons[_("Discard")] = discard;
-  const hasNoPlace = ["round_removed", "round_skipped", "match_over"].includes(refusal.code);
+  const hasNoPlace = NO_PLACE.includes(refusal.code);
   return data && !hasNoPlace ? { [_("Fix it")]: () => reopen(entry), ...buttons } : buttons;
 }
 
@@ -222,8 +224,19 @@ function tellOfRepeat(told) {
   repeat = { notice, round: nextRound() };
 }
 
+/**
+ * A round for a match that has become part of this one now meets this one's rounds.
+ * @param {Entry} entry
+ */
+function forThisMatch(entry) {
+  if (!outbox.isPlay(entry) || !entry.basis) return entry;
+  return { ...entry, basis: { ...entry.basis, of: state.inPlay.of } };
+}
+
 const answered = new Set();
 function settle() {
+  const stray = outbox.entries().find(({ refusal }) => refusal?.now_at === base);
+  if (stray) return submit(forThisMatch(stray), stray.key);
   // A saved entry stays until the board shows it, so that the next round's number is never wrong.
   const saved = waiting().find((entry) => entry.sent && outbox.isPlay(entry));
   if (saved && state.successor) keep("left behind", { reference, base, text: headline(saved) });

@@ -1,10 +1,13 @@
-"""Undo of a joining or a comparison goes back whole, and reaches every copy."""
+"""A joining or a comparison, and its Undo, crossed with whatever another phone does meanwhile."""
 
-import time
+from itertools import chain
 
 import pytest
 
-from tests.support.device import Handset, Sheets, hands_of, together
+from scorekeeper.app import store_of
+from tests.support.device import Handset, Sheets, as_proposed, hands_of, together
+from tests.support.pad import Pad
+from tests.support.simulation import Clock
 
 ROUNDS = [(1, 30, 5), (2, 30, 16), (3, 29, 7), (4, 30, 12), (5, 10, 20)]
 SHORT = [(1, 9, 5), (2, 12, 16), (4, 8, 12), (5, 10, 20)]
@@ -16,12 +19,30 @@ def every_round(api, match):
 
 
 @pytest.fixture
-def joined(app, api):
-    """Two matches of two rounds, which one of two phones has made one."""
+def clock(app):
+    """The server's and the phones'. Rounds are minutes apart."""
+    store_of(app).clock = shared = Clock()
+    return shared
+
+
+def join(phone, kept, other):
+    Sheets(phone, phone.get(f"/m/{kept['id']}/absorb?other={other['id']}")).save()
+
+
+@pytest.fixture
+def two(app, api, clock):
+    """Two matches of two rounds, on two phones."""
     first = api.play(api.play(api.start(), *SHORT[0]), *SHORT[1])
     second = api.play(api.play(api.start(group=first["group"]), *SHORT[2]), *SHORT[3])
-    a, b = (Handset(app).sync(first["id"]) for _ in range(2))
-    Sheets(a, a.get(f"/m/{second['id']}/absorb?other={first['id']}")).save()
+    a, b = (Handset(app, clock=clock).sync(first["id"]) for _ in range(2))
+    clock.now += 600
+    return first, second, a, b
+
+
+@pytest.fixture
+def joined(api, two):
+    first, second, a, b = two
+    join(a, second, first)
     together(api, first, a, b)
     assert every_round(api, first) == [SHORT]
     return first, second, a, b
@@ -49,22 +70,88 @@ def test_a_round_that_is_entered_meanwhile_needs_no_question(api, joined, who_pl
 
 def test_a_match_that_is_part_of_another_is_not_offered_back(joined):
     first, second, a, _ = joined
-    assert "restore" not in a.get(f"/m/{first['id']}", 404).text
+    assert a.match_on(a.get(f"/m/{first['id']}"))["id"] == second["id"]
     assert "/restore" not in a.get(f"/g/{first['group']}/history").text
     a.post(f"/m/{second['id']}/delete", 404)
     assert "restore" in a.get(f"/m/{first['id']}", 404).text
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_round_that_is_corrected_meanwhile_counts_once(api, joined, order):
+    first, second, a, b = joined
+    a.pad(second).correct(2, p3=17)
+    b.post(f"/m/{second['id']}/undo")
+    earlier, later = (a, b)[::order]
+    earlier.sync()
+    assert "put it back in its own match" in later.sync().compare().text
+    as_proposed(later)
+    together(api, first, a, b)
+    assert every_round(api, first) == [SHORT[:2], SHORT[2:]]
+    assert "Cy total 17" in a.read(f"/m/{second['id']}/log")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_joining_them_the_other_way_round_loses_nothing(api, joined, order):
+    first, second, a, b = joined
+    a.post(f"/m/{second['id']}/undo")
+    together(api, first, a, b)
+    join(a, first, second)
+    b.play(second, (0, 6, 6))
+    as_proposed(*(a, b)[::order])
+    together(api, first, a, b)
+    assert every_round(api, first) == [[*SHORT, (0, 6, 6)]]
+
+
+def test_new_links_keep_what_waits_for_both_matches(api, two, clock):
+    first, second, a, b = two
+    join(a, second, first)
+    a.sync()
+    b.play(first, (0, 6, 6))
+    clock.now += 300
+    b.play(second, (0, 7, 7))
+    renewed = {"group": api.group(first, "POST", "/links")["id"]}
+    as_proposed(b.sync().sync(renewed["group"]))
+    together(api, renewed, b)
+    (rounds,) = every_round(api, renewed)
+    assert sorted(rounds) == sorted([*SHORT, (0, 6, 6), (0, 7, 7)])
+
+
+def test_new_links_keep_an_undo_that_waits(api, joined):
+    first, second, a, _ = joined
+    a.post(f"/m/{second['id']}/undo")
+    renewed = {"group": api.group(first, "POST", "/links")["id"]}
+    together(api, renewed, a.sync().sync(renewed["group"]))
+    assert every_round(api, renewed) == [SHORT[:2], SHORT[2:]]
+
+
+def test_a_file_from_before_or_after_the_joining_counts_nothing_twice(api, two):
+    first, second, a, _ = two
+    into = f"/imports?group={first['group']}"
+    before = a.export(first)
+    join(a, second, first)
+    assert api.call("POST", into, a.export(first), 409)["code"] == "import_joined"
+    a.sync()
+    assert api.call("POST", into, before, 409)["code"] == "import_all_known"
+    assert every_round(api, first) == [SHORT]
+
+
+def test_a_page_on_plain_http_is_told_where_its_match_has_gone(app, two):
+    first, second, a, _ = two
+    pad = Pad(app, first)
+    join(a, second, first)
+    a.sync()
+    pad.play(1, 7, 7, refused="match_deleted")
+    assert pad.answer["error"]["now_at"] == f"/m/{second['id']}"
+
+
 @pytest.fixture
-def compared(app, api):
+def compared(app, api, clock):
     """B missed a round, so it had the next match's first round in the first match."""
-    match, minutes = api.play(api.start(), *ROUNDS[0]), [0]
-    a, b = (
-        Handset(app, clock=lambda: time.time() + 60 * minutes[0]).sync(match["id"]) for _ in "ab"
-    )
+    match = api.play(api.start(), *ROUNDS[0])
+    a, b = (Handset(app, clock=clock).sync(match["id"]) for _ in range(2))
     playing = {a: match, b: match}
     for hands in ROUNDS[1:]:
-        minutes[0] += 5
+        clock.now += 300
         for phone in (a,) if hands == ROUNDS[1] else (a, b):
             phone.play(playing[phone], hands)
             if hands == ROUNDS[2 if phone is a else 3]:
@@ -77,6 +164,7 @@ def compared(app, api):
     second = a.match_on(sheets.save())
     together(api, match, a, b)
     assert every_round(api, match) == [ROUNDS[:3], ROUNDS[3:]]
+    clock.now += 300
     return (match, second), a, b
 
 
@@ -105,3 +193,15 @@ def test_a_round_that_one_deleted_and_the_other_corrected_says_so(api, match, ph
     api.on(match, "DELETE", "/rounds/1")
     b.submit(b.get(f"/m/{match['id']}/rounds/1"), total=["1", "8", "5"])
     assert "One copy deleted this, and the other changed it" in b.sync().compare().text
+    as_proposed(b)
+    assert [played["id"] for played in api.get(match)["rounds"]] == ["r1"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_round_that_moved_does_not_speak_for_those_that_stayed(api, compared, order):
+    (first, second), a, b = compared
+    b.play(second, (0, 6, 6))
+    join(a, first, second)
+    as_proposed(*(a, b)[::order])
+    together(api, first, a, b)
+    assert list(chain(*every_round(api, first))) == [*ROUNDS, (0, 6, 6)]

@@ -544,3 +544,16 @@ def test_a_round_entered_again_after_a_rematch_needs_no_question(
     b.play(second, *FIVE[1 : 1 + is_rematch_played_on])
     together(api, match, b, a)
     assert every_round(api, match) == [[again], FIVE[: 1 + is_rematch_played_on]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("is_known", [True, False])
+def test_a_substitution_holds_for_a_round_that_was_on_its_way(app, api, order, is_known):
+    other = api.play(api.start(FOUR if is_known else THREE), *(1, 9, 5, 7)[: 3 + is_known])
+    match = api.play(api.start(group=other["group"]), *FIVE[0])
+    a, b = (Handset(app).sync(match["id"]) for _ in range(2))
+    a.post(f"/m/{match['id']}/record", action="substitute", player="p3", was=FOUR[3])
+    b.play(match, FIVE[1])
+    together(api, match, *(a, b)[::order])
+    assert api.get(match)["totals"] == {"Ann": -3, "Bo": 21, FOUR[3]: 27}
+    assert api.get(other)["totals"]["Cy"] == 5

@@ -235,7 +235,9 @@ function forThisMatch(entry) {
 
 const answered = new Set();
 function settle() {
-  const stray = outbox.entries().find(({ refusal }) => refusal?.now_at === base);
+  const stray = outbox.entries().find((/** @type {Entry} */ { refusal }) =>
+    refusal?.now_at === base
+  );
   if (stray) return submit(forThisMatch(stray), stray.key);
   // A saved entry stays until the board shows it, so that the next round's number is never wrong.
   const saved = waiting().find((entry) => entry.sent && outbox.isPlay(entry));

@@ -122,7 +122,7 @@ def build(home: Home, questions: Questions) -> Merged:
         joinings=joinings,
         last_serial=max([table.last_serial, *(each.serial for each in played)]),
     )
-    play, hands = with_hands(Match.of(game, table, played), rounds, settings)
+    play, hands = with_hands(Match.of(game, table, played), rounds, settings, others)
     lineage = _lineage(home, _still_needed(settings.revisions, pair, play))
     absorbed = [
         Pair(

@@ -26,13 +26,18 @@ class WithHands(NamedTuple):
     """The hands that somebody chose against, as an entry."""
 
 
-def with_hands(play: SomeMatch, rounds: Sequence[Line], settings: Settings) -> WithHands:
+def with_hands(
+    play: SomeMatch, rounds: Sequence[Line], settings: Settings, absorbed: Sequence[Copy]
+) -> WithHands:
     """`play` has these rounds, and no hands yet. The hands of both may complete a round."""
     pair, set_aside = settings.pair, None
     level = level_copies(pair, rounds)
     waiting: Parts = {}
-    for copy in (each for each in pair.copies if each not in level):
-        if late := _unseen_hands(pair, copy):
+    living = [copy for copy in absorbed if not copy.is_deleted]
+    for copy in (each for each in (*pair.copies, *living) if each not in level):
+        if not rounds or rounds[-1].held_by(copy):
+            waiting |= _unseen_hands(pair, copy)
+        elif late := _unseen_hands(pair, copy):
             option, play = _late(play, rounds, copy, late, settings)
             waiting |= late if option is Option.BOTH else {}
             set_aside = play.game.from_parts(late) if option is Option.DROP else set_aside
@@ -68,11 +73,11 @@ def _gathered(play: SomeMatch, dealt_at: SomeTable, hands: Parts) -> SomeMatch |
 
 
 def _unseen_hands(pair: Pair, copy: Copy) -> Parts:
-    other, revisions = pair.other(copy), copy.match.lineage.revisions
+    others, revisions = set(pair.copies) - {copy}, copy.match.lineage.revisions
     return {
         name: hand
         for name, hand in hand_parts(copy.play).items()
-        if not (other and name in revisions and other.has_seen(revisions[name]))
+        if not (name in revisions and any(each.has_seen(revisions[name]) for each in others))
     }
 
 

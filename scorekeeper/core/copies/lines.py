@@ -99,6 +99,8 @@ def lines_of(
     sides = side(True), side(False)
     line_of: dict[int, Line] = {}
     for same in linked(chain(*sides), lambda held: held.entry.ids):
+        if len(same) == 1 and _is_deleted_in_a_part(same[0], run):
+            continue
         if line := _line(same, questions):
             line_of |= {id(held): line for held in line.held}
     own, arriving = ([line_of[id(held)] for held in each if id(held) in line_of] for each in sides)
@@ -120,6 +122,12 @@ def _line(same: Sequence[Held], questions: Questions) -> Line | None:
 def _is_deleted(held: Held) -> bool:
     other = held.pair.other(held.copy)
     return other is not None and all(map(other.has_seen, dots_of(held.entry)))
+
+
+def _is_deleted_in_a_part(held: Held, run: Sequence[Pair]) -> bool:
+    """The other side has deleted it from a match that this side has taken in."""
+    parts = (p.arriving if held.is_own else p.own for p in run if p.part_of is held.pair)
+    return any(c and not c.is_deleted and all(map(c.has_seen, dots_of(held.entry))) for c in parts)
 
 
 def _is_behind(held: Held) -> bool:

@@ -115,7 +115,11 @@ def _as_pairs(
             return None
         stored.remove(summary)
         match = source.match(summary.id)
-        return Copy(match) if copies[0].log else as_offered_again(match, source.log(match))
+        if copies[0].log:
+            return Copy(match)
+        return Copy(
+            match, forgotten=as_offered_again(match, source.log(match)).forgotten - given_back
+        )
 
     def itself(copy: Copy) -> MatchSummary | None:
         same = (each for each in stored if _nearness(each, copy) > (False, False))

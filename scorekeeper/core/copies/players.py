@@ -82,8 +82,10 @@ def _substitutes(pair: Pair, copy: Copy) -> dict[str, str]:
     theirs = {played.ids: played for played in other.play.rounds}
     for old in copy.play.rounds:
         new = theirs.get(old.ids, old)
-        later = later_change(copy, old.revisions.get(WHOLE), other, new.revisions.get(WHOLE))
-        if later is other and len(old.lineup) == len(new.lineup):
+        dots = old.revisions.get(WHOLE), new.revisions.get(WHOLE)
+        # Merging two players, or undoing that, leaves no revision. The store has done it first.
+        later = pair.own if dots[0] == dots[1] else later_change(copy, dots[0], other, dots[1])
+        if later is other and old.lineup != new.lineup and len(old.lineup) == len(new.lineup):
             found |= dict(zip(old.lineup, new.lineup, strict=True))
     return {
         old: new

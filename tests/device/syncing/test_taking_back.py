@@ -5,6 +5,8 @@ from itertools import chain
 import pytest
 
 from scorekeeper.app import store_of
+from scorekeeper.formats.hand_over import write_link
+from scorekeeper.services import matches
 from tests.support.device import Handset, Sheets, as_proposed, hands_of, together
 from tests.support.pad import Pad
 from tests.support.simulation import Clock
@@ -102,6 +104,26 @@ def test_joining_them_the_other_way_round_loses_nothing(api, joined, order):
     assert every_round(api, first) == [[*SHORT, (0, 6, 6)]]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_deletion_and_a_hand_in_the_match_that_is_taken_in_both_hold(api, two, order):
+    first, second, a, b = two
+    b.pad(second).delete(1)
+    b.pad(second).hand("p2", 17)
+    join(a, first, second)
+    together(api, first, *(a, b)[::order])
+    assert every_round(api, first) == [[*SHORT[:2], SHORT[3]]]
+    assert api.get(first)["pending"]["hands"] == {"Bo": 17}
+
+
+def test_an_older_link_does_not_bring_back_what_an_undo_has_given_back(api, joined):
+    first, second, a, b = joined
+    b.post(f"/m/{second['id']}/undo")
+    link = write_link("", [matches.get(a.restart(), second["id"])]).link
+    b.submit(b.post("/import", pasted=link), "/take-over", save="yes")
+    together(api, first, b, a)
+    assert every_round(api, first) == [SHORT[:2], SHORT[2:]]
+
+
 def test_new_links_keep_what_waits_for_both_matches(api, two, clock):
     first, second, a, b = two
     join(a, second, first)
@@ -170,13 +192,13 @@ def compared(app, api, clock):
 
 @pytest.mark.parametrize("where", [0, 1])
 def test_a_comparison_of_two_matches_goes_back_in_both(api, compared, where):
-    matches, a, b = compared
-    a.post(f"/m/{matches[where]['id']}/undo")
-    together(api, matches[0], a, b)
-    assert every_round(api, matches[0]) == [[ROUNDS[0], *ROUNDS[2:4]], ROUNDS[4:]]
-    api.on(matches[1 - where], "POST", "/redo")
-    together(api, matches[0], a, b)
-    assert every_round(api, matches[0]) == [ROUNDS[:3], ROUNDS[3:]]
+    both, a, b = compared
+    a.post(f"/m/{both[where]['id']}/undo")
+    together(api, both[0], a, b)
+    assert every_round(api, both[0]) == [[ROUNDS[0], *ROUNDS[2:4]], ROUNDS[4:]]
+    api.on(both[1 - where], "POST", "/redo")
+    together(api, both[0], a, b)
+    assert every_round(api, both[0]) == [ROUNDS[:3], ROUNDS[3:]]
 
 
 def test_it_does_not_go_back_in_one_while_the_other_has_played_on(api, compared):

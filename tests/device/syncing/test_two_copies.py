@@ -557,3 +557,16 @@ def test_a_substitution_holds_for_a_round_that_was_on_its_way(app, api, order, i
     together(api, match, *(a, b)[::order])
     assert api.get(match)["totals"] == {"Ann": -3, "Bo": 21, FOUR[3]: 27}
     assert api.get(other)["totals"]["Cy"] == 5
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_undoing_a_merge_of_players_holds_for_a_round_that_was_on_its_way(app, api, order):
+    other = api.play(api.start(["Ann", "Bo", "Di"]), *FIVE[0])
+    match = api.play(api.start(group=other["group"]), *FIVE[1])
+    api.group(match, "POST", "/merges", {"keep": "Di", "merge": "Cy"})
+    a, b = (Handset(app).sync(match["id"]) for _ in range(2))
+    merge = a.restart().contents.groups[match["group"]].last_merge.id
+    a.post(f"/g/{match['group']}/settings", action="unmerge", merge=merge)
+    b.play(match, FIVE[2])
+    together(api, match, *(a, b)[::order])
+    assert api.get(match)["totals"] == {"Ann": -1, "Bo": 32, "Cy": 28}

@@ -14,6 +14,7 @@ from scorekeeper.core.copies.second_copies import AbsorbMatch, WaitingRound, cop
 from scorekeeper.core.copies.settling import Settle
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.merges import MergePlayers
+from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Group, StoredMatch
 from scorekeeper.core.source import Source, Subject, found, present
@@ -111,8 +112,10 @@ def with_waiting_rounds(
 ) -> Compared:
     """For the rounds in a page's outbox, where there is no Python on the phone."""
     match = present(source.match(match_id))
+    state = MatchState.read(source, match)
     with naming(match.names):
-        copy = copy_with(match, waiting)
+        meant = [each._replace(intent=each.intent.with_substitutes(state)) for each in waiting]
+        copy = copy_with(match, meant)
     return Compared(match.group, meet(source, match.group, [copy], choices)[0])
 
 

@@ -56,11 +56,30 @@ class AddRound(ForDeal):
 
     def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
         play = state.match.play
+        if (meant := self.with_substitutes(state)) is not self:
+            return meant.decide(state, stamp, now)
         if self.is_connected and (number := play.number_of(self.deal.serial)):
             times = (stamp.at, play.rounds[number - 1].entered_at or 0)
             if all(now - at < SAME_MOMENT_MILLISECONDS for at in times):
                 return replace(self, is_connected=False, may_repeat=True).decide(state, stamp, now)
         return super().decide(state, stamp, now)
+
+    def with_substitutes(self, state: MatchState) -> "AddRound":
+        """The round for those who really played, where somebody has said so since it was begun."""
+        play, ids = state.match.play, dict[str | None, str | None]()
+        gone = set(self.deal.lineup) - play.scores.keys()
+        for line in state.log if gone else ():
+            if line.kind is Kind.SUBSTITUTE and not line.undone:
+                ids.setdefault(line.before.player, ids.get(line.after.player, line.after.player))
+
+        def meant(player: str) -> str:
+            other = ids.get(player) if player in gone else None
+            return other if other in play.scores and other not in self.deal.lineup else player
+
+        if (lineup := tuple(map(meant, self.deal.lineup))) == self.deal.lineup:
+            return self
+        entry = play.game.entry_codec.with_ids(self.entry, meant)
+        return replace(self, deal=replace(self.deal, lineup=lineup), entry=entry)
 
     def offered(self) -> object:
         return self.entry

@@ -9,6 +9,7 @@ import pytest
 from scorekeeper.app import store_of
 from tests.support.api import FOUR, THREE
 from tests.support.device import Handset, as_proposed, hands_of, together
+from tests.support.pad import Pad
 from tests.support.pages import text_of
 
 FIVE = [(1, 9, 5), (2, 12, 22), (3, 20, 6), (4, 10, 7), (0, 14, 8)]
@@ -570,3 +571,11 @@ def test_undoing_a_merge_of_players_holds_for_a_round_that_was_on_its_way(app, a
     b.play(match, FIVE[2])
     together(api, match, *(a, b)[::order])
     assert api.get(match)["totals"] == {"Ann": -1, "Bo": 32, "Cy": 28}
+
+
+def test_a_substitution_holds_for_a_round_that_waited_in_a_page(app, api):
+    match = api.play(api.start(), *FIVE[0])
+    pad = Pad(app, match)
+    api.on(match, "POST", "/substitutions", {"player": "Cy", "was": "Di"})
+    pad.play(*FIVE[1])
+    assert api.get(match)["totals"] == {"Ann": -3, "Bo": 21, "Di": 27}

@@ -19,9 +19,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# What --quick leaves out, by the start of each test's id.
+# These go first, so that no process is left to finish one of them alone.
 _LONGEST = ("tests/browser/test_offline.py", "tests/project/test_install.py")
-"""These go first, so that no process is left to finish one of them alone."""
+
+# What --quick leaves out, by the start of each test's id.
 _SLOW = (
     # These start other programs, or wait out timeouts.
     "tests/browser/",

@@ -12,7 +12,7 @@ from scorekeeper.core.copies.parts import (
     hand_parts,
 )
 from scorekeeper.core.copies.questions import EITHER, Hands, Option, Row, Topic
-from scorekeeper.core.copies.settings import Settings, level_copies
+from scorekeeper.core.copies.settings import Settings, is_level, level_copies
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import (
     SomeTable,
@@ -35,7 +35,7 @@ def with_hands(
     waiting: Parts = {}
     living = [copy for copy in absorbed if not copy.is_deleted]
     for copy in (each for each in (*pair.copies, *living) if each not in level):
-        if not rounds or rounds[-1].held_by(copy):
+        if is_level(copy, rounds):
             waiting |= _unseen_hands(pair, copy)
         elif late := _unseen_hands(pair, copy):
             option, play = _late(play, rounds, copy, late, settings)

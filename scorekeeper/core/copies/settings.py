@@ -172,7 +172,11 @@ def _can_play(game: SomeGame, rules: HouseRules, lineup: Sequence[str]) -> bool:
 
 def level_copies(pair: Pair, rounds: Sequence[Line]) -> list[Copy]:
     """The copies whose round in play is the merged match's."""
-    return [copy for copy in pair.copies if not rounds or rounds[-1].held_by(copy)]
+    return [copy for copy in pair.copies if is_level(copy, rounds)]
+
+
+def is_level(copy: Copy, rounds: Sequence[Line]) -> bool:
+    return not rounds or rounds[-1].held_by(copy) is not None
 
 
 def _revision(copy: Copy, name: str) -> Dot | None:

@@ -116,15 +116,17 @@ class Sheet:
         return lines + _by_time(first, second)
 
     def _is_kept(self, line: Line, is_asked: bool) -> bool:
-        if is_asked or is_doubted(line):
-            row = entry_row(line.held, (Option.KEEP, Option.DROP), Option.KEEP)
-            if is_doubted(line):
-                row = replace(row, remark=note("row_doubted"))
-                if not line.held[0].pair.given_back.isdisjoint(line.entry.ids):
-                    row = replace(row, remark=note("row_elsewhere"), fallback=Option.DROP)
-            if self.questions.ask(row) is Option.DROP:
-                self.left_out += line.held
-                return False
+        is_in_doubt = is_doubted(line)
+        if not (is_asked or is_in_doubt):
+            return True
+        row = entry_row(line.held, (Option.KEEP, Option.DROP), Option.KEEP)
+        if is_in_doubt and line.held[0].pair.given_back.isdisjoint(line.entry.ids):
+            row = replace(row, remark=note("row_doubted"))
+        elif is_in_doubt:
+            row = replace(row, remark=note("row_elsewhere"), fallback=Option.DROP)
+        if self.questions.ask(row) is Option.DROP:
+            self.left_out += line.held
+            return False
         return True
 
     def made_one(self, first: Line, second: Line) -> Line | None:

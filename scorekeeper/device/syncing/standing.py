@@ -131,16 +131,10 @@ class Standing:
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
-        changed = dict.fromkeys((*self.own.group_ids(), *self.lost))
-        # A match that the server lacks may have a rival there, before the server has said so.
-        known = {HEAD, *shown.matches}
-        begun = {group for group in self.own.group_ids() if self.own.of(group).keys() - known}
-        to_meet = {*begun, *self.lost} & shown.groups.keys()
-        to_meet -= {each.group_id for each in self.refusals}
-        for _, meeting in self.to_compare + self._questions(to_meet, with_lost=True):
+        for _, meeting in self.to_compare + self._questions(self._unheard(), with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)
-        for group_id in changed:
+        for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
             group, copies = self.own.read(group_id, shown.groups.get(group_id))
             shown.groups[group_id], own = group, self.own.of(group_id)
             known = {*shown.matches, *(copy.match.id for copy in copies)}
@@ -158,6 +152,14 @@ class Standing:
         if self.own.group_ids():
             cut_loose_ends(shown)
         return shown
+
+    def _unheard(self) -> set[str]:
+        """Groups with a match that the server lacks, and that may have a rival there."""
+        known = {HEAD, *self.confirmed.matches}
+        places = (key.split("/")[1:] for key in self._records.under("own"))
+        begun = {group_id for group_id, name in places if name not in known}
+        refused = {each.group_id for each in self.refusals}
+        return ({*begun, *self.lost} & self.confirmed.groups.keys()) - refused
 
     def _as_the_server_would(
         self, group_id: str, with_lost: bool = False

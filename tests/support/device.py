@@ -181,6 +181,14 @@ def hands_of(api, match):
     return [tuple(played["hands"].values()) for played in api.get(match)["rounds"]]
 
 
+def matches_of(api, match):
+    return [each for session in api.group(match)["sessions"] for each in session["matches"]]
+
+
+def every_round(api, match):
+    return [hands_of(api, each) for each in matches_of(api, match)]
+
+
 def as_proposed(*phones):
     """Syncs each phone, and saves whatever comparison it is shown without a tap."""
     for phone in phones:

@@ -7,17 +7,12 @@ import pytest
 from scorekeeper.app import store_of
 from scorekeeper.formats.hand_over import write_link
 from scorekeeper.services import matches
-from tests.support.device import Handset, Sheets, as_proposed, hands_of, together
+from tests.support.device import Handset, Sheets, as_proposed, every_round, hands_of, together
 from tests.support.pad import Pad
 from tests.support.simulation import Clock
 
 ROUNDS = [(1, 30, 5), (2, 30, 16), (3, 29, 7), (4, 30, 12), (5, 10, 20)]
 SHORT = [(1, 9, 5), (2, 12, 16), (4, 8, 12), (5, 10, 20)]
-
-
-def every_round(api, match):
-    sessions = api.group(match)["sessions"]
-    return [hands_of(api, each) for session in sessions for each in session["matches"]]
 
 
 @pytest.fixture

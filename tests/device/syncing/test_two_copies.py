@@ -8,7 +8,7 @@ import pytest
 
 from scorekeeper.app import store_of
 from tests.support.api import FOUR, THREE
-from tests.support.device import Handset, as_proposed, hands_of, together
+from tests.support.device import Handset, as_proposed, every_round, hands_of, matches_of, together
 from tests.support.pad import Pad
 from tests.support.pages import text_of
 
@@ -22,14 +22,6 @@ def join(phone, match, name):
 
 def rematch(phone, match):
     return phone.match_on(phone.post(f"/m/{match['id']}/rematch"))
-
-
-def matches_of(api, match):
-    return [each for session in api.group(match)["sessions"] for each in session["matches"]]
-
-
-def every_round(api, match):
-    return [hands_of(api, each) for each in matches_of(api, match)]
 
 
 def test_a_round_that_one_phone_missed_is_kept_in_its_place(api, match, phones):

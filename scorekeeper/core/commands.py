@@ -1,17 +1,15 @@
-"""A command is an intention. Deciding it gives effects to store, or raises a `Problem`."""
+"""A decision is a function from a command to the effects to store. Or it raises a `Problem`."""
 
 import base64
 import hashlib
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import NamedTuple
 
 from scorekeeper.core.records import Change, Group, Session, StoredMatch
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.source import Source
+from scorekeeper.errors import Malformed, NotFound
 from scorekeeper.model.table import SomeTable
-
-StateT = TypeVar("StateT")
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class SaveGroup:
 
     group: Group
     changes_names: bool = False
-    """The group's matches now show other names, so each match gets a new version."""
+    """The group's matches show other names, so each gets a new version. `decide` fills it in."""
 
 
 @dataclass(frozen=True)
@@ -137,33 +135,36 @@ class Stamp:
     actor: str
     at: int
     """When the command was entered, which may be long before it arrives."""
+    now: int
     if_version: int | None = None
     """If set, the command is refused unless the match still has this version."""
     offset: int | None = None
     """The sender's clock, in minutes east of UTC."""
 
 
-class Intent(ABC, Generic[StateT]):
-    """What a sender wants. `load` reads the state that `decide` needs, and nothing else reads."""
+class Command(NamedTuple):
+    """What a decision is given. A command that starts a group is addressed to nothing."""
 
-    is_logged: ClassVar[bool] = False
-    """Its line in the match's log reveals a repeat, so it needs no receipt."""
-    lists_matches: ClassVar[bool] = False
-    """Its answer lists the matches that it added or changed, and a repeat gets the same list."""
-    is_slow: ClassVar[bool] = False
-    """It is decided before the lock is taken, and again only if the group has changed meanwhile."""
+    source: Source
+    stamp: Stamp
+    group_if_any: Group | None = None
+    match_if_any: StoredMatch | None = None
 
-    def other_groups(self) -> Sequence[str]:
-        """Those that it changes besides its own."""
-        return ()
+    @property
+    def group(self) -> Group:
+        if self.group_if_any is None:
+            raise NotFound("not_found")
+        return self.group_if_any
 
-    @abstractmethod
-    def load(self, source: Source, subject: Subject, at: int) -> StateT:
-        """`at` is when the command was entered."""
+    @property
+    def match(self) -> StoredMatch:
+        if self.match_if_any is None:
+            raise Malformed("bad_request")
+        return self.match_if_any
 
-    @abstractmethod
-    def decide(self, state: StateT, stamp: Stamp, now: int) -> list[Effect]:
-        """Returns no effects when everything already looks like this."""
+
+Decision = Callable[[Command], list[Effect]]
+"""It gives no effects when everything already looks as wanted."""
 
 
 def derived_id(seed: str, *purpose: str | int) -> str:

@@ -5,42 +5,39 @@ from dataclasses import replace
 from scorekeeper.core.commands import (
     AddMatch,
     CatchUp,
+    Command,
+    Decision,
     Effect,
-    Intent,
     RewriteMatch,
     SaveGroup,
     SaveMatch,
     SetDeleted,
     SetSuccessor,
-    Stamp,
-    StateT,
 )
 from scorekeeper.core.copies import groups, numbering
 from scorekeeper.core.names import naming
-from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.records import Group, StoredMatch
+from scorekeeper.core.source import found
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import SomeTable
 
 
-def decide(source: Source, subject: Subject, stamp: Stamp, intent: Intent[StateT]) -> list[Effect]:
-    state = intent.load(source, subject, stamp.at)
-    with naming(subject.group.names if subject.group else {}):
-        effects = intent.decide(state, stamp, source.now)
-    return list(map(_Numbering(source, subject, stamp).of, effects))
+def decide(command: Command, decision: Decision) -> list[Effect]:
+    with naming(command.group_if_any.names if command.group_if_any else {}):
+        effects = decision(command)
+    return list(filter(None, map(_Numbering(command).of, effects)))
 
 
 class _Numbering:
-    def __init__(self, source: Source, subject: Subject, stamp: Stamp) -> None:
-        self._source, self._group, self._stamp = source, subject.group, stamp
-        self._latest = {subject.match.id: subject.match} if subject.match else {}
+    def __init__(self, command: Command) -> None:
+        self._source, self._stamp, self._group, match = command
+        self._latest = {match.id: match} if match else {}
         """Each match as the effects so far have left it."""
 
-    def of(self, effect: Effect) -> Effect:
+    def of(self, effect: Effect) -> Effect | None:
         match effect:
             case SaveGroup(group):
-                self._group = groups.revised(self._group, group, self._source.now)
-                return replace(effect, group=self._group)
+                return self._group_saved(group)
             case AddMatch(match) if not match.lineage:
                 identity = numbering.first_identity(f"{match.reference} {self._stamp.id}")
                 match = numbering.with_lineage(
@@ -58,6 +55,17 @@ class _Numbering:
                 new = replace(self._before(match_id), deleted_at=at)
                 return replace(effect, table=self._table_of(new))
         return effect
+
+    def _group_saved(self, new: Group) -> SaveGroup | None:
+        is_at_hand = self._group and self._group.id == new.id
+        old = self._group if is_at_hand else found(self._source.group, new.id)
+        if old and (old, old.revised_at) == (new, new.revised_at):
+            return None
+        self._group = groups.revised(old, new, self._stamp.now)
+        keeps_names = old is None or (
+            old.name == new.name and old.names.items() <= new.names.items()
+        )
+        return SaveGroup(self._group, changes_names=not keeps_names)
 
     def _table_of(self, new: StoredMatch) -> SomeTable:
         """An earlier effect may have brought this change from another copy, with its revision."""

@@ -1,10 +1,11 @@
 """A group's name and its people."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
-from scorekeeper.core.commands import Effect, Intent, SaveGroup, Stamp
+from scorekeeper.core.commands import Command, Effect, SaveGroup
 from scorekeeper.core.names import (
     MAX_GROUP_NAME_LENGTH,
     MAX_NAME_LENGTH,
@@ -14,7 +15,6 @@ from scorekeeper.core.names import (
     name_key,
 )
 from scorekeeper.core.records import Group, MatchSummary, Person
-from scorekeeper.core.source import Source, Subject
 from scorekeeper.model.table import Lineup
 from scorekeeper.model.verdict import Impossible
 
@@ -121,63 +121,19 @@ def also_known_as(person: Person, names: Sequence[str]) -> Person:
     return person._replace(former=tuple(by_key.values())[-_FORMER_NAMES_KEPT:])
 
 
-class GroupIntent(Intent[Group]):
-    """A change that needs the group, and none of its matches."""
-
-    def load(self, source: Source, subject: Subject, at: int) -> Group:
-        return subject.needed_group()
+def group_named(group: Group, typed: str | None) -> Group:
+    typed = (typed or "").strip()
+    return replace(group, name=clean_name(typed, most=MAX_GROUP_NAME_LENGTH) if typed else None)
 
 
-@dataclass(frozen=True)
-class AllOf(GroupIntent):
-    """Several changes as one."""
-
-    changes: tuple[GroupIntent, ...]
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        effects: list[Effect] = []
-        for change in self.changes:
-            saved = [each.group for each in effects if isinstance(each, SaveGroup)]
-            effects += change.decide(saved[-1] if saved else state, stamp, now)
-        return effects
-
-
-@dataclass(frozen=True)
-class NameGroup(GroupIntent):
-    name: str | None
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        typed = (self.name or "").strip()
-        name = clean_name(typed, most=MAX_GROUP_NAME_LENGTH) if typed else None
-        if name == state.name:
-            return []
-        return [SaveGroup(replace(state, name=name), changes_names=True)]
-
-
-@dataclass(frozen=True)
-class Roster:
-    group: Group
-    matches: Callable[[], Iterable[MatchSummary]] = list
-
-
-@dataclass(frozen=True)
-class ChangePerson(Intent[Roster]):
-    player: str
-    name: str | None = None
-    retired: bool | None = None
+def change_person(
+    command: Command, player: str, name: str | None = None, retired: bool | None = None
+) -> list[Effect]:
     """A retired player keeps their games, and is no longer offered for new ones."""
-
-    def load(self, source: Source, subject: Subject, at: int) -> Roster:
-        group = subject.needed_group()
-        return Roster(group, lambda: source.summaries(group.id))
-
-    def decide(self, state: Roster, stamp: Stamp, now: int) -> list[Effect]:
-        group = state.group
-        if self.name is not None:
-            freed = with_name_freed(group, self.player, self.name, state.matches)
-            group = renamed(freed, self.player, self.name)
-        if self.retired is not None:
-            group = with_person(group, person_in(group, self.player)._replace(retired=self.retired))
-        if group == state.group:
-            return []
-        return [SaveGroup(group, changes_names=group.names != state.group.names)]
+    group = command.group
+    if name is not None:
+        freed = with_name_freed(group, player, name, partial(command.source.summaries, group.id))
+        group = renamed(freed, player, name)
+    if retired is not None:
+        group = with_person(group, person_in(group, player)._replace(retired=retired))
+    return [SaveGroup(group)]

@@ -215,6 +215,16 @@ class MatchSummary(NamedTuple):
         return [player for player, rank in self.ranks.items() if rank == 1 and self.over]
 
 
+def living(matches: Iterable[MatchSummary], but: str | None = None) -> list[MatchSummary]:
+    """Those that are not deleted, except the one with the id `but`."""
+    return [each for each in matches if each.deleted_at is None and each.id != but]
+
+
+def only_in(players: Iterable[str], others: Iterable[MatchSummary]) -> set[str]:
+    """Those of a match's players who are in none of the other matches, except deleted ones."""
+    return set(players).difference(*(each.scores for each in living(others)))
+
+
 def summary_of(match: StoredMatch) -> MatchSummary:
     play = match.play
     return MatchSummary(
@@ -240,6 +250,10 @@ def summary_of(match: StoredMatch) -> MatchSummary:
 
 def opening_of(play: SomeMatch) -> tuple[Mapping[str, int], ...]:
     return tuple(dict(played.result.marks) for played in play.rounds[:OPENING_ROUNDS])
+
+
+def next_number(sessions: Iterable[Session]) -> int:
+    return max((each.number for each in sessions), default=0) + 1
 
 
 def in_order(sessions: Iterable[Session]) -> list[Session]:

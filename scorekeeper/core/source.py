@@ -1,12 +1,12 @@
-"""What a decision may read. Each intent loads its own state from a `Source`."""
+"""What a decision may read."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from scorekeeper.core.records import Change, Group, Logged, MatchSummary, Session, StoredMatch
-from scorekeeper.errors import Deleted, Malformed, NotFound
+from scorekeeper.errors import Deleted, NotFound
 from scorekeeper.model.lineage import Dot
 
 T = TypeVar("T")
@@ -62,30 +62,6 @@ class Source(ABC):
         """Each match with its log, in the order of adding. None stands for a damaged match."""
         for match in map(self.match, self.marks(group_id)):
             yield match, self.log(match)[::-1]
-
-
-class Subject(NamedTuple):
-    """What a command is addressed to. A command that starts a group has neither part."""
-
-    group: Group | None = None
-    match: StoredMatch | None = None
-
-    @classmethod
-    def find(cls, source: Source, group_id: str | None, match_id: str | None) -> "Subject":
-        if match_id is not None:
-            match = source.match(match_id)
-            return cls(match.group, match)
-        return cls(None if group_id is None else source.group(group_id))
-
-    def needed_group(self) -> Group:
-        if self.group is None:
-            raise NotFound("not_found")
-        return self.group
-
-    def needed_match(self) -> StoredMatch:
-        if self.match is None:
-            raise Malformed("bad_request")
-        return self.match
 
 
 class Log:

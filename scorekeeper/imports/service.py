@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from scorekeeper.core.commands import (
@@ -13,14 +14,14 @@ from scorekeeper.core.commands import (
 )
 from scorekeeper.core.copies.merging import Outcome
 from scorekeeper.core.copies.questions import Entered, Option
-from scorekeeper.core.group.archive import Incoming, load_archive
+from scorekeeper.core.group.archive import Archive, Incoming
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Logged, StoredMatch
-from scorekeeper.core.source import Subject
 from scorekeeper.imports import files
+from scorekeeper.imports.plan import reversal
 from scorekeeper.imports.plan.additions import Import, Plan
-from scorekeeper.imports.plan.group_join import Absorb
-from scorekeeper.imports.plan.reversal import BringBack, Removal, TakeBack
+from scorekeeper.imports.plan.group_join import absorb_group
+from scorekeeper.imports.plan.reversal import Removal
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.model.table import Round
 from scorekeeper.model.verdict import Note, note
@@ -79,9 +80,8 @@ def plan(
     store: Store, incoming: Incoming, options: Options, loaded: dict[str, Logged] | None = None
 ) -> Plan:
     with store.reading() as transaction:
-        group = Subject.find(transaction, options.group_id, None).group
-        state = load_archive(transaction, group, loaded)
-        return Import("", incoming, options.differences).plan(state)
+        group = transaction.group(options.group_id) if options.group_id else None
+        return Import("", incoming, options.differences).plan(Archive(transaction, group, loaded))
 
 
 def group_that_has(store: Store, incoming: Incoming, groups: Sequence[Group]) -> Group | None:
@@ -147,22 +147,24 @@ def has_been_saved(store: Store, data: bytes, options: Options, sender: Sender) 
 
 
 def take_back(store: Store, group_id: str, import_id: str, sender: Sender) -> None:
-    key, intent = sender.receipt_key("take back", group_id, import_id), TakeBack(import_id)
-    execute(store, Write(intent, sender, key, group_id))
+    key = sender.receipt_key("take back", group_id, import_id)
+    execute(store, Write(partial(reversal.take_back, import_id=import_id), sender, key, group_id))
 
 
 def removal(store: Store, group_id: str, import_id: str) -> Removal:
     with store.reading() as transaction:
-        return TakeBack(import_id).removal(load_archive(transaction, transaction.group(group_id)))
+        return reversal.removal(transaction, transaction.group(group_id), import_id)
 
 
 def bring_back(store: Store, group_id: str, import_id: str, sender: Sender) -> None:
-    key, intent = sender.receipt_key("bring back", group_id, import_id), BringBack(import_id)
-    execute(store, Write(intent, sender, key, group_id))
+    key = sender.receipt_key("bring back", group_id, import_id)
+    execute(store, Write(partial(reversal.bring_back, import_id=import_id), sender, key, group_id))
 
 
 def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
     key = sender.receipt_key("absorb", group_id)
-    group = execute(store, Write(Absorb(other_id), sender, key, group_id)).group
+    decision = partial(absorb_group, group_id=group_id, other_id=other_id)
+    # The lower id is locked first, so that two writers never deadlock.
+    group = execute(store, Write(decision, sender, key, min(group_id, other_id))).group
     assert group
     return group

@@ -27,6 +27,11 @@ def same_ids(player: str) -> str:
     return player
 
 
+def replacing(others: Mapping[str, str]) -> PlayerIds:
+    """Gives these players other ids, and leaves the rest."""
+    return lambda player: others.get(player, player)
+
+
 class Damaged(Impossible):
     """JSON that is not what its format says."""
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from scorekeeper.model.codec import Codec, Field
@@ -20,6 +21,7 @@ from scorekeeper.model.table import (
     Tally,
     with_leavers,
 )
+from scorekeeper.model.verdict import Impossible
 
 PartT = TypeVar("PartT")
 
@@ -57,6 +59,12 @@ class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):
     """For a game with a queue, how many sit. Only such a game can spread over more tables."""
     table_fields: tuple[Field, ...] = ()
     """Which of a table's optional fields the game uses, and how to store them."""
+
+    def can_play(self, rules: RulesT, count: int) -> bool:
+        with suppress(Impossible):
+            self.check_lineup(rules, count)
+            return True
+        return False
 
     @property
     def takes_starts(self) -> bool:

@@ -7,7 +7,6 @@ known here. Once the phone is ready, its worker sends each on to the page that i
 import html
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
@@ -15,7 +14,6 @@ from flask import Flask, render_template
 
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.match import Match
-from scorekeeper.model.verdict import Problem
 from scorekeeper.web.home import home_page
 from scorekeeper.web.kit.context import Host
 from scorekeeper.web.kit.game_pages import all_pages
@@ -114,8 +112,7 @@ def _roles(game: SomeGame) -> dict[int, list[int | None]]:
     """For each number of people who can play, the places of the first dealer and starter."""
     roles = {}
     for count in range(1, _MOST_NAMES + 1):
-        with suppress(Problem):
-            game.check_lineup(game.standard, count)
+        if game.can_play(game.standard, count):
             table = game.table_type(game.standard, tuple(map(str, range(count))))
             first = Match.of(game, table).outlook
             roles[count] = [int(first.dealer), int(first.starter) if first.starter else None]

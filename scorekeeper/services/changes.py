@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Stamp
+from scorekeeper.core.commands import Command, Decision, Effect
 from scorekeeper.core.match.edits import MatchIntent, MatchState, check_version
 from scorekeeper.core.match.undo import redoable, undoable
-from scorekeeper.core.names import naming
 from scorekeeper.core.records import Change, StoredMatch
-from scorekeeper.core.source import Log, Source, Subject, present
+from scorekeeper.core.source import Log, present
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store
-from scorekeeper.services.writing import Reading, SomeIntent, Write, execute
+from scorekeeper.services.writing import Write, execute
 
 ReadIntent = Callable[[MatchState], MatchIntent]
 """Turns a request's names and numbers into ids, against the match as it is once locked."""
@@ -23,26 +22,30 @@ class Saved(NamedTuple):
 
 
 def change_match(store: Store, match_id: str, sender: Sender, read: ReadIntent) -> Saved:
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> MatchIntent:
-        match = present(subject.needed_match())
-        check_version(match, stamp)  # before reading: a stale number may mean nothing by now
-        with naming(match.names):
-            return read(MatchState.read(source, match))
+    def decision(command: Command) -> list[Effect]:
+        state = MatchState.read(command.source, present(command.match))
+        check_version(state.match, command.stamp)  # first: a stale number may mean nothing by now
+        return read(state).decide(state, command.stamp)
 
-    wanted = Reading(intent, is_logged=True)
-    match, changed = write_to_match(store, match_id, sender, "match", wanted)
+    match, changed = write_to_match(store, match_id, sender, "match", decision, is_logged=True)
     return Saved(present(match), changed)
 
 
 def write_to_match(
-    store: Store, match_id: str, sender: Sender, what: str, wanted: SomeIntent | Reading
+    store: Store,
+    match_id: str,
+    sender: Sender,
+    what: str,
+    decision: Decision,
+    is_logged: bool = False,
 ) -> Saved:
     """Gives the match that the write started, if it started one. `what` is part of its receipt."""
-    written = execute(
-        store, Write(wanted, sender, sender.receipt_key(what, match_id), match_id=match_id)
+    key = sender.receipt_key(what, match_id)
+    _, match, made, effects = execute(
+        store, Write(decision, sender, key, None, match_id, is_logged)
     )
-    assert written.match
-    return Saved(written.made[0] if written.made else written.match, bool(written.effects))
+    assert match
+    return Saved(made[0] if made else match, bool(effects))
 
 
 class Latest(NamedTuple):

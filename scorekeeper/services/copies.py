@@ -3,32 +3,31 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Stamp, derived_id
-from scorekeeper.core.copies import groups
+from scorekeeper.core.commands import Command, Decision, Stamp, derived_id
+from scorekeeper.core.copies import groups, settling
 from scorekeeper.core.copies.meeting import Meeting, meet
 from scorekeeper.core.copies.merging import Outcome
 from scorekeeper.core.copies.questions import Choices
-from scorekeeper.core.copies.second_copies import AbsorbMatch, WaitingRound, copy_with
-from scorekeeper.core.copies.settling import Settle
+from scorekeeper.core.copies.second_copies import WaitingRound, absorb_match, copy_with
 from scorekeeper.core.deciding import decide
-from scorekeeper.core.group.merges import MergePlayers
+from scorekeeper.core.group.merges import merge_players
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.core.source import Source, Subject, found, present
+from scorekeeper.core.source import Source, found, present
 from scorekeeper.formats.replica import mark
 from scorekeeper.model.verdict import Ambiguous, Conflict
 from scorekeeper.services.changes import write_to_match
-from scorekeeper.services.sender import Sender, new_seed
+from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Receipt, Store, Transaction
-from scorekeeper.services.writing import SomeIntent
 
 
-def carry_out(transaction: Transaction, group_id: str, stamp: Stamp, intent: SomeIntent) -> None:
-    subject = Subject(found(transaction.group, group_id))
-    transaction.save(decide(transaction, subject, stamp, intent))
+def _carry_out(transaction: Transaction, group_id: str, stamp: Stamp, decision: Decision) -> None:
+    command = Command(transaction, stamp, found(transaction.group, group_id))
+    transaction.save(decide(command, decision))
 
 
 def with_later_changes(transaction: Transaction, own: Group, arriving: Group) -> Group:
@@ -38,7 +37,7 @@ def with_later_changes(transaction: Transaction, own: Group, arriving: Group) ->
     with suppress(Conflict):  # the two players have met meanwhile, so they stay two
         for _ in own.people:
             if step := groups.next_merge(own, arriving):
-                carry_out(transaction, own.id, Stamp(new_seed(), "phone", transaction.now), step)
+                _carry_out(transaction, own.id, Sender("phone").stamp(transaction.now, own), step)
                 own = transaction.group(own.id)
     # With no step to take, the other copy must still see that its merge has been heard of.
     at = max(each.revised_at.get("merge", 0) for each in (own, arriving))
@@ -53,13 +52,13 @@ def settle(
     knew_of: Collection[str] = (),
 ) -> dict[str, str]:
     """Saves the meetings. Returns where each arriving match is now."""
-    intent = Settle(group, meetings, knew_of)
-    ids = intent.ids(transaction)
-    carry_out(transaction, group.id, stamp, intent)
-    for pair in (pair for meeting in meetings for pair in meeting.same_people):
+    ids = settling.ids_after(transaction, meetings)
+    decision = partial(settling.settle, group=group, meetings=meetings, knew_of=knew_of)
+    _carry_out(transaction, group.id, stamp, decision)
+    for kept, gone in (pair for meeting in meetings for pair in meeting.same_people):
         with suppress(Conflict):  # they have met in another match, so they are two after all
-            merging = replace(stamp, id=derived_id(stamp.id, *pair))
-            carry_out(transaction, group.id, merging, MergePlayers(*pair))
+            merging = replace(stamp, id=derived_id(stamp.id, kept, gone))
+            _carry_out(transaction, group.id, merging, partial(merge_players, kept=kept, gone=gone))
     return ids
 
 
@@ -119,5 +118,8 @@ def with_waiting_rounds(
     return Compared(match.group, meet(source, match.group, [copy], choices)[0])
 
 
-def absorb(store: Store, match_id: str, intent: AbsorbMatch, sender: Sender) -> StoredMatch:
-    return write_to_match(store, match_id, sender, "absorb", intent).match
+def absorb(
+    store: Store, match_id: str, other_id: str, choices: Choices, sender: Sender
+) -> StoredMatch:
+    decision = partial(absorb_match, other_id=other_id, choices=choices)
+    return write_to_match(store, match_id, sender, "absorb", decision).match

@@ -4,22 +4,30 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
-from scorekeeper.core.commands import RewriteMatch
+from scorekeeper.core import people
+from scorekeeper.core.commands import (
+    Command,
+    Decision,
+    Effect,
+    RemoveGroup,
+    RewriteMatch,
+    SaveGroup,
+    SetLinks,
+)
 from scorekeeper.core.deciding import decide
-from scorekeeper.core.group.deletion import DeleteGroup, ReplaceLinks
-from scorekeeper.core.group.merges import MergePlayers
+from scorekeeper.core.group import seasons
+from scorekeeper.core.group.merges import merge_players
 from scorekeeper.core.group.new_matches import latest_first, now_playing
-from scorekeeper.core.group.seasons import CloseSeason, running_season
 from scorekeeper.core.names import find_player
-from scorekeeper.core.people import ChangePerson
 from scorekeeper.core.records import Group, MatchSummary, Session
-from scorekeeper.core.source import Subject, latest_played
+from scorekeeper.core.source import latest_played
 from scorekeeper.errors import Corrupt, NotFound
 from scorekeeper.model.verdict import Conflict
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store, Transaction
-from scorekeeper.services.writing import Reading, SomeIntent, Write, execute
+from scorekeeper.services.writing import Write, execute
 
 
 @dataclass(frozen=True)
@@ -72,66 +80,74 @@ def table_for(
     return going.get(last_seen or "") or overview.now_playing
 
 
-def change_person(
-    store: Store,
-    group_id: str,
-    player_name: str,
-    sender: Sender,
-    *,
-    name: str | None = None,
-    retired: bool | None = None,
+def write(
+    store: Store, group_id: str, sender: Sender, decision: Decision, is_slow: bool = False
 ) -> Group:
-    def read(group: Group) -> ChangePerson:
-        return ChangePerson(find_player(group.names, player_name, "player"), name, retired)
-
-    return change(store, group_id, _by_names(read), sender)
-
-
-def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: Sender) -> Group:
-    def read(group: Group) -> MergePlayers:
-        kept = find_player(group.names, keep_name, "keep")
-        return MergePlayers(kept, find_player(group.names, merge_name, "merge"))
-
-    return change(store, group_id, _by_names(read, is_slow=True), sender)
-
-
-def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) -> int:
-    """How many matches the merge would change. Raises the `Problem` that would stop it."""
-    with store.reading() as transaction:
-        group = transaction.group(group_id)
-        pair = (find_player(group.names, name, "merge") for name in (keep_name, merge_name))
-        stamp = Sender().stamp(transaction.now, group)
-        effects = decide(transaction, Subject(group), stamp, MergePlayers(*pair))
-    logs = (effect.log for effect in effects if isinstance(effect, RewriteMatch))
-    return sum(log[-1].id == stamp.id for log in logs)
-
-
-def _by_names(read: Callable[[Group], SomeIntent], is_slow: bool = False) -> Reading:
-    return Reading(lambda source, subject, stamp: read(subject.needed_group()), is_slow=is_slow)
-
-
-def change(store: Store, group_id: str, wanted: SomeIntent | Reading, sender: Sender) -> Group:
-    group = execute(
-        store, Write(wanted, sender, sender.receipt_key("group", group_id), group_id)
-    ).group
+    key = sender.receipt_key("group", group_id)
+    group = execute(store, Write(decision, sender, key, group_id, is_slow=is_slow)).group
     assert group
     return group
 
 
-def close_season(store: Store, group_id: str, today: date, sender: Sender) -> Group:
-    def read(group: Group) -> CloseSeason:
-        season = running_season(group, today)
+def change(store: Store, group_id: str, sender: Sender, changed: Callable[[Group], Group]) -> Group:
+    return write(store, group_id, sender, lambda command: [SaveGroup(changed(command.group))])
+
+
+def change_person(
+    store: Store, group_id: str, sender: Sender, who: str, name: str | None, retired: bool | None
+) -> None:
+    def decision(command: Command) -> list[Effect]:
+        player = find_player(command.group.names, who, "player")
+        return people.change_person(command, player, name, retired)
+
+    write(store, group_id, sender, decision)
+
+
+def merge(store: Store, group_id: str, keep_name: str, merge_name: str, sender: Sender) -> Group:
+    decision = partial(_merge_by_names, keep=keep_name, merge=merge_name)
+    return write(store, group_id, sender, decision, is_slow=True)
+
+
+def preview_merge(store: Store, group_id: str, keep_name: str, merge_name: str) -> int:
+    """How many matches the merge would change. Raises the `Problem` that would stop it."""
+    with store.reading() as source:
+        command = Command(source, Sender().stamp(source.now, None), source.group(group_id))
+        effects = decide(command, partial(_merge_by_names, keep=keep_name, merge=merge_name))
+    logs = (effect.log for effect in effects if isinstance(effect, RewriteMatch))
+    return sum(log[-1].id == command.stamp.id for log in logs)
+
+
+def _merge_by_names(command: Command, keep: str, merge: str) -> list[Effect]:
+    names = command.group.names
+    return merge_players(
+        command, find_player(names, keep, "keep"), find_player(names, merge, "merge")
+    )
+
+
+def close_season(
+    store: Store, group_id: str, name: str | None, today: date, sender: Sender
+) -> Group:
+    """With no `name`, the one that is running."""
+
+    def decision(command: Command) -> list[Effect]:
+        group = command.group
+        season = (
+            seasons.running_season(group, today)
+            if name is None
+            else seasons.season_named(group, name)
+        )
         if season is None:
             raise Conflict("no_season_running")
-        return CloseSeason(season.name, today)
+        return [SaveGroup(seasons.close_season(group, season.name, today, command.stamp.at))]
 
-    return change(store, group_id, _by_names(read), sender)
+    return write(store, group_id, sender, decision)
 
 
 def replace_links(store: Store, group_id: str, sender: Sender) -> Group:
-    return change(store, group_id, ReplaceLinks(new_seed()), sender.unguessable())
+    new_id, sender = new_seed(), sender.unguessable()
+    return write(store, group_id, sender, lambda command: [SetLinks(command.group.id, new_id)])
 
 
 def delete(store: Store, group_id: str, sender: Sender) -> None:
     key = sender.receipt_key("delete", group_id)
-    execute(store, Write(DeleteGroup(), sender, key, group_id))
+    execute(store, Write(lambda command: [RemoveGroup(command.group.id)], sender, key, group_id))

@@ -160,6 +160,10 @@ def whole(store: Store, group_id: str, but: str | None = None) -> History:
     return found
 
 
+def today(store: Store, group_id: str) -> date:
+    return whole(store, group_id).today(store.clock())
+
+
 def new_records(store: Store, match: StoredMatch) -> list[Feat]:
     """The group's records that the match's latest round has just broken."""
     play = match.play

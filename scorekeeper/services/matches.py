@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from scorekeeper.core.commands import Stamp
-from scorekeeper.core.group.new_matches import Rematch, StartMatch, gone_back_to, rematch_of
+from scorekeeper.core.commands import Command, Effect
+from scorekeeper.core.group import new_matches
+from scorekeeper.core.group.new_matches import gone_back_to, rematch_seed, start_match
 from scorekeeper.core.names import find_player
-from scorekeeper.core.records import MatchSummary, StoredMatch
-from scorekeeper.core.source import Source, Subject, last_successor, present
+from scorekeeper.core.records import MatchSummary, StoredMatch, living
+from scorekeeper.core.source import last_successor, present
 from scorekeeper.model.house_rules import resolve
 from scorekeeper.registry import game_named
 from scorekeeper.services.changes import Saved, write_to_match
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
-from scorekeeper.services.writing import Reading, Write, execute
+from scorekeeper.services.writing import Write, execute
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,8 @@ def taken_into(store: Store, match_id: str) -> MatchSummary | None:
     """The match that this deleted one has become part of."""
     with store.reading() as transaction:
         gone = transaction.match(match_id)
-        living = (each for each in transaction.summaries(gone.group.id) if each.deleted_at is None)
-        return next(
-            (each for each in living if gone.lineage.identities[0] in each.identities), None
-        )
+        others = living(transaction.summaries(gone.group.id))
+    return next((each for each in others if gone.lineage.identities[0] in each.identities), None)
 
 
 def get_watched(store: Store, watch_id: str) -> StoredMatch:
@@ -66,7 +65,7 @@ def leading_to(store: Store, match: StoredMatch, most: int = 4) -> list[StoredMa
     run = [match]
     with store.reading() as transaction:
         summaries = transaction.summaries(match.group.id, match.session.number)
-        before = {each.successor: each for each in summaries if each.deleted_at is None}
+        before = {each.successor: each for each in living(summaries)}
         while len(run) < most and (each := before.get(run[0].id)) and each.game is match.play.game:
             run.insert(0, transaction.match(each.id))
     return run
@@ -76,8 +75,7 @@ def nearest_to(store: Store, match: StoredMatch, most: int = 10) -> list[MatchSu
     """The group's other matches of this game, nearest in time first."""
     with store.reading() as transaction:
         summaries = transaction.summaries(match.group.id)
-    present = (each for each in summaries if each.deleted_at is None and each.id != match.id)
-    others = (each for each in present if each.game is match.play.game)
+    others = (each for each in living(summaries, but=match.id) if each.game is match.play.game)
     return sorted(others, key=lambda each: abs(each.started_at - match.started_at))[:most]
 
 
@@ -108,27 +106,24 @@ def is_repeat(store: Store, new: NewMatch, sender: Sender) -> bool:
 
 
 def start(store: Store, new: NewMatch, sender: Sender) -> Saved:
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> StartMatch:
+    def decision(command: Command) -> list[Effect]:
         game = game_named(new.game)
         rules = resolve(game.presets, new.preset, new.rules)
         seats = {str(seat): name for seat, name in enumerate(new.players)}
         by_seat = {find_player(seats, name, "starts"): total for name, total in new.starts.items()}
         starts = tuple(map(by_seat.get, seats)) if by_seat else ()
-        return StartMatch(
-            new_seed(), game, tuple(new.players), rules, new.new_session, starts=starts
-        )
+        return start_match(command, new_seed(), game, new.players, rules, new.new_session, starts)
 
-    wanted = Reading(intent, lists_matches=True)
-    written = execute(store, Write(wanted, sender, _start_key(new, sender), new.group_id))
+    written = execute(store, Write(decision, sender, _start_key(new, sender), new.group_id))
     return Saved(present(written.made[0]), bool(written.effects))
 
 
 def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False) -> Saved:
     """Two phones that ask for a rematch get one match."""
 
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> Rematch | None:
-        return rematch_of(source, present(subject.needed_match()), carry_on)
+    def decision(command: Command) -> list[Effect]:
+        seed = rematch_seed(command.source, present(command.match))
+        return new_matches.rematch(command, seed, carry_on) if seed else []
 
-    wanted = Reading(intent, lists_matches=True)
-    match, changed = write_to_match(store, match_id, sender, "rematch", wanted)
+    match, changed = write_to_match(store, match_id, sender, "rematch", decision)
     return Saved(present(newest(store, present(match)) if match.id == match_id else match), changed)

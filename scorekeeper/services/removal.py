@@ -1,31 +1,30 @@
 """Deleting matches, restoring them, and forgetting them for good."""
 
-from scorekeeper.core.commands import Stamp
+from scorekeeper.core.commands import Command, Effect
 from scorekeeper.core.group.deletion import (
     KEPT_MILLISECONDS,
-    DeleteMatch,
-    RestoreMatch,
+    delete_match,
     is_past_restoring,
+    restore_match,
 )
 from scorekeeper.core.records import MatchSummary, StoredMatch
-from scorekeeper.core.source import Source, Subject, present
+from scorekeeper.core.source import present
 from scorekeeper.services.changes import write_to_match
 from scorekeeper.services.history import History
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store
-from scorekeeper.services.writing import Reading
 
 
 def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> DeleteMatch:
-        present(subject.needed_match())
-        return DeleteMatch()
+    def decision(command: Command) -> list[Effect]:
+        present(command.match)
+        return delete_match(command)
 
-    return write_to_match(store, match_id, sender, "DeleteMatch", Reading(intent)).match
+    return write_to_match(store, match_id, sender, "DeleteMatch", decision).match
 
 
 def restore(store: Store, match_id: str, sender: Sender) -> StoredMatch:
-    return write_to_match(store, match_id, sender, "RestoreMatch", RestoreMatch()).match
+    return write_to_match(store, match_id, sender, "RestoreMatch", restore_match).match
 
 
 def restorable(store: Store, whole: History) -> list[MatchSummary]:

@@ -38,7 +38,7 @@ class Sender:
         actor = owner if group and owner in group.names else self.device
         command_id = derived_id(ascii(self.key), scope) if self.key and scope else new_seed()
         return Stamp(
-            self.command_id or command_id, actor, now - self.waited, self.version, self.offset
+            self.command_id or command_id, actor, now - self.waited, now, self.version, self.offset
         )
 
     def receipt_key(self, *scope: object) -> str | None:

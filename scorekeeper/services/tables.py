@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.core.commands import Stamp
-from scorekeeper.core.group.tables import OpenTable, Room, StartFinal, first_in_the_queue
+from scorekeeper.core.commands import Command, Effect
+from scorekeeper.core.group import tables
+from scorekeeper.core.group.tables import Room, first_in_the_queue
 from scorekeeper.core.match.edits import tables_beside
 from scorekeeper.core.match.table_changes import ChangeTable, Join
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import Source, Subject, present
+from scorekeeper.core.source import present
 from scorekeeper.model.verdict import Conflict, Impossible
 from scorekeeper.services.changes import Saved, change_match, write_to_match
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
-from scorekeeper.services.writing import Reading
 
 
 def room(store: Store, match: StoredMatch) -> Room:
@@ -45,13 +45,14 @@ def seated_elsewhere(store: Store, match: StoredMatch) -> dict[str, str]:
 def open_table(store: Store, match_id: str, names: Sequence[str] | None, sender: Sender) -> Saved:
     """With no `names`, the first in the queue go."""
 
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> OpenTable:
-        match = present(subject.needed_match())
+    def decision(command: Command) -> list[Effect]:
+        match = present(command.match)
         named = tuple(find_player(match.names, name, "players") for name in names or ())
-        return OpenTable(new_seed(), first_in_the_queue(match) if names is None else named)
+        return tables.open_table(
+            command, new_seed(), first_in_the_queue(match) if names is None else named
+        )
 
-    wanted = Reading(intent, lists_matches=True)
-    match, changed = write_to_match(store, match_id, sender, "table", wanted)
+    match, changed = write_to_match(store, match_id, sender, "table", decision)
     return Saved(present(match), changed)
 
 
@@ -85,10 +86,13 @@ def _seat(store: Store, match: StoredMatch, players: Sequence[str], sender: Send
 def start_final(store: Store, match_id: str, chosen: Sequence[str], sender: Sender) -> StoredMatch:
     """Two phones that ask for the final get one match. `chosen` are the ids that settle a tie."""
 
-    def intent(source: Source, subject: Subject, stamp: Stamp) -> StartFinal | None:
-        found = Room.read(source, present(subject.needed_match()))
-        return None if found.final else StartFinal(new_seed(), found.cut.finalists(chosen))
+    def decision(command: Command) -> list[Effect]:
+        found = Room.read(command.source, present(command.match))
+        return (
+            []
+            if found.final
+            else tables.start_final(command, new_seed(), found.cut.finalists(chosen))
+        )
 
-    wanted = Reading(intent, lists_matches=True)
-    match = present(write_to_match(store, match_id, sender, "final", wanted).match)
+    match = present(write_to_match(store, match_id, sender, "final", decision).match)
     return room(store, match).final or match

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
-from scorekeeper.core.commands import Stamp
 from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.copies.meeting import Meeting, meet
 from scorekeeper.core.match.soundness import require
@@ -15,7 +14,7 @@ from scorekeeper.formats.reasons import write_reason
 from scorekeeper.model.codec import TEXT, Json, JsonObject, Several
 from scorekeeper.model.verdict import Problem
 from scorekeeper.services import copies
-from scorekeeper.services.sender import new_seed
+from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store, Transaction
 from scorekeeper.sync.own_records import HEAD, check_record, read_copies, read_group
 
@@ -69,7 +68,7 @@ class Parcel:
         }
 
     def _take(self, transaction: Transaction) -> dict[str, Fate]:
-        stamp = Stamp(new_seed(), "phone", transaction.now)
+        stamp = Sender("phone").stamp(transaction.now, None)
         group = self._group(transaction)
         if group is None:
             return {}

@@ -118,7 +118,7 @@ def test_the_latest_change_is_the_same_from_memory_as_from_the_log(store):
 
 def test_a_new_name_or_a_successor_gives_a_match_a_new_version(store):
     first = start(store)
-    groups.change_person(store, first.group.id, "Bo", Sender(), name="Bob")
+    groups.change_person(store, first.group.id, Sender(), "Bo", "Bob", None)
     second = start(store, ["Ann", "Bob", "Cy"], group_id=first.group.id)
     first = matches.get(store, first.id)
     assert (first.version, first.names["p2"], first.successor) == (3, "Bob", second.id)

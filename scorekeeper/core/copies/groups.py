@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
-from scorekeeper.core.commands import derived_id
+from scorekeeper.core.commands import Decision, derived_id
 from scorekeeper.core.copies.parts import Parts, differing
 from scorekeeper.core.group.identity import admit
-from scorekeeper.core.group.merges import MergePlayers, Unmerge
+from scorekeeper.core.group.merges import merge_players, unmerge
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.names import name_key
 from scorekeeper.core.people import called, spare_name, with_person
@@ -54,17 +55,17 @@ def has_later_merge(group: Group, other: Group) -> bool:
     return other.revised_at.get("merge", 0) > group.revised_at.get("merge", 0)
 
 
-def next_merge(own: Group, arriving: Group) -> MergePlayers | Unmerge | None:
+def next_merge(own: Group, arriving: Group) -> Decision | None:
     """The next step that makes the same people one, or two again, as `arriving` has them."""
     firsts = {person.known_by[0] for person in arriving.people}
     last = own.last_merge
     if last and last.gone.known_by[0] in firsts:
-        return Unmerge(last.id)
+        return partial(unmerge, merge_id=last.id)
     players = {each: person.id for person in own.people for each in person.known_by}
     for person in arriving.people:
         same = list(dict.fromkeys(players[each] for each in person.known_by if each in players))
         if len(same) > 1:
-            return MergePlayers(same[0], same[1])
+            return partial(merge_players, kept=same[0], gone=same[1])
     return None
 
 

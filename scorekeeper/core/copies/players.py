@@ -10,6 +10,7 @@ from scorekeeper.core.copies.parts import WHOLE
 from scorekeeper.core.copies.questions import ONE_OR_TWO, Option, Questions, Row, Topic
 from scorekeeper.core.group.merges import mentions, play_with_ids
 from scorekeeper.core.records import MatchSummary
+from scorekeeper.model.codec import replacing
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.verdict import note
 
@@ -99,7 +100,7 @@ def _with_ids(run: Sequence[Pair], ids_of: Callable[[Pair, Copy], Mapping[str, s
         ids = ids_of(pair, copy) if copy else {}
         if copy is None or not any(mentions(copy.play, player) for player in ids):
             return copy
-        play = play_with_ids(copy.play, lambda player: ids.get(player, player))
+        play = play_with_ids(copy.play, replacing(ids))
         return replace(copy, match=replace(copy.match, play=play))
 
     pairs = {

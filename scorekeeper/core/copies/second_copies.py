@@ -1,21 +1,21 @@
 """Rounds that reach a match without its lineage: from an outbox, a score sheet or another match."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Effect, Intent, SetDeleted, Stamp
+from scorekeeper.core.commands import Command, Effect, SetDeleted
 from scorekeeper.core.copies.copy import Copy, Pair, as_second_copy, dots_in
 from scorekeeper.core.copies.merging import Outcome, merge
 from scorekeeper.core.copies.numbering import EntryT
 from scorekeeper.core.copies.parts import MOVED, WHOLE
 from scorekeeper.core.copies.questions import Choices, Questions
 from scorekeeper.core.copies.settling import settled
-from scorekeeper.core.match.edits import MatchState, check_version, led_past, saved
+from scorekeeper.core.match.edits import check_version, led_past, saved
 from scorekeeper.core.match.rounds import AddRound
 from scorekeeper.core.match.soundness import check_play
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import Source, Subject, present
+from scorekeeper.core.source import present
 from scorekeeper.model.match import Match, SomeMatch
 from scorekeeper.model.verdict import Impossible
 
@@ -57,46 +57,35 @@ def _as_news_to(other: StoredMatch, entries: Sequence[EntryT]) -> tuple[EntryT, 
     )
 
 
-@dataclass(frozen=True)
-class AbsorbMatch(Intent[tuple[MatchState, StoredMatch]]):
-    """The match `other` was really this one. Its rounds come in, and it is deleted."""
+def as_one_match(own: StoredMatch, other: StoredMatch, choices: Choices) -> Outcome:
+    if other.id == own.id:
+        raise Impossible("absorb_same_match", field="match")
+    if other.group.id != own.group.id:
+        raise Impossible("absorb_other_group", field="match")
+    if other.play.game is not own.play.game:
+        raise Impossible("absorb_other_game", field="match", game=other.play.game.title)
+    return combined(own, other.play, other.played_at, choices)
 
-    other: str
-    choices: Choices = field(default_factory=dict)
 
-    def load(self, source: Source, subject: Subject, at: int) -> tuple[MatchState, StoredMatch]:
-        own = present(subject.needed_match())
-        return MatchState.read(source, own), present(source.match(self.other))
-
-    def outcome(self, own: StoredMatch, other: StoredMatch) -> Outcome:
-        if other.id == own.id:
-            raise Impossible("absorb_same_match", field="match")
-        if other.group.id != own.group.id:
-            raise Impossible("absorb_other_group", field="match")
-        if other.play.game is not own.play.game:
-            raise Impossible("absorb_other_game", field="match", game=other.play.game.title)
-        return combined(own, other.play, other.played_at, self.choices)
-
-    def decide(self, state: tuple[MatchState, StoredMatch], stamp: Stamp, now: int) -> list[Effect]:
-        own, other = state[0].match, state[1]
-        check_version(own, stamp)
-        (merged,) = self.outcome(own, other).matches
-        game, table = merged.play.game, merged.play.table
-        check_play(game, table, merged.play.rounds)
-        # A phone that still has the other match then finds it here.
-        identities = (*own.lineage.identities, *other.lineage.identities)
-        later = max(own, other, key=lambda match: match.played_at)
-        lineage = replace(table.lineage, identities=tuple(dict.fromkeys(identities)))
-        table = replace(
-            table,
-            lineage=lineage,
-            ended=later.play.table.ended,
-            adjustments=_as_news_to(other, table.adjustments),
-        )
-        play = replace(merged.play, table=table, rounds=_as_news_to(other, merged.play.rounds))
-        edit = replace(settled(own.play, merged), play=play, absorbed=other.lineage.identities)
-        effects: list[Effect] = [
-            saved(own, own.session, edit, stamp, now),
-            SetDeleted(other.id, now),
-        ]
-        return effects + led_past(state[0].summaries(), own.id, other.id)
+def absorb_match(command: Command, other_id: str, choices: Choices) -> list[Effect]:
+    """The other match was really this one. Its rounds come in, and it is deleted."""
+    source, stamp = command.source, command.stamp
+    own, other = present(command.match), present(source.match(other_id))
+    check_version(own, stamp)
+    (merged,) = as_one_match(own, other, choices).matches
+    game, table = merged.play.game, merged.play.table
+    check_play(game, table, merged.play.rounds)
+    # A phone that still has the other match then finds it here.
+    identities = (*own.lineage.identities, *other.lineage.identities)
+    later = max(own, other, key=lambda match: match.played_at)
+    lineage = replace(table.lineage, identities=tuple(dict.fromkeys(identities)))
+    table = replace(
+        table,
+        lineage=lineage,
+        ended=later.play.table.ended,
+        adjustments=_as_news_to(other, table.adjustments),
+    )
+    play = replace(merged.play, table=table, rounds=_as_news_to(other, merged.play.rounds))
+    edit = replace(settled(own.play, merged), play=play, absorbed=other.lineage.identities)
+    leading = led_past(source.summaries(own.group.id), own.id, other.id)
+    return [saved(own, own.session, edit, stamp), SetDeleted(other.id, stamp.now), *leading]

@@ -1,7 +1,6 @@
 """Two copies of a match's table: its rules, its people, and the round in play."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.copies import parts
@@ -18,11 +17,11 @@ from scorekeeper.core.copies.questions import (
     Topic,
 )
 from scorekeeper.core.names import MAX_PEOPLE
-from scorekeeper.model.game import SomeGame, parts_called
+from scorekeeper.model.game import parts_called
 from scorekeeper.model.house_rules import HouseRules, amend, declared
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import Adjustment, Lineup, Round, SomeRound, SomeTable
-from scorekeeper.model.verdict import Note, Problem, note
+from scorekeeper.model.verdict import Note, note
 
 
 @dataclass
@@ -151,9 +150,9 @@ class Settings:
         lineup = (*lineup, *others)
         for player in [each for each in lineup if each not in here]:
             # A table that would be too small keeps its players.
-            if _can_play(game, rules, lineup[1:]) or not _can_play(game, rules, lineup):
+            if game.can_play(rules, len(lineup[1:])) or not game.can_play(rules, len(lineup)):
                 lineup = game.lineup_without(lineup, player)
-        while len(lineup) > len(ahead.play.table.lineup) and not _can_play(game, rules, lineup):
+        while len(lineup) > len(ahead.play.table.lineup) and not game.can_play(rules, len(lineup)):
             lineup = lineup[:-1]  # both copies added someone to a table that had one seat left
         return tuple(lineup)
 
@@ -161,13 +160,6 @@ class Settings:
         lineups = (copy.play.table.lineup for copy in self.pair.copies)
         seat = min((each.index(player) for each in lineups if player in each), default=MAX_PEOPLE)
         return seat, player
-
-
-def _can_play(game: SomeGame, rules: HouseRules, lineup: Sequence[str]) -> bool:
-    with suppress(Problem):
-        game.check_lineup(rules, len(lineup))
-        return True
-    return False
 
 
 def level_copies(pair: Pair, rounds: Sequence[Line]) -> list[Copy]:

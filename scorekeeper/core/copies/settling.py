@@ -1,7 +1,7 @@
 """Saves what two copies were merged into."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 from operator import attrgetter
 
@@ -9,12 +9,11 @@ from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
     CatchUp,
+    Command,
     Effect,
-    Intent,
     SaveGroup,
     SetDeleted,
     SetSuccessor,
-    Stamp,
     derived_id,
 )
 from scorekeeper.core.copies.building import Merged
@@ -23,52 +22,45 @@ from scorekeeper.core.copies.meeting import Meeting
 from scorekeeper.core.copies.parts import hand_parts
 from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.days import known_day
-from scorekeeper.core.group.new_matches import Evening, new_match
+from scorekeeper.core.group.new_matches import new_match, open_session
 from scorekeeper.core.match.edits import Edit, saved
-from scorekeeper.core.records import Change, Group, Kind, Origin, Placement, Session, StoredMatch
-from scorekeeper.core.source import Source, Subject, found
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    Kind,
+    Origin,
+    Placement,
+    Session,
+    StoredMatch,
+    next_number,
+)
+from scorekeeper.core.source import Source, found
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import SomeRound
 
 
-@dataclass(frozen=True)
-class Settle(Intent[Source]):
-    """A copy that only lagged gets the lines of the log that it lacked. Any other gets one line."""
+def settle(
+    command: Command, group: Group, meetings: Sequence[Meeting], knew_of: Collection[str]
+) -> list[Effect]:
+    """A copy that only lagged gets the lines of the log that it lacked. Any other gets one line.
 
-    group: Group
-    meetings: Sequence[Meeting]
-    knew_of: Collection[str] = ()
-    """The links of the sessions that the sender had. It began any other session on purpose."""
-
-    def load(self, source: Source, subject: Subject, at: int) -> Source:
-        """What must be read depends on what each meeting found."""
-        return source
-
-    def decide(self, state: Source, stamp: Stamp, now: int) -> list[Effect]:
-        saving = _Saving(state, self, stamp)
-        saving.effects += group_saved(found(state.group, self.group.id), self.group)
-        for meeting in self.meetings:
-            saving.save(meeting)
-        return saving.effects + saving.successors()
-
-    def ids(self, source: Source) -> dict[str, str]:
-        """Where each arriving match will be found."""
-        return {
-            pair.arriving.match.id: _with_free_links(source, merged.pair).id
-            for meeting in self.meetings
-            for merged in meeting.outcome.matches
-            for pair in (merged.pair, *merged.absorbed)
-            if pair.arriving
-        }
+    `knew_of` has the links of the sender's sessions. It began any other session on purpose.
+    """
+    saving = _Saving(command, group, meetings, knew_of)
+    for meeting in meetings:
+        saving.save(meeting)
+    return [SaveGroup(group), *saving.effects, *saving.successors()]
 
 
-def group_saved(old: Group | None, new: Group) -> list[Effect]:
-    if old is None:
-        return [SaveGroup(new)]
-    if (old, old.revised_at) == (new, new.revised_at):
-        return []
-    is_renamed = old.name != new.name or not old.names.items() <= new.names.items()
-    return [SaveGroup(new, changes_names=is_renamed)]
+def ids_after(source: Source, meetings: Sequence[Meeting]) -> dict[str, str]:
+    """Where each arriving match will be found."""
+    return {
+        pair.arriving.match.id: _with_free_links(source, merged.pair).id
+        for meeting in meetings
+        for merged in meeting.outcome.matches
+        for pair in (merged.pair, *merged.absorbed)
+        if pair.arriving
+    }
 
 
 def _with_free_links(source: Source, pair: Pair) -> StoredMatch:
@@ -84,20 +76,19 @@ def _with_free_links(source: Source, pair: Pair) -> StoredMatch:
 
 
 class _Saving:
-    def __init__(self, source: Source, settle: Settle, stamp: Stamp) -> None:
-        self._source, self._stamp, self._group = source, stamp, settle.group
-        self._knew_of, self._ids = settle.knew_of, settle.ids(source)
-        self._sessions = found(source.sessions, settle.group.id) or []
+    def __init__(
+        self, command: Command, group: Group, meetings: Sequence[Meeting], knew_of: Collection[str]
+    ) -> None:
+        source = self._source = command.source
+        self._stamp, self._group, self._knew_of = command.stamp, group, knew_of
+        self._ids = ids_after(source, meetings)
+        self._sessions = found(source.sessions, group.id) or []
         self._session_of = {each.watch_id: each for each in self._sessions}
         """The session here, by the link of a session of either side."""
         self._led_on: dict[str, tuple[str | None, str | None]] = {}
         """Each match's successor as it is stored, and as it will be."""
-        self._there = {
-            _with_free_links(source, each.pair).id: not each.is_deleted
-            for meeting in settle.meetings
-            for each in meeting.outcome.matches
-        }
-        merged = (each for meeting in settle.meetings for each in meeting.outcome.matches)
+        merged = [each for meeting in meetings for each in meeting.outcome.matches]
+        self._there = {_with_free_links(source, m.pair).id: not m.is_deleted for m in merged}
         self._there |= {match.id: False for each in merged for match in _absorbed(each)}
         self.effects: list[Effect] = []
 
@@ -188,19 +179,16 @@ class _Saving:
         return that_day[-1] if that_day else self._session_for(match)
 
     def _same_evening(self, match: StoredMatch) -> Session | None:
-        theirs, stored = match.session, found(self._source.group, self._group.id)
-        if theirs.origin is not Origin.PLAYED or stored is None:
+        if match.session.origin is not Origin.PLAYED:
             return None
-        session = Evening.read(self._source, stored, match.started_at).open_session(
-            match.started_at
-        )
+        session, _ = open_session(self._source, self._group, match.started_at)
         return session if session and session.watch_id not in self._knew_of else None
 
     def _new_session(self, theirs: Session) -> Session:
         watch_id = theirs.watch_id
         if self._source.is_taken(watch_id):
             watch_id = derived_id(watch_id, self._stamp.id)
-        number = max((each.number for each in self._sessions), default=0) + 1
+        number = next_number(self._sessions)
         self._sessions.append(theirs._replace(number=number, watch_id=watch_id))
         self.effects.append(AddSession(self._group.id, self._sessions[-1]))
         return self._sessions[-1]
@@ -253,7 +241,7 @@ class _Saving:
             return _caught_up(old, replace(new, play=edit.play), ())
         moves_to = None if new.session == old.session else Placement.of(new.session)
         before = replace(new, session=old.session, play=old.play)
-        return saved(before, new.session, replace(edit, moves_to=moves_to), stamp, self._source.now)
+        return saved(before, new.session, replace(edit, moves_to=moves_to), stamp)
 
 
 def settled(old: SomeMatch, merged: Merged, theirs: Sequence[Change] = ()) -> Edit:

@@ -7,15 +7,12 @@ from scorekeeper.core.records import (
     Change,
     Group,
     Logged,
-    MatchSummary,
     Measure,
     Origin,
     Person,
     Season,
-    Session,
 )
 from scorekeeper.core.source import Source
-from scorekeeper.errors import NotFound
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.verdict import Note
 
@@ -58,33 +55,20 @@ class Incoming:
         return {person.id: person.name for person in self.people}
 
 
-def _nothing(match_id: str) -> Logged:
-    raise NotFound("not_found")
-
-
-@dataclass(frozen=True)
 class Archive:
-    group: Group | None = None
-    """None if the import starts a new group."""
-    sessions: Sequence[Session] = ()
-    matches: Sequence[MatchSummary] = ()
-    load: Callable[[str], Logged] = _nothing
-    """Reads one match whole, by id. A decision needs only a few matches whole."""
+    """A group's sessions and summaries. A decision needs only a few of its matches whole."""
 
+    def __init__(
+        self, source: Source, group: Group | None, loaded: dict[str, Logged] | None = None
+    ) -> None:
+        """`loaded` keeps matches, by their marks, from one transaction for the next."""
+        self._source, self.group, self._loaded = source, group, {} if loaded is None else loaded
+        self._marks = source.marks(group.id) if group else {}
+        self.sessions = source.sessions(group.id) if group else []
+        self.matches = source.summaries(group.id) if group else []
 
-def load_archive(
-    source: Source, group: Group | None, loaded: dict[str, Logged] | None = None
-) -> Archive:
-    """`loaded` keeps matches, by their marks, from one transaction for the next."""
-    if group is None:
-        return Archive()
-    marks = source.marks(group.id)
-    kept = {} if loaded is None else loaded
-
-    def load(match_id: str) -> Logged:
-        if marks[match_id] not in kept:
-            match = source.match(match_id)
-            kept[marks[match_id]] = match, source.log(match)[::-1]
-        return kept[marks[match_id]]
-
-    return Archive(group, source.sessions(group.id), source.summaries(group.id), load)
+    def load(self, match_id: str) -> Logged:
+        if (mark := self._marks[match_id]) not in self._loaded:
+            match = self._source.match(match_id)
+            self._loaded[mark] = match, self._source.log(match)[::-1]
+        return self._loaded[mark]

@@ -1,13 +1,13 @@
 """Two players who are one person. A merge never changes a result, and the latest can be undone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from scorekeeper.core.commands import Effect, Intent, RewriteMatch, SaveGroup, Stamp
+from scorekeeper.core.commands import Command, Effect, RewriteMatch, SaveGroup
 from scorekeeper.core.match.undo import FINAL, patched, whole_side
-from scorekeeper.core.names import name_key, naming
+from scorekeeper.core.names import name_key
 from scorekeeper.core.people import (
     also_known_as,
     enrol,
@@ -25,11 +25,10 @@ from scorekeeper.core.records import (
     Merge,
     Person,
     Side,
-    StoredMatch,
 )
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.source import Source
 from scorekeeper.errors import Corrupt
-from scorekeeper.model.codec import PlayerIds, Several, SomeFields
+from scorekeeper.model.codec import PlayerIds, Several, SomeFields, replacing
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.lineage import Lineage
 from scorekeeper.model.match import Match, SomeMatch
@@ -41,149 +40,108 @@ _ALIKE = 0.65
 _MOST_COMPARED = 80
 
 
-@dataclass(frozen=True)
-class WholeGroup:
-    group: Group
-    matches: Iterable[tuple[StoredMatch, Sequence[Change]]]
-    """Each match with its log, oldest line first."""
-
-    @classmethod
-    def read(cls, source: Source, group: Group) -> "WholeGroup":
-        return cls(group, _undamaged_matches(source, group))
-
-
-def _undamaged_matches(source: Source, group: Group) -> Iterator[Logged]:
+def undamaged_matches(source: Source, group: Group) -> Iterator[Logged]:
     for logged in source.every_match(group.id):
         if logged is None:
             raise Corrupt("group_has_damage")
         yield logged
 
 
-class WholeGroupIntent(Intent[WholeGroup]):
-    def load(self, source: Source, subject: Subject, at: int) -> WholeGroup:
-        return WholeGroup.read(source, subject.needed_group())
-
-
-@dataclass(frozen=True)
-class MergePlayers(WholeGroupIntent):
+def merge_players(command: Command, kept: str, gone: str) -> list[Effect]:
     """Gives all of the games of `gone` to `kept`, who keeps the name."""
-
-    kept: str
-    gone: str
-
-    def decide(self, state: WholeGroup, stamp: Stamp, now: int) -> list[Effect]:
-        kept, gone = (person_in(state.group, player) for player in (self.kept, self.gone))
-        if kept == gone:
-            raise Impossible("merge_self", field="merge")
-        gone = gone._replace(identities=gone.known_by)
-        kept = kept._replace(identities=tuple(dict.fromkeys((*kept.known_by, *gone.known_by))))
-        everybody = with_person(state.group, also_known_as(kept, gone.every_name)).people
-        people = tuple(person for person in everybody if person.id != gone.id)
-        before_it = state.group.last_merge
-        earlier = tuple(before_it.successors.items()) if before_it else ()
-        merge = Merge(stamp.id, self.kept, gone, earlier)
-        group = replace(state.group, people=people, last_merge=merge)
-        effects: list[Effect] = []
-        stand_in_name = spare_name(state.group, gone.name)
-        for match, log in state.matches:
-            merging = self
-            try:
-                with naming(state.group.names):
-                    play = self._merged_match(match.play)
-            except Conflict:
-                if match.deleted_at is None:
-                    raise
-                # A deleted match stops no merge. In it, a retired stand-in takes over from `gone`.
-                group, stand_in = enrol(group, [stand_in_name])
-                group, merging = retired(group, stand_in, True), replace(self, kept=stand_in[0])
-                play = merging._merged_match(match.play)
-            lines = [replace(line, actor=merging._id(line.actor)) for line in log]
-            if play != match.play or self._is_in_a_change(play.game, log):
-                lines = [change_with_ids(play.game, line, merging._id) for line in log]
-                # To undo the merge, the log keeps the old match, unless swapping ids back will do.
-                before = whole_side(match.play) if mentions(match.play, self.kept) else Side()
-                match = replace(match, play=play, version=match.version + 1, changed_at=now)
-                actor = self._id(stamp.actor)
-                lines.append(Change(stamp.id, match.version, now, actor, Kind.MERGE, None, before))
-            if lines != list(log):
-                effects.append(RewriteMatch(replace(match, group=group, changed_at=now), lines))
-        return [*effects, SaveGroup(group, changes_names=True)]
-
-    def _id(self, player: str) -> str:
-        return self.kept if player == self.gone else player
-
-    def _is_in_a_change(self, game: SomeGame, log: Sequence[Change]) -> bool:
+    before, stamp = command.group, command.stamp
+    group, effects = _as_one_person(before, kept, gone, stamp.id), list[Effect]()
+    stand_in_name = spare_name(before, before.names[gone])
+    for match, log in undamaged_matches(command.source, before):
+        heir = kept
+        try:
+            play = _merged_match(match.play, (kept, gone))
+        except Conflict:
+            if match.deleted_at is None:
+                raise
+            # A deleted match stops no merge. In it, a retired stand-in takes over from `gone`.
+            group, (heir,) = enrol(group, [stand_in_name])
+            group, play = retired(group, [heir], True), _merged_match(match.play, (heir, gone))
+        ids = replacing({gone: heir})
+        lines = [replace(line, actor=ids(line.actor)) for line in log]
         sides = (side for line in log for side in (line.before, line.after))
-        return any(_side_with_ids(game, side, self._id) != side for side in sides)
+        if play != match.play or any(_side_with_ids(play.game, s, ids) != s for s in sides):
+            lines = [change_with_ids(play.game, line, ids) for line in log]
+            # To undo the merge, the log keeps the old match, unless swapping ids back will do.
+            old = whole_side(match.play) if mentions(match.play, kept) else Side()
+            match = replace(match, play=play, version=match.version + 1)
+            actor = replacing({gone: kept})(stamp.actor)
+            lines.append(Change(stamp.id, match.version, stamp.now, actor, Kind.MERGE, None, old))
+        if lines != list(log):
+            effects.append(RewriteMatch(replace(match, group=group, changed_at=stamp.now), lines))
+    return [*effects, SaveGroup(group)]
 
-    def _merged_match(self, play: SomeMatch) -> SomeMatch:
-        game, pair = play.game, (self.kept, self.gone)
-        if not mentions(play, self.gone):
-            return play
-        if any(played.result.marks.keys() >= set(pair) for played in play.rounds):
-            raise Conflict("merge_met", field="merge", players=pair)
-        ready = game.before_merge(play, pair)
-        table = ready.table
-        if set(table.lineup) >= set(pair):
-            later = max(pair, key=table.lineup.index)
-            table = replace(table, lineup=game.lineup_without(table.lineup, later))
-            try:
-                game.check_lineup(table.rules, len(table.lineup))
-            except Impossible as problem:
-                raise Conflict("merge_seated", field="merge", players=pair) from problem
-        rounds = [self._merged_round(game, played) for played in ready.rounds]
-        merged = Match.of(game, codecs(game).table.with_ids(table, self._id), rounds)
-        if merged.over != play.over or set(merged.winners) != set(map(self._id, play.winners)):
-            raise Conflict("merge_changes_result", field="merge", players=pair, game=game.title)
-        return merged
 
-    def _merged_round(self, game: SomeGame, played: SomeRound) -> SomeRound:
-        pair = (self.kept, self.gone)
+def _as_one_person(group: Group, kept_id: str, gone_id: str, merge_id: str) -> Group:
+    kept, gone = person_in(group, kept_id), person_in(group, gone_id)
+    if kept == gone:
+        raise Impossible("merge_self", field="merge")
+    gone = gone._replace(identities=gone.known_by)
+    kept = kept._replace(identities=tuple(dict.fromkeys((*kept.known_by, *gone.known_by))))
+    everybody = with_person(group, also_known_as(kept, gone.every_name)).people
+    people = tuple(person for person in everybody if person.id != gone.id)
+    earlier = tuple(group.last_merge.successors.items()) if group.last_merge else ()
+    return replace(group, people=people, last_merge=Merge(merge_id, kept.id, gone, earlier))
+
+
+def _merged_match(play: SomeMatch, pair: tuple[str, str]) -> SomeMatch:
+    game, (kept, gone) = play.game, pair
+    if not mentions(play, gone):
+        return play
+    if any(played.result.marks.keys() >= set(pair) for played in play.rounds):
+        raise Conflict("merge_met", field="merge", players=pair)
+    ready, ids = game.before_merge(play, pair), replacing({gone: kept})
+    table, rounds = ready.table, []
+    if set(table.lineup) >= set(pair):
+        later = max(pair, key=table.lineup.index)
+        table = replace(table, lineup=game.lineup_without(table.lineup, later))
+        if not game.can_play(table.rules, len(table.lineup)):
+            raise Conflict("merge_seated", field="merge", players=pair)
+    for played in ready.rounds:
         if set(played.lineup) >= set(pair):  # one sat while the other waited
             later = max(pair, key=played.lineup.index)
             played = replace(played, lineup=tuple(p for p in played.lineup if p != later))
-        return codecs(game).round.with_ids(played, self._id)
+        rounds.append(codecs(game).round.with_ids(played, ids))
+    merged = Match.of(game, codecs(game).table.with_ids(table, ids), rounds)
+    if merged.over != play.over or set(merged.winners) != set(map(ids, play.winners)):
+        raise Conflict("merge_changes_result", field="merge", players=pair, game=game.title)
+    return merged
 
 
-@dataclass(frozen=True)
-class Unmerge(WholeGroupIntent):
-    merge: str
-    """The id of the merge that the sender means."""
-    is_slow = True
-
-    def decide(self, state: WholeGroup, stamp: Stamp, now: int) -> list[Effect]:
-        merge = state.group.last_merge
-        if merge is None or merge.id != self.merge:
-            raise Conflict("merge_overtaken")
-        if name_key(merge.gone.name) in map(name_key, state.group.names.values()):
-            raise Conflict("unmerge_name_taken", name=merge.gone.name)
-        kept = person_in(state.group, merge.kept)
-        identities = tuple(each for each in kept.known_by if each not in merge.gone.known_by)
-        others = with_person(state.group, kept._replace(identities=identities)).people
-        people = sorted((*others, merge.gone), key=lambda person: int(person.id[1:]))
-        group = replace(state.group, people=tuple(people), last_merge=None)
-        effects: list[Effect] = [SaveGroup(group, changes_names=True)]
-        for match, log in state.matches:
-            line = next((each for each in log if each.id == merge.id), None)
-            if line:
-                play, lines = _unmerged(match.play, log, line, merge)
-                match = replace(
-                    match, group=group, play=play, version=match.version + 2, changed_at=now
-                )
-                after = Side(player=merge.gone.id)
-                last = Change(stamp.id, match.version, now, stamp.actor, Kind.MERGE, after=after)
-                effects.append(RewriteMatch(match, [*lines, last]))
-        return effects
+def unmerge(command: Command, merge_id: str) -> list[Effect]:
+    before, stamp, merge = command.group, command.stamp, command.group.last_merge
+    if merge is None or merge.id != merge_id:
+        raise Conflict("merge_overtaken")
+    if name_key(merge.gone.name) in map(name_key, before.names.values()):
+        raise Conflict("unmerge_name_taken", name=merge.gone.name)
+    kept = person_in(before, merge.kept)
+    identities = tuple(each for each in kept.known_by if each not in merge.gone.known_by)
+    others = with_person(before, kept._replace(identities=identities)).people
+    people = sorted((*others, merge.gone), key=lambda person: int(person.id[1:]))
+    group = replace(before, people=tuple(people), last_merge=None)
+    effects: list[Effect] = [SaveGroup(group)]
+    for match, log in undamaged_matches(command.source, before):
+        if line := next((each for each in log if each.id == merge.id), None):
+            play, lines = _unmerged(match.play, log, line, merge)
+            match = replace(
+                match, group=group, play=play, version=match.version + 1, changed_at=stamp.now
+            )
+            after = Side(player=merge.gone.id)
+            last = Change(stamp.id, match.version, stamp.now, stamp.actor, Kind.MERGE, after=after)
+            effects.append(RewriteMatch(match, [*lines, last]))
+    return effects
 
 
 def _unmerged(
     play: SomeMatch, log: Sequence[Change], line: Change, merge: Merge
 ) -> tuple[SomeMatch, Sequence[Change]]:
     if not line.before.table:
-
-        def ids(player: str) -> str:
-            return merge.gone.id if player == merge.kept else player
-
+        ids = replacing({merge.kept: merge.gone.id})
         return play_with_ids(play, ids), [change_with_ids(play.game, each, ids) for each in log]
     if line != log[-1]:
         raise Conflict("unmerge_played_on", game=play.game.title)

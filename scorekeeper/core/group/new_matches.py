@@ -1,14 +1,13 @@
 """Starting a group, a session or a match, and which phones follow."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from collections.abc import Sequence
+from dataclasses import replace
 
 from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
+    Command,
     Effect,
-    Intent,
     SaveGroup,
     SetSuccessor,
     Stamp,
@@ -18,123 +17,96 @@ from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.table_changes import ChangeTable, End
 from scorekeeper.core.names import clean_names
 from scorekeeper.core.people import enrol, retired
-from scorekeeper.core.records import Change, Group, Kind, MatchSummary, Origin, Session, StoredMatch
-from scorekeeper.core.source import Source, Subject, found, last_successor, latest_played
+from scorekeeper.core.records import (
+    Change,
+    Group,
+    Kind,
+    MatchSummary,
+    Origin,
+    Session,
+    StoredMatch,
+    living,
+    next_number,
+)
+from scorekeeper.core.source import Source, found, last_successor, latest_played
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.house_rules import HouseRules
 from scorekeeper.model.lineage import Lineage
 from scorekeeper.model.match import Match, SomeMatch
-from scorekeeper.model.table import MAX_POINTS, Lineup, SomeTable
+from scorekeeper.model.table import MAX_POINTS, Lineup
 from scorekeeper.model.verdict import Impossible
 
 IDLE_MILLISECONDS = 6 * 60 * 60 * 1000
 
 
-@dataclass(frozen=True)
-class Evening:
-    """A group, and its latest session."""
-
-    group: Group | None = None
-    """None if the command starts a new group."""
-    last_session_number: int = 0
-    session: Session | None = None
-    matches: Sequence[MatchSummary] = ()
-    """The matches of `session`."""
-    going: Sequence[StoredMatch] = ()
-    """The session's matches that are unfinished, and have no successor."""
-    last_lineups: Mapping[str, Lineup] = field(default_factory=dict)
-    """Who was at each finished table to the end. Others who played there may be at another."""
-
-    dated: Callable[[], Sequence[StoredMatch]] = list
-    """Reads the unfinished matches that were moved to another day."""
-
-    @classmethod
-    def read(cls, source: Source, group: Group | None, at: int) -> "Evening":
-        if group is None:
-            return cls()
-        sessions = source.sessions(group.id)
-        session, matches = latest_played(source, group.id, latest_first(sessions, at))
-        going = [source.match(each.id) for each in matches if each.is_going]
-        last_number = max((each.number for each in sessions), default=0)
-        last_lineups = {
-            each.id: source.match(each.id).play.table.lineup
-            for each in matches
-            if each.game.table_size and each.over and not each.successor
-        }
-        days = {s.number for s in sessions if s.origin is Origin.DATED and s != session}
-
-        def dated() -> list[StoredMatch]:
-            moved = (each for each in source.summaries(group.id) if each.session in days)
-            return [source.match(s.id) for s in moved if not s.over and s.deleted_at is None]
-
-        return cls(
-            group, last_number, session, matches, going, last_lineups, dated if days else list
-        )
-
-    def open_session(self, at: int) -> Session | None:
-        """The session that a match started at this time belongs to, unless it needs a new one."""
-        if self.session is None or self.session.origin is not Origin.PLAYED:
-            return None
-        last_played = self.session.started_at if self.matches else 0
-        for match in sorted(self.matches, key=lambda each: each.started_at):
-            # One that began much later was moved here, and does not open the session again.
-            if match.started_at - last_played < IDLE_MILLISECONDS:
-                last_played = max(last_played, match.played_at)
-        return self.session if at - last_played < IDLE_MILLISECONDS else None
+def open_session(
+    source: Source, group: Group, at: int
+) -> tuple[Session | None, list[MatchSummary]]:
+    """The session for a match started at this time, or None if it needs a new one.
+    With it come the matches of the latest session, whether or not that is open.
+    """
+    sessions = latest_first(found(source.sessions, group.id) or [], at)
+    session, matches = latest_played(source, group.id, sessions)
+    if session is None or session.origin is not Origin.PLAYED:
+        return None, matches
+    last_played = session.started_at
+    for match in sorted(matches, key=lambda each: each.started_at):
+        # One that began much later was moved here, and does not open the session again.
+        if match.started_at - last_played < IDLE_MILLISECONDS:
+            last_played = max(last_played, match.played_at)
+    return session if at - last_played < IDLE_MILLISECONDS else None, matches
 
 
-@dataclass(frozen=True)
-class StartMatch(Intent[Evening]):
-    seed: str
-    """A secret, from which the new links are made."""
-    game: SomeGame
-    players: tuple[str, ...]
-    """Names, as typed."""
-    rules: HouseRules
-    new_session: bool = False
-    table: SomeTable | None = field(default=None, kw_only=True)
-    """Set for a rematch, which keeps more of the old table than its people and rules."""
-    known: tuple[str | None, ...] = field(default=(), kw_only=True)
-    """The id of each player whom the sender knew. The player may have another name by now."""
-    starts: tuple[int | None, ...] = field(default=(), kw_only=True)
-    """Totals to carry on from, in the order of `players`."""
+def start_match(
+    command: Command,
+    seed: str,
+    game: SomeGame,
+    players: Sequence[str],
+    rules: HouseRules,
+    new_session: bool = False,
+    starts: Sequence[int | None] = (),
+) -> list[Effect]:
+    """The new links are made from the secret `seed`.
 
-    def load(self, source: Source, subject: Subject, at: int) -> Evening:
-        return Evening.read(source, subject.group, at)
+    `players` are names as typed, and `starts` the totals that they carry on from.
+    """
+    names = clean_names(players)
+    game.check_lineup(rules, len(names))
+    group, lineup = enrol(command.group_if_any or Group(derived_id(seed, "group")), names)
+    totals = {p: total for p, total in zip(lineup, starts, strict=False) if total is not None}
+    if any(abs(total) > MAX_POINTS for total in totals.values()):
+        raise Impossible("start_out_of_range", field="starts", most=MAX_POINTS)
+    if totals and not game.takes_starts:
+        raise Impossible("start_unwanted", field="starts")
+    play = Match.of(game, game.table_type(rules, lineup, starts=totals))
+    return _begun(command, seed, group, play, new_session)
 
-    def decide(self, state: Evening, stamp: Stamp, now: int) -> list[Effect]:
-        current = state.group.names if state.group else {}
-        pairs = zip_longest(self.players, self.known[: len(self.players)])
-        names = clean_names(current.get(player or "", typed) for typed, player in pairs)
-        self.game.check_lineup(self.rules, len(names))
-        group, lineup = enrol(state.group or Group(derived_id(self.seed, "group")), names)
-        group = retired(group, lineup, False)
-        effects: list[Effect] = [] if group == state.group else [SaveGroup(group)]
-        session = None if self.new_session else state.open_session(stamp.at)
-        if session is None:
-            number = state.last_session_number + 1
-            session = Session(
-                number, derived_id(self.seed, "session"), stamp.at, Origin.PLAYED, stamp.offset
-            )
-            effects.append(AddSession(group.id, session))
-        left_behind = _left_behind(state, lineup, stamp.at)
-        # A server that lost the last match's rounds must not take this one for a copy of it.
-        earlier = tuple(i for m in state.matches if m.id in left_behind for i in m.identities)
-        table = replace(self.table or self._first_table(lineup), lineage=Lineage(follows=earlier))
-        match = new_match(self.seed, group, session, Match.of(self.game, table), stamp.at, now)
-        effects.append(AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)]))
-        if session != state.session:
-            effects += _endings(state, left_behind, stamp, now)
-        return effects + [SetSuccessor(left, match.id) for left in left_behind]
 
-    def _first_table(self, lineup: Lineup) -> SomeTable:
-        game, pairs = self.game, zip(lineup, self.starts, strict=False)
-        starts = {player: total for player, total in pairs if total is not None}
-        if any(abs(total) > MAX_POINTS for total in starts.values()):
-            raise Impossible("start_out_of_range", field="starts", most=MAX_POINTS)
-        if starts and not game.takes_starts:
-            raise Impossible("start_unwanted", field="starts")
-        return game.table_type(self.rules, lineup, starts=starts)
+def _begun(
+    command: Command, seed: str, group: Group, play: SomeMatch, new_session: bool = False
+) -> list[Effect]:
+    source, stamp, lineup = command.source, command.stamp, play.table.lineup
+    group = retired(group, lineup, False)
+    effects: list[Effect] = [SaveGroup(group)]
+    session, latest = open_session(source, group, stamp.at)
+    left = [each for each in latest if _is_left_behind(source, each, lineup, stamp.at)]
+    endings: list[Effect] = []
+    if session is None or new_session:
+        sessions = found(source.sessions, group.id) or []
+        watch_id = derived_id(seed, "session")
+        session = Session(next_number(sessions), watch_id, stamp.at, Origin.PLAYED, stamp.offset)
+        effects.append(AddSession(group.id, session))
+        endings = _endings(command, sessions, latest, left)
+    # A server that lost the last match's rounds must not take this one for a copy of it.
+    lineage = Lineage(follows=tuple(identity for each in left for identity in each.identities))
+    play = replace(play, table=replace(play.table, lineage=lineage))
+    added = started(seed, group, session, play, stamp)
+    return [*effects, added, *endings, *(SetSuccessor(each.id, added.match.id) for each in left)]
+
+
+def started(seed: str, group: Group, session: Session, play: SomeMatch, stamp: Stamp) -> AddMatch:
+    match = new_match(seed, group, session, play, stamp.at, stamp.now)
+    return AddMatch(match, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)])
 
 
 def new_match(
@@ -154,38 +126,43 @@ def new_match(
     )
 
 
-def _left_behind(state: Evening, lineup: Lineup, at: int) -> list[str]:
-    """The matches whose phones should follow these people to their new one."""
-    finished = [
-        match.id
-        for match in state.matches
-        if match.over
-        and not match.successor
-        and not set(state.last_lineups.get(match.id, match.scores)).isdisjoint(lineup)
-    ]
-    abandoned = [match.id for match in state.going if not _goes_on(match.play, lineup)]
+def _is_left_behind(source: Source, match: MatchSummary, lineup: Lineup, at: int) -> bool:
+    """Whether the match's phones should follow these people to their new one."""
     # A start that arrives late does not lead anybody back from a match begun since.
-    later = {match.id for match in state.matches if match.started_at > at}
-    return [match_id for match_id in (*finished, *abandoned) if match_id not in later]
+    if match.successor or match.started_at > at:
+        return False
+    if not match.over:
+        return not _goes_on(source.match(match.id).play, lineup)
+    # With a queue, those who played there but left before the end may be at another table.
+    people = source.match(match.id).play.table.lineup if match.game.table_size else match.scores
+    return not set(people).isdisjoint(lineup)
 
 
-def _endings(state: Evening, left_behind: list[str], stamp: Stamp, now: int) -> list[Effect]:
+def _endings(
+    command: Command,
+    sessions: Sequence[Session],
+    latest: Sequence[MatchSummary],
+    left: Sequence[MatchSummary],
+) -> list[Effect]:
     """A match with no limit gets its winner when the next session begins."""
-    effects, ending = [], ChangeTable((End(True),))
-    for match in (*state.going, *state.dated()):
-        play, idle = match.play, stamp.at - match.played_at
-        is_finished = idle >= IDLE_MILLISECONDS or (match.id in left_behind and idle >= 0)
-        if is_finished and play.rounds and not play.game.has_limit(play.table.rules):
-            effects += ending.decide(MatchState(match), replace(stamp, if_version=None), now)
+    source, stamp, effects = command.source, replace(command.stamp, if_version=None), []
+    unfinished = [each for each in latest if each.is_going]
+    dated = {s.number for s in sessions if s.origin is Origin.DATED} - {m.session for m in latest}
+    everything = living(source.summaries(command.group.id)) if dated else ()
+    unfinished += [each for each in everything if each.session in dated and not each.over]
+    for each in unfinished:
+        match, idle = source.match(each.id), stamp.at - each.played_at
+        is_finished = idle >= IDLE_MILLISECONDS or (each in left and idle >= 0)
+        if is_finished and each.rounds and not each.game.has_limit(match.play.table.rules):
+            effects += ChangeTable((End(True),)).decide(MatchState(match), stamp)
     return effects
 
 
 def gone_back_to(source: Source, empty: StoredMatch) -> StoredMatch | None:
     """Its start led these people on from their last match. Only their going back undoes that."""
     lineup = empty.play.table.lineup
-    for each in source.summaries(empty.group.id, empty.session.number):
-        is_earlier = each.started_at <= empty.started_at and each.id != empty.id
-        if is_earlier and each.rounds and each.deleted_at is None and not each.successor:
+    for each in living(source.summaries(empty.group.id, empty.session.number), but=empty.id):
+        if each.started_at <= empty.started_at and each.rounds and not each.successor:
             other = source.match(each.id)
             is_theirs = set(other.play.table.lineup) >= set(lineup)
             is_resumed = (other.played_at if each.over else other.changed_at) > empty.changed_at
@@ -199,46 +176,23 @@ def _goes_on(play: SomeMatch, leaving: Lineup) -> bool:
 
     Half of its people must stay, and be enough to play.
     """
-    staying = set(play.table.lineup) - set(leaving)
-    try:
-        play.game.check_lineup(play.table.rules, len(staying))
-    except Impossible:
-        return False
-    return 2 * len(staying) >= len(play.table.lineup)
+    table, staying = play.table, len(set(play.table.lineup) - set(leaving))
+    return play.game.can_play(table.rules, staying) and 2 * staying >= len(table.lineup)
 
 
-@dataclass(frozen=True)
-class RematchState:
-    evening: Evening
-    match: StoredMatch
+def rematch(command: Command, seed: str, carries_on: bool = False) -> list[Effect]:
+    """The same people and rules again. If it `carries_on`, whoever was due deals (C11, B10)."""
+    old, table = command.match, command.match.play.table
+    check_version(old, command.stamp)
+    fresh = old.play.game.table_type(table.rules, table.lineup, notes=table.notes)
+    if carries_on and old.play.rounds:
+        fresh = replace(fresh, dealer=old.play.outlook.dealer, starter=old.play.outlook.starter)
+    effects = _begun(command, seed, old.group, Match.of(old.play.game, fresh))
+    follow = SetSuccessor(old.id, derived_id(seed, "match"))
+    return effects if follow in effects else [*effects, follow]
 
 
-@dataclass(frozen=True)
-class Rematch(Intent[RematchState]):
-    """The same people and rules again."""
-
-    seed: str
-    carries_on: bool = False
-    """Whoever was due to deal and to start does so (C11, B10)."""
-
-    def load(self, source: Source, subject: Subject, at: int) -> RematchState:
-        return RematchState(Evening.read(source, subject.group, at), subject.needed_match())
-
-    def decide(self, state: RematchState, stamp: Stamp, now: int) -> list[Effect]:
-        old = state.match
-        check_version(old, stamp)
-        table = old.play.table
-        players = tuple(old.names[player] for player in table.lineup)
-        fresh = old.play.game.table_type(table.rules, table.lineup, notes=table.notes)
-        if self.carries_on and old.play.rounds:
-            fresh = replace(fresh, dealer=old.play.outlook.dealer, starter=old.play.outlook.starter)
-        start = StartMatch(self.seed, old.play.game, players, table.rules, table=fresh)
-        effects = start.decide(state.evening, stamp, now)
-        follow = SetSuccessor(old.id, derived_id(self.seed, "match"))
-        return effects if follow in effects else [*effects, follow]
-
-
-def rematch_of(source: Source, old: StoredMatch, carries_on: bool) -> Rematch | None:
+def rematch_seed(source: Source, old: StoredMatch) -> str | None:
     """Returns None when these people already have another match of this game going.
 
     The seed is made from a link that they share, so phones that are apart start the same rematch.
@@ -249,7 +203,7 @@ def rematch_of(source: Source, old: StoredMatch, carries_on: bool) -> Rematch | 
     seed = derived_id(latest.id, "rematch")
     while found(source.match, derived_id(seed, "match")):
         seed = derived_id(seed, "rematch")
-    return Rematch(seed, carries_on)
+    return seed
 
 
 def latest_first(sessions: Sequence[Session], at: int | None = None) -> list[Session]:

@@ -1,17 +1,17 @@
 """What holds for all the tables of a night: a person has one seat, and all play alike (B18).
 
-No command looks after this by itself. `KeepNightInOrder` follows each, in the same transaction.
+No command looks after this by itself. `keep_in_order` follows each, in the same transaction.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 from scorekeeper.core.commands import (
     AddMatch,
     CatchUp,
+    Command,
     Effect,
-    Intent,
     RewriteMatch,
     SaveMatch,
     SetDeleted,
@@ -22,7 +22,7 @@ from scorekeeper.core.commands import (
 from scorekeeper.core.match.edits import move_away, table_changed, tables_beside
 from scorekeeper.core.match.other_tables import without
 from scorekeeper.core.records import Change, Kind, StoredMatch
-from scorekeeper.core.source import Log, Source, Subject
+from scorekeeper.core.source import Log, Source
 from scorekeeper.model.house_rules import HouseRules
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import Lineup
@@ -85,55 +85,41 @@ def _before(source: Source, old: StoredMatch, line: Change) -> Before:
     return Before(people, rules, may_be_half_a_swap=is_program and is_exchange, undone_at=undone_at)
 
 
-@dataclass(frozen=True)
-class KeepNightInOrder(Intent[Sequence[StoredMatch]]):
-    """Whoever has come to the table leaves any other, or else the command is refused."""
+def keep_in_order(command: Command, before: Before, has_line: Container[str]) -> list[Effect]:
+    """Whoever has come to the table leaves any other, or else the command is refused.
 
-    before: Before
-    has_line: frozenset[str] = frozenset()
-    """The matches whose logs have a line of the command already."""
+    `has_line` holds the matches whose logs have a line of the command already.
+    """
+    source, stamp, match = command.source, command.stamp, command.match
+    arrivals, effects = people_at(match) - before.people, list[Effect]()
+    has_new_rules = before.rules not in (None, match.play.table.rules)
+    if not (arrivals or (has_new_rules and people_at(match))):
+        return []
+    for other in (source.match(each.id) for each in tables_beside(source, match) if each.is_going):
+        came = arrivals & people_at(other)
+        if _can_take(before, came, other):
+            play, table = without(other.play, came), match.play.table
+            if has_new_rules and not (table.final or play.table.final or play.over):
+                play = play.with_table(replace(play.table, rules=table.rules))
+            own = (
+                replace(stamp, id=derived_id(stamp.id, "night")) if other.id in has_line else stamp
+            )
+            effects += table_changed(other, play, match.id, own)
+        elif before.is_restored:
+            # Refused, it would be purged. So it comes back finished.
+            return move_away(match, match.play.table.lineup, other.id, stamp)
+        elif not before.may_be_half_a_swap:
+            raise _refusal(came, other.play)
+    return effects
 
-    def load(self, source: Source, subject: Subject, at: int) -> Sequence[StoredMatch]:
-        """The table, and then the others that are running. Nothing, if it is as it was."""
-        match = subject.needed_match()
-        has_new_rules = self.before.rules not in (None, match.play.table.rules)
-        if not (people_at(match) - self.before.people or (has_new_rules and people_at(match))):
-            return ()
-        beside = tables_beside(source, match)
-        return [match, *(source.match(each.id) for each in beside if each.is_going)]
 
-    def decide(self, state: Sequence[StoredMatch], stamp: Stamp, now: int) -> list[Effect]:
-        effects: list[Effect] = []
-        for other in state[1:]:
-            match = state[0]
-            is_repeat = other.id in self.has_line
-            own = replace(stamp, id=derived_id(stamp.id, "night")) if is_repeat else stamp
-            came = (people_at(match) - self.before.people) & people_at(other)
-            if self._can_take(came, other):
-                effects += table_changed(
-                    other, self._changed(other, match, came), match.id, own, now
-                )
-            elif self.before.is_restored:
-                # Refused, it would be purged. So it comes back finished.
-                return move_away(match, match.play.table.lineup, other.id, stamp, now)
-            elif not self.before.may_be_half_a_swap:
-                raise _refusal(came, other.play)
-        return effects
-
-    def _can_take(self, came: frozenset[str], other: StoredMatch) -> bool:
-        """Only seating everybody elsewhere on purpose ends a table that has gone its own way."""
-        before, play = self.before, other.play
-        if staying := len(set(play.table.lineup) - came):
-            return staying >= (play.game.table_size or 0)
-        is_newer = before.undone_at is not None and other.started_at > before.undone_at
-        return before.is_seating or not (play.rounds or is_newer or before.is_restored)
-
-    def _changed(self, other: StoredMatch, match: StoredMatch, came: frozenset[str]) -> SomeMatch:
-        play, table = without(other.play, came), match.play.table
-        is_final = table.final or play.table.final
-        if self.before.rules in (None, table.rules) or is_final or play.over:
-            return play
-        return play.with_table(replace(play.table, rules=table.rules))
+def _can_take(before: Before, came: frozenset[str], other: StoredMatch) -> bool:
+    """Only seating everybody elsewhere on purpose ends a table that has gone its own way."""
+    play = other.play
+    if staying := len(set(play.table.lineup) - came):
+        return staying >= (play.game.table_size or 0)
+    is_newer = before.undone_at is not None and other.started_at > before.undone_at
+    return before.is_seating or not (play.rounds or is_newer or before.is_restored)
 
 
 def _refusal(came: frozenset[str], other: SomeMatch) -> Problem:

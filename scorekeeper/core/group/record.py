@@ -10,6 +10,7 @@ from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import Change, Kind, Origin, Placement
+from scorekeeper.model.codec import replacing
 from scorekeeper.model.verdict import Conflict, Impossible
 
 _FIRST_YEAR = 1971
@@ -35,11 +36,11 @@ class SetDay(MatchIntent):
         moves_to = Placement.of(that_day[-1]) if that_day else added
         return replace(others or Edit(Kind.TABLE, state.match.play), moves_to=moves_to)
 
-    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+    def decide(self, state: MatchState, stamp: Stamp) -> list[Effect]:
         # Somewhere it is tomorrow already.
-        if self.day.year < _FIRST_YEAR or noon_of(self.day) > now + 3 * DAY_MILLISECONDS // 2:
+        if self.day.year < _FIRST_YEAR or noon_of(self.day) > stamp.now + 3 * DAY_MILLISECONDS // 2:
             raise Impossible("day_out_of_range", field="date", day=self.day.isoformat())
-        return super().decide(state, stamp, now)
+        return super().decide(state, stamp)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Substitute(MatchIntent):
             raise Conflict("substitute_present", field="was", player=other)
         # If the other only waited in the queue once, that was really this player.
         exchange = {self.player: other, other: self.player}
-        swapped = play_with_ids(play, lambda each: exchange.get(each, each))
+        swapped = play_with_ids(play, replacing(exchange))
         return Edit(Kind.SUBSTITUTE, swapped, 1, group, player=other, replaced=self.player)
 
 

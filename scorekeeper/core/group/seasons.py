@@ -1,15 +1,13 @@
 """Seasons. Each runs until it is closed, or else until the next begins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Effect, SaveGroup, Stamp
 from scorekeeper.core.days import day_of, known_day
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
 from scorekeeper.core.names import clean_name, name_key
-from scorekeeper.core.people import GroupIntent
 from scorekeeper.core.records import (
     Group,
     MatchSummary,
@@ -56,93 +54,49 @@ def moments(group: Group, session: Session, matches: Sequence[MatchSummary]) -> 
     return found
 
 
-@dataclass(frozen=True)
-class AddSeason(GroupIntent):
-    name: str
-    first_day: date
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        new = Season(clean_name(self.name), self.first_day)
-        if new in state.seasons:
-            return []
-        for other in state.seasons:
-            if name_key(other.name) == name_key(new.name):
-                raise Conflict("season_name_taken", field="name", name=other.name)
-            if other.first_day == new.first_day and not other.last_day:
-                raise Conflict("season_day_taken", field="from", name=other.name)
-        if len(state.seasons) >= MAX_SEASONS:
-            raise Impossible("too_many_seasons", most=MAX_SEASONS)
-        return [SaveGroup(with_seasons(state, [new]))]
+def add_season(group: Group, name: str, first_day: date) -> Group:
+    new = Season(clean_name(name), first_day)
+    if new in group.seasons:
+        return group
+    for other in group.seasons:
+        if name_key(other.name) == name_key(new.name):
+            raise Conflict("season_name_taken", field="name", name=other.name)
+        if other.first_day == new.first_day and not other.last_day:
+            raise Conflict("season_day_taken", field="from", name=other.name)
+    if len(group.seasons) >= MAX_SEASONS:
+        raise Impossible("too_many_seasons", most=MAX_SEASONS)
+    return with_seasons(group, [new])
 
 
-@dataclass(frozen=True)
-class RemoveSeason(GroupIntent):
-    name: str
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        kept = tuple(each for each in state.seasons if each.name != self.name)
-        return [] if kept == state.seasons else [SaveGroup(replace(state, seasons=kept))]
+def remove_season(group: Group, name: str) -> Group:
+    return replace(group, seasons=tuple(each for each in group.seasons if each.name != name))
 
 
-@dataclass(frozen=True)
-class RestoreSeason(GroupIntent):
-    """Undoes a removal."""
-
-    season: Season
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        if self.season in state.seasons:
-            return []
-        group = with_seasons(state, [self.season])
-        if group == state:
-            raise Conflict("season_name_taken", field="name", name=self.season.name)
-        return [SaveGroup(group)]
+def restore_season(group: Group, season: Season) -> Group:
+    if season not in (restored := with_seasons(group, [season])).seasons:
+        raise Conflict("season_name_taken", field="name", name=season.name)
+    return restored
 
 
-@dataclass(frozen=True)
-class RankLeague(GroupIntent):
+def rank_league(group: Group, by: Measure, today: date) -> Group:
     """Chooses the measure. The seasons that are over keep theirs."""
-
-    by: Measure
-    today: date
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        if self.by is state.league_by:
-            return []
-        ended = ended_seasons(state, self.today)
-        seasons = tuple(
-            each._replace(league_by=measure_of(state, each)) if each in ended else each
-            for each in state.seasons
-        )
-        return [SaveGroup(replace(state, league_by=self.by, seasons=seasons))]
+    for season in ended_seasons(group, today) if by is not group.league_by else ():
+        group = _changed(group, season._replace(league_by=measure_of(group, season)))
+    return replace(group, league_by=by)
 
 
-@dataclass(frozen=True)
-class CloseSeason(GroupIntent):
+def close_season(group: Group, name: str, today: date, at: int) -> Group:
     """Ends a season with every match that has begun."""
-
-    name: str
-    today: date
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        season = season_named(state, self.name)
-        if season.last_day:
-            return []
-        closed = season._replace(last_day=self.today, closed_at=stamp.at)
-        return [_changed(state, closed._replace(league_by=state.league_by))]
+    season = season_named(group, name)
+    closed = season._replace(last_day=today, closed_at=at, league_by=group.league_by)
+    return group if season.last_day else _changed(group, closed)
 
 
-@dataclass(frozen=True)
-class ReopenSeason(GroupIntent):
-    name: str
-
-    def decide(self, state: Group, stamp: Stamp, now: int) -> list[Effect]:
-        season = season_named(state, self.name)
-        if not season.last_day:
-            return []
-        if following := _in_the_way(state, season):
-            raise Conflict("season_followed", name=season.name, other=following.name)
-        return [_changed(state, Season(season.name, season.first_day))]
+def reopen_season(group: Group, name: str) -> Group:
+    season = season_named(group, name)
+    if following := _in_the_way(group, season):
+        raise Conflict("season_followed", name=season.name, other=following.name)
+    return _changed(group, Season(season.name, season.first_day)) if season.last_day else group
 
 
 def can_reopen(group: Group, season: Season) -> bool:
@@ -156,9 +110,9 @@ def _in_the_way(group: Group, closed: Season) -> Season | None:
     return following if is_in_the_way else None
 
 
-def _changed(group: Group, season: Season) -> SaveGroup:
+def _changed(group: Group, season: Season) -> Group:
     seasons = (season if each.name == season.name else each for each in group.seasons)
-    return SaveGroup(replace(group, seasons=tuple(seasons)))
+    return replace(group, seasons=tuple(seasons))
 
 
 def with_seasons(group: Group, more: Sequence[Season]) -> Group:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.commands import AddMatch, Effect, Intent, SetSuccessor, Stamp
-from scorekeeper.core.group.new_matches import new_match
+from scorekeeper.core.commands import Command, Effect, SetSuccessor
+from scorekeeper.core.group.new_matches import started
 from scorekeeper.core.group.night import people_at
 from scorekeeper.core.match.edits import check_version, move_away, tables_beside
 from scorekeeper.core.match.other_tables import check_table_size
-from scorekeeper.core.records import Change, Kind, StoredMatch
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.source import Source
 from scorekeeper.model.match import Match
-from scorekeeper.model.table import Lineup, MatchSoFar, SomeTable, Standing, Tally
+from scorekeeper.model.table import Lineup, MatchSoFar, Standing, Tally
 from scorekeeper.model.tally import add_counts
 from scorekeeper.model.verdict import Conflict, Impossible
 
@@ -118,67 +118,40 @@ def has_enough_for_two(match: StoredMatch) -> bool:
     return is_going and len(first_in_the_queue(match)) == match.play.game.table_size
 
 
-@dataclass(frozen=True)
-class OpenTable(Intent[StoredMatch]):
+def open_table(command: Command, seed: str, players: Lineup) -> list[Effect]:
     """Some of a match's people leave it, and start another with its rules."""
-
-    seed: str
-    players: Lineup
-
-    def load(self, source: Source, subject: Subject, at: int) -> StoredMatch:
-        return subject.needed_match()
-
-    def decide(self, state: StoredMatch, stamp: Stamp, now: int) -> list[Effect]:
-        _check_has_tables(state, stamp)
-        play, table = state.play, state.play.table
-        if play.over or state.successor:
-            raise Conflict("match_over") if play.over else Conflict("moved_on")
-        players = tuple(dict.fromkeys(self.players))
-        for player in players:
-            if player not in table.lineup:
-                raise Impossible("not_at_this_table", field="players", player=player)
-        check_table_size(play, min(len(players), len(table.lineup) - len(players)))
-        fresh = play.game.table_type(
-            table.rules, players, notes=table.notes, practice=table.practice
-        )
-        return [_beside(state, self.seed, fresh, stamp, now)]
+    match, players = _with_tables(command), tuple(dict.fromkeys(players))
+    play, table = match.play, match.play.table
+    if play.over or match.successor:
+        raise Conflict("match_over") if play.over else Conflict("moved_on")
+    for player in players:
+        if player not in table.lineup:
+            raise Impossible("not_at_this_table", field="players", player=player)
+    check_table_size(play, min(len(players), len(table.lineup) - len(players)))
+    fresh = play.game.table_type(table.rules, players, notes=table.notes, practice=table.practice)
+    return [started(seed, match.group, match.session, Match.of(play.game, fresh), command.stamp)]
 
 
-@dataclass(frozen=True)
-class StartFinal(Intent[tuple[StoredMatch, Room]]):
+def start_final(command: Command, seed: str, players: Lineup) -> list[Effect]:
     """Ends every table, and seats the finalists at a new one."""
-
-    seed: str
-    players: Lineup
-
-    def load(self, source: Source, subject: Subject, at: int) -> tuple[StoredMatch, Room]:
-        match = subject.needed_match()
-        return match, Room.read(source, match)
-
-    def decide(self, state: tuple[StoredMatch, Room], stamp: Stamp, now: int) -> list[Effect]:
-        match, room = state
-        _check_has_tables(match, stamp)
-        game, table = match.play.game, match.play.table
-        if len(set(self.players)) != len(self.players) or len(self.players) != game.table_size:
-            raise Impossible("too_few_for_a_final", few=game.table_size)
-        fresh = game.table_type(game.final_rules(table.rules), self.players, notes=table.notes)
-        added = _beside(match, self.seed, replace(fresh, final=True), stamp, now)
-        effects: list[Effect] = [added]
-        for each in room.tables:
-            ending = move_away(each, each.play.table.lineup, added.match.id, stamp, now)
-            effects += ending or [SetSuccessor(each.id, added.match.id)]
-        return effects
+    match, stamp = _with_tables(command), command.stamp
+    game, table = match.play.game, match.play.table
+    if len(set(players)) != len(players) or len(players) != game.table_size:
+        raise Impossible("too_few_for_a_final", few=game.table_size)
+    fresh = game.table_type(game.final_rules(table.rules), players, notes=table.notes, final=True)
+    added = started(seed, match.group, match.session, Match.of(game, fresh), stamp)
+    effects: list[Effect] = [added]
+    for each in Room.read(command.source, match).tables:
+        ending = move_away(each, each.play.table.lineup, added.match.id, stamp)
+        effects += ending or [SetSuccessor(each.id, added.match.id)]
+    return effects
 
 
-def _check_has_tables(match: StoredMatch, stamp: Stamp) -> None:
+def _with_tables(command: Command) -> StoredMatch:
+    match = command.match
     if match.deleted_at is not None:
         raise Conflict("match_deleted")
-    check_version(match, stamp)
+    check_version(match, command.stamp)
     if not match.play.game.table_size:
         raise Impossible("one_table_only", game=match.play.game.title)
-
-
-def _beside(match: StoredMatch, seed: str, table: SomeTable, stamp: Stamp, now: int) -> AddMatch:
-    play = Match.of(match.play.game, table)
-    added = new_match(seed, match.group, match.session, play, stamp.at, now)
-    return AddMatch(added, [Change(stamp.id, 1, stamp.at, stamp.actor, Kind.START)])
+    return match

@@ -1,13 +1,13 @@
 """What every change to one match shares: its checks, and its line in the log."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scorekeeper.core.commands import (
     AddSession,
+    Command,
     Effect,
-    Intent,
     SaveGroup,
     SaveMatch,
     SetSuccessor,
@@ -29,8 +29,11 @@ from scorekeeper.core.records import (
     Side,
     StoredMatch,
     Target,
+    living,
+    next_number,
+    only_in,
 )
-from scorekeeper.core.source import Log, Source, Subject
+from scorekeeper.core.source import Log, Source
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import SomeRound
 from scorekeeper.model.verdict import Conflict
@@ -75,11 +78,9 @@ class MatchState:
         return cls(match, Log(source, match), summaries=lambda: source.summaries(match.group.id))
 
 
-def _within_a_day(source: Source, match: StoredMatch) -> Iterator[MatchSummary]:
-    for each in source.summaries(match.group.id):
-        is_near = abs(each.started_at - match.started_at) < DAY_MILLISECONDS
-        if is_near and each.id != match.id and each.deleted_at is None:
-            yield each
+def _within_a_day(source: Source, match: StoredMatch) -> list[MatchSummary]:
+    others = living(source.summaries(match.group.id), but=match.id)
+    return [each for each in others if abs(each.started_at - match.started_at) < DAY_MILLISECONDS]
 
 
 def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
@@ -90,10 +91,8 @@ def tables_beside(source: Source, match: StoredMatch) -> list[MatchSummary]:
     game, session = match.play.game, match.session
     if not game.table_size:
         return []
-    others = (
-        each for each in source.summaries(match.group.id, session.number) if each.id != match.id
-    )
-    beside = [each for each in others if each.game is game and each.deleted_at is None]
+    others = living(source.summaries(match.group.id, session.number), but=match.id)
+    beside = [each for each in others if each.game is game]
     if session.origin is Origin.PLAYED:
         return beside
     # A score sheet does not say which of its matches met.
@@ -126,12 +125,14 @@ class Edit:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchIntent(Intent[MatchState]):
+class MatchIntent(ABC):
+    """A change to one match, as a value: it can wait in an outbox, or be offered as a choice."""
+
     knows_successor: bool = True
     """False from a phone that had not heard of a newer match."""
 
-    def load(self, source: Source, subject: Subject, at: int) -> MatchState:
-        return MatchState.read(source, subject.needed_match())
+    def __call__(self, command: Command) -> list[Effect]:
+        return self.decide(MatchState.read(command.source, command.match), command.stamp)
 
     @abstractmethod
     def edit(self, state: MatchState) -> Edit | None:
@@ -153,7 +154,7 @@ class MatchIntent(Intent[MatchState]):
         """What is left of the wish if the rival's entry stands wherever the two differ."""
         return None
 
-    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+    def decide(self, state: MatchState, stamp: Stamp) -> list[Effect]:
         match = state.match
         if match.deleted_at is not None:
             raise Conflict("match_deleted")
@@ -169,14 +170,14 @@ class MatchIntent(Intent[MatchState]):
         if edit.replaced and edit.player:
             group = _after_substitution(state, edit, edit.replaced)
             edit = replace(edit, group=retired(group, {edit.player}, False))
-        if edit.group and edit.group != match.group:
-            effects.append(SaveGroup(edit.group, changes_names=edit.renamed is not None))
+        if edit.group:
+            effects.append(SaveGroup(edit.group))
         session = match.session
         if edit.moves_to:
             sessions = state.sessions()
             session = _session_for(edit.moves_to, sessions, derived_id(match.id, "day", stamp.id))
             effects += [] if session in sessions else [AddSession(match.group.id, session)]
-        effects.append(saved(match, session, edit, stamp, now))
+        effects.append(saved(match, session, edit, stamp))
         later = state.successor
         if later and _is_taken_up_again(match.play, edit, later.play):
             effects.append(SetSuccessor(match.id, None))
@@ -188,22 +189,18 @@ class MatchIntent(Intent[MatchState]):
         return effects
 
 
-def move_away(
-    match: StoredMatch, players: Collection[str], to: str, stamp: Stamp, now: int
-) -> list[Effect]:
+def move_away(match: StoredMatch, players: Collection[str], to: str, stamp: Stamp) -> list[Effect]:
     """Takes these players out of `match`, for the match `to`. A finished match is left alone."""
     if match.play.over or match.successor or set(players).isdisjoint(match.play.table.lineup):
         return []
-    return table_changed(match, without(match.play, players), to, stamp, now)
+    return table_changed(match, without(match.play, players), to, stamp)
 
 
-def table_changed(
-    match: StoredMatch, play: SomeMatch, by: str, stamp: Stamp, now: int
-) -> list[Effect]:
+def table_changed(match: StoredMatch, play: SomeMatch, by: str, stamp: Stamp) -> list[Effect]:
     """Saves what the match `by` has done to this one. If that ends it, its phones go there."""
     if play.table == match.play.table:
         return []
-    save = saved(match, match.session, Edit(Kind.TABLE, play), stamp, now)
+    save = saved(match, match.session, Edit(Kind.TABLE, play), stamp)
     return [save, SetSuccessor(match.id, by)] if play.table.ended else [save]
 
 
@@ -216,8 +213,7 @@ def _is_taken_up_again(old: SomeMatch, edit: Edit, successor: SomeMatch) -> bool
 
 def _after_substitution(state: MatchState, edit: Edit, replaced: str) -> Group:
     """Someone who is left in no match is no longer listed, until an undo brings them back."""
-    others = (s for s in state.summaries() if s.id != state.match.id and s.deleted_at is None)
-    gone = {replaced}.difference(edit.play.scores, *(each.scores for each in others))
+    gone = only_in({replaced} - edit.play.scores.keys(), living(state.summaries(), state.match.id))
     return retired(edit.group or state.match.group, gone, True)
 
 
@@ -242,12 +238,11 @@ def check_version(match: StoredMatch, stamp: Stamp) -> None:
 def _session_for(wanted: Placement, sessions: Sequence[Session], watch_id: str) -> Session:
     """An import or a join may have given the session another number."""
     alike = [s for s in sessions if (s.origin, s.started_at) == (wanted.origin, wanted.started_at)]
-    number = max(each.number for each in sessions) + 1
-    added = wanted._replace(number=number).as_session(watch_id)
+    added = wanted._replace(number=next_number(sessions)).as_session(watch_id)
     return max(alike, key=lambda each: each.number == wanted.number, default=added)
 
 
-def saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int) -> SaveMatch:
+def saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp) -> SaveMatch:
     line = Change(
         stamp.id, old.version + 1, stamp.at, stamp.actor, edit.kind, edit.number, target=edit.target
     )
@@ -264,7 +259,7 @@ def saved(old: StoredMatch, session: Session, edit: Edit, stamp: Stamp, now: int
         session=session,
         group=edit.group or old.group,
         version=line.version,
-        changed_at=now,
+        changed_at=stamp.now,
         played_at=played_at,
     )
     before, after = _side(old, new, edit, line), _side(new, old, edit, line)

@@ -54,15 +54,15 @@ class AddRound(ForDeal):
     is_connected: bool = field(default=False, kw_only=True)
     """Whether the sender has been in reach ever since the round was entered."""
 
-    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+    def decide(self, state: MatchState, stamp: Stamp) -> list[Effect]:
         play = state.match.play
         if (meant := self.with_substitutes(state)) is not self:
-            return meant.decide(state, stamp, now)
+            return meant.decide(state, stamp)
         if self.is_connected and (number := play.number_of(self.deal.serial)):
             times = (stamp.at, play.rounds[number - 1].entered_at or 0)
-            if all(now - at < SAME_MOMENT_MILLISECONDS for at in times):
-                return replace(self, is_connected=False, may_repeat=True).decide(state, stamp, now)
-        return super().decide(state, stamp, now)
+            if all(stamp.now - at < SAME_MOMENT_MILLISECONDS for at in times):
+                return replace(self, is_connected=False, may_repeat=True).decide(state, stamp)
+        return super().decide(state, stamp)
 
     def with_substitutes(self, state: MatchState) -> "AddRound":
         """The round for those who really played, where somebody has said so since it was begun."""

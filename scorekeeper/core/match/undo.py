@@ -50,16 +50,16 @@ class _Reversal(MatchIntent):
     def line(self, log: Iterable[Change]) -> Change | None:
         """The line of the log that this intent reverses."""
 
-    def decide(self, state: MatchState, stamp: Stamp, now: int) -> list[Effect]:
+    def decide(self, state: MatchState, stamp: Stamp) -> list[Effect]:
         line = self.line(state.log)
         if line and _is_merging(line):
-            own = self._with_absorbed(state, line, super().decide(state, stamp, now), now)
-            return [*_in_other_matches(state, line, stamp, now), *own] if own else []
+            own = self._with_absorbed(state, line, super().decide(state, stamp), stamp.now)
+            return [*_in_other_matches(state, line, stamp), *own] if own else []
         if line is None or (line.target or line).kind not in _FELT_AT_OTHER_TABLES:
-            return super().decide(state, stamp, now)
-        own, elsewhere = super().decide(state, stamp, now), []
+            return super().decide(state, stamp)
+        own, elsewhere = super().decide(state, stamp), []
         for other in state.neighbours() if own else ():
-            theirs = reverse_line(other, line.id, stamp, now)
+            theirs = reverse_line(other, line.id, stamp)
             # Two tables that one command ended have not exchanged anybody.
             if theirs and not ("ended" in line.after.table and _ending_in(theirs)):
                 elsewhere += _led_on(theirs, state.match)
@@ -89,25 +89,25 @@ def _is_merging(line: Change) -> bool:
     return (line.target or line).kind is Kind.SETTLE
 
 
-def _in_other_matches(state: MatchState, line: Change, stamp: Stamp, now: int) -> list[Effect]:
+def _in_other_matches(state: MatchState, line: Change, stamp: Stamp) -> list[Effect]:
     """A merge may have moved rounds from one match to another, so it goes back in both or
     neither.
     """
     effects: list[Effect] = []
     for other in state.nearby():
         if any(each.id == line.id and _is_merging(each) and not each.undone for each in other.log):
-            if not (theirs := reverse_line(other, line.id, stamp, now)):
+            if not (theirs := reverse_line(other, line.id, stamp)):
                 raise Conflict("merged_played_on")
             effects += theirs
     return effects
 
 
-def reverse_line(state: MatchState, line_id: str, stamp: Stamp, now: int) -> list[Effect]:
+def reverse_line(state: MatchState, line_id: str, stamp: Stamp) -> list[Effect]:
     """Reverses what a command for another match did to this one, unless more has happened."""
     for reversal in (Undo(line_id), Redo(line_id)):
         line = reversal.line(state.log)
         if line and line.id == line_id:
-            return reversal.decide(state, replace(stamp, if_version=None), now)
+            return reversal.decide(state, replace(stamp, if_version=None))
     return []
 
 

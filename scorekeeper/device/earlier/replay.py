@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.commands import Stamp, derived_id
-from scorekeeper.core.copies.settling import group_saved
+from scorekeeper.core.commands import Command, SaveGroup, Stamp, derived_id
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.identity import identify
 from scorekeeper.core.match.rounds import ForDeal
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import DEVICES, Group, Person
-from scorekeeper.core.source import Source, Subject, found
+from scorekeeper.core.source import Source, found
 from scorekeeper.device.earlier.intent_codecs import read_intent
 from scorekeeper.device.storage.copies import Copies, mark_in
 from scorekeeper.device.storage.memory import (
@@ -170,15 +169,16 @@ def _carry_out(transaction: MemoryTransaction, sent: Sent) -> None:
     intent = read_intent(sent.intent, match.play.game if match else None, here)
     actor = here(sent.actor) if group and sent.actor not in DEVICES else "phone"
     if group:
-        transaction.save(group_saved(transaction.group(group.id), group))
+        transaction.save([] if group == transaction.group(group.id) else [SaveGroup(group)])
         actor = actor if actor in group.names else "phone"
     if match and isinstance(intent, ForDeal) and not match.play.number_of(intent.deal.serial):
         intent = replace(
             intent.placed(match.play.deal.serial, match.play.deal.after), seen=match.play.partial
         )
-    subject = Subject.find(transaction, sent.group if group else None, sent.match)
-    stamp = Stamp(sent.id, actor, sent.at, offset=sent.offset)
-    save_decided(transaction, decide(transaction, subject, stamp, intent), stamp)
+    stamp = Stamp(sent.id, actor, sent.at, transaction.now, offset=sent.offset)
+    match = transaction.match(match.id) if match else None
+    command = Command(transaction, stamp, found(transaction.group, sent.group), match)
+    save_decided(transaction, decide(command, intent), stamp)
 
 
 def _everybody(source: Source, sent: Sent) -> dict[str, Sequence[str]]:

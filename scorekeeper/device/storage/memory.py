@@ -17,6 +17,7 @@ from scorekeeper.core.records import (
     Session,
     StoredMatch,
     in_order,
+    next_number,
     summary_of,
 )
 from scorekeeper.core.source import Writers
@@ -267,7 +268,7 @@ def session_in(contents: Contents, group_id: str, theirs: Session) -> Session:
     sessions = contents.sessions.get(group_id, ())
     session = next((each for each in sessions if each.watch_id == theirs.watch_id), None)
     if session is None:
-        session = theirs._replace(number=max((each.number for each in sessions), default=0) + 1)
+        session = theirs._replace(number=next_number(sessions))
         contents.sessions[group_id] = (*sessions, session)
     return session
 

@@ -191,10 +191,8 @@ def _players(game: SomeGame, play: Json, names: Mapping[str, str]) -> list[str]:
         players = clean_names(typed)
     except (Problem, *_MALFORMED) as error:
         raise Impossible("plays_unnamed") from error
-    try:
-        game.check_lineup(style_of(game).rules(len(players)), len(players))
-    except Problem as problem:
-        raise Impossible("plays_wrong_size") from problem
+    if not game.can_play(style_of(game).rules(len(players)), len(players)):
+        raise Impossible("plays_wrong_size")
     return players
 
 

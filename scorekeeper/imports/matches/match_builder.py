@@ -98,8 +98,5 @@ def _final_lineup(
     seated = dict.fromkeys((*due, *(ids[column] for column in (*sat_out, *sorted(sheet.joined)))))
     gone = {ids.get(column) for column in sheet.left}
     staying = tuple(player for player in seated if player not in gone)
-    try:
-        style.game.check_lineup(style.rules(len(staying)), len(staying))
-    except Impossible:  # the sheet does not say who took their place
-        return due
-    return staying
+    # With too few, the sheet does not say who took their place.
+    return staying if style.game.can_play(style.rules(len(staying)), len(staying)) else due

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scorekeeper.core.commands import (
     AddMatch,
     AddSession,
+    Command,
     Effect,
-    Intent,
     RewriteMatch,
     SaveGroup,
     SaveMatch,
@@ -20,13 +20,7 @@ from scorekeeper.core.copies.merging import Outcome, merge
 from scorekeeper.core.copies.questions import Questions
 from scorekeeper.core.copies.second_copies import combined
 from scorekeeper.core.copies.settling import settled
-from scorekeeper.core.group.archive import (
-    Archive,
-    Incoming,
-    IncomingMatch,
-    IncomingSession,
-    load_archive,
-)
+from scorekeeper.core.group.archive import Archive, Incoming, IncomingMatch, IncomingSession
 from scorekeeper.core.group.identity import admit
 from scorekeeper.core.group.merges import named_in
 from scorekeeper.core.group.new_matches import new_match
@@ -45,8 +39,10 @@ from scorekeeper.core.records import (
     Person,
     Session,
     Side,
+    living,
+    next_number,
+    only_in,
 )
-from scorekeeper.core.source import Source, Subject
 from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise
 from scorekeeper.imports.plan.updates import updated
 from scorekeeper.model.match import SomeMatch
@@ -86,16 +82,12 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Import(Intent[Archive]):
+class Import:
     seed: str
     incoming: Incoming
     differences: str | None = None
     loaded: dict[str, Logged] = field(default_factory=dict, compare=False, repr=False)
     """Matches read while planning, by their marks, so that the write need not read them again."""
-    lists_matches = True
-
-    def load(self, source: Source, subject: Subject, at: int) -> Archive:
-        return load_archive(source, subject.group, self.loaded)
 
     def plan(self, state: Archive) -> Plan:
         if self.differences not in (None, *DIFFERENCES):
@@ -141,12 +133,13 @@ class Import(Intent[Archive]):
             return None if combinations[twin.own.id].rows else "combine"
         return self.differences
 
-    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
+    def __call__(self, command: Command) -> list[Effect]:
+        state, stamp = Archive(command.source, command.group_if_any, self.loaded), command.stamp
         plan = self.plan(state)
         if undecided := plan.having(None):
             raise Ambiguous("import_differs", field="differences", count=len(undecided))
         added, replaced = plan.having("add"), plan.having("replace")
-        joined = list(_combined(state, plan, stamp, now))
+        joined = list(_combined(state, plan, stamp))
         if plan.matches and not (added or replaced or joined):
             raise Conflict("import_all_known")
         twins = [planned.twin.own for planned in replaced if planned.twin]
@@ -155,26 +148,24 @@ class Import(Intent[Archive]):
         old_seasons = state.group.seasons if state.group else ()
         record = ImportRecord(
             stamp.id,
-            now,
+            stamp.now,
             sum(each.match.deleted_at is None for each in added) + len(replaced) + len(joined),
             tuple(sorted(changed_sessions)),
             tuple(each.name for each in plan.group.seasons if each not in old_seasons),
         )
         group = replace(plan.group, imports=(*plan.group.imports, record)[-IMPORTS_REMEMBERED:])
         group = retired(group, _returning(state, added, self.incoming.people), False)
-        effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp, now)]
+        effects: list[Effect] = [SaveGroup(group), *self._added(state, plan, group, stamp)]
         for planned, own in zip(replaced, twins, strict=True):
             stored = state.load(own.id)
             play = updated(stored[0].play, planned.match)
-            effects.append(rewritten(stored, play, group, stamp.id, now))
+            effects.append(rewritten(stored, play, group, stamp))
         return effects + [replace(each, match=replace(each.match, group=group)) for each in joined]
 
-    def _added(
-        self, state: Archive, plan: Plan, group: Group, stamp: Stamp, now: int
-    ) -> Iterator[Effect]:
+    def _added(self, state: Archive, plan: Plan, group: Group, stamp: Stamp) -> Iterator[Effect]:
         sessions = _known_sessions(state, plan)
-        number = max((session.number for session in state.sessions), default=0)
-        taken = {i for own in state.matches if own.deleted_at is None for i in own.identities}
+        now, number = stamp.now, next_number(state.sessions) - 1
+        taken = {identity for own in living(state.matches) for identity in own.identities}
         opening = Change(stamp.id, 1, now, "import", Kind.IMPORT)
         for position, (source, each, _, _) in enumerate(plan.having("add")):
             if id(source) not in sessions:
@@ -213,7 +204,7 @@ def _combination(stored: Logged, incoming: IncomingMatch) -> Outcome:
 
 def _check_not_joined(state: Archive, matches: Sequence[PlannedMatch]) -> None:
     """The rounds of a match that the file has joined to another would be here twice."""
-    apart = {own.identities[0]: own for own in state.matches if own.deleted_at is None}
+    apart = {own.identities[0]: own for own in living(state.matches)}
     for _, match, twin, action in matches:
         parts = (apart[each] for each in match.play.table.lineage.identities if each in apart)
         if twin and action != "keep" and any(each is not twin.own for each in parts):
@@ -235,17 +226,16 @@ def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[P
     known = state.group.people if state.group else ()
     free = {person.id for person in known if name_key(person.name) not in staying_away}
     playing = {player for each in added for player in each.match.play.scores}
-    present = (each.scores for each in state.matches if each.deleted_at is None)
-    return (free & playing).difference(*present)
+    return only_in(free & playing, state.matches)
 
 
-def _combined(state: Archive, plan: Plan, stamp: Stamp, now: int) -> Iterator[SaveMatch]:
+def _combined(state: Archive, plan: Plan, stamp: Stamp) -> Iterator[SaveMatch]:
     """A combined match gets one line in its log, so the match's own Undo takes the change back."""
     for match_id in dict.fromkeys(each.twin.own.id for each in plan.having("combine") if each.twin):
         match, (merged,) = state.load(match_id)[0], plan.combinations[match_id].matches
         edit = settled(match.play, merged)
         if edit.play != match.play or edit.left_out or edit.set_aside:
-            yield saved(match, match.session, edit, replace(stamp, actor="import"), now)
+            yield saved(match, match.session, edit, replace(stamp, actor="import"))
 
 
 def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch]) -> Group:
@@ -273,15 +263,13 @@ def _known_sessions(state: Archive, plan: Plan) -> dict[int, Session]:
     return found
 
 
-def rewritten(
-    stored: Logged, play: SomeMatch, group: Group, line_id: str, now: int
-) -> RewriteMatch:
-    old, log = stored
+def rewritten(stored: Logged, play: SomeMatch, group: Group, stamp: Stamp) -> RewriteMatch:
+    (old, log), now = stored, stamp.now
     before = whole_side(old.play)
     match = replace(old, play=play, group=group, version=old.version + 1, changed_at=now)
     remembered = {each.id for each in group.imports}
     remembered |= {each.taken_back.id for each in group.imports if each.taken_back}
-    lines = [*log, Change(line_id, match.version, now, "import", Kind.IMPORT, before=before)]
+    lines = [*log, Change(stamp.id, match.version, now, "import", Kind.IMPORT, before=before)]
     for index, line in enumerate(lines):
         if line.kind is Kind.IMPORT and line.id not in remembered:  # too old to take back
             lines[index] = replace(line, before=Side())

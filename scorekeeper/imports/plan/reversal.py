@@ -1,19 +1,12 @@
 """Taking an import back, and undoing that."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import (
-    Effect,
-    Intent,
-    SaveGroup,
-    SetDeleted,
-    SetSuccessor,
-    Stamp,
-)
+from scorekeeper.core.commands import Command, Effect, SaveGroup, SetDeleted, SetSuccessor
 from scorekeeper.core.days import DAY_MILLISECONDS
-from scorekeeper.core.group.archive import Archive, load_archive
+from scorekeeper.core.group.archive import Archive
 from scorekeeper.core.group.deletion import is_here_again, is_past_restoring
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.undo import patched, rewound
@@ -26,8 +19,9 @@ from scorekeeper.core.records import (
     Logged,
     Season,
     TakenBack,
+    living,
 )
-from scorekeeper.core.source import Source, Subject
+from scorekeeper.core.source import Source
 from scorekeeper.errors import NotFound
 from scorekeeper.imports.plan.additions import rewritten
 from scorekeeper.model.match import Match, SomeMatch
@@ -48,91 +42,77 @@ class Removal(NamedTuple):
         return sum(any(_standing_after(log, self.record)) for _, log in self.deleted)
 
 
-@dataclass(frozen=True)
-class _AboutAnImport(Intent[Archive]):
-    import_id: str
-
-    def load(self, source: Source, subject: Subject, at: int) -> Archive:
-        return load_archive(source, subject.group)
-
-    def _find(self, state: Archive) -> tuple[Group, ImportRecord]:
-        for record in state.group.imports if state.group else ():
-            if state.group and record.id == self.import_id:
-                return state.group, record
-        raise NotFound("import_forgotten")
+def _find(group: Group, import_id: str) -> ImportRecord:
+    for record in group.imports:
+        if record.id == import_id:
+            return record
+    raise NotFound("import_forgotten")
 
 
-@dataclass(frozen=True)
-class TakeBack(_AboutAnImport):
+def removal(source: Source, group: Group, import_id: str) -> Removal:
+    state, record = Archive(source, group), _find(group, import_id)
+    if record.taken_back:
+        raise NotFound("import_taken_already")
+    remembered = {each.id for each in group.imports if not each.taken_back}
+    deleted = [state.load(m.id) for m in living(state.matches) if m.imported_by == record.id]
+    if any(_has_gone_on(log, record, remembered) for _, log in deleted):
+        raise Conflict("import_changed_since")
+    put_back = [
+        (stored, play)
+        for stored in _perhaps_changed(state, record)
+        if (play := _as_before(stored, record.id, remembered))
+    ]
+    seasons = tuple(each for each in group.seasons if each.name in record.seasons)
+    return Removal(record, deleted, put_back, seasons)
+
+
+def take_back(command: Command, import_id: str) -> list[Effect]:
     """Deletes the matches that an import added, and puts back those that it changed."""
-
-    def removal(self, state: Archive) -> Removal:
-        group, record = self._find(state)
-        if record.taken_back:
-            raise NotFound("import_taken_already")
-        remembered = {each.id for each in group.imports if not each.taken_back}
-        present = [each for each in state.matches if each.deleted_at is None]
-        deleted = [state.load(each.id) for each in present if each.imported_by == record.id]
-        if any(_has_gone_on(log, record, remembered) for _, log in deleted):
-            raise Conflict("import_changed_since")
-        put_back = [
-            (stored, play)
-            for stored in _perhaps_changed(state, record)
-            if (play := _as_before(stored, record.id, remembered))
-        ]
-        seasons = tuple(each for each in group.seasons if each.name in record.seasons)
-        return Removal(record, deleted, put_back, seasons)
-
-    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
-        record, deleted, put_back, seasons = self.removal(state)
-        taken = TakenBack(stamp.id, now, len(deleted), len(put_back), seasons)
-        group = _with_record(self._find(state)[0], record._replace(taken_back=taken))
-        group = replace(group, seasons=tuple(each for each in group.seasons if each not in seasons))
-        gone = {match.id for match, _ in deleted}
-        rewrites = [rewritten(stored, play, group, stamp.id, now) for stored, play in put_back]
-        present = [each for each in state.matches if each.deleted_at is None]
-        scores = {each.id: each.scores for each in present if each.id not in gone}
-        scores |= {each.match.id: each.match.play.scores for each in rewrites}
-        leaving = {player for each in present for player in each.scores}.difference(
-            *scores.values()
-        )
-        return [
-            *(SetDeleted(match.id, now) for match, _ in deleted),
-            *rewrites,
-            *(SetSuccessor(each.id, None) for each in present if each.successor in gone),
-            SaveGroup(retired(group, leaving, True)),
-        ]
+    source, stamp = command.source, command.stamp
+    record, deleted, put_back, seasons = removal(source, command.group, import_id)
+    taken = TakenBack(stamp.id, stamp.now, len(deleted), len(put_back), seasons)
+    group = _with_record(command.group, record._replace(taken_back=taken))
+    group = replace(group, seasons=tuple(each for each in group.seasons if each not in seasons))
+    gone, present = {match.id for match, _ in deleted}, living(source.summaries(group.id))
+    rewrites = [rewritten(stored, play, group, stamp) for stored, play in put_back]
+    scores = {each.id: each.scores for each in present if each.id not in gone}
+    scores |= {each.match.id: each.match.play.scores for each in rewrites}
+    leaving = {player for each in present for player in each.scores}.difference(*scores.values())
+    return [
+        *(SetDeleted(match.id, stamp.now) for match, _ in deleted),
+        *rewrites,
+        *(SetSuccessor(each.id, None) for each in present if each.successor in gone),
+        SaveGroup(retired(group, leaving, True)),
+    ]
 
 
-@dataclass(frozen=True)
-class BringBack(_AboutAnImport):
-    """Undoes `TakeBack`. A match that had been deleted by itself stays deleted."""
-
-    def decide(self, state: Archive, stamp: Stamp, now: int) -> list[Effect]:
-        group, record = self._find(state)
-        if (taken := record.taken_back) is None:
-            return []
-        if is_past_restoring(taken.at, now):
-            raise NotFound("import_forgotten")
-        group = with_seasons(_with_record(group, record._replace(taken_back=None)), taken.seasons)
-        own = (each for each in state.matches if each.imported_by == record.id)
-        restored = [each for each in own if each.deleted_at == taken.at]
-        if any(is_here_again(each, state.matches, state.sessions) for each in restored):
-            raise Conflict("import_here_again")
-        rewrites = [
-            rewritten(stored, play, group, stamp.id, now)
-            for stored in _perhaps_changed(state, record)
-            if (play := _as_before(stored, taken.id, {each.id for each in group.imports}))
-        ]
-        if len(rewrites) < taken.put_back:
-            raise Conflict("import_earlier_first")
-        returning = {player for each in restored for player in each.scores}
-        returning.update(*(each.match.play.scores for each in rewrites))
-        return [
-            SaveGroup(retired(group, returning, False)),
-            *(SetDeleted(each.id, None) for each in restored),
-            *rewrites,
-        ]
+def bring_back(command: Command, import_id: str) -> list[Effect]:
+    """Undoes `take_back`. A match that had been deleted by itself stays deleted."""
+    state, record = Archive(command.source, command.group), _find(command.group, import_id)
+    if (taken := record.taken_back) is None:
+        return []
+    if is_past_restoring(taken.at, command.stamp.now):
+        raise NotFound("import_forgotten")
+    group = _with_record(command.group, record._replace(taken_back=None))
+    group = with_seasons(group, taken.seasons)
+    own = (each for each in state.matches if each.imported_by == record.id)
+    restored = [each for each in own if each.deleted_at == taken.at]
+    if any(is_here_again(each, state.matches, state.sessions) for each in restored):
+        raise Conflict("import_here_again")
+    rewrites = [
+        rewritten(stored, play, group, command.stamp)
+        for stored in _perhaps_changed(state, record)
+        if (play := _as_before(stored, taken.id, {each.id for each in group.imports}))
+    ]
+    if len(rewrites) < taken.put_back:
+        raise Conflict("import_earlier_first")
+    returning = {player for each in restored for player in each.scores}
+    returning.update(*(each.match.play.scores for each in rewrites))
+    return [
+        SaveGroup(retired(group, returning, False)),
+        *(SetDeleted(each.id, None) for each in restored),
+        *rewrites,
+    ]
 
 
 def _with_record(group: Group, record: ImportRecord) -> Group:

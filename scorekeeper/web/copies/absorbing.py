@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.copies.second_copies import AbsorbMatch
+from scorekeeper.core.copies.second_copies import as_one_match
 from scorekeeper.formats.replica import mark
 from scorekeeper.model.verdict import note
 from scorekeeper.services import copies, matches
@@ -26,12 +26,13 @@ def absorb(match_id: str) -> ResponseReturnValue:
         if request.method == "POST":  # they are one already, as after a second tap
             return redirect(scoreboard_url(match_id), 303)
         return show(match_page("copies/which_match.html", match, others=others))
-    other, intent = matches.get(store(), other_id), AbsorbMatch(other_id, form.choices)
-    outcome, shown = intent.outcome(match, other), mark(match.lineage.seen, other.lineage.seen)
+    other = matches.get(store(), other_id)
+    outcome = as_one_match(match, other, form.choices)
+    shown = mark(match.lineage.seen, other.lineage.seen)
     if request.method == "POST" and form.save.data:
         try:
             copies.check_ready(outcome, form.shown.data == shown)
-            copies.absorb(store(), match_id, intent, sender(match.version))
+            copies.absorb(store(), match_id, other_id, form.choices, sender(match.version))
             return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal

@@ -1,19 +1,15 @@
 """Groups, their people and their league."""
 
+from functools import partial
 from typing import Literal
 
 from flask import Response, request
 from pydantic import Field
 
-from scorekeeper.core.group.seasons import (
-    AddSeason,
-    RankLeague,
-    measure_named,
-    measure_of,
-    season_named,
-)
-from scorekeeper.core.people import AllOf, GroupIntent, NameGroup
-from scorekeeper.core.records import MatchSummary, Measure, Names
+from scorekeeper.core.group import seasons
+from scorekeeper.core.group.seasons import measure_named, measure_of, rank_league, season_named
+from scorekeeper.core.people import group_named
+from scorekeeper.core.records import Group, MatchSummary, Measure, Names
 from scorekeeper.formats.export_format import as_time
 from scorekeeper.formats.group_codecs import SEASONS
 from scorekeeper.imports import service
@@ -116,11 +112,13 @@ def _listed(match: MatchSummary, names: Names) -> ListedMatchShape:
 @operation("PATCH", "/groups/{group_id}", body=GroupBody, answer=GroupShape)
 def rename_group(group_id: str, body: GroupBody) -> GroupShape:
     """Name a group, or choose what its league goes by."""
-    changes: list[GroupIntent] = [NameGroup(body.name)] if "name" in body.model_fields_set else []
-    if body.league_by:
-        today = history.whole(store(), group_id).today(store().clock())
-        changes.append(RankLeague(Measure(body.league_by), today))
-    return get_group(groups.change(store(), group_id, AllOf(tuple(changes)), sender()).id)
+
+    def changed(group: Group) -> Group:
+        group = group_named(group, body.name) if "name" in body.model_fields_set else group
+        return rank_league(group, Measure(body.league_by or group.league_by), today)
+
+    today = history.today(store(), group_id)
+    return get_group(groups.change(store(), group_id, sender(), changed).id)
 
 
 @operation("DELETE", "/groups/{group_id}", statuses=(204,))
@@ -139,7 +137,7 @@ def replace_links(group_id: str) -> GroupShape:
 @operation("PATCH", "/groups/{group_id}/players/{player}", body=PlayerBody, answer=GroupShape)
 def change_player(group_id: str, player: str, body: PlayerBody) -> GroupShape:
     """Rename a player, or retire them from the picker."""
-    groups.change_person(store(), group_id, player, sender(), name=body.name, retired=body.retired)
+    groups.change_person(store(), group_id, sender(), player, body.name, body.retired)
     return get_group(group_id)
 
 
@@ -154,16 +152,16 @@ def merge_players(group_id: str, body: MergeBody) -> GroupShape:
 )
 def add_season(group_id: str, body: SeasonBody) -> tuple[GroupShape, int]:
     """Start a season. It runs until it is closed, or the next begins."""
-    today = history.whole(store(), group_id).today(store().clock())
-    season = AddSeason(body.name, typed_day(body.first_day or "", "from") or today)
-    return get_group(groups.change(store(), group_id, season, sender()).id), 201
+    day = typed_day(body.first_day or "", "from") or history.today(store(), group_id)
+    adding = partial(seasons.add_season, name=body.name, first_day=day)
+    return get_group(groups.change(store(), group_id, sender(), adding).id), 201
 
 
 @operation("POST", "/groups/{group_id}/seasons/close", answer=ClosedSeasonShape)
 def close_season(group_id: str) -> ClosedSeasonShape:
     """End the running season now, with everything played so far. It is a 409 if none is running."""
-    today = history.whole(store(), group_id).today(store().clock())
-    whole = history.whole(store(), groups.close_season(store(), group_id, today, sender()).id)
+    today = history.today(store(), group_id)
+    whole = history.whole(store(), groups.close_season(store(), group_id, None, today, sender()).id)
     closed = [each for each in whole.group.seasons if each.last_day]
     if not closed:  # a repeat, of a closing that has been undone since
         raise Conflict("no_season_running")

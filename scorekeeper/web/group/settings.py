@@ -3,26 +3,26 @@
 import json
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.group.merges import Unmerge
+from scorekeeper.core.group.merges import unmerge
 from scorekeeper.core.group.seasons import (
-    AddSeason,
-    CloseSeason,
-    RankLeague,
-    RemoveSeason,
-    ReopenSeason,
-    RestoreSeason,
+    add_season,
     can_reopen,
     extent,
     measure_named,
+    rank_league,
+    remove_season,
+    reopen_season,
+    restore_season,
     running_season,
 )
 from scorekeeper.core.names import name_key
-from scorekeeper.core.people import NameGroup
+from scorekeeper.core.people import group_named
 from scorekeeper.core.records import Person, Season
 from scorekeeper.errors import Malformed, NeedsServer
 from scorekeeper.formats.group_codecs import SEASONS
@@ -196,30 +196,36 @@ def _apply(group_id: str, form: SettingsForm) -> str:
 
 
 def _change(group_id: str, form: SettingsForm) -> None:
-    action, player = form.action.data, form.player.data
+    action, player, name = form.action.data, form.player.data, form.name.data
+    change, today = (
+        partial(groups.change, store(), group_id, sender()),
+        history.today(store(), group_id),
+    )
     if action == "name":
-        groups.change(store(), group_id, NameGroup(form.name.data), sender())
+        change(lambda group: group_named(group, name))
     elif action == "rename":
-        groups.change_person(store(), group_id, player, sender(), name=form.name.data)
+        groups.change_person(store(), group_id, sender(), player, name, None)
     elif action in ("retire", "return"):
-        groups.change_person(store(), group_id, player, sender(), retired=action == "retire")
+        groups.change_person(store(), group_id, sender(), player, None, action == "retire")
     elif action == "merge":
         groups.merge(store(), group_id, player, form.other.data, sender())
     elif action == "unmerge":
-        groups.change(store(), group_id, Unmerge(form.merge.data), sender())
+        groups.write(
+            store(), group_id, sender(), partial(unmerge, merge_id=form.merge.data), is_slow=True
+        )
     elif action == "season":
-        day = typed_day(form.day.data) or _today(group_id)
-        groups.change(store(), group_id, AddSeason(form.name.data, day), sender())
+        change(lambda group: add_season(group, name, typed_day(form.day.data) or today))
     elif action == "restore_season":
         for season in json_field("removed", SEASONS)[:1]:
-            groups.change(store(), group_id, RestoreSeason(season), sender())
+            change(partial(restore_season, season=season))
     elif action == "league":
-        by = measure_named(form.league_by.data, "league_by")
-        groups.change(store(), group_id, RankLeague(by, _today(group_id)), sender())
+        change(
+            partial(rank_league, by=measure_named(form.league_by.data, "league_by"), today=today)
+        )
     elif action == "close":
-        groups.change(store(), group_id, CloseSeason(form.name.data, _today(group_id)), sender())
+        groups.close_season(store(), group_id, name, today, sender())
     elif action == "reopen":
-        groups.change(store(), group_id, ReopenSeason(form.name.data), sender())
+        change(lambda group: reopen_season(group, name))
     else:
         raise Malformed("bad_request")
 
@@ -228,13 +234,9 @@ def _remove_season(group_id: str, name: str) -> str:
     """The next page's address holds the season, so that Undo can put it back."""
     seasons = history.whole(store(), group_id).group.seasons
     removed = tuple(each for each in seasons if each.name == name)
-    groups.change(store(), group_id, RemoveSeason(name), sender())
+    groups.change(store(), group_id, sender(), lambda group: remove_season(group, name))
     kept = json.dumps(SEASONS.write(removed)) if removed else None
     return url_for(".settings", group_id=group_id, done="unseason", season=kept)
-
-
-def _today(group_id: str) -> date:
-    return history.whole(store(), group_id).today(store().clock())
 
 
 def _replace_links(old_id: str) -> str:

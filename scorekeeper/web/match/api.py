@@ -5,7 +5,6 @@ from dataclasses import replace
 from flask import Response, request
 from pydantic import Field
 
-from scorekeeper.core.copies.second_copies import AbsorbMatch
 from scorekeeper.core.group.record import SetDay, Substitute
 from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent, MatchState
@@ -160,7 +159,7 @@ def substitute(match_id: str, body: SubstitutionBody) -> MatchShape:
 @operation("POST", "/matches/{match_id}/absorb", body=AbsorbMatchBody, answer=MatchShape)
 def absorb_match(match_id: str, body: AbsorbMatchBody) -> MatchShape:
     """Say that another match was really this one. Its rounds come in, and it is deleted."""
-    return get_match(copies.absorb(store(), match_id, AbsorbMatch(body.match), sender()).id)
+    return get_match(copies.absorb(store(), match_id, body.match, {}, sender()).id)
 
 
 @operation(

@@ -1,5 +1,5 @@
 from scorekeeper.core.commands import SetSuccessor
-from scorekeeper.core.group.deletion import DeleteMatch, RestoreMatch
+from scorekeeper.core.group.deletion import delete_match, restore_match
 from scorekeeper.core.match.edits import led_past
 from scorekeeper.core.records import summary_of
 from tests.support.decisions import DAY, refused
@@ -11,39 +11,39 @@ def retired(club):
 
 def test_names_that_only_a_deleted_match_had_are_retired_until_it_is_restored(club, sheet):
     mistake = club.start("Ann", "Boo")
-    mistake.among_others(DeleteMatch())
+    mistake.send(delete_match)
     assert (retired(club), mistake.match.deleted_at) == (["Boo"], club.now)
-    mistake.among_others(RestoreMatch())
+    mistake.send(restore_match)
     assert (retired(club), mistake.match.deleted_at) == ([], None)
 
 
 def test_deleting_or_restoring_twice_changes_nothing(sheet):
-    assert sheet.among_others(RestoreMatch()) == []
-    sheet.among_others(DeleteMatch())
-    assert sheet.among_others(DeleteMatch()) == []
+    assert sheet.send(restore_match) == []
+    sheet.send(delete_match)
+    assert sheet.send(delete_match) == []
 
 
 def test_phones_are_led_past_a_deleted_match(sheet):
     second = sheet.rematch()
     third = second.rematch()
-    second.among_others(DeleteMatch())
+    second.send(delete_match)
     assert sheet.match.successor == third.id
 
 
 def test_a_match_can_be_restored_for_thirty_days(club, sheet):
-    sheet.among_others(DeleteMatch())
+    sheet.send(delete_match)
     club.now += 29 * DAY
-    assert sheet.among_others(RestoreMatch())
-    sheet.among_others(DeleteMatch())
+    assert sheet.send(restore_match)
+    sheet.send(delete_match)
     club.now += 30 * DAY
     with refused("not_found"):
-        sheet.among_others(RestoreMatch())
+        sheet.send(restore_match)
 
 
 def test_a_sender_can_decline_to_delete_a_match_that_has_changed(sheet):
     sheet.add(3, 10, 20)
     with refused("stale"):
-        sheet.among_others(DeleteMatch(), if_version=1)
+        sheet.send(delete_match, if_version=1)
 
 
 def test_phones_are_led_past_an_absorbed_match_though_two_others_lead_to_each_other(sheet):

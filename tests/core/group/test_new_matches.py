@@ -36,7 +36,7 @@ def test_a_match_goes_on_as_a_second_table_if_half_of_it_stays(club):
     club.start("Ann", "Bo")
     assert first.match.successor is None
     first.add(3, 10, 20, 30)
-    assert now_playing(club.evening().matches).id == first.id
+    assert now_playing(club.source.summaries(club.group.id)).id == first.id
 
 
 @pytest.mark.parametrize(("limit", "is_over"), [(None, True), (100, False)])

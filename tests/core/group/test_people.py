@@ -1,7 +1,7 @@
 import pytest
 
 from scorekeeper.core.names import MAX_PEOPLE
-from scorekeeper.core.people import ChangePerson, NameGroup, enrol, likely_group
+from scorekeeper.core.people import change_person, enrol, group_named, likely_group
 from scorekeeper.core.records import Group
 from tests.support.decisions import refused
 
@@ -20,23 +20,23 @@ def test_a_group_has_room_for_only_so_many():
 
 def test_a_rename_cannot_take_another_persons_name_but_may_change_its_own_case(club, sheet):
     with refused("name_taken"):
-        club.change(ChangePerson("p1", "bo"))
-    (saved,) = club.change(ChangePerson("p1", " ANN "))
+        club.run(change_person, "p1", "bo")
+    (saved,) = club.run(change_person, "p1", " ANN ")
     assert (sheet.lineup[0], saved.changes_names) == ("ANN", True)
 
 
 def test_retiring_keeps_a_persons_games_and_changes_no_match(club, sheet):
     sheet.add(3, 10, 20)
-    (saved,) = club.change(ChangePerson("p2", retired=True))
+    (saved,) = club.run(change_person, "p2", None, True)
     assert [person.name for person in club.group.people if person.retired] == ["Bo"]
     assert (sheet.totals["Bo"], saved.changes_names) == (10, False)
-    assert club.change(ChangePerson("p2", retired=True)) == []
+    assert club.run(change_person, "p2", None, True) == []
 
 
 def test_a_blank_name_leaves_a_group_unnamed(club, sheet):
-    club.change(NameGroup(" Fridays "))
+    club.change(group_named, " Fridays ")
     assert club.group.name == "Fridays"
-    club.change(NameGroup("  "))
+    club.change(group_named, "  ")
     assert club.group.name is None
 
 

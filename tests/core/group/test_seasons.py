@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from scorekeeper.core.group.seasons import AddSeason, Moment, RemoveSeason, extent, running_season
+from scorekeeper.core.group.seasons import Moment, add_season, extent, remove_season, running_season
 from tests.support.decisions import refused
 
 MARCH, JUNE = date(2026, 3, 1), date(2026, 6, 1)
@@ -10,8 +10,8 @@ MARCH, JUNE = date(2026, 3, 1), date(2026, 6, 1)
 
 @pytest.fixture(autouse=True)
 def two_seasons(club, sheet):
-    club.change(AddSeason("Summer", JUNE))
-    club.change(AddSeason("Spring", MARCH))
+    club.change(add_season, "Summer", JUNE)
+    club.change(add_season, "Spring", MARCH)
 
 
 def test_a_season_runs_from_its_first_day_until_the_next_begins(club):
@@ -23,17 +23,17 @@ def test_a_season_runs_from_its_first_day_until_the_next_begins(club):
 
 
 def test_the_same_season_again_changes_nothing(club):
-    assert club.change(AddSeason("Spring", MARCH)) == []
+    assert club.change(add_season, "Spring", MARCH) == []
 
 
 def test_no_two_seasons_share_a_name_or_a_first_day(club):
     with refused("season_name_taken"):
-        club.change(AddSeason("SPRING", date(2027, 3, 1)))
+        club.change(add_season, "SPRING", date(2027, 3, 1))
     with refused("season_day_taken"):
-        club.change(AddSeason("Lent", MARCH))
+        club.change(add_season, "Lent", MARCH)
 
 
 def test_a_removed_seasons_days_go_to_the_one_before(club):
-    club.change(RemoveSeason("Summer"))
+    club.change(remove_season, "Summer")
     assert running_season(club.group, JUNE).name == "Spring"
-    assert club.change(RemoveSeason("Summer")) == []
+    assert club.change(remove_season, "Summer") == []

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from scorekeeper.core.group.deletion import DeleteMatch
+from scorekeeper.core.group.deletion import delete_match
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound
 from scorekeeper.core.match.table_changes import ChangeRules, Leave
 from scorekeeper.core.records import Kind
@@ -108,7 +108,7 @@ def test_a_sender_can_insist_on_the_version_that_they_saw(sheet):
 
 
 def test_a_deleted_match_takes_no_round(sheet):
-    sheet.among_others(DeleteMatch())
+    sheet.send(delete_match)
     with refused("match_deleted"):
         sheet.add(3, 10, 20)
 

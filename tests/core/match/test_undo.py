@@ -1,7 +1,7 @@
 from scorekeeper.core.match.rounds import CorrectRound, DeleteRound
 from scorekeeper.core.match.table_changes import ChangeRules, Leave, RenameInMatch
 from scorekeeper.core.match.undo import Redo, Undo
-from scorekeeper.core.people import ChangePerson
+from scorekeeper.core.people import change_person
 from tests.support.decisions import refused
 
 
@@ -60,6 +60,6 @@ def test_a_new_round_ends_redo_and_gets_a_new_serial(sheet):
 
 def test_undoing_a_rename_leaves_a_newer_name_alone(club, sheet):
     sheet.send(RenameInMatch("p1", "Anna"))
-    club.change(ChangePerson("p1", "Annie"))
+    club.run(change_person, "p1", "Annie")
     sheet.send(Undo())
     assert sheet.lineup[0] == "Annie"

@@ -4,7 +4,7 @@ from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 
 from scorekeeper.config import Settings
-from scorekeeper.errors import SetupError, Unavailable
+from scorekeeper.model.verdict import SetupError, Unavailable
 from scorekeeper.runtime import runtime_routes
 from scorekeeper.store.database import SqlStore, engine_options
 from scorekeeper.store.examine import Examination

@@ -15,10 +15,9 @@ from click.core import ParameterSource
 
 from scorekeeper.config import Settings
 from scorekeeper.engine import Problem, combo_buster
-from scorekeeper.errors import SetupError
 from scorekeeper.games.combo_buster.referee.play_names import play_reading
 from scorekeeper.model.match import SomeMatch
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.verdict import Impossible, SetupError
 from scorekeeper.registry import GAMES
 from scorekeeper.wording import counted, explain
 from scorekeeper.wording.phrases import listed, number

@@ -33,17 +33,17 @@ _DECLARED = (
         rules="cambio.rules.game:GAME",
         pages="cambio.web.pages:PAGES",
         api="cambio.web.api:API",
-        sheet="cambio.sheet:SHEET",
+        sheet="cambio.formats:SHEET",
         commands="cambio.commands:COMMANDS",
-        shorthand="cambio.shorthand:SHORTHAND",
+        shorthand="cambio.formats:SHORTHAND",
     ),
     Parts(
         rules="combo_buster.rules.game:GAME",
         pages="combo_buster.web.pages:PAGES",
         api="combo_buster.web.api:API",
-        sheet="combo_buster.sheet:SHEET",
+        sheet="combo_buster.formats:SHEET",
         commands="combo_buster.commands:COMMANDS",
-        shorthand="combo_buster.shorthand:SHORTHAND",
+        shorthand="combo_buster.formats:SHORTHAND",
     ),
 )
 

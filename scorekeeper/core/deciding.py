@@ -13,11 +13,11 @@ from scorekeeper.core.commands import (
     SaveMatch,
     SetDeleted,
     SetSuccessor,
+    found,
 )
 from scorekeeper.core.copies import groups, numbering
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.core.source import found
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.table import SomeTable
 

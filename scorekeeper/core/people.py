@@ -14,7 +14,7 @@ from scorekeeper.core.names import (
     clean_names,
     name_key,
 )
-from scorekeeper.core.records import Group, MatchSummary, Person
+from scorekeeper.core.records import Group, MatchSummary, Person, living
 from scorekeeper.model.table import Lineup
 from scorekeeper.model.verdict import Impossible
 
@@ -94,7 +94,7 @@ def with_name_freed(
     holder = next((each for each in group.people if name_key(each.name) == key), None)
     if holder is None or holder.id == player or not holder.retired:
         return group
-    if any(holder.id in each.scores for each in matches() if each.deleted_at is None):
+    if any(holder.id in each.scores for each in living(matches())):
         return group
     return with_person(group, called(holder, spare_name(group, holder.name)))
 

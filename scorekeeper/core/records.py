@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from scorekeeper.model.table import SomeRound, Tally
 OPENING_ROUNDS = 3
 Names = Mapping[str, str]
 """Players' names, by id."""
+
+DAY_MILLISECONDS = 24 * 60 * 60 * 1000
 
 
 class Person(NamedTuple):
@@ -340,3 +342,27 @@ DEVICES = ("phone", "api", "import")
 
 Logged = tuple[StoredMatch, Sequence[Change]]
 """A match and its log, oldest line first."""
+
+
+def local_time(milliseconds: int, offset: int | None) -> datetime:
+    """On the table's own clock. Where that is not known, this machine's stands in."""
+    zone = None if offset is None else timezone(timedelta(minutes=offset))
+    return datetime.fromtimestamp(milliseconds // 1000, zone)
+
+
+def start_time(origin: Origin, started_at: int, offset: int | None) -> datetime:
+    """When a session began. A session that has only a date is stored at noon UTC of that day."""
+    return local_time(started_at, 0 if origin is Origin.DATED else offset)
+
+
+def day_of(session: Session) -> date:
+    return start_time(session.origin, session.started_at, session.offset).date()
+
+
+def known_day(session: Session) -> date | None:
+    return None if session.origin is Origin.UNDATED else day_of(session)
+
+
+def noon_of(day: date) -> int:
+    """When a session begins of which only the day is known."""
+    return int(datetime.combine(day, time(12), UTC).timestamp()) * 1000

@@ -19,11 +19,11 @@ from scorekeeper.device import waiting
 from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.storage.records import Records
 from scorekeeper.device.waiting import board_notices
-from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.formats.replica import mark
-from scorekeeper.model.verdict import Problem
+from scorekeeper.model.verdict import NeedsServer, NotFound, Problem
 from scorekeeper.web.kit import errors
 from scorekeeper.web.kit.context import NEEDS, Host, host
+from scorekeeper.web.kit.view import View
 from scorekeeper.web.site import create_site
 
 
@@ -60,13 +60,13 @@ class PhoneHost(Host):
         """A version is not enough: the server's fifth change may not be this phone's fifth."""
         store, play = self._store, match.play
         latest = [line.id for line in store.contents.matches[match.id].log[-1:]]
-        notices = board_notices(store, match).lines
+        notices = board_notices(store, match)
         return mark(
             match.version, latest, match.successor, match.names, play.table, play.scores, notices
         )
 
     def notices(self, match: StoredMatch) -> Markup:
-        return Markup(board_notices(self._store, match))
+        return Markup(View("waiting/notices.html", lines=board_notices(self._store, match)))
 
 
 class RecordSessions(SessionInterface):

@@ -1,8 +1,5 @@
 """The pages on which a phone's owner settles whatever could not simply be synced."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
-
 from flask import Blueprint, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -16,28 +13,11 @@ from scorekeeper.web.copies.comparison import FROM_THIS_PHONE, ComparisonForm, c
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import sender
 from scorekeeper.web.kit.navigation import Link, Nav, scoreboard_url
-from scorekeeper.web.kit.view import Page, View
+from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import _, explain
 
 blueprint = Blueprint("waiting", __name__, url_prefix="/waiting")
 _LONGEST_WORD = 200
-
-
-class Loss(NamedTuple):
-    group: Group
-    what: str
-    """A sentence."""
-
-
-class Stranded(NamedTuple):
-    group_id: str
-    changes: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class BoardNotices(View):
-    template = "waiting/notices.html"
-    lines: list[tuple[str, Link | None]]
 
 
 def waiting_page(store: PhoneStore, problem: Problem | None = None) -> Page:
@@ -49,7 +29,7 @@ def waiting_page(store: PhoneStore, problem: Problem | None = None) -> Page:
             Link(label=_about(each), url=_comparison_url(each)) for each in standing.to_compare
         ],
         losses=_losses(store),
-        stranded=_stranded(store),
+        stranded=[(each, _changes(store, each)) for each in standing.gone],
         refusals=standing.refusals,
         unread=[
             read_reason(store.records.get(key)["reason"]) for key in store.records.under("unread")
@@ -59,7 +39,7 @@ def waiting_page(store: PhoneStore, problem: Problem | None = None) -> Page:
     )
 
 
-def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
+def board_notices(store: PhoneStore, match: StoredMatch) -> list[tuple[str, Link | None]]:
     """One quiet line for each thing that needs a choice. Play goes on meanwhile."""
     standing, lines = store.standing, list[tuple[str, Link | None]]()
     more = Link(label=_("See what to do"), url=url_for("waiting.waiting"))
@@ -72,12 +52,11 @@ def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
         text = _("Two phones kept this match.") if is_here else _("Two phones kept another match.")
         link = Link(label=_("Compare"), url=_comparison_url(compared))
         lines.append((text, link))
-    for loss in _losses(store):
-        lines.append((loss.what, more))
-    for each in (each for each in _stranded(store) if each.group_id == match.group.id):
+    lines += [(what, more) for _group, what in _losses(store)]
+    if match.group.id in standing.gone:
         text = _(
             "This group’s link has ended, with {count:count=change} still on this phone.",
-            count=each.changes,
+            count=_changes(store, match.group.id),
         )
         lines.append((text, more))
     if "uninvited" in store.records:
@@ -85,7 +64,7 @@ def board_notices(store: PhoneStore, match: StoredMatch) -> BoardNotices:
         lines.append((_("A new group waits on this phone for the server’s invitation word."), give))
     if standing.refusals or store.records.under("unread"):
         lines.append((_("A change on this phone has not gone in."), more))
-    return BoardNotices(lines=lines)
+    return lines
 
 
 def _comparison_url(compared: Compared) -> str:
@@ -98,7 +77,7 @@ def _about(compared: Compared) -> str:
     )
 
 
-def _losses(store: PhoneStore) -> list[Loss]:
+def _losses(store: PhoneStore) -> list[tuple[Group, str]]:
     standing, losses = store.standing, []
     for group_id in dict.fromkeys((*standing.unknown, *standing.lost)):
         shown, confirmed = (
@@ -122,12 +101,8 @@ def _losses(store: PhoneStore) -> list[Loss]:
                 what = _(
                     "The server is missing {count:count=round} that this phone has.", count=rounds
                 )
-        losses.append(Loss(store.contents.groups[group_id], what))
+        losses.append((store.contents.groups[group_id], what))
     return losses
-
-
-def _stranded(store: PhoneStore) -> list[Stranded]:
-    return [Stranded(each, _changes(store, each)) for each in store.standing.gone]
 
 
 def _changes(store: PhoneStore, group_id: str) -> int:

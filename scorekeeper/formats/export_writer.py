@@ -6,9 +6,15 @@ from dataclasses import replace
 
 from scorekeeper.core.match.undo import FINAL
 from scorekeeper.core.records import Change, Group, Person, Session, Side, StoredMatch
-from scorekeeper.formats.export_format import PERSON, TIME, VERSION
-from scorekeeper.formats.group_codecs import SEASONS
-from scorekeeper.formats.match_layout import log_codec, play_codec, stamps_codec
+from scorekeeper.formats.layouts import (
+    PERSON,
+    SEASONS,
+    TIME,
+    VERSION,
+    log_codec,
+    play_codec,
+    stamps_codec,
+)
 from scorekeeper.model.codec import Json
 
 

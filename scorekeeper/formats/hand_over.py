@@ -16,8 +16,8 @@ from scorekeeper import registry
 from scorekeeper.core.match.soundness import require
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.formats.export_format import GAME, MILLISECONDS
 from scorekeeper.formats.json_text import read_json
+from scorekeeper.formats.layouts import GAME, MILLISECONDS
 from scorekeeper.model.codec import LIST, OBJECT, PLAYERS, TEXT, Json, JsonObject, PlayerIds
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.lineage import Dot

@@ -9,8 +9,7 @@ from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.match.rounds import AddRound, CorrectRound, DeleteRound, LeaveOut
 from scorekeeper.core.match.undo import Redo, Undo
-from scorekeeper.formats.group_codecs import DAY
-from scorekeeper.formats.log_codecs import NAME
+from scorekeeper.formats.layouts import DAY, NAME
 from scorekeeper.model.codec import (
     FLAG,
     OBJECT,

@@ -3,9 +3,8 @@
 import json
 from typing import NoReturn
 
-from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.model.codec import Json
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.verdict import Impossible, Malformed, TooLarge
 
 _ALWAYS = 100_000
 # With no closing quote, they are also found in an export that a sync carries as a string.

@@ -16,18 +16,25 @@ from scorekeeper.core.records import (
     StoredMatch,
 )
 from scorekeeper.formats.earlier import version_2
-from scorekeeper.formats.export_format import (
+from scorekeeper.formats.layouts import (
     COUNT,
     GAME,
     IDENTITIES,
+    IMPORTS,
+    MEASURE,
+    MERGE,
     MILLISECONDS,
+    NAME,
+    OFFSET,
     PERSON,
     PLAYER_ID,
+    REVISED_AT,
+    SEASONS,
     change_codec,
+    log_codec,
+    read_play,
+    stamps_codec,
 )
-from scorekeeper.formats.group_codecs import IMPORTS, MEASURE, MERGE, REVISED_AT, SEASONS
-from scorekeeper.formats.log_codecs import NAME, OFFSET
-from scorekeeper.formats.match_layout import log_codec, read_play, stamps_codec
 from scorekeeper.model.codec import (
     FLAG,
     OBJECT,
@@ -38,10 +45,10 @@ from scorekeeper.model.codec import (
     Json,
     JsonObject,
     Maybe,
-    MemberOf,
     Record,
     Several,
     T,
+    member_of,
 )
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.stored import SERIAL_OR_ZERO, codecs
@@ -78,7 +85,7 @@ _SESSION = Record(
     Field("number", COUNT),
     _WATCH_ID,
     _STARTED_AT,
-    Field("origin", MemberOf(Origin)),
+    Field("origin", member_of(Origin)),
     Field("offset", Maybe(OFFSET)),
 )
 GROUP = Record(

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scorekeeper.core.commands import derived_id
+from scorekeeper.core.commands import Source, derived_id, found
 from scorekeeper.core.copies import groups
 from scorekeeper.core.copies.copy import Copy
-from scorekeeper.core.copies.meeting import meet
+from scorekeeper.core.copies.merging import meet
 from scorekeeper.core.copies.questions import Choices
 from scorekeeper.core.group.identity import admit
 from scorekeeper.core.group.merges import named_in, play_with_ids
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.people import retired
 from scorekeeper.core.records import Group, MatchSummary
-from scorekeeper.core.source import Source, found
 from scorekeeper.imports.matches.link_reader import HandedOver
 from scorekeeper.model.lineage import Lineage
 from scorekeeper.services.copies import Compared

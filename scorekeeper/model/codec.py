@@ -122,15 +122,31 @@ class _Player(Codec[str]):
 PLAYER: Codec[str] = _Player()
 
 
-class MemberOf(Codec[MemberT]):
-    def __init__(self, members: type[MemberT]) -> None:
-        self._members, self._values = members, one_of(*(each.value for each in members))
+class Converted(Codec[T]):
+    """A value that JSON holds as another, such as a date as text."""
 
-    def write(self, value: MemberT) -> Json:
-        return value.value
+    def __init__(
+        self,
+        held: Codec[Any],
+        read: Callable[[Any], T],
+        write: Callable[[T], Json],
+        wanted: Note | None = None,
+    ) -> None:
+        """`wanted` is what to ask for, if `read` raises `ValueError`."""
+        self._held, self._read, self._write, self._wanted = held, read, write, wanted
 
-    def read(self, data: Json, ids: PlayerIds = same_ids) -> MemberT:
-        return self._members(self._values.read(data))
+    def write(self, value: T) -> Json:
+        return self._write(value)
+
+    def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
+        try:
+            return self._read(self._held.read(data))
+        except ValueError as error:
+            raise Damaged(note("json_wants", wanted=self._wanted)) from error
+
+
+def member_of(members: type[MemberT]) -> Codec[MemberT]:
+    return Converted(one_of(*(each.value for each in members)), members, str)
 
 
 class Maybe(Codec[T | None]):

@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from scorekeeper.model.codec import Codec, Field
-from scorekeeper.model.feats import Feat, Results
 from scorekeeper.model.house_rules import HouseRules, RulesT
 from scorekeeper.model.table import (
     EntryT,
@@ -21,9 +20,34 @@ from scorekeeper.model.table import (
     Tally,
     with_leavers,
 )
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.verdict import Impossible, Note
 
 PartT = TypeVar("PartT")
+
+
+class Feat(NamedTuple):
+    """A possible record. It comes from a match's tally, so History reads no rounds."""
+
+    title: str
+    player: str
+    merit: int
+    """The feat with the highest merit holds the record. In a tie, the earlier feat keeps it."""
+    detail: Note
+    serial: int | None = None
+    """The round in which the feat happened, or None for the match as a whole."""
+    adds_up: bool = False
+    """Whether the record is for a player's sum over all matches."""
+    is_final: bool = False
+    """Whether the feat is known only once the match is over."""
+
+
+class Results(NamedTuple):
+    """What a player brings to the league from one match."""
+
+    played: int
+    wins: int
+    form: tuple[bool, ...]
+    """Whether the player won each of their latest matches or games, oldest first."""
 
 
 class Game(ABC, Generic[RulesT, TableT, EntryT, ResultT]):

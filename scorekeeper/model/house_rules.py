@@ -1,4 +1,5 @@
-"""House rules. Each is declared once, as a field of its game's `Rules`.
+"""House rules. Each is declared once, as a field of its game's `Rules`, annotated with a
+`HouseRule`.
 
 A rule's validation, form field, API schema and line on the rules page all come from that field.
 """
@@ -7,7 +8,7 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from scorekeeper.model.verdict import Impossible, Note, note
 
@@ -138,19 +139,6 @@ class HouseRule:
         return self.needs is not None and getattr(rules, self.needs) is None
 
 
-def house_rule(
-    label: str,
-    rule: str,
-    allowed: Allowed,
-    *,
-    prominent: bool = False,
-    needs: str | None = None,
-    books: Books | None = None,
-) -> dict[str, HouseRule]:
-    """Metadata for a field of a game's `Rules`."""
-    return {"house_rule": HouseRule(label, rule, allowed, prominent, needs, books)}
-
-
 def declared(rules: HouseRules) -> Mapping[str, HouseRule]:
     rules_type: type = type(rules)
     return _declared(rules_type)
@@ -158,7 +146,7 @@ def declared(rules: HouseRules) -> Mapping[str, HouseRule]:
 
 @cache
 def _declared(rules_type: type[HouseRules]) -> Mapping[str, HouseRule]:
-    return {field.name: field.metadata["house_rule"] for field in dataclasses.fields(rules_type)}
+    return {field.name: get_args(field.type)[1] for field in dataclasses.fields(rules_type)}
 
 
 def values_of(rules: HouseRules) -> dict[str, object]:

@@ -15,6 +15,11 @@ class Dot(NamedTuple):
     def text(self) -> str:
         return f"{self.writer}.{self.number}"
 
+    @classmethod
+    def from_text(cls, text: str) -> "Dot":
+        writer, _, number = text.partition(".")
+        return cls(writer, int(number))
+
 
 Seen = Mapping[str, int]
 """For each writer, the highest number that a copy has taken in.

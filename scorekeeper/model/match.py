@@ -8,7 +8,6 @@ from typing import Self, cast
 
 from scorekeeper.model.game import Game
 from scorekeeper.model.house_rules import HouseRules, RulesT
-from scorekeeper.model.seating import follow_moves
 from scorekeeper.model.table import (
     Deal,
     EntryT,
@@ -20,6 +19,7 @@ from scorekeeper.model.table import (
     Round,
     SomeTable,
     TableT,
+    follow_moves,
 )
 from scorekeeper.model.tally import copy_tally, count_round, tally_rounds
 from scorekeeper.model.verdict import Impossible, Problem

@@ -10,6 +10,7 @@ from scorekeeper.model.codec import (
     PLAYERS,
     ByPart,
     Codec,
+    Converted,
     Field,
     Json,
     Maybe,
@@ -47,16 +48,7 @@ SHORT_NAME = matching("[A-Za-z0-9_-]{1,32}")
 _WRITTEN_DOT = matching("[A-Za-z0-9_-]{1,32}[.][1-9][0-9]{0,8}")
 
 
-class _Dot(Codec[Dot]):
-    def write(self, value: Dot) -> Json:
-        return value.text
-
-    def read(self, data: Json, ids: PlayerIds = same_ids) -> Dot:
-        writer, _, number = _WRITTEN_DOT.read(data).partition(".")
-        return Dot(writer, int(number))
-
-
-DOT = _Dot()
+DOT = Converted(_WRITTEN_DOT, Dot.from_text, lambda dot: dot.text)
 REVISIONS = Field("revisions", ByPart(DOT), optional=True)
 ENTRY_IDS = (Field("ids", Several(DOT), optional=True), REVISIONS)
 LINEAGE = Record(

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
 
-from scorekeeper.model.feats import note_best
 from scorekeeper.model.game import Game
 from scorekeeper.model.house_rules import RulesT
 from scorekeeper.model.table import Counts, EntryT, ResultT, Round, TableT, Tally, rounds_before
@@ -11,6 +10,12 @@ from scorekeeper.model.table import Counts, EntryT, ResultT, Round, TableT, Tall
 
 def bump(counts: Counts, name: str, by: int = 1) -> None:
     counts[name] = counts.get(name, 0) + by
+
+
+def note_best(counts: Counts, name: str, value: int, serial: int) -> None:
+    """Keeps the highest `value` so far as `name`, and the round that set it as `name_at`."""
+    if name not in counts or value > counts[name]:
+        counts[name], counts[f"{name}_at"] = value, serial
 
 
 def count_round(

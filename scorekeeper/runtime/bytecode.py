@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.runtime import pyodide
 from scorekeeper.runtime.contents import Files, unzipped, zipped
 

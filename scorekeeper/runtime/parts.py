@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.runtime import bytecode, contents, pyodide
 from scorekeeper.runtime.contents import Files
 from scorekeeper.wording import catalogues

@@ -9,7 +9,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 
 VERSION = "314.0.8"
 """The worker uses options that Pyodide calls private. After a change, run the browser tests."""

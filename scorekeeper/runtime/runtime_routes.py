@@ -8,7 +8,7 @@ from functools import cached_property
 from flask import Blueprint, Flask, Response, abort, current_app, jsonify
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.runtime import contents, parts
 from scorekeeper.runtime.worker_script import worker_script
 from scorekeeper.wording import explain

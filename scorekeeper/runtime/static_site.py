@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.runtime import contents, early_pages, parts
 from scorekeeper.runtime.worker_script import worker_script
 from scorekeeper.web.kit.assets import assets

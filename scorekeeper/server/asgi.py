@@ -24,13 +24,12 @@ from scorekeeper.config import (
     Settings,
     body_limit,
 )
-from scorekeeper.errors import TooMany
-from scorekeeper.model.verdict import Problem
+from scorekeeper.model.verdict import Problem, TooMany
 from scorekeeper.runtime.runtime_routes import runtime_of
 from scorekeeper.server.hub import Hub
 from scorekeeper.store.daily_backups import keep_backing_up
+from scorekeeper.web.api.answers import FOLLOW_HEADER, event_for
 from scorekeeper.web.kit.errors import error_body
-from scorekeeper.web.kit.streams import FOLLOW_HEADER, event_for
 
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]

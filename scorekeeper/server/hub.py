@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 
 from scorekeeper.config import Settings
-from scorekeeper.errors import Corrupt, TooMany, Unavailable
-from scorekeeper.services import removal
+from scorekeeper.model.verdict import Corrupt, TooMany, Unavailable
+from scorekeeper.services import matches
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.examine import Examination
 from scorekeeper.store.listener import listen
@@ -143,7 +143,7 @@ class Hub:
         while True:
             await asyncio.sleep(_PURGE_SECONDS)
             with suppress(Unavailable, Corrupt):
-                await asyncio.to_thread(removal.purge, self._store)
+                await asyncio.to_thread(matches.purge, self._store)
 
     async def _examine(self, examination: Examination) -> None:
         with suppress(Unavailable):

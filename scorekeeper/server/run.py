@@ -20,13 +20,11 @@ from uvicorn.supervisors import Multiprocess
 from scorekeeper import network
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
-from scorekeeper.errors import Corrupt, SetupError, Unavailable
-from scorekeeper.model.verdict import note
+from scorekeeper.model.verdict import Corrupt, SetupError, Unavailable, note
 from scorekeeper.server import windows
 from scorekeeper.server.asgi import Application
 from scorekeeper.store.database import open_store
-from scorekeeper.store.location import database_url
-from scorekeeper.store.serving_lock import ServingLock
+from scorekeeper.store.location import ServingLock, database_url
 from scorekeeper.wording import explain
 
 _KEEP_ALIVE_SECONDS = 130

@@ -6,10 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Decision, Stamp, derived_id
+from scorekeeper.core.commands import Command, Decision, Source, Stamp, derived_id, found, present
 from scorekeeper.core.copies import groups, settling
-from scorekeeper.core.copies.meeting import Meeting, meet
-from scorekeeper.core.copies.merging import Outcome
+from scorekeeper.core.copies.merging import Meeting, Outcome, meet
 from scorekeeper.core.copies.questions import Choices
 from scorekeeper.core.copies.second_copies import WaitingRound, absorb_match, copy_with
 from scorekeeper.core.deciding import decide
@@ -17,12 +16,11 @@ from scorekeeper.core.group.merges import merge_players
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.names import naming
 from scorekeeper.core.records import Group, StoredMatch
-from scorekeeper.core.source import Source, found, present
 from scorekeeper.formats.replica import mark
 from scorekeeper.model.verdict import Ambiguous, Conflict
-from scorekeeper.services.changes import write_to_match
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Receipt, Store, Transaction
+from scorekeeper.services.writing import write_to_match
 
 
 def _carry_out(transaction: Transaction, group_id: str, stamp: Stamp, decision: Decision) -> None:

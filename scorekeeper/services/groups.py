@@ -15,6 +15,7 @@ from scorekeeper.core.commands import (
     RewriteMatch,
     SaveGroup,
     SetLinks,
+    latest_played,
 )
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group import seasons
@@ -22,9 +23,7 @@ from scorekeeper.core.group.merges import merge_players
 from scorekeeper.core.group.new_matches import latest_first, now_playing
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import Group, MatchSummary, Session
-from scorekeeper.core.source import latest_played
-from scorekeeper.errors import Corrupt, NotFound
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.verdict import Conflict, Corrupt, NotFound
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store, Transaction
 from scorekeeper.services.writing import Write, execute

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from cachetools import LRUCache
 
-from scorekeeper.core.days import day_of, local_time
 from scorekeeper.core.group.seasons import Moment, extent, measure_of, moments
 from scorekeeper.core.records import (
     Group,
@@ -19,13 +18,15 @@ from scorekeeper.core.records import (
     Season,
     Session,
     StoredMatch,
+    day_of,
+    living,
+    local_time,
     summary_of,
 )
-from scorekeeper.errors import NotFound
-from scorekeeper.model.feats import Feat
-from scorekeeper.model.game import SomeGame
+from scorekeeper.model.game import Feat, SomeGame
 from scorekeeper.model.table import Tally, with_leavers
 from scorekeeper.model.tally import add_counts, bump
+from scorekeeper.model.verdict import NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services import league
 from scorekeeper.services.storage import Store, Transaction
@@ -178,9 +179,8 @@ def new_records(store: Store, match: StoredMatch) -> list[Feat]:
 
 def _history(group: Group, sessions: list[Session], summaries: list[MatchSummary]) -> History:
     sittings = {each.number: Sitting(each, []) for each in sessions}
-    for summary in summaries:
-        if summary.deleted_at is None:
-            sittings[summary.session].matches.append(summary)
+    for summary in living(summaries):
+        sittings[summary.session].matches.append(summary)
     deleted = [summary for summary in summaries if summary.deleted_at is not None]
     present = [each for each in sittings.values() if each.matches]
     return History(group, present, deleted, {each.number: each for each in sessions})

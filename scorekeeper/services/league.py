@@ -9,8 +9,7 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce
 
 from scorekeeper.core.records import MatchSummary, Measure
-from scorekeeper.model.feats import Feat
-from scorekeeper.model.game import SomeGame
+from scorekeeper.model.game import Feat, SomeGame
 from scorekeeper.model.table import Counts, shared_ranks, with_leavers
 from scorekeeper.model.tally import add_counts, copy_tally
 from scorekeeper.model.verdict import note

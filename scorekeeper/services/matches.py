@@ -1,20 +1,25 @@
-"""Starting a match, and finding one."""
+"""Starting a match, finding it, deleting it and restoring it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from scorekeeper.core.commands import Command, Effect
+from scorekeeper.core.commands import Command, Effect, last_successor, present
 from scorekeeper.core.group import new_matches
+from scorekeeper.core.group.deletion import (
+    KEPT_MILLISECONDS,
+    delete_match,
+    is_past_restoring,
+    restore_match,
+)
 from scorekeeper.core.group.new_matches import gone_back_to, rematch_seed, start_match
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import MatchSummary, StoredMatch, living
-from scorekeeper.core.source import last_successor, present
 from scorekeeper.model.house_rules import resolve
 from scorekeeper.registry import game_named
-from scorekeeper.services.changes import Saved, write_to_match
+from scorekeeper.services.history import History
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
-from scorekeeper.services.writing import Write, execute
+from scorekeeper.services.writing import Saved, Write, execute, write_to_match
 
 
 @dataclass(frozen=True)
@@ -127,3 +132,30 @@ def rematch(store: Store, match_id: str, sender: Sender, carry_on: bool = False)
 
     match, changed = write_to_match(store, match_id, sender, "rematch", decision)
     return Saved(present(newest(store, present(match)) if match.id == match_id else match), changed)
+
+
+def delete(store: Store, match_id: str, sender: Sender) -> StoredMatch:
+    def decision(command: Command) -> list[Effect]:
+        present(command.match)
+        return delete_match(command)
+
+    return write_to_match(store, match_id, sender, "DeleteMatch", decision).match
+
+
+def restore(store: Store, match_id: str, sender: Sender) -> StoredMatch:
+    return write_to_match(store, match_id, sender, "RestoreMatch", restore_match).match
+
+
+def restorable(store: Store, whole: History) -> list[MatchSummary]:
+    """The deleted matches that can still be restored. Any that are too old are purged."""
+    now, deleted = int(store.clock() * 1000), whole.deleted
+    recent = [each for each in deleted if not is_past_restoring(each.deleted_at or 0, now)]
+    if len(recent) < len(deleted):
+        purge(store)
+    present = {identity for each in whole.matches for identity in each.identities}
+    return [each for each in recent if present.isdisjoint(each.identities)]
+
+
+def purge(store: Store) -> None:
+    with store.writing() as transaction:
+        transaction.purge(deleted_before=transaction.now - KEPT_MILLISECONDS)

@@ -1,15 +1,18 @@
 """What a store must do. `tests/store/test_interface.py` holds every store to it."""
 
+import secrets
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Effect, derived_id
-from scorekeeper.core.days import DAY_MILLISECONDS
-from scorekeeper.core.records import Change, Group, Session, StoredMatch
-from scorekeeper.core.source import Source
+from scorekeeper.core.commands import Effect, Source, derived_id
+from scorekeeper.core.records import DAY_MILLISECONDS, Change, Group, Session, StoredMatch
 from scorekeeper.formats.replica import mark
+from scorekeeper.model.lineage import Dot
+
+_NAME_LENGTH = 5
 
 
 class Receipt(NamedTuple):
@@ -111,3 +114,28 @@ class Store(ABC):
     def ailment(self) -> str | None:
         """What is wrong with the store, in a word or two, for a health check."""
         return None
+
+
+class RecentWriters:
+    """Counts on under a name only in a match that has all which that name ever wrote.
+
+    So a new process, a wiped browser, a restored backup and an imported copy each take a new name.
+    """
+
+    def __init__(self, most: int, latest: dict[str, Dot] | None = None) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self.latest = latest or {}
+        """The last id given in each match, most recent last."""
+
+    def name_for(self, match: StoredMatch) -> str:
+        last = self.latest.get(match.id)
+        if last and match.lineage.seen.get(last.writer) == last.number:
+            return last.writer
+        return secrets.token_urlsafe(_NAME_LENGTH)[:_NAME_LENGTH]
+
+    def note(self, match_id: str, last: Dot) -> None:
+        with self._lock:
+            self.latest.pop(match_id, None)
+            self.latest[match_id] = last
+            if len(self.latest) > self._most:
+                del self.latest[next(iter(self.latest))]

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.core.commands import Command, Effect
+from scorekeeper.core.commands import Command, Effect, present
 from scorekeeper.core.group import tables
 from scorekeeper.core.group.tables import Room, first_in_the_queue
 from scorekeeper.core.match.edits import tables_beside
 from scorekeeper.core.match.table_changes import ChangeTable, Join
 from scorekeeper.core.names import find_player
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import present
 from scorekeeper.model.verdict import Conflict, Impossible
-from scorekeeper.services.changes import Saved, change_match, write_to_match
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
+from scorekeeper.services.writing import Saved, change_match, write_to_match
 
 
 def room(store: Store, match: StoredMatch) -> Room:

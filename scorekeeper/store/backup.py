@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, MetaData, delete, exc, func, insert, select, text
 
-from scorekeeper.errors import Corrupt, SetupError, Unavailable
-from scorekeeper.model.verdict import Note, note
-from scorekeeper.store.damage import is_corruption
+from scorekeeper.model.verdict import Corrupt, Note, SetupError, Unavailable, note
 from scorekeeper.store.database import SqlStore, cause_of, open_store
 from scorekeeper.store.examine import first_damage
-from scorekeeper.store.location import sqlite_url
+from scorekeeper.store.location import ServingLock, sqlite_url
 from scorekeeper.store.migrate import copy_sqlite, migrate, revision_of, upgrade
 from scorekeeper.store.models import Base
-from scorekeeper.store.serving_lock import ServingLock
+from scorekeeper.store.work import is_corruption
 
 DRAFT = ".scorekeeper-draft-"
 _BATCH = 2000

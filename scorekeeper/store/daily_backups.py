@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.store.backup import DRAFT, back_up
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.location import database_url

@@ -27,15 +27,11 @@ from sqlalchemy import (
 )
 
 from scorekeeper.core.records import Change, StoredMatch
-from scorekeeper.errors import Corrupt, SetupError, Unavailable
-from scorekeeper.model.verdict import Problem
-from scorekeeper.services.storage import Store
-from scorekeeper.services.writers import RecentWriters
-from scorekeeper.store.cache import MatchCache
-from scorekeeper.store.damage import is_corruption
+from scorekeeper.model.verdict import Corrupt, Problem, SetupError, Unavailable
+from scorekeeper.services.storage import RecentWriters, Store
 from scorekeeper.store.models import settings
 from scorekeeper.store.transaction import SqlTransaction
-from scorekeeper.store.work import News, Work
+from scorekeeper.store.work import MatchCache, News, Work, is_corruption
 
 CHANNEL = "scorekeeper_changes"
 POOL_SIZE = 12

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from sqlalchemy import select, text
 
-from scorekeeper.core.source import found
-from scorekeeper.errors import Corrupt
-from scorekeeper.model.verdict import Note, note
+from scorekeeper.core.commands import found
+from scorekeeper.model.verdict import Corrupt, Note, note
 from scorekeeper.store.database import SqlStore
 from scorekeeper.store.models import groups as group_table
 from scorekeeper.store.models import matches

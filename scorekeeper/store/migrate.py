@@ -11,7 +11,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, exc, func, inspect, select
 
-from scorekeeper.errors import SetupError, Unavailable
+from scorekeeper.model.verdict import SetupError, Unavailable
 from scorekeeper.store.database import SqlStore, add_secret_key, cause_of
 from scorekeeper.store.models import Base
 from scorekeeper.store.queries import match_rows

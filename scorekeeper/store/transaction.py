@@ -18,9 +18,9 @@ from scorekeeper.core.commands import (
     SetLinks,
     SetSuccessor,
 )
-from scorekeeper.errors import TooLarge
+from scorekeeper.model.verdict import TooLarge
 from scorekeeper.services.storage import Transaction
-from scorekeeper.store.queries import bulk, group_rows, link_rows, log_rows, match_rows, sizes
+from scorekeeper.store.queries import bulk, group_rows, log_rows, match_rows, sizes
 from scorekeeper.store.work import Work
 
 
@@ -43,8 +43,8 @@ class SqlTransaction(Work, Transaction):
     has_seen = log_rows.has_seen
     receipt = log_rows.receipt
     add_receipt = log_rows.add_receipt
-    has_ended = link_rows.has_ended
-    is_taken = link_rows.is_taken
+    has_ended = group_rows.has_ended
+    is_taken = group_rows.is_taken
     last_use = sizes.last_change
     size = sizes.of_group
 

@@ -1,17 +1,21 @@
 """What the queries of one transaction share."""
 
 import re
-from collections.abc import Mapping, Sequence
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from pydantic_core import to_json
-from sqlalchemy import Connection, CursorResult, Executable, Row
+from sqlalchemy import Connection, CursorResult, Executable, Row, exc
 
-from scorekeeper.core.source import Writers
-from scorekeeper.errors import NotFound
+from scorekeeper.core.commands import Writers
+from scorekeeper.core.records import Change, StoredMatch
 from scorekeeper.model.codec import Json
-from scorekeeper.store.cache import Cached, MatchCache
+from scorekeeper.model.verdict import Corrupt, Impossible, NotFound
 
 GONE = 0
 """The version announced for a match whose link has ended."""
@@ -19,10 +23,45 @@ GONE = 0
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{16,64}")
 SqlRow = Row[*tuple[Json, ...]]
 
+_ROUNDS_KEPT = 30_000
+_MATCH_WEIGHT = 10  # a match's tally and names take about as much memory as this many rounds
+
+_SIGNS = ("malformed", "not a database", "Could not decode")
+_POSTGRESQL_CORRUPTION = ("XX001", "XX002")
+
 
 class News(NamedTuple):
     watch_id: str
     version: int
+
+
+class Cached(NamedTuple):
+    match: StoredMatch
+    group_revision: int
+    last_change: Change | None = None
+    """The newest line of the match's log, if this process wrote that line."""
+
+
+class MatchCache:
+    """An entry is used only after its version is checked against the database."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: LRUCache[str, Cached] = LRUCache(
+            _ROUNDS_KEPT, getsizeof=lambda entry: len(entry.match.play.rounds) + _MATCH_WEIGHT
+        )
+
+    def get(self, match_id: str, version: int, changed_at: int) -> Cached | None:
+        with self._lock:
+            entry = self._entries.get(match_id)
+        # The time tells apart two histories with one version number, as after a restore.
+        if entry and (entry.match.version, entry.match.changed_at) == (version, changed_at):
+            return entry
+        return None
+
+    def put(self, entry: Cached) -> None:
+        with self._lock:
+            self._entries[entry.match.id] = entry
 
 
 @dataclass
@@ -59,3 +98,22 @@ class Work:
 
 def dump(data: Json) -> str:
     return to_json(data).decode()
+
+
+def is_corruption(error: Exception) -> bool:
+    cause = getattr(error, "orig", None) or error
+    is_sqlites = isinstance(cause, sqlite3.Error) and any(sign in str(cause) for sign in _SIGNS)
+    return is_sqlites or getattr(cause, "sqlstate", None) in _POSTGRESQL_CORRUPTION
+
+
+@contextmanager
+def stored_match() -> Iterator[None]:
+    """Whatever goes wrong in making sense of a match's rows is damage."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, Impossible, exc.NoResultFound) as error:
+        raise Corrupt("match_damaged") from error
+    except exc.DBAPIError as error:
+        if is_corruption(error):
+            raise Corrupt("match_damaged") from error
+        raise

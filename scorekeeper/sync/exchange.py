@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from scorekeeper.core.source import found
-from scorekeeper.errors import TooMany, Uninvited
+from scorekeeper.core.commands import found
 from scorekeeper.formats import replica
-from scorekeeper.formats.export_format import MILLISECONDS
-from scorekeeper.formats.match_layout import log_codec, play_codec
+from scorekeeper.formats.layouts import MILLISECONDS, log_codec, play_codec
 from scorekeeper.formats.reasons import write_reason
 from scorekeeper.formats.replica import as_text
 from scorekeeper.model.codec import (
@@ -26,7 +24,7 @@ from scorekeeper.model.codec import (
     Several,
 )
 from scorekeeper.model.house_rules import HouseRules, declared
-from scorekeeper.model.verdict import Impossible, Note
+from scorekeeper.model.verdict import Impossible, Note, TooMany, Uninvited
 from scorekeeper.registry import GAMES
 from scorekeeper.services.storage import Store, Transaction
 from scorekeeper.sync import replicas

@@ -15,9 +15,7 @@ from scorekeeper.core.people import also_known_as
 from scorekeeper.core.records import Change, Group, Kind
 from scorekeeper.formats import replica
 from scorekeeper.formats.earlier import version_2
-from scorekeeper.formats.export_format import COMMAND_ID, GAME, change_codec
-from scorekeeper.formats.log_codecs import side_codec
-from scorekeeper.formats.match_layout import play_codec
+from scorekeeper.formats.layouts import COMMAND_ID, GAME, change_codec, play_codec, side_codec
 from scorekeeper.model.codec import LIST, OBJECT, PLAYERS, Json, Maybe, PlayerIds, matching
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.match import Match

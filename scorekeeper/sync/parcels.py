@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
+from scorekeeper.core.commands import found
 from scorekeeper.core.copies.copy import Copy
-from scorekeeper.core.copies.meeting import Meeting, meet
+from scorekeeper.core.copies.merging import Meeting, meet
 from scorekeeper.core.match.soundness import require
 from scorekeeper.core.records import Group
-from scorekeeper.core.source import found
-from scorekeeper.errors import TooMany, Unavailable, Uninvited
 from scorekeeper.formats.reasons import write_reason
 from scorekeeper.model.codec import TEXT, Json, JsonObject, Several
-from scorekeeper.model.verdict import Problem
+from scorekeeper.model.verdict import Problem, TooMany, Unavailable, Uninvited
 from scorekeeper.services import copies
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Store, Transaction

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from scorekeeper.core.records import summary_of
-from scorekeeper.errors import Corrupt
 from scorekeeper.formats import replica
 from scorekeeper.formats.replica import GroupRecord, as_text, mark
+from scorekeeper.model.verdict import Corrupt
 from scorekeeper.services.storage import Transaction
 
 

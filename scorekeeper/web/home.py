@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from flask import Blueprint, Response, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.records import MatchSummary, Names
-from scorekeeper.errors import NotFound
+from scorekeeper.model.verdict import NotFound
 from scorekeeper.services import groups, matches
 from scorekeeper.services.groups import Overview
 from scorekeeper.services.history import watched_session
@@ -30,23 +28,19 @@ _FINDERS: dict[str, Callable[[Store, str], object]] = {
 }
 
 
-class InProgress(NamedTuple):
-    match: MatchSummary
-    next_number: int
-    scores: list[tuple[str, int]]
-    names: Names
-
-
 def home_page(overviews: list[Overview]) -> Page:
-    return Page("home/home.html", current=_in_progress(overviews), overviews=overviews)
-
-
-def _in_progress(overviews: list[Overview]) -> InProgress | None:
-    for overview in overviews:
-        if (match := own_table(overview)) and not match.over:
-            scores = list(match.scores.items())[:_MOST_SCORES]
-            return InProgress(match, match.rounds + 1, scores, overview.group.names)
-    return None
+    tables = ((own_table(each), each.group.names) for each in overviews)
+    match, names = next(((m, names) for m, names in tables if m and not m.over), (None, None))
+    scores = list(match.scores.items())[:_MOST_SCORES] if match else []
+    number = match.rounds + 1 if match else None
+    return Page(
+        "home/home.html",
+        match=match,
+        names=names,
+        scores=scores,
+        number=number,
+        overviews=overviews,
+    )
 
 
 @blueprint.get("/")

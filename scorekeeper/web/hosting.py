@@ -18,8 +18,7 @@ from limits.strategies import FixedWindowRateLimiter
 from scorekeeper import network
 from scorekeeper.config import Settings
 from scorekeeper.core.names import name_key
-from scorekeeper.errors import TooMany, Uninvited
-from scorekeeper.model.verdict import Problem
+from scorekeeper.model.verdict import Problem, TooMany, Uninvited
 from scorekeeper.web.api import operations
 from scorekeeper.web.copies import sync_route
 from scorekeeper.web.kit import errors

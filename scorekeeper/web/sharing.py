@@ -8,10 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.names import clean_name, find_player, name_key
 from scorekeeper.core.records import MatchSummary, StoredMatch
-from scorekeeper.errors import NeedsServer
 from scorekeeper.formats.hand_over import write_link
-from scorekeeper.model.verdict import Impossible
-from scorekeeper.services import changes, groups, matches, tables
+from scorekeeper.model.verdict import Impossible, NeedsServer
+from scorekeeper.services import groups, matches, tables, writing
 from scorekeeper.web.kit import named_phones
 from scorekeeper.web.kit.context import NEEDS, host, own_table, owner_in, remember, store
 from scorekeeper.web.kit.errors import REFUSALS, show
@@ -137,5 +136,5 @@ def _owner(match: StoredMatch, form: JoinForm, elsewhere: Iterable[str]) -> str:
     for player in elsewhere:
         if name_key(match.names[player]) == name_key(name):
             raise Impossible("name_is_seated", field="name", player=match.names[player])
-    joined = changes.change_match(store(), match.id, sender(), form.intent).match
+    joined = writing.change_match(store(), match.id, sender(), form.intent).match
     return find_player(joined.names, name, "name")

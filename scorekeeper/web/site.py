@@ -9,7 +9,7 @@ from flask import Flask, has_request_context, request
 
 from scorekeeper.config import RESOURCES
 from scorekeeper.web import downloads, home, sharing, static_files, templates
-from scorekeeper.web.copies import absorbing, waiting_rounds
+from scorekeeper.web.copies import routes as copies
 from scorekeeper.web.group import merges
 from scorekeeper.web.group import settings as group_settings
 from scorekeeper.web.history import routes as history
@@ -17,23 +17,15 @@ from scorekeeper.web.importing import routes as importing
 from scorekeeper.web.importing import taking_back, taking_over
 from scorekeeper.web.kit import errors, guards, languages
 from scorekeeper.web.kit.game_pages import all_pages
-from scorekeeper.web.match import (
-    entries,
-    other_tables,
-    record,
-    removal,
-    scoreboard,
-    settings,
-    starting,
-)
+from scorekeeper.web.match import entries, other_tables, record, scoreboard, settings, starting
 from scorekeeper.web.referee import routes as referee
 from scorekeeper.web.rules import guides
 
 _PAGES = (
     *(home, sharing, static_files, history, referee, guides),
-    *(starting, scoreboard, entries, settings, other_tables, record, removal),
+    *(starting, scoreboard, entries, settings, other_tables, record),
     *(group_settings, downloads, merges),
-    *(importing, taking_back, taking_over, absorbing, waiting_rounds),
+    *(importing, taking_back, taking_over, copies),
 )
 _Failure = tuple[type, BaseException, TracebackType] | tuple[None, None, None]
 

@@ -24,9 +24,9 @@ from scorekeeper.web.kit.labels import (
     initials,
     named,
     session_day,
+    side_by_side,
 )
 from scorekeeper.web.kit.navigation import Nav, is_renewable
-from scorekeeper.web.kit.rivals import side_by_side
 from scorekeeper.web.match.board import stage
 from scorekeeper.wording import Label, counted, explain, phrases
 from scorekeeper.wording.reasons import reason_text

@@ -71,7 +71,7 @@ def test_a_phone_outlasts_a_new_house_rule_and_then_compares(
     for folder in ("scorekeeper", "templates", "static"):
         shutil.copytree(ROOT / folder, newer / folder)
     rules = newer / "scorekeeper/games/cambio/rules/house_rules.py"
-    added = '    hats: bool = field(default=False, metadata=house_rule("Hats", "C1", Switch()))\n'
+    added = '    hats: Annotated[bool, HouseRule("Hats", "C1", Switch())] = False\n'
     rules.write_text(
         rules.read_text("utf-8").replace("    burn_others:", added + "    burn_others:", 1), "utf-8"
     )

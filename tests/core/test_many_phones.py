@@ -21,10 +21,10 @@ from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.imports import service
 from scorekeeper.model.match import Match
 from scorekeeper.model.verdict import Problem
-from scorekeeper.services import changes, exports, matches
+from scorekeeper.services import matches, writing
 from scorekeeper.services.sender import Sender
 from scorekeeper.wording import explain
-from tests.support.core import change, start
+from tests.support.core import change, exported, start
 
 OUTCOMES = Counter()
 PHONES = st.integers(0, 2)
@@ -72,7 +72,7 @@ class Table(RuleBasedStateMachine):
     def look(self, phone):
         own = self.phones[phone]
         own.match = self.match
-        _, own.undoable, own.redoable = changes.latest(self.store, self.match)
+        _, own.undoable, own.redoable = writing.latest(self.store, self.match)
 
     @rule(phone=PHONES, now=st.booleans())
     def enter_a_round(self, phone, now):
@@ -171,7 +171,7 @@ class Table(RuleBasedStateMachine):
 
     @invariant()
     def undo_then_redo_restores_the_state(self):
-        if changes.latest(self.store, self.match).undoable:
+        if writing.latest(self.store, self.match).undoable:
             copy = MemoryStore(self.store.contents)
             assert change(copy, change(copy, self.match, Undo()), Redo()).play == self.match.play
 
@@ -180,13 +180,13 @@ class Table(RuleBasedStateMachine):
             while waiting := [each for each in phone.sent if not each.is_answered]:
                 self.deliver(number, phone.sent.index(waiting[0]), 0 if len(waiting) % 2 else -1)
         self.every_acknowledged_hand_is_there_once_unless_someone_removed_it_knowingly()
-        log = changes.read_log(self.store, self.match, 1000)
+        log = writing.read_log(self.store, self.match, 1000)
         # A phone that last looked at any version ends alike, by reading the log from there.
         for phone in self.phones:
             since = [line for line in log if line.version > phone.match.version]
             assert rewound(self.match.play, since).rounds == phone.match.play.rounds
         assert log[-1].kind is Kind.START
-        export = exports.export_group(self.store, self.match.group.id).content
+        export = exported(self.store, self.match.group.id)
         (copy,) = service.import_file(MemoryStore(), export, service.Options(), Sender()).matches
         assert copy.play == self.match.play
 

@@ -1,7 +1,7 @@
 import pytest
 
 from scorekeeper.core.records import Origin, Placement, Side
-from scorekeeper.formats.log_codecs import side_codec
+from scorekeeper.formats.layouts import side_codec
 from scorekeeper.registry import GAMES
 
 

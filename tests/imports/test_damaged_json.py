@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from scorekeeper.app import store_of
@@ -8,7 +6,6 @@ from scorekeeper.formats import hand_over
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.model.codec import OBJECT
 from scorekeeper.services import matches
-from scorekeeper.services.exports import export_group
 from scorekeeper.wording import explain
 from tests.support.api import Api
 
@@ -28,7 +25,7 @@ def test_json_that_no_release_wrote_is_refused_in_our_own_words(text, said):
 def test_unreadable_adjustments_are_refused_even_in_a_game_that_has_none(sqlite_app, value):
     api = Api.of(sqlite_app)
     match = api.start_combo()
-    export = json.loads(export_group(store_of(sqlite_app), match["group"]).content)
+    export = api.call("GET", f"/groups/{match['group']}/export.json")
     table = export["sessions"][0]["matches"][0]["table"]
     del table["lineage"]
     table["adjustments"] = value

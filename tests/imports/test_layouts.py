@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.engine import Problem
-from scorekeeper.formats.export_format import as_time
+from scorekeeper.formats.layouts import as_time
 from scorekeeper.imports.readings.reading import Role
 from scorekeeper.wording import explain
 from tests.support import sheets

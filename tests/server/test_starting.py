@@ -11,7 +11,7 @@ from PIL import Image
 
 from scorekeeper import network
 from scorekeeper.config import Settings
-from scorekeeper.errors import SetupError
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.server.run import announcement
 from tests.support.api import Api
 from tests.support.programs import ROOT, posix_only

@@ -7,7 +7,7 @@ import pytest
 
 from scorekeeper.app import store_of
 from scorekeeper.config import MAX_BODY_BYTES, Limits, Settings
-from scorekeeper.errors import TooMany
+from scorekeeper.model.verdict import TooMany
 from scorekeeper.server.asgi import Application
 from scorekeeper.server.hub import Hub
 from tests.support.api import Api, events_of

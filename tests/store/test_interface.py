@@ -13,9 +13,9 @@ from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.storage.copies import Copies
 from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.device.storage.records import Records
-from scorekeeper.errors import NotFound
 from scorekeeper.imports import service
-from scorekeeper.services import changes, groups, matches, removal
+from scorekeeper.model.verdict import NotFound
+from scorekeeper.services import groups, matches, writing
 from scorekeeper.services.sender import Sender
 from scorekeeper.services.storage import Receipt
 from tests.support.core import change, play, start
@@ -110,10 +110,10 @@ def test_the_log_is_newest_first_in_pages_and_marks_what_is_undone(store):
 def test_the_latest_change_is_the_same_from_memory_as_from_the_log(store):
     match = play(store, start(store), 1, 9, 5)
     (added,) = read(store, "log", match, 1)
-    assert changes.latest(store, match) == (added, added, None)
+    assert writing.latest(store, match) == (added, added, None)
     match = change(store, match, Undo())
     (undone,) = read(store, "log", match, 1)
-    assert changes.latest(store, match) == (undone, None, undone)
+    assert writing.latest(store, match) == (undone, None, undone)
 
 
 def test_a_new_name_or_a_successor_gives_a_match_a_new_version(store):
@@ -144,7 +144,7 @@ def test_sessions_are_by_date(store):
 
 def test_a_deleted_match_is_kept_until_it_is_purged_with_its_session(store):
     kept = start(store)
-    gone = removal.delete(
+    gone = matches.delete(
         store, start(store, group_id=kept.group.id, new_session=True).id, Sender()
     )
     assert [each.deleted_at for each in read(store, "summaries", kept.group.id)] == [
@@ -153,7 +153,7 @@ def test_a_deleted_match_is_kept_until_it_is_purged_with_its_session(store):
     ]
     before, began = read(store, "fingerprint", kept.group.id), store.clock()
     store.clock = lambda: began + 31 * DAY
-    removal.purge(store)
+    matches.purge(store)
     assert read(store, "sessions", kept.group.id) == [kept.session]
     assert read(store, "fingerprint", kept.group.id) != before
 

@@ -10,9 +10,9 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from scorekeeper.app import store_of
-from scorekeeper.errors import SetupError
 from scorekeeper.formats.earlier.version_1 import STANDARD_RULES
 from scorekeeper.model.house_rules import values_of
+from scorekeeper.model.verdict import SetupError
 from scorekeeper.registry import GAMES
 from scorekeeper.store import migrate
 from scorekeeper.store.backup import restore

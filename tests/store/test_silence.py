@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import make_url, text
 
 from scorekeeper.app import store_of
-from scorekeeper.errors import Unavailable
+from scorekeeper.model.verdict import Unavailable
 from tests.support.api import Api, events_of
 from tests.support.programs import eventually
 

@@ -28,9 +28,10 @@ from scorekeeper.games.combo_buster.rules.entry import Entry as Order
 from scorekeeper.imports import taking_over
 from scorekeeper.imports.matches.link_reader import read_link
 from scorekeeper.model.table import Adjustment
-from scorekeeper.services import changes, copies, exports, groups, matches
+from scorekeeper.services import copies, groups, matches, writing
 from scorekeeper.services.sender import Sender, new_seed
 from tests.support.api import TWELVE
+from tests.support.core import exported
 from tests.support.device import Handset
 
 START = 1_800_000_000
@@ -95,7 +96,7 @@ class Scorer:
         return matches.newest(self.store, matches.get(self.store, playing.id))
 
     def send(self, intent):
-        changes.change_match(self.store, self.match.id, Sender("phone"), lambda _: intent)
+        writing.change_match(self.store, self.match.id, Sender("phone"), lambda _: intent)
 
     def id_of(self, first_name):
         people = self.evening.first_names(self.group).items()
@@ -140,10 +141,10 @@ class Scorer:
             self.send(AddRound(self.match.play.deal, self.entry(marks)))
         elif is_careful:
             intent = CorrectRound(played.serial, self.entry(marks), played.entry)
-            changes.change_match(self.store, match.id, Sender("phone"), lambda _: intent)
+            writing.change_match(self.store, match.id, Sender("phone"), lambda _: intent)
 
     def take_back(self, slot):
-        line = changes.latest(self.store, self.match).undoable
+        line = writing.latest(self.store, self.match).undoable
         if line and line.kind is Kind.ADD and slot_of(line.after.round) == slot:
             self.send(Undo(line.id))
 
@@ -485,7 +486,7 @@ class Evening:
         for scorer in self.scorers if self.app else ():
             assert scorer.phone.keys("own", "lost", "fate", "to-choose", "earlier") == []
             shown, stored = (
-                exports.export_group(store, self.group_id).content
+                exported(store, self.group_id)
                 for store in (scorer.phone.restart(), store_of(self.app))
             )
             assert shown == stored

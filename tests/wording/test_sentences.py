@@ -4,7 +4,6 @@ import ast
 import re
 from itertools import product
 
-from scorekeeper import errors, registry  # noqa: F401 (they add problems and sentences)
 from scorekeeper.games.cambio.rules.house_rules import STANDARD
 from scorekeeper.games.cambio.rules.scoring import CALL_RULES
 from scorekeeper.model.house_rules import declared

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from scorekeeper.core.commands import Source
 from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again, dots_in, linked, parted_from
 from scorekeeper.core.copies.settings import Settings
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
-from scorekeeper.core.records import MatchSummary, Origin, StoredMatch, summary_of
-from scorekeeper.core.source import Source
+from scorekeeper.core.records import MatchSummary, Origin, StoredMatch, living, summary_of
 from scorekeeper.model.lineage import Dot
 
 _FIRST_ROUND_MILLISECONDS = 10 * 60_000
@@ -20,7 +20,7 @@ def runs(
     pairs = list(_paired(source, summaries, copies))
     by_own_id = {pair.own.match.id: pair for pair in pairs if pair.own and not pair.is_deleted}
     by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
-    others = [each for each in summaries if each.deleted_at is None and each.id not in by_own_id]
+    others = [each for each in living(summaries) if each.id not in by_own_id]
 
     def with_own(match: StoredMatch) -> Pair:
         if match.id not in by_own_id:
@@ -68,8 +68,8 @@ def _paired(
 
     related = list(map(as_it_is_now, related))
     # A deleted match that lives on in another is of use only to meet its own deleted copy.
-    living = {part for each in related if each.deleted_at is None for part in each.identities}
-    spent = living - {copy.match.lineage.identities[0] for copy in copies if copy.is_deleted}
+    going_on = {part for each in living(related) for part in each.identities}
+    spent = going_on - {copy.match.lineage.identities[0] for copy in copies if copy.is_deleted}
     everything: list[Copy | MatchSummary] = [*copies]
     everything += (s for s in related if s.deleted_at is None or s.identities[0] not in spent)
     known = {
@@ -144,7 +144,7 @@ def _as_pairs(
             yield Pair(own, copy)
         else:
             yield Pair(None, copy, whole)
-    for each in [each for each in stored if each.deleted_at is None]:
+    for each in living(stored):
         yield Pair(own_copy(each), None, whole)
 
 

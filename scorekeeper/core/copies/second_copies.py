@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Effect, SetDeleted
+from scorekeeper.core.commands import Command, Effect, SetDeleted, present
 from scorekeeper.core.copies.copy import Copy, Pair, as_second_copy, dots_in
 from scorekeeper.core.copies.merging import Outcome, merge
 from scorekeeper.core.copies.numbering import EntryT
@@ -15,7 +15,6 @@ from scorekeeper.core.match.edits import check_version, led_past, saved
 from scorekeeper.core.match.rounds import AddRound
 from scorekeeper.core.match.soundness import check_play
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import present
 from scorekeeper.model.match import Match, SomeMatch
 from scorekeeper.model.verdict import Impossible
 

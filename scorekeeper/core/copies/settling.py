@@ -14,14 +14,15 @@ from scorekeeper.core.commands import (
     SaveGroup,
     SetDeleted,
     SetSuccessor,
+    Source,
     derived_id,
+    found,
 )
 from scorekeeper.core.copies.building import Merged
 from scorekeeper.core.copies.copy import Copy, Pair
-from scorekeeper.core.copies.meeting import Meeting
+from scorekeeper.core.copies.merging import Meeting
 from scorekeeper.core.copies.parts import hand_parts
 from scorekeeper.core.copies.settings import Settings
-from scorekeeper.core.days import known_day
 from scorekeeper.core.group.new_matches import new_match, open_session
 from scorekeeper.core.match.edits import Edit, saved
 from scorekeeper.core.records import (
@@ -32,9 +33,9 @@ from scorekeeper.core.records import (
     Placement,
     Session,
     StoredMatch,
+    known_day,
     next_number,
 )
-from scorekeeper.core.source import Source, found
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import SomeRound
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from scorekeeper.core.commands import Source
 from scorekeeper.core.records import (
     Change,
     Group,
@@ -12,7 +13,6 @@ from scorekeeper.core.records import (
     Person,
     Season,
 )
-from scorekeeper.core.source import Source
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.verdict import Note
 

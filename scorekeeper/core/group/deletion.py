@@ -9,9 +9,9 @@ from scorekeeper.core.commands import (
     SaveMatch,
     SetDeleted,
     SetSuccessor,
+    Source,
     Stamp,
 )
-from scorekeeper.core.days import known_day
 from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.undo import redoable, reverse_line
 from scorekeeper.core.people import retired
@@ -19,13 +19,12 @@ from scorekeeper.core.records import (
     MatchSummary,
     Session,
     StoredMatch,
+    known_day,
     living,
     only_in,
     summary_of,
 )
-from scorekeeper.core.source import Source
-from scorekeeper.errors import NotFound
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.verdict import Conflict, NotFound
 
 KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000
 _MOST_INTERRUPTED = 16

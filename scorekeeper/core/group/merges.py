@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from scorekeeper.core.commands import Command, Effect, RewriteMatch, SaveGroup
+from scorekeeper.core.commands import Command, Effect, RewriteMatch, SaveGroup, Source
 from scorekeeper.core.match.undo import FINAL, patched, whole_side
 from scorekeeper.core.names import name_key
 from scorekeeper.core.people import (
@@ -26,15 +26,13 @@ from scorekeeper.core.records import (
     Person,
     Side,
 )
-from scorekeeper.core.source import Source
-from scorekeeper.errors import Corrupt
 from scorekeeper.model.codec import PlayerIds, Several, SomeFields, replacing
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.lineage import Lineage
 from scorekeeper.model.match import Match, SomeMatch
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.table import SomeRound
-from scorekeeper.model.verdict import Conflict, Impossible
+from scorekeeper.model.verdict import Conflict, Corrupt, Impossible
 
 _ALIKE = 0.65
 _MOST_COMPARED = 80

@@ -10,8 +10,12 @@ from scorekeeper.core.commands import (
     Effect,
     SaveGroup,
     SetSuccessor,
+    Source,
     Stamp,
     derived_id,
+    found,
+    last_successor,
+    latest_played,
 )
 from scorekeeper.core.match.edits import MatchState, check_version
 from scorekeeper.core.match.table_changes import ChangeTable, End
@@ -28,7 +32,6 @@ from scorekeeper.core.records import (
     living,
     next_number,
 )
-from scorekeeper.core.source import Source, found, last_successor, latest_played
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.house_rules import HouseRules
 from scorekeeper.model.lineage import Lineage

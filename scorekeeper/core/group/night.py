@@ -12,17 +12,17 @@ from scorekeeper.core.commands import (
     CatchUp,
     Command,
     Effect,
+    Log,
     RewriteMatch,
     SaveMatch,
     SetDeleted,
     SetSuccessor,
+    Source,
     Stamp,
     derived_id,
 )
-from scorekeeper.core.match.edits import move_away, table_changed, tables_beside
-from scorekeeper.core.match.other_tables import without
+from scorekeeper.core.match.edits import move_away, table_changed, tables_beside, without
 from scorekeeper.core.records import Change, Kind, StoredMatch
-from scorekeeper.core.source import Log, Source
 from scorekeeper.model.house_rules import HouseRules
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import Lineup

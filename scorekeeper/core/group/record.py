@@ -4,12 +4,19 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from scorekeeper.core.commands import Effect, Stamp
-from scorekeeper.core.days import DAY_MILLISECONDS, known_day, noon_of
 from scorekeeper.core.group.merges import mentions, play_with_ids
 from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.people import enrol
-from scorekeeper.core.records import Change, Kind, Origin, Placement
+from scorekeeper.core.records import (
+    DAY_MILLISECONDS,
+    Change,
+    Kind,
+    Origin,
+    Placement,
+    known_day,
+    noon_of,
+)
 from scorekeeper.model.codec import replacing
 from scorekeeper.model.verdict import Conflict, Impossible
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from scorekeeper.core.days import day_of, known_day
 from scorekeeper.core.group.new_matches import IDLE_MILLISECONDS
 from scorekeeper.core.names import clean_name, name_key
 from scorekeeper.core.records import (
@@ -16,6 +15,8 @@ from scorekeeper.core.records import (
     Season,
     Session,
     StoredMatch,
+    day_of,
+    known_day,
     summary_of,
 )
 from scorekeeper.model.verdict import Conflict, Impossible

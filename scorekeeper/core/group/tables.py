@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.commands import Command, Effect, SetSuccessor
+from scorekeeper.core.commands import Command, Effect, SetSuccessor, Source
 from scorekeeper.core.group.new_matches import started
 from scorekeeper.core.group.night import people_at
-from scorekeeper.core.match.edits import check_version, move_away, tables_beside
-from scorekeeper.core.match.other_tables import check_table_size
+from scorekeeper.core.match.edits import check_table_size, check_version, move_away, tables_beside
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.core.source import Source
 from scorekeeper.model.match import Match
 from scorekeeper.model.table import Lineup, MatchSoFar, Standing, Tally
 from scorekeeper.model.tally import add_counts

@@ -8,17 +8,18 @@ from scorekeeper.core.commands import (
     AddSession,
     Command,
     Effect,
+    Log,
     SaveGroup,
     SaveMatch,
     SetSuccessor,
+    Source,
     Stamp,
     derived_id,
 )
-from scorekeeper.core.days import DAY_MILLISECONDS
-from scorekeeper.core.match.other_tables import without
 from scorekeeper.core.names import naming
 from scorekeeper.core.people import retired
 from scorekeeper.core.records import (
+    DAY_MILLISECONDS,
     Change,
     Group,
     Kind,
@@ -33,10 +34,9 @@ from scorekeeper.core.records import (
     next_number,
     only_in,
 )
-from scorekeeper.core.source import Log, Source
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.table import SomeRound
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.verdict import Conflict, Impossible
 
 NEVER_UNDONE = ("last_serial", "lineage")
 """No serial or id is ever given again, so undo must not put these back."""
@@ -187,6 +187,24 @@ class MatchIntent(ABC):
             # Played on in full knowledge, so the group has two tables.
             effects.append(SetSuccessor(match.id, None))
         return effects
+
+
+def check_table_size(play: SomeMatch, count: int) -> None:
+    few = play.game.table_size or 0
+    if count < few:
+        raise Impossible("table_too_small", rule="B18", field="players", few=few, count=count)
+
+
+def without(play: SomeMatch, leaving: Collection[str]) -> SomeMatch:
+    """The match once these people have gone to another table. The match ends if nobody stays."""
+    table, lineup = play.table, play.table.lineup
+    if set(lineup) <= set(leaving):
+        return play.with_table(replace(table, ended=True))
+    for player in table.lineup:
+        if player in leaving:
+            lineup = play.game.lineup_without(lineup, player)
+    check_table_size(play, len(lineup))
+    return play.with_table(replace(table, lineup=lineup))
 
 
 def move_away(match: StoredMatch, players: Collection[str], to: str, stamp: Stamp) -> list[Effect]:

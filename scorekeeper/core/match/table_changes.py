@@ -11,8 +11,7 @@ from scorekeeper.core.records import Kind
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.house_rules import HouseRules, amend, declared, differences
 from scorekeeper.model.match import SomeMatch
-from scorekeeper.model.seating import swap
-from scorekeeper.model.table import MAX_NOTES, Lineup, SomeTable
+from scorekeeper.model.table import MAX_NOTES, Lineup, SomeTable, swap
 from scorekeeper.model.verdict import Conflict, Impossible
 
 

@@ -16,9 +16,8 @@ from scorekeeper.core.match.edits import Edit, MatchIntent, MatchState
 from scorekeeper.core.match.soundness import check_play
 from scorekeeper.core.people import change_person, group_named
 from scorekeeper.core.records import Group, Kind
-from scorekeeper.formats.export_format import GAME
-from scorekeeper.formats.group_codecs import DAY
 from scorekeeper.formats.intents import match_intents
+from scorekeeper.formats.layouts import DAY, GAME
 from scorekeeper.imports.matches.export_reader import parsed, read_document
 from scorekeeper.imports.plan import reversal
 from scorekeeper.imports.plan.additions import Import

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.core.commands import Command, SaveGroup, Stamp, derived_id
+from scorekeeper.core.commands import Command, SaveGroup, Source, Stamp, derived_id, found
 from scorekeeper.core.deciding import decide
 from scorekeeper.core.group.identity import identify
 from scorekeeper.core.match.rounds import ForDeal
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import DEVICES, Group, Person
-from scorekeeper.core.source import Source, found
 from scorekeeper.device.earlier.intent_codecs import read_intent
 from scorekeeper.device.storage.copies import Copies, mark_in
 from scorekeeper.device.storage.memory import (
@@ -21,8 +20,7 @@ from scorekeeper.device.storage.memory import (
     session_in,
 )
 from scorekeeper.device.storage.own_copies import OwnCopies
-from scorekeeper.formats.export_format import COUNT, MILLISECONDS
-from scorekeeper.formats.log_codecs import OFFSET
+from scorekeeper.formats.layouts import COUNT, MILLISECONDS, OFFSET
 from scorekeeper.formats.reasons import write_reason
 from scorekeeper.model.codec import (
     OBJECT,

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import assert_never
 
 from scorekeeper.core import commands
+from scorekeeper.core.commands import Writers
 from scorekeeper.core.records import (
     Change,
     Group,
@@ -20,18 +21,17 @@ from scorekeeper.core.records import (
     next_number,
     summary_of,
 )
-from scorekeeper.core.source import Writers
-from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.model.table import SomeTable
+from scorekeeper.model.verdict import NeedsServer, NotFound
 from scorekeeper.services.storage import (
     Receipt,
+    RecentWriters,
     Store,
     Transaction,
     expiry,
     link_digest,
     match_mark,
 )
-from scorekeeper.services.writers import RecentWriters
 
 
 class Kept:

@@ -8,10 +8,10 @@ from scorekeeper.core.copies.copy import Copy
 from scorekeeper.core.records import Group
 from scorekeeper.device.storage.copies import Copies
 from scorekeeper.device.storage.memory import Contents
-from scorekeeper.errors import TooLarge
 from scorekeeper.formats import replica
 from scorekeeper.formats.replica import as_text
 from scorekeeper.model.codec import Json
+from scorekeeper.model.verdict import TooLarge
 from scorekeeper.services.sender import new_seed
 from scorekeeper.sync.own_records import HEAD, read_copies
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scorekeeper.core.commands import SaveGroup, Stamp, derived_id
 from scorekeeper.core.copies.copy import Copy
-from scorekeeper.core.copies.meeting import meet
+from scorekeeper.core.copies.merging import meet
 from scorekeeper.core.copies.questions import Choices
 from scorekeeper.core.records import Group
 from scorekeeper.device.earlier.replay import carry_out_waiting_commands

@@ -7,8 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from scorekeeper.core.days import known_day
-from scorekeeper.core.records import Names, StoredMatch
+from scorekeeper.core.records import Names, StoredMatch, known_day
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import style_of
 from scorekeeper.model.game import SomeGame

@@ -10,9 +10,8 @@ from scorekeeper.games.combo_buster.rules.entry import DRAGON, Bomb, Entry
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS
 from scorekeeper.model.codec import PLAYER, Field, Json, Record, whole_number
 from scorekeeper.model.game import SomeGame
-from scorekeeper.model.seating import swap
 from scorekeeper.model.stored import SERIAL
-from scorekeeper.model.table import SomeTable
+from scorekeeper.model.table import SomeTable, swap
 from scorekeeper.model.verdict import Impossible
 
 

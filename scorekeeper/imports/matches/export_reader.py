@@ -17,11 +17,20 @@ from scorekeeper.core.match.soundness import (
 from scorekeeper.core.names import MAX_GROUP_NAME_LENGTH, MAX_PEOPLE, clean_name, clean_names
 from scorekeeper.core.records import Kind, Measure, Origin
 from scorekeeper.formats.earlier import version_1, version_2
-from scorekeeper.formats.export_format import GAME, PERSON, TIME, VERSION
-from scorekeeper.formats.group_codecs import MEASURE, SEASONS
 from scorekeeper.formats.json_text import read_json
-from scorekeeper.formats.log_codecs import OFFSET
-from scorekeeper.formats.match_layout import PlayParts, log_codec, play_codec, stamps_codec
+from scorekeeper.formats.layouts import (
+    GAME,
+    MEASURE,
+    OFFSET,
+    PERSON,
+    SEASONS,
+    TIME,
+    VERSION,
+    PlayParts,
+    log_codec,
+    play_codec,
+    stamps_codec,
+)
 from scorekeeper.model.codec import (
     LIST,
     OBJECT,
@@ -30,10 +39,10 @@ from scorekeeper.model.codec import (
     Damaged,
     Json,
     Maybe,
-    MemberOf,
     PlayerIds,
     Several,
     T,
+    member_of,
     same_ids,
     whole_number,
     within,
@@ -116,7 +125,7 @@ def _optional(holder: Json, name: str, codec: Codec[T]) -> T | None:
 
 def _session(source: Json, version: int, ids: PlayerIds) -> IncomingSession:
     started_at = _field(source, "started_at", TIME)
-    origin = _field(source, "origin", MemberOf(Origin))
+    origin = _field(source, "origin", member_of(Origin))
     matches = []
     for index, match in enumerate(_field(source, "matches", LIST)):
         with _at("matches", index):

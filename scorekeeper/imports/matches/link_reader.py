@@ -10,8 +10,7 @@ from scorekeeper.core.names import clean_name, clean_names
 from scorekeeper.core.records import Group, Origin, Person, Session, StoredMatch
 from scorekeeper.formats import hand_over
 from scorekeeper.formats.earlier import version_2
-from scorekeeper.formats.export_format import COMMAND_ID, GAME, IDENTITIES, MILLISECONDS
-from scorekeeper.formats.log_codecs import OFFSET
+from scorekeeper.formats.layouts import COMMAND_ID, GAME, IDENTITIES, MILLISECONDS, OFFSET
 from scorekeeper.model.codec import (
     LIST,
     OBJECT,
@@ -19,8 +18,8 @@ from scorekeeper.model.codec import (
     ByPlayer,
     JsonObject,
     Maybe,
-    MemberOf,
     Several,
+    member_of,
     whole_number,
 )
 from scorekeeper.model.lineage import Lineage
@@ -99,7 +98,7 @@ def _match(source: JsonObject, version: int, people: Group, offset: int | None) 
         watch_id="",
         reference="",
         group=people,
-        session=Session(0, "", _TIME.read(day), MemberOf(Origin).read(origin), offset),
+        session=Session(0, "", _TIME.read(day), member_of(Origin).read(origin), offset),
         version=1,
         started_at=started_at,
         played_at=_TIME.read(max([started_at, *(played.entered_at or 0 for played in rounds)])),

@@ -7,20 +7,18 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from scorekeeper.core.days import noon_of
 from scorekeeper.core.group.archive import Incoming, IncomingMatch, IncomingSession
 from scorekeeper.core.names import name_key
-from scorekeeper.core.records import Origin, Person
+from scorekeeper.core.records import Origin, Person, noon_of
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.cells import is_dash, looks_like_score
 from scorekeeper.formats.sheets.style import SomeStyle, style_of
 from scorekeeper.imports.grids.grid import Grid, Row
 from scorekeeper.imports.matches import running_totals
 from scorekeeper.imports.matches.match_builder import build, present_in, settle_blanks
-from scorekeeper.imports.matches.name_columns import gather
 from scorekeeper.imports.matches.rows import RowReader, SheetMatch
-from scorekeeper.imports.matches.score_table import Table, table_of
-from scorekeeper.imports.readings import blocks, name_lines
+from scorekeeper.imports.matches.score_table import Table, gather, table_of
+from scorekeeper.imports.readings import blocks
 from scorekeeper.imports.readings.guess import guess
 from scorekeeper.imports.readings.reading import Answers, Block, Reading, Role
 from scorekeeper.model.verdict import Ambiguous, Impossible, Note, Problem, note
@@ -60,7 +58,7 @@ def guess_sheets(grids: Sequence[Grid], answers: Answers) -> list[Sheet]:
         raise Impossible("sheet_empty")
     is_laid_out = answers.names_row is not None or answers.players_in
     if not is_laid_out:
-        chosen = [blocks.with_round_labels(name_lines.with_headings(grid)) for grid in chosen]
+        chosen = [blocks.with_round_labels(blocks.with_headings(grid)) for grid in chosen]
     answered = [_guessed(grid, answers) for grid in chosen]
     if len(chosen) == 1 or not (answers.scores or answers.players):
         return answered

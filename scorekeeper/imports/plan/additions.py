@@ -43,8 +43,7 @@ from scorekeeper.core.records import (
     next_number,
     only_in,
 )
-from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise
-from scorekeeper.imports.plan.updates import updated
+from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise, updated
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.verdict import Ambiguous, Conflict, Impossible
 

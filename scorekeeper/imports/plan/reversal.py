@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.core.commands import Command, Effect, SaveGroup, SetDeleted, SetSuccessor
-from scorekeeper.core.days import DAY_MILLISECONDS
+from scorekeeper.core.commands import Command, Effect, SaveGroup, SetDeleted, SetSuccessor, Source
 from scorekeeper.core.group.archive import Archive
 from scorekeeper.core.group.deletion import is_here_again, is_past_restoring
 from scorekeeper.core.group.seasons import with_seasons
 from scorekeeper.core.match.undo import patched, rewound
 from scorekeeper.core.people import retired
 from scorekeeper.core.records import (
+    DAY_MILLISECONDS,
     Change,
     Group,
     ImportRecord,
@@ -21,11 +21,9 @@ from scorekeeper.core.records import (
     TakenBack,
     living,
 )
-from scorekeeper.core.source import Source
-from scorekeeper.errors import NotFound
 from scorekeeper.imports.plan.additions import rewritten
 from scorekeeper.model.match import Match, SomeMatch
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.verdict import Conflict, NotFound
 
 
 class Removal(NamedTuple):

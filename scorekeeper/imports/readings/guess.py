@@ -10,8 +10,7 @@ from scorekeeper.formats.sheets.cells import is_dash, looks_like_number, place_i
 from scorekeeper.formats.sheets.style import style_of
 from scorekeeper.imports.grids.grid import Grid
 from scorekeeper.imports.readings import blocks
-from scorekeeper.imports.readings.blocks import Span
-from scorekeeper.imports.readings.name_lines import date_in
+from scorekeeper.imports.readings.blocks import Span, date_in
 from scorekeeper.imports.readings.reading import Answers, Block, Column, Reading, Role
 from scorekeeper.imports.readings.roles import Strip, guess_roles
 from scorekeeper.model.verdict import Note, note

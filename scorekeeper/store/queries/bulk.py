@@ -7,12 +7,11 @@ from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from scorekeeper.core.commands import RewriteMatch
 from scorekeeper.core.records import Logged
-from scorekeeper.errors import Corrupt
-from scorekeeper.store.damage import stored_match
+from scorekeeper.model.verdict import Corrupt
 from scorekeeper.store.models import changes, rounds
 from scorekeeper.store.models import matches as match_table
 from scorekeeper.store.queries import group_rows, log_rows, match_rows
-from scorekeeper.store.work import News, SqlRow, Work
+from scorekeeper.store.work import News, SqlRow, Work, stored_match
 
 _AT_ONCE = 400
 

@@ -1,21 +1,21 @@
-"""Reads and writes groups, their people and their sessions."""
+"""Reads and writes groups, their people, their sessions and their links."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
 from pydantic_core import from_json
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, union_all, update
 
 from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, MatchSummary, Measure, Origin, Person, Session, in_order
-from scorekeeper.errors import Corrupt, NotFound
-from scorekeeper.formats.group_codecs import IMPORTS, MERGE, REVISED_AT, SEASONS
+from scorekeeper.formats.layouts import IMPORTS, MERGE, REVISED_AT, SEASONS
 from scorekeeper.model.codec import Maybe
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.verdict import Corrupt, Impossible, NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
-from scorekeeper.services.storage import match_mark
+from scorekeeper.services.storage import link_digest, match_mark
 from scorekeeper.store.models import (
     aliases,
     ended_links,
@@ -25,7 +25,6 @@ from scorekeeper.store.models import (
     receipts,
     sessions,
 )
-from scorekeeper.store.queries import link_rows
 from scorekeeper.store.work import GONE, News, SqlRow, Work, dump
 
 _GROUP = select(groups).where(groups.c.token == bindparam("token"))
@@ -69,6 +68,16 @@ _SUMMARIES = (
     .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
     .order_by(matches.c.id)
 )
+
+_ENDED = select(ended_links.c.digest).where(ended_links.c.digest == bindparam("digest"))
+_LINK_COLUMNS = (
+    groups.c.token,
+    aliases.c.token,
+    matches.c.token,
+    matches.c.watch_token,
+    sessions.c.watch_token,
+)
+_IN_USE = union_all(*(select(each).where(each == bindparam("token")) for each in _LINK_COLUMNS))
 
 
 def load(work: Work, group_id: str) -> Group:
@@ -157,7 +166,7 @@ def save(work: Work, group: Group) -> None:
 
 
 def remove(work: Work, group_id: str) -> None:
-    link_rows.end_group(work, key_of(work, group_id))
+    end_group(work, key_of(work, group_id))
     _remove(work, key_of(work, group_id))
 
 
@@ -176,7 +185,7 @@ def lead_here(work: Work, group_id: str, other_id: str) -> None:
 
 def replace_tokens(work: Work, group_id: str, token: str) -> None:
     key = key_of(work, group_id)
-    link_rows.end_group(work, key)
+    end_group(work, key)
     _end_links(work, key)
     for table, columns in ((matches, ("token", "watch_token")), (sessions, ("watch_token",))):
         rows = work.run(select(table.c.id).filter_by(group_id=key)).scalars().all()
@@ -296,3 +305,24 @@ def marks(work: Work, group_id: str) -> dict[str, str]:
 def fingerprint(work: Work, group_id: str, but: str | None = None) -> object:
     row = _row(work, group_id)
     return row.token, row.revision, *work.run(_FINGERPRINT, key=row.id, but=but or "").one()
+
+
+def has_ended(work: Work, link_id: str) -> bool:
+    return work.run(_ENDED, digest=link_digest(link_id)).first() is not None
+
+
+def is_taken(work: Work, link_id: str) -> bool:
+    return work.run(_IN_USE, token=link_id).first() is not None or has_ended(work, link_id)
+
+
+def end(work: Work, link_ids: Iterable[str], group_key: int | None = None) -> None:
+    fresh = (each for each in link_ids if not has_ended(work, each))
+    rows = [{"digest": link_digest(each), "group_id": group_key} for each in fresh]
+    work.run_many(insert(ended_links), rows)
+
+
+def end_group(work: Work, group_key: int) -> None:
+    """Ends the group's own link, and those of the groups that it absorbed."""
+    own = select(groups.c.token).filter_by(id=group_key)
+    absorbed = select(aliases.c.token).filter_by(group_id=group_key)
+    end(work, work.run(union_all(own, absorbed)).scalars().all())

@@ -6,12 +6,11 @@ from pydantic_core import from_json
 from sqlalchemy import bindparam, delete, func, insert, select, union_all, update
 
 from scorekeeper.core.records import Change, Kind, StoredMatch, Target
-from scorekeeper.formats.log_codecs import side_codec
+from scorekeeper.formats.layouts import side_codec
 from scorekeeper.services.storage import Receipt, expiry
-from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import changes, groups, matches, receipts
 from scorekeeper.store.queries import group_rows, match_rows
-from scorekeeper.store.work import SqlRow, Work, dump
+from scorekeeper.store.work import SqlRow, Work, dump, stored_match
 
 _OWN = changes.c.match_id == bindparam("key")
 _CHANGES = select(changes).where(_OWN).order_by(changes.c.version.desc()).offset(bindparam("skip"))

@@ -7,17 +7,15 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, select, update
 
 from scorekeeper.core.records import Change, Group, StoredMatch, opening_of
-from scorekeeper.errors import Corrupt
-from scorekeeper.formats.match_layout import read_play
+from scorekeeper.formats.layouts import read_play
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.table import SomeTable
+from scorekeeper.model.verdict import Corrupt
 from scorekeeper.registry import GAMES
-from scorekeeper.store.cache import Cached
-from scorekeeper.store.damage import stored_match
 from scorekeeper.store.models import groups, matches, receipts, rounds, sessions
-from scorekeeper.store.queries import group_rows, link_rows
-from scorekeeper.store.work import News, SqlRow, Work, dump
+from scorekeeper.store.queries import group_rows
+from scorekeeper.store.work import Cached, News, SqlRow, Work, dump, stored_match
 
 # Statements on the path of every save are built once.
 _STAMP = select(*matches.c["id", "token", "version", "changed_at"], groups.c.revision).join_from(
@@ -165,7 +163,7 @@ def purge(work: Work, deleted_before: int) -> None:
     gone = delete(matches).where(matches.c.deleted_at < deleted_before)
     rows = work.run(gone.returning(matches.c.group_id, matches.c.token)).all()
     for key, match_id in rows:
-        link_rows.end(work, [match_id], key)
+        group_rows.end(work, [match_id], key)
     for key in {row.group_id for row in rows}:
         # They name matches by row, and SQLite may give a row's number to another group's match.
         work.run(delete(receipts).where(receipts.c.group_id == key, receipts.c.made != ""))

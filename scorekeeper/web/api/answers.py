@@ -1,12 +1,11 @@
-"""A match and a verdict, as the API gives them."""
+"""A match, its stream of events and a verdict, as the API gives them."""
 
-from flask import url_for
+from flask import Response, url_for
 
-from scorekeeper.core.days import known_day
-from scorekeeper.core.records import StoredMatch
+from scorekeeper.core.records import StoredMatch, known_day
 from scorekeeper.model.house_rules import values_of
 from scorekeeper.model.verdict import Verdict
-from scorekeeper.services import changes
+from scorekeeper.services import writing
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.operations import sender
 from scorekeeper.web.api.shapes import (
@@ -19,6 +18,9 @@ from scorekeeper.web.api.shapes import (
 )
 from scorekeeper.web.kit.context import host, store
 from scorekeeper.wording import explain
+
+FOLLOW_HEADER = "Scorekeeper-Follow"
+"""Tells `server.asgi` which match to follow. Under plain WSGI, browsers reconnect instead."""
 
 
 def link(endpoint: str, **values: str) -> str:
@@ -75,14 +77,14 @@ def match_answer(match: StoredMatch) -> MatchShape:
     return {"id": match.id, "group": match.group.id, "url": url, **watched_answer(match)}
 
 
-def created(saved: changes.Saved) -> tuple[MatchShape, int]:
+def created(saved: writing.Saved) -> tuple[MatchShape, int]:
     """The match, with 201 for something new and 200 for a repeat."""
     return match_answer(saved.match), 201 if saved.changed else 200
 
 
-def changed(match_id: str, read: changes.ReadIntent) -> MatchShape:
+def changed(match_id: str, read: writing.ReadIntent) -> MatchShape:
     """Makes a change, and answers with the match."""
-    return match_answer(changes.change_match(store(), match_id, sender(), read).match)
+    return match_answer(writing.change_match(store(), match_id, sender(), read).match)
 
 
 def verdict_answer(verdict: Verdict) -> VerdictShape:
@@ -94,3 +96,18 @@ def verdict_answer(verdict: Verdict) -> VerdictShape:
         ruling=verdict.ruling,
         then=explain(verdict.then) if verdict.then else None,
     )
+
+
+def event_for(version: int) -> str:
+    """An event holds no id, so the table and its watchers get the same text."""
+    return f'id: {version}\ndata: {{"version": {version}}}\n\n'
+
+
+def open_stream(match: StoredMatch) -> Response:
+    headers = {
+        FOLLOW_HEADER: f"{match.watch_id} {match.version}",
+        "Cache-Control": "no-store",
+        "X-Accel-Buffering": "no",
+    }
+    body = "retry: 2000\n" + event_for(match.version)
+    return Response(body, headers=headers, mimetype="text/event-stream")

@@ -11,9 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 from werkzeug.routing import BaseConverter
 
-from scorekeeper.errors import Malformed
 from scorekeeper.model.codec import Json
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.match import SomeMatch
+from scorekeeper.model.table import SomeRound
+from scorekeeper.model.verdict import Impossible, Malformed, NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import Sender
 
@@ -30,6 +31,9 @@ GAME_CHOICE = f"One of: {', '.join(GAMES)}. The first is the default."
 
 _CONVERTERS = {"player": "name"}
 _ENTITY_TAG = re.compile(r'(?:W/)?"?([0-9]{1,15})"?')
+
+_NUMBER = re.compile("[0-9]{1,30}")
+_ID = re.compile("r([1-9][0-9]{0,9})")
 
 
 class NameConverter(BaseConverter):
@@ -136,3 +140,29 @@ def sender() -> Sender:
             raise Impossible("bad_version", field="If-Match")
         version = int(found[1])
     return Sender("api", request.headers.get("Idempotency-Key"), version, request.remote_addr or "")
+
+
+def round_number(play: SomeMatch, named: int | str) -> int:
+    """The number of the round that is `named`.
+
+    A number may name a round still to come, but an id must name a saved round.
+    """
+    text, number = str(named), None
+    if _NUMBER.fullmatch(text):
+        number = int(text)
+    elif found := _ID.fullmatch(text):
+        number = play.number_of(int(found[1]))
+    if not number:
+        raise _missing(play, text)
+    return number
+
+
+def saved_round(play: SomeMatch, named: str) -> SomeRound:
+    number = round_number(play, named)
+    if number >= play.next_number:
+        raise _missing(play, named)
+    return play.rounds[number - 1]
+
+
+def _missing(play: SomeMatch, named: str) -> NotFound:
+    return NotFound("no_such_round", word=play.game.round_word, number=named[:40])

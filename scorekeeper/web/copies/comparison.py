@@ -88,18 +88,12 @@ _LABELS = {
 }
 
 
-class Button(NamedTuple):
-    label: str
-    value: str
-    is_pressed: bool
-
-
 class ShownRow(NamedTuple):
     key: str
     title: str
     remark: str
     sides: Sides
-    buttons: list[Button]
+    buttons: list[dict[str, object]]
     is_undecided: bool
     is_folded: bool
     """Whether both copies have it alike, and nobody has overruled that."""
@@ -215,13 +209,17 @@ def _title(row: Row, places: Mapping[Dot, tuple[int | None, int]], word: str) ->
     return note("row_round_of" if match else "row_round", word=word, number=number, match=match)
 
 
-def _buttons(row: Row, viewpoint: Viewpoint, word: str) -> list[Button]:
+def _buttons(row: Row, viewpoint: Viewpoint, word: str) -> list[dict[str, object]]:
     second = Option.OWN if viewpoint.first is Option.ARRIVING else Option.ARRIVING
     labels = {viewpoint.first: viewpoint.columns[0].title, second: viewpoint.columns[1].title}
     labels |= _LABELS.get(row.topic, {})
     taken = None if row.is_undecided else row.taken
     return [
-        Button(filled(label, {"word": word}), f"{row.key}={option}", option is taken)
+        {
+            "label": filled(label, {"word": word}),
+            "value": f"{row.key}={option}",
+            "is_pressed": option is taken,
+        }
         for option, label in labels.items()
         if option in row.options
     ]

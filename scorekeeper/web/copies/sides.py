@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorekeeper.core.copies.questions import Begun, Entered, Hands, RuleSetting, Shown
-from scorekeeper.core.days import local_time
-from scorekeeper.core.records import Names
+from scorekeeper.core.records import Names, local_time
 from scorekeeper.model.table import Adjustment
 from scorekeeper.model.verdict import Note, note
 from scorekeeper.web.kit.game_pages import pages_named
-from scorekeeper.web.kit.rivals import MOST_LINES_IN_FULL, Part
+from scorekeeper.web.kit.labels import MOST_LINES_IN_FULL, Part
 from scorekeeper.web.kit.rule_fields import setting_text
 from scorekeeper.wording import counted, explain
 from scorekeeper.wording.phrases import number, signed

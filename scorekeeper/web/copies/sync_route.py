@@ -6,10 +6,10 @@ from typing import NotRequired, TypedDict
 
 from flask import Blueprint, Response, request
 
-from scorekeeper.errors import Malformed
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.formats.replica import as_text
 from scorekeeper.model.codec import OBJECT, TEXT
+from scorekeeper.model.verdict import Malformed
 from scorekeeper.sync import exchange
 from scorekeeper.sync.exchange import format_number
 from scorekeeper.web.kit.context import host, known_groups, last_match_id, remember, store

@@ -10,8 +10,7 @@ from scorekeeper.core.group import seasons
 from scorekeeper.core.group.seasons import measure_named, measure_of, rank_league, season_named
 from scorekeeper.core.people import group_named
 from scorekeeper.core.records import Group, MatchSummary, Measure, Names
-from scorekeeper.formats.export_format import as_time
-from scorekeeper.formats.group_codecs import SEASONS
+from scorekeeper.formats.layouts import SEASONS, as_time
 from scorekeeper.imports import service
 from scorekeeper.model.verdict import Conflict
 from scorekeeper.registry import GAMES, game_named

@@ -9,9 +9,8 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.group.merges import likely_pairs
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group
-from scorekeeper.errors import NeedsServer, NotFound
 from scorekeeper.imports import service
-from scorekeeper.model.verdict import Impossible, Problem
+from scorekeeper.model.verdict import Impossible, NeedsServer, NotFound, Problem
 from scorekeeper.services import groups, history, matches
 from scorekeeper.services.history import History
 from scorekeeper.web.group.settings import listed_people

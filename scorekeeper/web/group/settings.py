@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
-from typing import NamedTuple
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -24,9 +23,14 @@ from scorekeeper.core.group.seasons import (
 from scorekeeper.core.names import name_key
 from scorekeeper.core.people import group_named
 from scorekeeper.core.records import Person, Season
-from scorekeeper.errors import Malformed, NeedsServer
-from scorekeeper.formats.group_codecs import SEASONS
-from scorekeeper.model.verdict import Conflict, Impossible, Note, Problem, note
+from scorekeeper.formats.layouts import SEASONS
+from scorekeeper.model.verdict import (
+    Conflict,
+    Impossible,
+    Malformed,
+    NeedsServer,
+    Problem,
+)
 from scorekeeper.services import groups, history
 from scorekeeper.services.history import History, Period
 from scorekeeper.web.importing.taking_back import take_back
@@ -36,21 +40,21 @@ from scorekeeper.web.kit.fields import PlainForm, TextField, json_field, sender,
 from scorekeeper.web.kit.labels import from_to, session_day
 from scorekeeper.web.kit.navigation import group_nav
 from scorekeeper.web.kit.view import Page
-from scorekeeper.wording import _, counted
+from scorekeeper.wording import Label, _, counted
 from scorekeeper.wording.phrases import day_text
 
 _CONFIRMATIONS = {
-    "name": note("done_name"),
-    "rename": note("done_rename"),
-    "retire": note("done_retire"),
-    "return": note("done_return"),
-    "merge": note("done_merge"),
-    "links": note("done_links"),
-    "unmerge": note("done_unmerge"),
-    "unseason": note("done_unseason"),
-    "restore_season": note("done_restore_season"),
-    "league": note("done_league"),
-    "absorb": note("done_absorb"),
+    "name": Label("The group’s name is saved."),
+    "rename": Label("Renamed, in every match."),
+    "retire": Label("Retired. Their games are kept."),
+    "return": Label("Back in the picker."),
+    "merge": Label("Merged, with both histories kept."),
+    "links": Label("The old links have ended. Everybody else must now scan the new code."),
+    "unmerge": Label("The merge is undone."),
+    "unseason": Label("The season is removed. Its sessions are kept."),
+    "absorb": Label("The two groups are one."),
+    "league": Label("The league is ranked that way from now on."),
+    "restore_season": Label("The season is back."),
 }
 blueprint = Blueprint("group_settings", __name__, url_prefix="/g/<group_id>")
 
@@ -75,15 +79,6 @@ class SettingsForm(PlainForm):
         wanted = _("typed to confirm|delete")
         if word not in ("delete", wanted.casefold()):
             raise Impossible("confirm_delete", field="confirm", typed=wanted)
-
-
-class SeasonRow(NamedTuple):
-    season: Season
-    days: str
-    sessions: int
-    is_running: bool
-    can_reopen: bool
-    in_play: int
 
 
 def settings_page(
@@ -113,18 +108,21 @@ def settings_page(
     )
 
 
-def _confirmation(whole: History, done: str, new_season: str) -> Note | None:
+def _confirmation(whole: History, done: str, new_season: str) -> str | None:
     for season in whole.group.seasons if done == "season" else ():
         if name_key(season.name) == name_key(new_season):
-            return note("done_season", sessions=_sessions_in(whole.season(season)))
+            return _(
+                "The season is added. It takes {sessions}.",
+                sessions=_sessions_in(whole.season(season)),
+            )
     return _CONFIRMATIONS.get(done)
 
 
-def _season_row(whole: History, season: Season, today: date) -> SeasonRow:
+def _season_row(whole: History, season: Season, today: date) -> tuple[object, ...]:
     days = [day_text(day) for day in (season.first_day, season.last_day) if day]
     is_running = season == running_season(whole.group, today)
     sessions = len(whole.season(season).sittings)
-    return SeasonRow(
+    return (
         season,
         from_to(days),
         sessions,

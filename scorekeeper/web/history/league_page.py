@@ -1,20 +1,18 @@
 """A group's history page: its league table, its champions and its sessions."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from scorekeeper.core.group.seasons import can_reopen, ended_seasons, running_season
 from scorekeeper.core.records import MatchSummary, Measure, Origin, Season, Session
 from scorekeeper.model.game import SomeGame
-from scorekeeper.services import league, matches, removal, tables
+from scorekeeper.services import league, matches, tables
 from scorekeeper.services.history import History, Period, Sitting
 from scorekeeper.web.history.periods import Scope, period_page
 from scorekeeper.web.kit.context import store
-from scorekeeper.web.kit.figures import out_of
+from scorekeeper.web.kit.figures import PictureRow, out_of, picture
 from scorekeeper.web.kit.labels import winners_of
 from scorekeeper.web.kit.navigation import Link, pager
-from scorekeeper.web.kit.pictures import PictureRow, picture
 from scorekeeper.web.kit.view import Page
 from scorekeeper.wording import Label, Plural, filled
 from scorekeeper.wording.phrases import decimal, percentage
@@ -46,15 +44,6 @@ _ORDERS: dict[str, Callable[[league.Row], float]] = {
 }
 
 
-class Ending(NamedTuple):
-    """A season that is over."""
-
-    season: Season
-    champions: dict[str, list[str]]
-    """By the game's title."""
-    can_reopen: bool
-
-
 def league_page(shown: Scope, game: SomeGame | None, order: str, page: int, import_id: str) -> Page:
     """`import_id` names an import that has just been saved, or is empty."""
     whole, period, season = shown.whole, shown.period, shown.span.season
@@ -80,7 +69,7 @@ def league_page(shown: Scope, game: SomeGame | None, order: str, page: int, impo
     ended = ended_seasons(whole.group, today)
     ending = _ending(whole, season) if season and season in ended else None
     running = running_season(whole.group, today)
-    deleted = removal.restorable(store(), whole)
+    deleted = matches.restorable(store(), whole)
     return period_page(
         "history/group.html",
         shown,
@@ -161,9 +150,9 @@ def _without_a_row(period: Period, game: SomeGame, rows: list[league.Row]) -> di
     return rounds
 
 
-def _ending(whole: History, season: Season) -> Ending:
+def _ending(whole: History, season: Season) -> dict[str, object]:
     champions = {game.title: best for game, best in whole.champions(season).items()}
-    return Ending(season, champions, can_reopen(whole.group, season))
+    return {"season": season, "champions": champions, "can_reopen": can_reopen(whole.group, season)}
 
 
 def _champions(whole: History, game: SomeGame, ended: list[Season]) -> dict[str, list[str]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from flask import Blueprint, Response, request
 
 from scorekeeper.core.records import Measure
-from scorekeeper.errors import NotFound
 from scorekeeper.model.table import Tally
+from scorekeeper.model.verdict import NotFound
 from scorekeeper.services import history, league
 from scorekeeper.web.history.league_page import league_page
 from scorekeeper.web.history.periods import period_page, scope

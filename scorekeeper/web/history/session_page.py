@@ -5,8 +5,14 @@ from urllib.parse import urlencode
 
 from flask import url_for
 
-from scorekeeper.core.days import DAY_MILLISECONDS, local_time
-from scorekeeper.core.records import MatchSummary, Names, Origin, StoredMatch
+from scorekeeper.core.records import (
+    DAY_MILLISECONDS,
+    MatchSummary,
+    Names,
+    Origin,
+    StoredMatch,
+    local_time,
+)
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.table import Tally, shared_ranks
 from scorekeeper.model.verdict import note
@@ -14,11 +20,10 @@ from scorekeeper.services import history, matches
 from scorekeeper.services.history import History, Sitting
 from scorekeeper.web.kit.charts import drawing
 from scorekeeper.web.kit.context import host, store
-from scorekeeper.web.kit.figures import Figure
+from scorekeeper.web.kit.figures import Figure, PictureRow, picture
 from scorekeeper.web.kit.game_pages import pages_named, pages_of
 from scorekeeper.web.kit.labels import session_day
 from scorekeeper.web.kit.navigation import group_nav, pager, scoreboard_url, watching_nav
-from scorekeeper.web.kit.pictures import PictureRow, picture
 from scorekeeper.web.kit.view import Page, View
 from scorekeeper.web.match.other_tables import champion
 from scorekeeper.wording import _, explain
@@ -34,16 +39,6 @@ class GameTotals(NamedTuple):
     figures: dict[str, list[Figure]]
     """By player, best first."""
     highlights: list[tuple[str, str]]
-
-
-class MatchCard(NamedTuple):
-    match: StoredMatch
-    began: str | None
-    """When the match began, by the table's clock. None if the match was not played that evening."""
-    url: str
-    chart: View | None
-    chart_as_text: dict[str, str]
-    """Each player's line of the chart, by name, for those who cannot see it."""
 
 
 def session_page(one: History, editable: bool, page: int, back: str = "") -> Page:
@@ -99,7 +94,7 @@ def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTot
     )
 
 
-def _card(match: StoredMatch, editable: bool) -> MatchCard:
+def _card(match: StoredMatch, editable: bool) -> tuple[object, ...]:
     play, names = match.play, match.names
     if editable:
         url = scoreboard_url(match.id)
@@ -109,7 +104,7 @@ def _card(match: StoredMatch, editable: bool) -> MatchCard:
     chart = pages_of(match).chart(play) if play.rounds else None
     drawn = drawing(chart, names, play.game.round_word) if chart else None
     as_text = {names[player]: chart.as_text(player) for player in chart.series} if chart else {}
-    return MatchCard(match, _began(match), url, drawn, as_text)
+    return (match, _began(match), url, drawn, as_text)
 
 
 def _began(match: StoredMatch) -> str | None:

@@ -7,11 +7,10 @@ from functools import cached_property
 from flask import request
 
 from scorekeeper.config import MAX_IMPORT_BYTES
-from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.imports import service
 from scorekeeper.imports.grids.text import PASTED
 from scorekeeper.imports.readings.reading import Answers, Role
-from scorekeeper.model.verdict import Impossible
+from scorekeeper.model.verdict import Impossible, Malformed, TooLarge
 from scorekeeper.web.kit.fields import ListField, PlainForm, TextField, whole_number
 
 

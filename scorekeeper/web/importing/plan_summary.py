@@ -1,12 +1,10 @@
 """What saving an import would do to the group."""
 
-from typing import NamedTuple
-
 from scorekeeper.core.group.archive import Incoming
 from scorekeeper.core.records import Group, MatchSummary
 from scorekeeper.imports.plan.additions import Plan, PlannedMatch
 from scorekeeper.model.match import SomeMatch
-from scorekeeper.web.copies.comparison import FROM_A_FILE, ShownRow, shown_rows
+from scorekeeper.web.copies.comparison import FROM_A_FILE, shown_rows
 from scorekeeper.web.importing.form import ImportForm
 from scorekeeper.web.kit.labels import session_day
 from scorekeeper.web.kit.view import View
@@ -14,20 +12,6 @@ from scorekeeper.web.kit.view import View
 _MOST_DIFFERING = 5
 _MOST_SAMPLES = 4
 _MOST_ROWS = 6
-
-
-class Amount(NamedTuple):
-    matches: int
-    rounds: int
-
-
-class Difference(NamedTuple):
-    """A match that the group and the file both have, with different scores."""
-
-    own: MatchSummary
-    in_file: SomeMatch
-    combined: SomeMatch | None
-    rows: list[ShownRow]
 
 
 def plan_summary(
@@ -74,13 +58,13 @@ def _added(plan: Plan) -> list[PlannedMatch]:
     return [step for step in plan.having("add") if step.match.deleted_at is None]
 
 
-def _amount(plays: list[SomeMatch]) -> Amount:
-    return Amount(len(plays), sum(len(play.rounds) for play in plays))
+def _amount(plays: list[SomeMatch]) -> dict[str, int]:
+    return {"matches": len(plays), "rounds": sum(len(play.rounds) for play in plays)}
 
 
-def _difference(own: MatchSummary, in_file: SomeMatch, plan: Plan) -> Difference:
+def _difference(own: MatchSummary, in_file: SomeMatch, plan: Plan) -> tuple[object, ...]:
     comparison = plan.combinations.get(own.id)
     if comparison is None:
-        return Difference(own, in_file, None, [])
+        return (own, in_file, None, [])
     rows = shown_rows(comparison, plan.group.names, FROM_A_FILE)[:_MOST_ROWS]
-    return Difference(own, in_file, comparison.matches[0].play, rows)
+    return (own, in_file, comparison.matches[0].play, rows)

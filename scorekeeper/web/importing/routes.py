@@ -12,7 +12,6 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.group.archive import Incoming
 from scorekeeper.core.records import Group
-from scorekeeper.errors import Malformed, TooLarge
 from scorekeeper.formats import hand_over
 from scorekeeper.formats.replica import mark
 from scorekeeper.imports import files, service
@@ -20,7 +19,7 @@ from scorekeeper.imports.files import Opened
 from scorekeeper.imports.plan.additions import Plan
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.model.match import SomeMatch
-from scorekeeper.model.verdict import Conflict, Problem
+from scorekeeper.model.verdict import Conflict, Malformed, Problem, TooLarge
 from scorekeeper.services import groups
 from scorekeeper.web.importing import taking_over
 from scorekeeper.web.importing.form import ImportForm

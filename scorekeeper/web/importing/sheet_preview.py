@@ -38,14 +38,6 @@ class Line(NamedTuple):
     is_read: bool
 
 
-class ColumnFields(NamedTuple):
-    place: str
-    column: Column
-    heading: str
-    chosen: str
-    options: dict[str, str]
-
-
 def sheet_preview(
     form: ImportForm, opened: Opened, problem: Problem | None, is_settled: bool
 ) -> View:
@@ -72,7 +64,7 @@ def sheet_preview(
     )
 
 
-def _column_fields(opened: Opened, asks_for_players: bool) -> list[ColumnFields]:
+def _column_fields(opened: Opened, asks_for_players: bool) -> list[dict[str, object]]:
     """Blocks may share a heading. Each heading gets its fields once, where it first stands."""
     first: dict[str, tuple[str, Column]] = {}
     for grid, reading in opened.sheets:
@@ -80,7 +72,7 @@ def _column_fields(opened: Opened, asks_for_players: bool) -> list[ColumnFields]
             for index, column in enumerate(block.columns):
                 first.setdefault(column.key, (grid.column_name(index), column))
     doubtful = {heading for sheet in opened.sheets for heading in sheet.reading.doubtful}
-    fields = []
+    fields: list[dict[str, object]] = []
     for place, column in list(first.values())[:_MOST_COLUMNS]:
         chosen = opened.answers.roles.get(column.key, "")
         options = {str(role): str(label) for role, label in _ROLE_LABELS.items()}
@@ -90,7 +82,15 @@ def _column_fields(opened: Opened, asks_for_players: bool) -> list[ColumnFields]
             if not asks_for_players:
                 del options[column.role]
         heading = column.heading[:_LONGEST_HEADING]
-        fields.append(ColumnFields(place, column, heading, chosen, options))
+        fields.append(
+            {
+                "place": place,
+                "column": column,
+                "heading": heading,
+                "chosen": chosen,
+                "options": options,
+            }
+        )
     return fields
 
 

@@ -1,16 +1,14 @@
 """Taking an import back. The page says first what will go, and afterwards offers Undo."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.records import Group, ImportRecord
-from scorekeeper.errors import NotFound
 from scorekeeper.imports import service
 from scorekeeper.imports.plan.reversal import Removal
-from scorekeeper.model.verdict import Conflict, Problem
+from scorekeeper.model.verdict import Conflict, NotFound, Problem
 from scorekeeper.services import groups
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
@@ -21,22 +19,25 @@ from scorekeeper.web.kit.view import Page
 blueprint = Blueprint("taking_back", __name__, url_prefix="/g/<group_id>/imports/<import_id>")
 
 
-class Losses(NamedTuple):
-    deleted: int
-    put_back: int
-    seasons: list[str]
-    changed_since: int = 0
-
-
 def take_back_page(
     group: Group, record: ImportRecord | None, removal: Removal | None, problem: Problem | None
 ) -> Page:
     taken, losses = record.taken_back if record else None, None
     if taken:
-        losses = Losses(taken.deleted, taken.put_back, [each.name for each in taken.seasons])
+        losses = {
+            "deleted": taken.deleted,
+            "put_back": taken.put_back,
+            "seasons": [each.name for each in taken.seasons],
+            "changed_since": 0,
+        }
     elif removal:
         seasons = [each.name for each in removal.seasons]
-        losses = Losses(len(removal.deleted), len(removal.put_back), seasons, removal.changed_since)
+        losses = {
+            "deleted": len(removal.deleted),
+            "put_back": len(removal.put_back),
+            "seasons": seasons,
+            "changed_since": removal.changed_since,
+        }
     return Page(
         "importing/take_back.html",
         nav=group_nav(group.id),

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from scorekeeper.core.records import Names
 from scorekeeper.web.kit.labels import colour, column_heading
@@ -24,22 +23,6 @@ _TEXT_DROP = 4
 
 
 Point = tuple[float, float]
-
-
-class Level(NamedTuple):
-    """A horizontal line, with the baseline of its label."""
-
-    y: float
-    label: str
-    label_y: float
-
-
-class Line(NamedTuple):
-    classes: str
-    path: str
-    dots: list[Point]
-    label: Point
-    name: str
 
 
 @dataclass(frozen=True)
@@ -79,16 +62,28 @@ def drawing(chart: Chart, names: Names, round_word: str) -> View:
         x, y = (_MARGIN, margin[player]) if player in margin else (points[-1][0] + 8, points[-1][1])
         dots = points if scale.last <= _MOST_DOTS else points[-1:]
         classes = f"{colour(player)} dash{index % _DASHES}"
-        lines.append(Line(classes, path, dots, (x, y + _TEXT_DROP), _label(player, names)))
+        lines.append(
+            {
+                "classes": classes,
+                "path": path,
+                "dots": dots,
+                "label": (x, y + _TEXT_DROP),
+                "name": _label(player, names),
+            }
+        )
     limit = None
     if chart.limit is not None and chart.limit <= chart.span()[1]:
-        limit = Level(scale.y(chart.limit), str(chart.limit), scale.y(chart.limit) - _TEXT_DROP)
+        limit = {
+            "y": scale.y(chart.limit),
+            "label": str(chart.limit),
+            "label_y": scale.y(chart.limit) - _TEXT_DROP,
+        }
     ticks = [(scale.y(value), label) for value, label in chart.ticks().items()]
     return View(
         "kit/chart.html",
         title=chart.title,
         word=round_word,
-        grid=[Level(y, label, y + _TEXT_DROP) for y, label in ticks],
+        grid=[{"y": y, "label": label, "label_y": y + _TEXT_DROP} for y, label in ticks],
         limit=limit,
         columns=[(scale.x(count), count) for count in range(every, last + 1, every)],
         lines=lines,

@@ -4,7 +4,7 @@ from flask import current_app, request, session
 from markupsafe import Markup
 
 from scorekeeper.core.records import Group, MatchSummary, StoredMatch
-from scorekeeper.errors import NeedsServer
+from scorekeeper.model.verdict import NeedsServer
 from scorekeeper.services import groups
 from scorekeeper.services.storage import Store
 

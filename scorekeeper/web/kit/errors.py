@@ -4,18 +4,22 @@ from flask import Flask, Response, jsonify, make_response, redirect, request, ur
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
-from scorekeeper.errors import (
+from scorekeeper.model.codec import JsonObject
+from scorekeeper.model.verdict import (
+    Ambiguous,
+    Conflict,
     Corrupt,
     Deleted,
+    Impossible,
     Malformed,
     NotFound,
+    Problem,
     TooLarge,
     TooMany,
     Unavailable,
     Uninvited,
+    Unreadable,
 )
-from scorekeeper.model.codec import JsonObject
-from scorekeeper.model.verdict import Ambiguous, Conflict, Impossible, Problem, Unreadable
 from scorekeeper.services import groups, matches
 from scorekeeper.web.kit.context import host, store, wants_json
 from scorekeeper.web.kit.navigation import scoreboard_url

@@ -8,12 +8,11 @@ from typing import Any, Self, TypeVar
 from flask import request
 from wtforms import Field, Form, StringField
 
-from scorekeeper.errors import Malformed
 from scorekeeper.formats.json_text import read_json
-from scorekeeper.formats.log_codecs import MOST_OFFSET
+from scorekeeper.formats.layouts import MOST_OFFSET
 from scorekeeper.formats.sheets.cells import read_number
 from scorekeeper.model.codec import Codec
-from scorekeeper.model.verdict import Impossible, Problem
+from scorekeeper.model.verdict import Impossible, Malformed, Problem
 from scorekeeper.services.sender import Sender
 from scorekeeper.web.kit.context import known_groups, wants_json
 

@@ -1,9 +1,16 @@
-"""The figures that a game shows for a player, in a session's recap and on the player's page."""
+"""The figures that are shown for a player, on a page or in a picture to share."""
 
+import json
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from scorekeeper.core.records import Names
+from scorekeeper.web.kit.labels import colour
+from scorekeeper.web.kit.script_data import Picture, PictureSection
 from scorekeeper.wording import _
 from scorekeeper.wording.phrases import decimal, percentage
+
+_MOST_ROWS = 12
 
 
 class Figure(NamedTuple):
@@ -31,3 +38,27 @@ def average(label: str, total: int, count: int, played: str) -> Figure:
 
 def percent(count: int, whole: int) -> float:
     return round(100 * count / (whole or 1), 1)
+
+
+class PictureRow(NamedTuple):
+    player: str
+    rank: int | None
+    figure: str
+    remark: str = ""
+
+
+def picture(
+    title: str, subtitle: str, names: Names, sections: Mapping[str, Sequence[PictureRow]]
+) -> str:
+    """The JSON for a "Share a picture" button. `sections` gives the rows under each heading."""
+    drawn = [
+        PictureSection(
+            heading=heading,
+            rows=[
+                (str(rank or ""), names[player], figure, remark, colour(player))
+                for player, rank, figure, remark in rows[:_MOST_ROWS]
+            ],
+        )
+        for heading, rows in sections.items()
+    ]
+    return json.dumps(Picture(title=title, subtitle=subtitle, sections=drawn))

@@ -19,7 +19,6 @@ from markupsafe import Markup
 from scorekeeper import registry
 from scorekeeper.core.match.table_changes import Step
 from scorekeeper.core.records import Names, StoredMatch
-from scorekeeper.errors import NotFound
 from scorekeeper.model.game import Game
 from scorekeeper.model.house_rules import HouseRules, NumberTable, RulesT, declared
 from scorekeeper.model.match import Match
@@ -34,11 +33,11 @@ from scorekeeper.model.table import (
     TableT,
     Tally,
 )
-from scorekeeper.model.verdict import Note, note
+from scorekeeper.model.verdict import Note, NotFound, note
 from scorekeeper.web.kit.charts import Chart
 from scorekeeper.web.kit.figures import Figure, out_of
+from scorekeeper.web.kit.labels import Part
 from scorekeeper.web.kit.navigation import Link
-from scorekeeper.web.kit.rivals import Part
 from scorekeeper.web.kit.rule_fields import setting_text
 from scorekeeper.web.kit.script_data import Preview
 from scorekeeper.web.kit.view import View

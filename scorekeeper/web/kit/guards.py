@@ -8,7 +8,7 @@ from http import HTTPStatus
 from flask import Flask, Response, request
 
 from scorekeeper.config import MAX_BODY_BYTES, body_limit
-from scorekeeper.errors import TooLarge
+from scorekeeper.model.verdict import TooLarge
 from scorekeeper.web.kit.assets import assets
 
 _MOST_FIELDS, _MOST_ESCAPES = 1000, 700_000

@@ -1,18 +1,22 @@
-"""What the pages call a player, a group and a day."""
+"""What the pages call a player, a group and a day, and how they show two entries."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from scorekeeper.core.days import start_time
 from scorekeeper.core.group.archive import IncomingSession
-from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session
+from scorekeeper.core.records import Group, MatchSummary, Names, Origin, Session, start_time
 from scorekeeper.wording import _
 from scorekeeper.wording.phrases import day_text, isolated, listed
 
 COLOURS = 12
 _MOST_NAMES = 5
+
+MOST_LINES_IN_FULL = 4
+Lines = list[tuple[str, bool]]
+"""Each line's text, and whether it differs from the other side."""
 
 
 def colour(player: str) -> str:
@@ -96,3 +100,22 @@ def winners_of(matches: Iterable[MatchSummary]) -> list[str]:
 def named(players: Iterable[str], names: Names) -> str:
     """Turns players' ids into "Ann, Bo and Cy"."""
     return listed(isolated(names[player]) for player in players)
+
+
+class Part(NamedTuple):
+    """One line of an entry: a player and their hand, or a place and who took it."""
+
+    label: str
+    text: str
+
+
+def side_by_side(first: Sequence[str], second: Sequence[str]) -> tuple[Lines, Lines, int]:
+    """Each side's lines, and how many were left out because both long entries have them."""
+    is_long = min(len(first), len(second)) > MOST_LINES_IN_FULL
+    alike = [line for line in first if line in second] if is_long else []
+
+    def side(own: Sequence[str], other: Sequence[str]) -> Lines:
+        shown = [line for line in own if line not in alike]
+        return [(line, bool(other) and line not in other) for line in shown]
+
+    return side(first, second), side(second, first), len(alike)

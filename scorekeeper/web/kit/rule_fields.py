@@ -8,7 +8,6 @@ from functools import cache
 from werkzeug.datastructures import MultiDict
 from wtforms import BooleanField
 
-from scorekeeper.errors import Malformed
 from scorekeeper.formats.json_text import read_json
 from scorekeeper.model.game import Game
 from scorekeeper.model.house_rules import (
@@ -26,6 +25,7 @@ from scorekeeper.model.house_rules import (
     resolve,
 )
 from scorekeeper.model.table import EntryT, ResultT, TableT
+from scorekeeper.model.verdict import Malformed
 from scorekeeper.web.kit.fields import PlainForm, TextField, whole_number
 from scorekeeper.wording import Label, _
 from scorekeeper.wording.phrases import joined, listed, number

@@ -10,10 +10,10 @@ from cachetools import LRUCache, cached
 from flask import Response, after_this_request, request, session
 
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.errors import NotFound
 from scorekeeper.model.game import Game
 from scorekeeper.model.house_rules import RulesT
 from scorekeeper.model.table import EntryT, ResultT, TableT
+from scorekeeper.model.verdict import NotFound
 from scorekeeper.services import matches
 from scorekeeper.web.kit.context import (
     NEEDS,

@@ -10,19 +10,17 @@ from scorekeeper.core.match import table_changes
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.core.people import enrol
-from scorekeeper.formats.export_format import as_time
-from scorekeeper.formats.log_codecs import MOST_OFFSET
+from scorekeeper.formats.layouts import MOST_OFFSET, as_time
 from scorekeeper.model.codec import JsonObject
 from scorekeeper.model.house_rules import differences, resolve
-from scorekeeper.services import changes, copies, matches, removal
+from scorekeeper.services import copies, matches, writing
 from scorekeeper.web import downloads
-from scorekeeper.web.api.answers import changed, created, match_answer, watched_answer
+from scorekeeper.web.api.answers import changed, created, match_answer, open_stream, watched_answer
 from scorekeeper.web.api.game_api import api_of
 from scorekeeper.web.api.operations import Body, json_body, operation, sender, validated
 from scorekeeper.web.api.shapes import LogLineShape, LogShape, MatchShape, WatchedMatchShape
 from scorekeeper.web.kit.context import host, store
 from scorekeeper.web.kit.fields import page_number, typed_day
-from scorekeeper.web.kit.streams import open_stream
 from scorekeeper.web.match.log import log_line
 
 _LOG_PAGE = 1000
@@ -134,14 +132,14 @@ def get_match(match_id: str) -> MatchShape:
 @operation("DELETE", "/matches/{match_id}", statuses=(204,))
 def delete_match(match_id: str) -> Response:
     """Delete a match. It can be restored for 30 days."""
-    removal.delete(store(), match_id, sender())
+    matches.delete(store(), match_id, sender())
     return Response(status=204)
 
 
 @operation("POST", "/matches/{match_id}/restore", answer=MatchShape)
 def restore_match(match_id: str) -> MatchShape:
     """Bring back a deleted match."""
-    return get_match(removal.restore(store(), match_id, sender()).id)
+    return get_match(matches.restore(store(), match_id, sender()).id)
 
 
 @operation("PATCH", "/matches/{match_id}", body=TableBody, answer=MatchShape)
@@ -184,7 +182,7 @@ def rematch(match_id: str) -> tuple[MatchShape, int]:
 def read_log(match_id: str) -> LogShape:
     """Read a match's changes, newest first."""
     match = matches.get(store(), match_id)
-    found = changes.read_log(store(), match, _LOG_PAGE, (page_number() - 1) * _LOG_PAGE)
+    found = writing.read_log(store(), match, _LOG_PAGE, (page_number() - 1) * _LOG_PAGE)
     lines = [
         LogLineShape(
             version=change.version,

@@ -12,13 +12,12 @@ from flask import request
 from scorekeeper.core.match.edits import MatchState
 from scorekeeper.core.match.undo import changes_since, rewound
 from scorekeeper.core.records import Change, Kind, StoredMatch
-from scorekeeper.errors import NotFound
 from scorekeeper.model.codec import FLAG, TEXT, Codec, Field, Json, Maybe, Record
 from scorekeeper.model.game import SomeGame
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.table import SomeDeal
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.verdict import Conflict, NotFound
 from scorekeeper.web.kit.context import SameObject
 from scorekeeper.web.kit.fields import json_field, required_number, whole_number
 

@@ -11,10 +11,9 @@ from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_name
 from scorekeeper.core.people import enrol
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.errors import Malformed
 from scorekeeper.model.house_rules import amend, differences, resolve
 from scorekeeper.model.stored import codecs
-from scorekeeper.model.verdict import Impossible, Problem
+from scorekeeper.model.verdict import Impossible, Malformed, Problem
 from scorekeeper.web.kit.fields import PlainForm, TextField, json_field
 from scorekeeper.web.kit.game_pages import pages_of
 from scorekeeper.web.kit.rule_fields import rules_form

@@ -11,10 +11,11 @@ from scorekeeper.core.records import Change, Kind, Side, StoredMatch
 from scorekeeper.model.house_rules import HouseRules, declared, differences
 from scorekeeper.model.table import Adjustment, Lineup, SomeRound
 from scorekeeper.model.verdict import Note, note
-from scorekeeper.services import changes
+from scorekeeper.services import writing
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.game_pages import pages_of
 from scorekeeper.web.kit.labels import session_day
+from scorekeeper.web.kit.navigation import Link
 from scorekeeper.web.kit.rule_fields import changed_setting
 from scorekeeper.wording import _, explain, phrases
 from scorekeeper.wording.phrases import signed
@@ -60,20 +61,13 @@ class _ChangedRule(NamedTuple):
     new: str
 
 
-class Reversal(NamedTuple):
-    """An Undo or Redo button."""
-
-    label: str
-    url: str
-    """Names the change to act on, so that a late tap acts on no other."""
-
-
 class Recent(NamedTuple):
     headline: str | None = None
     is_self_evident: bool = True
     """Whether the scoreboard shows the latest change well enough without its headline."""
-    undo: Reversal | None = None
-    redo: Reversal | None = None
+    undo: Link | None = None
+    redo: Link | None = None
+    """Each names the change to act on, so that a late tap acts on no other."""
 
 
 def log_line(match: StoredMatch, change: Change) -> LogLine:
@@ -116,18 +110,18 @@ def _entries(
 
 def recent(match: StoredMatch) -> Recent:
     """The latest change, and what Undo and Redo would do."""
-    last, undoable, redoable = changes.latest(store(), match)
+    last, undoable, redoable = writing.latest(store(), match)
     if last is None:
         return Recent()
     undo = redo = None
     if undoable:
         target = explain(_target(match, undoable), match.names)
         url = url_for("entries.undo", match_id=match.id, change=undoable.id)
-        undo = Reversal(_("Undo {target}", target=target), url)
+        undo = Link(_("Undo {target}", target=target), url)
     if redoable:
         target = explain(_target(match, _original(redoable)), match.names)
         url = url_for("entries.redo", match_id=match.id, undo=redoable.id)
-        redo = Reversal(_("Redo {target}", target=target), url)
+        redo = Link(_("Redo {target}", target=target), url)
     return Recent(headline(match, last), last.kind in _SELF_EVIDENT, undo, redo)
 
 

@@ -1,22 +1,23 @@
-"""The page on which a match gets the day that it was played, or the player who really played."""
+"""Putting a match's record right: its day, who really played, and deleting or restoring it."""
+
+from contextlib import suppress
 
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.core.days import known_day, local_time
 from scorekeeper.core.group.record import SetDay, Substitute
 from scorekeeper.core.group.seasons import check_seasons_stand
 from scorekeeper.core.match.edits import MatchIntent, MatchState
-from scorekeeper.errors import Malformed
-from scorekeeper.model.verdict import Impossible
-from scorekeeper.services import changes, matches
+from scorekeeper.core.records import known_day, local_time
+from scorekeeper.model.verdict import Deleted, Impossible, Malformed
+from scorekeeper.services import matches, writing
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import PlainForm, TextField, sender, typed_day
 from scorekeeper.web.kit.navigation import scoreboard_url
 from scorekeeper.web.kit.view import match_page
 
-blueprint = Blueprint("put_right", __name__, url_prefix="/m/<match_id>")
+blueprint = Blueprint("record", __name__, url_prefix="/m/<match_id>")
 
 
 class RecordForm(PlainForm):
@@ -48,7 +49,7 @@ def record(match_id: str) -> ResponseReturnValue:
     form, problem = RecordForm(request.form), None
     if request.method == "POST":
         try:
-            changes.change_match(store(), match_id, sender(), form.intent)
+            writing.change_match(store(), match_id, sender(), form.intent)
             return redirect(scoreboard_url(match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
@@ -67,3 +68,16 @@ def record(match_id: str) -> ResponseReturnValue:
         others=[each.name for each in match.group.people if each.id not in match.play.scores],
     )
     return show(page)
+
+
+@blueprint.post("/delete")
+def delete(match_id: str) -> ResponseReturnValue:
+    with suppress(Deleted):  # another phone was quicker
+        matches.delete(store(), match_id, sender())
+    return redirect(scoreboard_url(match_id), 303)
+
+
+@blueprint.post("/restore")
+def restore(match_id: str) -> ResponseReturnValue:
+    matches.restore(store(), match_id, sender())
+    return redirect(scoreboard_url(match_id), 303)

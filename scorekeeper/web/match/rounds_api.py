@@ -7,11 +7,17 @@ from scorekeeper.core.records import StoredMatch
 from scorekeeper.model.codec import Json
 from scorekeeper.model.table import SomeRound
 from scorekeeper.model.verdict import Impossible
-from scorekeeper.services.changes import change_match
+from scorekeeper.services.writing import change_match
 from scorekeeper.web.api.answers import changed, created
 from scorekeeper.web.api.game_api import RoundBody, all_apis, api_of
-from scorekeeper.web.api.operations import json_body, operation, sender, validated
-from scorekeeper.web.api.round_numbers import round_number, saved_round
+from scorekeeper.web.api.operations import (
+    json_body,
+    operation,
+    round_number,
+    saved_round,
+    sender,
+    validated,
+)
 from scorekeeper.web.api.shapes import MatchShape
 from scorekeeper.web.kit.context import store
 

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from typing import NamedTuple
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,14 +13,14 @@ from scorekeeper.core.records import StoredMatch
 from scorekeeper.model.house_rules import HouseRules, amend
 from scorekeeper.model.stored import codecs
 from scorekeeper.model.verdict import Impossible, Problem
-from scorekeeper.services import changes, matches
+from scorekeeper.services import matches, writing
 from scorekeeper.web.kit.context import store, wants_json
 from scorekeeper.web.kit.errors import REFUSALS, show
 from scorekeeper.web.kit.fields import page_number, sender
 from scorekeeper.web.kit.game_pages import pages_of
 from scorekeeper.web.kit.navigation import pager, scoreboard_url
 from scorekeeper.web.kit.rule_fields import rules_form
-from scorekeeper.web.kit.view import Page, View, match_page
+from scorekeeper.web.kit.view import Page, match_page
 from scorekeeper.web.match.forms import HouseRulesForm, PlayerForm
 from scorekeeper.web.match.log import log_line, recent
 from scorekeeper.web.match.writes import write
@@ -32,30 +31,20 @@ _LOG_LINES_PER_PAGE = 50
 blueprint = Blueprint("table", __name__, url_prefix="/m/<match_id>")
 
 
-class Seat(NamedTuple):
-    player: str
-    is_open: bool
-    """Set when a change to this player was refused."""
-    typed_name: str
-    holds_cards: bool
-    others: dict[str, str]
-    game_form: View | None
-
-
 def players_page(match: StoredMatch, form: PlayerForm, problem: Problem | None) -> Page:
     play, names, pages = match.play, match.names, pages_of(match)
     lineup, refused = play.table.lineup, form.action.data if problem else None
 
-    def seat(player: str) -> Seat:
+    def seat(player: str) -> dict[str, object]:
         is_open = problem is not None and form.player.data == player
-        return Seat(
-            player=player,
-            is_open=is_open,
-            typed_name=form.name.data if is_open and refused == "rename" else names[player],
-            holds_cards=player in play.seats,
-            others={other: names[other] for other in lineup if other != player},
-            game_form=pages.seat_form(play, player, refused if is_open else None),
-        )
+        return {
+            "player": player,
+            "is_open": is_open,
+            "typed_name": form.name.data if is_open and refused == "rename" else names[player],
+            "holds_cards": player in play.seats,
+            "others": {other: names[other] for other in lineup if other != player},
+            "game_form": pages.seat_form(play, player, refused if is_open else None),
+        }
 
     return match_page(
         "match/players.html",
@@ -135,7 +124,7 @@ def players(match_id: str) -> ResponseReturnValue:
         return write(match_id, form.intent)
     if request.method == "POST":
         try:
-            changes.change_match(store(), match_id, sender(), form.intent)
+            writing.change_match(store(), match_id, sender(), form.intent)
             return redirect(url_for(".players", match_id=match_id), 303)
         except REFUSALS as refusal:
             problem = refusal
@@ -150,7 +139,7 @@ def rules(match_id: str) -> ResponseReturnValue:
             if form.scope.data == "ask":
                 match = matches.get(store(), match_id)
                 return show(rescoring_page(match, form.change(MatchState(match))))
-            play = changes.change_match(store(), match_id, sender(), form.intent).match.play
+            play = writing.change_match(store(), match_id, sender(), form.intent).match.play
             if not (play.over and form.play_on.data):
                 return redirect(scoreboard_url(match_id), 303)
             problem = Problem("still_over")
@@ -163,7 +152,7 @@ def rules(match_id: str) -> ResponseReturnValue:
 def end(match_id: str) -> ResponseReturnValue:
     ended = request.values.get("ended") != "no"
     intent = ChangeTable((table_changes.End(ended),))
-    play = changes.change_match(store(), match_id, sender(), lambda _: intent).match.play
+    play = writing.change_match(store(), match_id, sender(), lambda _: intent).match.play
     if play.over and not ended:
         return redirect(url_for(".rules", match_id=match_id), 303)
     return redirect(scoreboard_url(match_id), 303)
@@ -178,7 +167,7 @@ def practice(match_id: str) -> ResponseReturnValue:
 @blueprint.get("/log")
 def log(match_id: str) -> ResponseReturnValue:
     match, page, size = matches.get(store(), match_id), page_number(), _LOG_LINES_PER_PAGE
-    found = changes.read_log(store(), match, size + 1, (page - 1) * size)
+    found = writing.read_log(store(), match, size + 1, (page - 1) * size)
     lines = [log_line(match, change) for change in found[:size]]
     links = pager(page, has_more=len(found) > size)
     return show(match_page("match/log.html", match, recent=recent(match), lines=lines, pager=links))

@@ -21,7 +21,7 @@ from scorekeeper.formats.intents import intent_codec
 from scorekeeper.model.codec import FLAG, TEXT, Field, Json, Record, Several
 from scorekeeper.model.stored import SERIAL_OR_ZERO
 from scorekeeper.model.verdict import Conflict, Problem, note
-from scorekeeper.services import changes, matches
+from scorekeeper.services import matches, writing
 from scorekeeper.web.kit.context import store, wants_json
 from scorekeeper.web.kit.errors import REFUSALS, error_body, show, status_of
 from scorekeeper.web.kit.fields import json_field, sender
@@ -117,7 +117,7 @@ def as_it_is_now(
         delay=delay,
         choices=_ways_on(match, None if holder else intent, problem),
         intent=intent_codec(play.game).write(intent) if isinstance(intent, AddRound) else None,
-        compare=url_for("waiting_rounds.compare", match_id=match.id) if is_compared else None,
+        compare=url_for("copies.compare", match_id=match.id) if is_compared else None,
     )
 
 
@@ -160,7 +160,7 @@ def _way_on(choice: Choice) -> WayOn:
 
 def write(
     match_id: str,
-    read: changes.ReadIntent,
+    read: writing.ReadIntent,
     *,
     number: int | None = None,
     is_correction: bool = False,
@@ -179,7 +179,7 @@ def write(
         return intent
 
     try:
-        saved = changes.change_match(store(), match_id, sender(if_version), read_and_keep)
+        saved = writing.change_match(store(), match_id, sender(if_version), read_and_keep)
     except REFUSALS as problem:
         match = matches.get(store(), match_id)
         if wants_json():

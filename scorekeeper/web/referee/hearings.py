@@ -80,34 +80,28 @@ def flipped(
     return redirect(form.address(trying=True))
 
 
-class Alternative(NamedTuple):
-    """The verdict that a house rule's other setting would give."""
-
-    settings: str
-    """The other settings, in words."""
-    change: str
-    """The same as JSON, for the button that adopts them."""
-    verdict: Verdict | None
-
-
 class Hearing(NamedTuple, Generic[VerdictT]):
     """A verdict, or the problem that prevents one. It has neither while facts are missing."""
 
     verdict: VerdictT | None = None
     problem: Problem | None = None
-    alternatives: tuple[Alternative, ...] = ()
+    alternatives: tuple[dict[str, object], ...] = ()
 
 
 def hear(judge: Callable[[RulesT], VerdictT | None], rules: RulesT) -> Hearing[VerdictT]:
     """Judges a dispute, and again under each house rule that could change the answer."""
 
-    def alternative(change: Mapping[str, object]) -> Alternative:
+    def alternative(change: Mapping[str, object]) -> dict[str, object]:
         other = amend(rules, change)
         try:
             verdict = judge(other)
         except Problem:
             verdict = None
-        return Alternative(changes_text(other, change), json.dumps(change), verdict)
+        return {
+            "settings": changes_text(other, change),
+            "change": json.dumps(change),
+            "verdict": verdict,
+        }
 
     def switches(keys: Iterable[str]) -> tuple[Mapping[str, object], ...]:
         return tuple({key: other_setting(rules, key)} for key in keys)

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.core.match.table_changes import ChangeRules, ChangeTable
 from scorekeeper.model.codec import OBJECT
 from scorekeeper.model.verdict import Conflict
-from scorekeeper.services import changes
+from scorekeeper.services import writing
 from scorekeeper.web.kit.context import store
 from scorekeeper.web.kit.fields import json_field, sender
 from scorekeeper.web.kit.game_pages import all_pages, pages_named
@@ -33,7 +33,7 @@ def play_it_differently() -> ResponseReturnValue:
     if match is None or table_mark(match) != request.args.get("at"):
         raise Conflict("table_changed")
     intent = ChangeTable((ChangeRules(json_field("set", OBJECT)),))
-    changes.change_match(store(), match.id, sender(), lambda _: intent)
+    writing.change_match(store(), match.id, sender(), lambda _: intent)
     dispute = [item for item in request.args.items(multi=True) if item[0] != "trying"]
     query = urlencode([*dispute, ("saved", request.form["set"])])
     return redirect(f"{url_for('.referee')}?{query}", 303)

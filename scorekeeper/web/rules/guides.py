@@ -1,7 +1,5 @@
 """How to play, the crib, and the rule book."""
 
-from typing import NamedTuple
-
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
@@ -18,15 +16,7 @@ from scorekeeper.wording import _
 blueprint = Blueprint("rules", __name__)
 
 
-class Cover(NamedTuple):
-    """Whose rules a page follows, and what they are."""
-
-    whose: str
-    summary: str
-    notes: str
-
-
-def cover(pages: SomePages, table: TableInUse[RulesT]) -> Cover:
+def cover(pages: SomePages, table: TableInUse[RulesT]) -> dict[str, str]:
     if table.is_trying:
         whose = _("Trying other rules than your match’s")
     elif table.match:
@@ -36,7 +26,7 @@ def cover(pages: SomePages, table: TableInUse[RulesT]) -> Cover:
     else:
         whose = _("The rules in this link")
     notes = table.match.play.table.notes if table.match else ""
-    return Cover(whose, pages.summary(table.rules), notes)
+    return {"whose": whose, "summary": pages.summary(table.rules), "notes": notes}
 
 
 def guide_page(pages: SomePages, page: str) -> Page:

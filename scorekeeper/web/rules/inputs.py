@@ -55,31 +55,6 @@ class Input(NamedTuple):
     is_optional: bool = False
 
 
-class Option(NamedTuple):
-    setting: str
-    label: str
-    is_the_books: bool
-    """The book's own setting is sent as `BY_THE_BOOK`, so that it goes on following the book."""
-    is_chosen: bool
-
-
-class BookInput(NamedTuple):
-    """A choice that follows the book unless the table departs from it."""
-
-    name: str
-    options: list[Option]
-    chosen_by: str
-    settings: str
-    """Each book's setting as JSON, for `agree.js`."""
-
-
-class CardInput(NamedTuple):
-    label: str
-    points: Input
-    power: BookInput
-    usual_points: int
-
-
 @dataclass(frozen=True)
 class RuleInput:
     key: str
@@ -90,8 +65,8 @@ class RuleInput:
     """One input, except for a table of numbers."""
     options: Mapping[str, str] = field(default_factory=dict)
     """A choice's labels, or the numbers that get a button, by value."""
-    book: BookInput | None = None
-    cards: list[CardInput] = field(default_factory=list)
+    book: dict[str, object] | None = None
+    cards: list[dict[str, object]] = field(default_factory=list)
 
 
 def rule_inputs(
@@ -138,15 +113,31 @@ def _rule_input(key: str, rule: HouseRule, rules: HouseRules, form: RulesForm) -
     return RuleInput(*about, "switch", [Input(label, form[key])])
 
 
-def _book_input(form: RulesForm, name: str, labels: Mapping[str, str], books: Books) -> BookInput:
+def _book_input(
+    form: RulesForm, name: str, labels: Mapping[str, str], books: Books
+) -> dict[str, object]:
+    """The book's own setting is sent as `BY_THE_BOOK`, so that it goes on following the book."""
     settings = {book: field_text(setting) for book, setting in books.settings.items()}
     usual = settings.get(form[books.chosen_by].data)
     chosen = form[name].data if form[name].data in labels else usual
-    options = [Option(each, label, each == usual, each == chosen) for each, label in labels.items()]
-    return BookInput(name, options, books.chosen_by, json.dumps(settings))
+    options = [
+        {
+            "setting": each,
+            "label": label,
+            "is_the_books": each == usual,
+            "is_chosen": each == chosen,
+        }
+        for each, label in labels.items()
+    ]
+    return {
+        "name": name,
+        "options": options,
+        "chosen_by": books.chosen_by,
+        "settings": json.dumps(settings),
+    }
 
 
-def _cards(key: str, powers: ChoiceTable, books: Books, form: RulesForm) -> list[CardInput]:
+def _cards(key: str, powers: ChoiceTable, books: Books, form: RulesForm) -> list[dict[str, object]]:
     """Each card's power, beside its points from the game's table of numbers."""
     points_key, points = next(
         (other, rule.allowed)
@@ -158,12 +149,12 @@ def _cards(key: str, powers: ChoiceTable, books: Books, form: RulesForm) -> list
     for card in powers.keys:
         own = Books(books.chosen_by, {book: table[card] for book, table in tables.items()})
         cards.append(
-            CardInput(
-                PART_LABELS.get(card, card),
-                _number(_("Points"), form[f"{points_key}_{card}"], points.each),
-                _book_input(form, f"{key}_{card}", powers.each.labels, own),
-                getattr(form.standard, points_key)[card],
-            )
+            {
+                "label": PART_LABELS.get(card, card),
+                "points": _number(_("Points"), form[f"{points_key}_{card}"], points.each),
+                "power": _book_input(form, f"{key}_{card}", powers.each.labels, own),
+                "usual_points": getattr(form.standard, points_key)[card],
+            }
         )
     return cards
 

@@ -21,7 +21,7 @@ from scorekeeper.model.lineage import Lineage
 from scorekeeper.model.match import Match
 from scorekeeper.model.table import rounds_before
 from scorekeeper.model.verdict import Problem
-from scorekeeper.services import changes, matches
+from scorekeeper.services import matches, writing
 from scorekeeper.services.sender import Sender
 from tests.support.api import SIX
 
@@ -54,7 +54,7 @@ class Phone(MemoryStore):
         if play.game.key == "cambio":
             intents += [adjusting(self.match, player, 5, ""), SendHand(play.deal, player, 7)]
         with suppress(Problem):
-            changes.change_match(self, self.match.id, Sender(), lambda _: rng.choice(intents))
+            writing.change_match(self, self.match.id, Sender(), lambda _: rng.choice(intents))
 
 
 def gone_apart(seed):

@@ -3,7 +3,7 @@
 import pytest
 
 from scorekeeper.app import store_of
-from scorekeeper.services import removal
+from scorekeeper.services import matches
 from scorekeeper.store.backup import back_up
 from tests.support.api import Api, in_process
 from tests.support.device import Handset, as_proposed, hands_of, together
@@ -106,7 +106,7 @@ def test_a_match_that_was_deleted_for_good_is_not_offered_back(new_app):
     api.on(second, "DELETE", status=204)
     later = store.clock() + 31 * 24 * 60 * 60
     store.clock = lambda: later
-    removal.purge(store)
+    matches.purge(store)
     together(api, match, phone)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.app import store_of
-from scorekeeper.services import removal
+from scorekeeper.services import matches
 from tests.support.api import FOUR, Api, content_of, won_by
 from tests.support.pages import PlainBrowser
 
@@ -42,7 +42,7 @@ def test_after_thirty_days_it_is_really_gone(app, api, set_clock):
     assert api.group(match, path="/export.json")["sessions"][0]["matches"][0]["deleted_at"]
     set_clock(datetime.now(UTC) + timedelta(days=31))
     assert api.on(match, "POST", "/restore", status=404)["code"] == "not_found"
-    removal.purge(store_of(app))
+    matches.purge(store_of(app))
     assert api.group(match, path="/export.json")["sessions"] == []
 
 

@@ -60,7 +60,7 @@ def test_the_cookie_is_flagged_and_secure_only_over_https(visitor):
 def test_an_error_page_is_friendly_and_the_log_holds_no_id(new_app, monkeypatch, caplog):
     app = new_app()
     match = Api.of(app).start()
-    monkeypatch.setattr("scorekeeper.services.changes.read_log", lambda *_: 1 / 0)
+    monkeypatch.setattr("scorekeeper.services.writing.read_log", lambda *_: 1 / 0)
     assert "Something went wrong on our side" in PlainBrowser(app).read(
         f"/m/{match['id']}/log", 500
     )

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from dataclasses import fields, is_dataclass
 
 import pytest
 from jinja2 import meta, nodes
@@ -12,7 +11,6 @@ from scorekeeper.games.cambio.web.board_parts import Book, PadState
 from scorekeeper.games.combo_buster.web.board_parts import SeatsState
 from scorekeeper.web.kit import script_data
 from scorekeeper.web.kit.game_pages import GamePages, all_pages
-from scorekeeper.web.kit.view import View
 from scorekeeper.web.site import create_site
 from tests.support.programs import ROOT
 
@@ -76,8 +74,6 @@ def views():
             maker = ast.unparse(call.func) if isinstance(call, ast.Call) else None
             if maker in GIVEN_BY and isinstance(call.args[0], ast.Constant):
                 yield call.args[0].value, {each.arg for each in call.keywords} | GIVEN_BY[maker]
-    for view in filter(is_dataclass, View.__subclasses__()):
-        yield view.template, {field.name for field in fields(view)}
 
 
 def test_a_template_reads_only_the_values_of_its_view(jinja, sources):

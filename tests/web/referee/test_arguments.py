@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from scorekeeper.games.cambio.referee.arguments import ARGUMENTS
+from scorekeeper.games.cambio.referee.examples import ARGUMENTS
 from tests.support.programs import ROOT
 
 

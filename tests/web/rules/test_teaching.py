@@ -5,7 +5,7 @@ import re
 import pytest
 
 from scorekeeper.engine import cambio
-from scorekeeper.games.cambio.referee import guide
+from scorekeeper.games.cambio.referee import examples
 from scorekeeper.wording import explain
 from tests.support.api import FOUR
 from tests.support.pages import text_of
@@ -24,7 +24,7 @@ def test_cambios_guide_says_what_the_engine_does(visitor, preset, changes):
         {"preset": preset, "rules": json.dumps(changes)},
     )
     steps, crib = (visitor.read(path, game="cambio", **query) for path in ("/learn", "/crib"))
-    for row in guide.worths(rules):
+    for row in examples.worths(rules):
         for card, value in zip(row.cards.split(), row.values, strict=True):
             assert cambio.score_round({"A": card, "B": 30}, "B", rules).lines["A"].hand == value
             actions = ("peek_own", "peek_other", "blind_swap", "look_swap", "swap_others")
@@ -33,7 +33,7 @@ def test_cambios_guide_says_what_the_engine_does(visitor, preset, changes):
             assert bool(said) == bool(row.power)
             assert not row.power or explain(row.power) in said[-1]
             assert not row.power or explain(row.power)[1:] in crib
-    points = cambio.score_round(guide.HANDS, "You", rules).points["Cy"]
+    points = cambio.score_round(examples.HANDS, "You", rules).points["Cy"]
     assert f"Cy: {points}" in steps
     assert ("top discard" in steps) == cambio.judge_draw("discard", "replace", rules=rules).legal
     assert ("or burn it" in steps) == cambio.judge_power(

@@ -1,11 +1,10 @@
 """A Cambio match: totals, who deals and starts, and the end (C11, C12)."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.games.cambio.rules import entry as entries
-from scorekeeper.games.cambio.rules import feats as records
 from scorekeeper.games.cambio.rules import own_hands, stored
 from scorekeeper.games.cambio.rules.cambio_table import (
     CambioMatch,
@@ -16,11 +15,23 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.house_rules import PRESETS, Rules, check_player_count
 from scorekeeper.games.cambio.rules.scoring import Score
-from scorekeeper.model.game import Game
-from scorekeeper.model.seating import first_clockwise, left_of
-from scorekeeper.model.table import Counts, Joining, Outlook, Standing, Tally, shared_ranks
-from scorekeeper.model.tally import bump, running_tally
-from scorekeeper.model.verdict import Conflict
+from scorekeeper.model.game import Feat, Game
+from scorekeeper.model.table import (
+    Counts,
+    Joining,
+    Outlook,
+    Standing,
+    Tally,
+    first_clockwise,
+    left_of,
+    shared_ranks,
+)
+from scorekeeper.model.tally import bump, note_best, running_tally
+from scorekeeper.model.verdict import Conflict, note
+from scorekeeper.wording import Label
+
+_SHORTEST_MATCH = 3
+"""In rounds. A shorter match would have the lowest total just by being short."""
 
 
 class Cambio(Game[Rules, CambioTable, Entry, Score]):
@@ -39,7 +50,6 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
     combine = staticmethod(entries.combine)
     parts = staticmethod(entries.parts)
     from_parts = staticmethod(entries.from_parts)
-    feats = staticmethod(records.feats)
     with_part = staticmethod(own_hands.with_unseen)
     with_rules_in_play = staticmethod(own_hands.under_new_rules)
     table_is_sound = staticmethod(own_hands.is_sound)
@@ -79,7 +89,41 @@ class Cambio(Game[Rules, CambioTable, Entry, Score]):
             bump(tally[score.caller], f"calls:{hand}")
             if score.call == "correct":
                 bump(tally[score.caller], f"right:{hand}")
-        records.count(tally, played)
+        _count_feats(tally, played)
+
+    def feats(
+        self, tally: Tally, totals: Mapping[str, int], winners: Sequence[str]
+    ) -> Iterator[Feat]:
+        longest = max((counts.get("rounds", 0) for counts in tally.values()), default=0)
+        for player in winners:
+            counts, total = tally[player], totals[player]
+            if counts.get("rounds", 0) == longest >= _SHORTEST_MATCH:
+                yield Feat(
+                    Label("Lowest match"),
+                    player,
+                    -total,
+                    note("feat_lowest", player=player, total=total, rounds=longest),
+                    is_final=True,
+                )
+            if behind := counts.get("deficit"):
+                detail = note("feat_comeback", player=player, points=behind)
+                yield Feat(
+                    Label("Biggest comeback"),
+                    player,
+                    behind,
+                    detail,
+                    counts["deficit_at"],
+                    is_final=True,
+                )
+        for player, counts in tally.items():
+            if "boldest" in counts:
+                detail = note("feat_boldest", player=player, hand=counts["boldest"])
+                yield Feat(
+                    Label("Boldest call"), player, counts["boldest"], detail, counts["boldest_at"]
+                )
+            if "worst" in counts:
+                detail = note("feat_worst", player=player, hand=counts["worst"])
+                yield Feat(Label("Worst call"), player, counts["worst"], detail, counts["worst_at"])
 
     def has_limit(self, rules: Rules) -> bool:
         return bool(rules.limit or rules.max_rounds)
@@ -211,3 +255,12 @@ def _dealer_and_starter(table: CambioTable, last: CambioRound | None) -> tuple[s
 
 def highest_total(play: CambioMatch) -> int:
     return max(play.scores[player] for player in play.seats if player in play.scores)
+
+
+def _count_feats(tally: Tally, played: CambioRound) -> None:
+    score, lowest = played.result, min(tally[player]["total"] for player in played.lineup)
+    for player in played.lineup:
+        note_best(tally[player], "deficit", tally[player]["total"] - lowest, played.serial)
+    if score.caller is not None:
+        name = "boldest" if score.call == "correct" else "worst"
+        note_best(tally[score.caller], name, score.lines[score.caller].hand, played.serial)

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import Annotated, cast
 
 from scorekeeper.model.house_rules import (
     Books,
     Choice,
     ChoiceTable,
+    HouseRule,
     HouseRules,
     Number,
     NumberTable,
     Switch,
-    house_rule,
     in_force,
     resolve,
 )
@@ -63,114 +63,98 @@ def _books(official: object, traveller: object) -> Books:
 
 @dataclass(frozen=True)
 class Rules(HouseRules):
-    decks: int = field(
-        default=1, metadata=house_rule(Label("Decks"), "C2", Number(1, 2, offered=(1, 2)))
-    )
-    jokers: int = field(
-        default=2, metadata=house_rule(Label("Jokers in a deck"), "C2", Number(0, 4))
-    )
-    values: dict[str, int] = field(
-        default_factory=CARD_VALUES.copy,
-        metadata=house_rule(
-            Label("Card values"), "C1", NumberTable(tuple(CARD_VALUES), Number(-10, 50))
-        ),
-    )
-    call_limit: int | None = field(
-        default=5,
-        metadata=house_rule(
-            Label("Highest hand that may call"), "C5", Number(-1000, 1000, optional=True)
-        ),
-    )
-    correct_call: int = field(
-        default=-3, metadata=house_rule(Label("A right call adds"), "C7", _POINTS)
-    )
-    undercut_penalty: int = field(
-        default=5, metadata=house_rule(Label("A beaten call adds"), "C6", _POINTS)
-    )
-    wrong_call_penalty: int = field(
-        default=8,
-        metadata=house_rule(
+    decks: Annotated[int, HouseRule(Label("Decks"), "C2", Number(1, 2, offered=(1, 2)))] = 1
+    jokers: Annotated[int, HouseRule(Label("Jokers in a deck"), "C2", Number(0, 4))] = 2
+    values: Annotated[
+        dict[str, int],
+        HouseRule(Label("Card values"), "C1", NumberTable(tuple(CARD_VALUES), Number(-10, 50))),
+    ] = field(default_factory=CARD_VALUES.copy)
+    call_limit: Annotated[
+        int | None,
+        HouseRule(Label("Highest hand that may call"), "C5", Number(-1000, 1000, optional=True)),
+    ] = 5
+    correct_call: Annotated[int, HouseRule(Label("A right call adds"), "C7", _POINTS)] = -3
+    undercut_penalty: Annotated[int, HouseRule(Label("A beaten call adds"), "C6", _POINTS)] = 5
+    wrong_call_penalty: Annotated[
+        int,
+        HouseRule(
             Label("Calling too high adds"),
             "C5",
             replace(_POINTS, offered=(8, 10)),
             prominent=True,
             needs="call_limit",
         ),
+    ] = 8
+    caller_wins_ties: Annotated[bool, HouseRule(Label("The caller wins ties"), "C6", Switch())] = (
+        True
     )
-    caller_wins_ties: bool = field(
-        default=True, metadata=house_rule(Label("The caller wins ties"), "C6", Switch())
-    )
-    winner_scores: str = field(
-        default="hand",
-        metadata=house_rule(Label("The winner scores"), "C9", Choice(_WINNER_SCORES)),
-    )
-    limit: int | None = field(
-        default=88,
-        metadata=house_rule(
-            Label("Play to"), "C12", Number(1, MAX_POINTS, optional=True), prominent=True
-        ),
-    )
-    max_rounds: int | None = field(
-        default=None,
-        metadata=house_rule(Label("Most rounds"), "C12", Number(1, MAX_ROUNDS, optional=True)),
-    )
-    exact_limit_reset: int | None = field(
-        default=None,
-        metadata=house_rule(
+    winner_scores: Annotated[
+        str, HouseRule(Label("The winner scores"), "C9", Choice(_WINNER_SCORES))
+    ] = "hand"
+    limit: Annotated[
+        int | None,
+        HouseRule(Label("Play to"), "C12", Number(1, MAX_POINTS, optional=True), prominent=True),
+    ] = 88
+    max_rounds: Annotated[
+        int | None, HouseRule(Label("Most rounds"), "C12", Number(1, MAX_ROUNDS, optional=True))
+    ] = None
+    exact_limit_reset: Annotated[
+        int | None,
+        HouseRule(
             Label("Exactly the limit drops to"),
             "C12",
             Number(-MAX_POINTS, MAX_POINTS, optional=True),
             needs="limit",
         ),
-    )
-    dealer: str = field(
-        default="loser",
-        metadata=house_rule(
+    ] = None
+    dealer: Annotated[
+        str,
+        HouseRule(
             Label("Who deals"),
             "C11",
             Choice({"loser": Label("The loser"), "in_turn": Label("Each in turn")}),
         ),
-    )
-    play: str = field(
-        default="official",
-        metadata=house_rule(
+    ] = "loser"
+    play: Annotated[
+        str,
+        HouseRule(
             Label("Rule book for play"),
             "C13",
             Choice({"official": Label("Official"), "traveller": Label("Traveller")}),
         ),
+    ] = "official"
+    burn_others: Annotated[bool, HouseRule(Label("Burn other players’ cards"), "C15", Switch())] = (
+        False
     )
-    burn_others: bool = field(
-        default=False, metadata=house_rule(Label("Burn other players’ cards"), "C15", Switch())
-    )
-    swap_between_others: bool = field(
-        default=False, metadata=house_rule(Label("Swap between two other players"), "C14", Switch())
-    )
-    burned_powers: bool = field(
-        default=False, metadata=house_rule(Label("A burned card has its power"), "C14", Switch())
-    )
-    draw_discards: bool | None = field(
-        default=None,
-        metadata=house_rule(
+    swap_between_others: Annotated[
+        bool, HouseRule(Label("Swap between two other players"), "C14", Switch())
+    ] = False
+    burned_powers: Annotated[
+        bool, HouseRule(Label("A burned card has its power"), "C14", Switch())
+    ] = False
+    draw_discards: Annotated[
+        bool | None,
+        HouseRule(
             Label("Take from the discards"),
             "C13",
             Switch(optional=True),
             prominent=True,
             books=_books(True, False),
         ),
-    )
-    call_when: str | None = field(
-        default=None,
-        metadata=house_rule(
+    ] = None
+    call_when: Annotated[
+        str | None,
+        HouseRule(
             Label("Call Cambio"),
             "C16",
             Choice(_CALL_TIMES, optional=True),
             prominent=True,
             books=_books("after_turn", "instead_of_turn"),
         ),
-    )
-    powers: dict[str, str] | None = field(
-        default=None,
-        metadata=house_rule(
+    ] = None
+    powers: Annotated[
+        dict[str, str] | None,
+        HouseRule(
             Label("Powers"),
             "C14",
             ChoiceTable(tuple(CARD_VALUES), Choice(POWER_LABELS, optional=True)),
@@ -180,25 +164,25 @@ class Rules(HouseRules):
                 {**_SHARED_POWERS, "J": "blind_swap", "BK": "look_both_swap"},
             ),
         ),
-    )
-    burn_after_replacing: bool | None = field(
-        default=None,
-        metadata=house_rule(
+    ] = None
+    burn_after_replacing: Annotated[
+        bool | None,
+        HouseRule(
             Label("Burn on a card that you just replaced"),
             "C15",
             Switch(optional=True),
             books=_books(True, False),
         ),
-    )
-    caller_frozen: bool | None = field(
-        default=None,
-        metadata=house_rule(
+    ] = None
+    caller_frozen: Annotated[
+        bool | None,
+        HouseRule(
             Label("The caller’s cards are frozen"),
             "C17",
             Switch(optional=True),
             books=_books(True, False),
         ),
-    )
+    ] = None
 
     def __post_init__(self) -> None:
         reset, limit = self.exact_limit_reset, self.limit

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scorekeeper.games.cambio.rules.hands import Hand, read_hands
 from scorekeeper.games.cambio.rules.house_rules import STANDARD, Rules, check_player_count
 from scorekeeper.model.house_rules import switched
-from scorekeeper.model.seating import clockwise_from
+from scorekeeper.model.table import clockwise_from
 from scorekeeper.model.verdict import Impossible, Note, Verdict, note
 
 CALL_RULES = {"wrong": "C5", "undercut": "C6", "correct": "C7"}

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable, Step
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.core.records import Names
-from scorekeeper.errors import NotFound
 from scorekeeper.games.cambio.commands import (
     CorrectHands,
     RemoveAdjustment,
@@ -27,22 +27,14 @@ from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score
 from scorekeeper.games.cambio.rules.sheet_lines import sheet_lines
 from scorekeeper.games.cambio.web import referee_api  # noqa: F401 (it adds a route)
-from scorekeeper.games.cambio.web.shapes import (
-    AdjustmentShape,
-    CambioMatchShape,
-    CambioRoundShape,
-    PendingShape,
-    SheetLineShape,
-)
 from scorekeeper.model.codec import Json
 from scorekeeper.model.table import Counts, Deal
-from scorekeeper.model.verdict import Impossible
-from scorekeeper.services.changes import change_match
+from scorekeeper.model.verdict import Impossible, NotFound
+from scorekeeper.services.writing import change_match
 from scorekeeper.web.api.answers import changed, created
 from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
-from scorekeeper.web.api.operations import Body, Hand, operation, sender, validated
-from scorekeeper.web.api.round_numbers import round_number
-from scorekeeper.web.api.shapes import MatchShape
+from scorekeeper.web.api.operations import Body, Hand, operation, round_number, sender, validated
+from scorekeeper.web.api.shapes import MatchShape, about
 from scorekeeper.web.kit.context import store
 
 T = TypeVar("T")
@@ -73,6 +65,40 @@ class HandBody(Body):
     hand: Hand
     called: bool | None = Field(None, description="False withdraws only this player's own claim.")
     replace: bool = Field(True, description="False: a 409 if another hand has been sent for them.")
+
+
+class CambioRoundShape(TypedDict):
+    points: dict[str, int]
+    hands: Annotated[dict[str, str | int], about("Empty for points taken as given.")]
+    sat_out: list[str]
+    caller: str | None
+    call: Annotated[str | None, about("correct, undercut or wrong")]
+
+
+class PendingShape(TypedDict):
+    hands: dict[str, str | int]
+    caller: str | None
+    missing: list[str]
+
+
+class AdjustmentShape(TypedDict):
+    id: str
+    player: str
+    points: int
+    reason: str
+
+
+class SheetLineShape(TypedDict):
+    kind: Annotated[str, about("start, round, adjustment or drop")]
+    points: dict[str, int]
+
+
+class CambioMatchShape(TypedDict):
+    totals: dict[str, int]
+    seats: Annotated[list[str], about("Those who are here now, clockwise.")]
+    pending: Annotated[PendingShape, about("The round in play.")]
+    adjustments: list[AdjustmentShape]
+    sheet: Annotated[list[SheetLineShape], about("A player's lines add up to their total.")]
 
 
 def _by_id(values: Mapping[str, T], names: Names, field: str) -> dict[str, T]:

@@ -1,6 +1,6 @@
 """Cambio's parts of the scoreboard."""
 
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from flask import url_for
 
@@ -17,7 +17,7 @@ from scorekeeper.web.match.basis import basis_text
 
 
 def adjustments_url(match: StoredMatch) -> str:
-    return url_for("cambio.adjustments.adjustments", match_id=match.id)
+    return url_for("cambio.adjustments", match_id=match.id)
 
 
 def totals(match: StoredMatch, editable: bool) -> View:
@@ -34,15 +34,6 @@ def totals(match: StoredMatch, editable: bool) -> View:
     )
 
 
-class Arrival(NamedTuple):
-    player: str
-    hand: str | None
-    """None until the player's hand comes in."""
-    has_called: bool
-    url: str
-    """The player's hand form, or once every hand is in, where to post that the player called."""
-
-
 def arrivals(match: StoredMatch, editable: bool, news: View) -> View:
     play = as_cambio(match.play)
     so_far, number = play.table.partial, play.next_number
@@ -50,7 +41,7 @@ def arrivals(match: StoredMatch, editable: bool, news: View) -> View:
         return news
     missing = [player for player in play.deal.lineup if player not in so_far.hands]
 
-    def arrival(player: str) -> Arrival:
+    def arrival(player: str) -> dict[str, object]:
         hand = so_far.hands.get(player)
         if missing:
             url = url_for("cambio.hand_form", match_id=match.id, player=player)
@@ -66,7 +57,7 @@ def arrivals(match: StoredMatch, editable: bool, news: View) -> View:
                 cards=(hand or NO_CARDS) if isinstance(hand, str) else None,
             )
         text = None if hand is None else hand_text(hand)
-        return Arrival(player, text, player == so_far.caller, url)
+        return {"player": player, "hand": text, "has_called": player == so_far.caller, "url": url}
 
     new_rules_url = None
     if editable and play.deal.rules != play.table.rules:

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable
-from scorekeeper.errors import Malformed
 from scorekeeper.games.cambio.commands import RemoveAdjustment, adjusting
 from scorekeeper.games.cambio.rules.cambio_table import CambioMatch
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import average_total
 from scorekeeper.games.cambio.rules.hands import SAT_OUT
 from scorekeeper.model.table import MAX_POINTS, Lineup
-from scorekeeper.model.verdict import Conflict, Impossible, Unreadable
+from scorekeeper.model.verdict import Conflict, Impossible, Malformed, Unreadable
 from scorekeeper.web.kit.fields import ListField, PlainForm, TextField, whole_number
 from scorekeeper.web.kit.view import View
 from scorekeeper.web.match.basis import as_seen

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scorekeeper.games.cambio.referee import guide
+from scorekeeper.games.cambio.referee import examples
 from scorekeeper.games.cambio.rules.game import calls_made
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.sentences import arithmetic
@@ -13,18 +13,18 @@ from scorekeeper.web.kit.view import View
 
 
 def lesson(rules: Rules, query: str) -> View:
-    score = guide.example_round(rules)
+    score = examples.example_round(rules)
     return View(
         "cambio/learn.html",
         rules=rules,
         query=query,
         is_official=rules.play == "official",
-        powers=[row for row in guide.worths(rules) if row.power],
-        burns=guide.burns(rules),
-        calling_hand=guide.HANDS[guide.YOU],
+        powers=[row for row in examples.worths(rules) if row.power],
+        burns=examples.burns(rules),
+        calling_hand=examples.HANDS[examples.YOU],
         example_round=[
             (name, cards, name == score.caller, arithmetic(score.lines[name]))
-            for name, cards in guide.HANDS.items()
+            for name, cards in examples.HANDS.items()
         ],
     )
 
@@ -38,7 +38,7 @@ def crib(rules: Rules) -> View:
     """Kings and jokers with no power share the last row."""
     rows: list[CribRow] = []
     last_row: dict[str, int] = {}
-    for worth in guide.worths(rules):
+    for worth in examples.worths(rules):
         values = dict(zip(worth.cards.split(), worth.values, strict=True))
         if worth.power or "K" not in worth.cards:
             rows.append(CribRow(values, worth.power))

@@ -13,7 +13,7 @@ from scorekeeper.games.cambio.rules.hands import playing
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import Score, call_note
 from scorekeeper.games.cambio.rules.sheet_lines import running_totals
-from scorekeeper.games.cambio.web import board_parts, forms, guide_parts, hand_pages
+from scorekeeper.games.cambio.web import board_parts, forms, guide_parts, routes
 from scorekeeper.games.cambio.web import referee_page as referee
 from scorekeeper.games.cambio.web.forms import OWN_TOTAL, HandsForm, StartForm
 from scorekeeper.model.table import Counts, Tally
@@ -21,8 +21,8 @@ from scorekeeper.model.verdict import Note, note
 from scorekeeper.web.kit.charts import Chart
 from scorekeeper.web.kit.figures import Figure, average, share_of
 from scorekeeper.web.kit.game_pages import BookReader, FirstQuestion, GamePages
+from scorekeeper.web.kit.labels import Part
 from scorekeeper.web.kit.navigation import Link
-from scorekeeper.web.kit.rivals import Part
 from scorekeeper.web.kit.script_data import Preview
 from scorekeeper.web.kit.view import View
 from scorekeeper.wording import Label, Plural, _, counted, explain, filled
@@ -52,7 +52,7 @@ class CambioPages(GamePages[Rules, CambioTable, Entry, Score]):
         "Lowest hand wins. Tap in the cards, and the bonuses and penalties work themselves out."
     )
     emblem = "AS 2C KH"
-    blueprint = hand_pages.blueprint
+    blueprint = routes.blueprint
     scripts = (
         "cambio/entry",
         "cambio/pad",

@@ -19,7 +19,6 @@ from scorekeeper.games.cambio.referee.disputes import (
 )
 from scorekeeper.games.cambio.rules.house_rules import house_rules
 from scorekeeper.games.cambio.rules.scoring import judge_round
-from scorekeeper.games.cambio.web.shapes import CambioVerdictShape
 from scorekeeper.model.codec import Json, JsonObject
 from scorekeeper.model.verdict import Verdict
 from scorekeeper.web.api.answers import verdict_answer
@@ -82,6 +81,14 @@ class CambioQuestion(RootModel[Json]):
         DrawQuestion | PowerQuestion | BurnQuestion | CallQuestion | RoundQuestion,
         Field(discriminator="question"),
     ]
+
+
+class CambioVerdictShape(VerdictShape, total=False):
+    """The added fields answer a question about a whole round."""
+
+    points: dict[str, int]
+    winners: list[str]
+    loser: str
 
 
 @operation("POST", "/referee/cambio", body=CambioQuestion, answer=CambioVerdictShape, writes=False)

@@ -8,13 +8,13 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField
 
 from scorekeeper.core.names import clean_names
-from scorekeeper.games.cambio.referee.arguments import ARGUMENTS
 from scorekeeper.games.cambio.referee.disputes import (
     judge_burn,
     judge_call,
     judge_draw,
     judge_power,
 )
+from scorekeeper.games.cambio.referee.examples import ARGUMENTS
 from scorekeeper.games.cambio.rules.game import GAME
 from scorekeeper.games.cambio.rules.house_rules import Rules
 from scorekeeper.games.cambio.rules.scoring import RoundVerdict, judge_round

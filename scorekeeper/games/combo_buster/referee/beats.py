@@ -1,22 +1,24 @@
 """Does this beat that? (B5 to B11, B13)"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 
-from scorekeeper.games.combo_buster.referee.ladder import splits
 from scorekeeper.games.combo_buster.referee.near_misses import why_no_play
-from scorekeeper.games.combo_buster.rules.deck import (
+from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, STANDARD, Rules
+from scorekeeper.games.combo_buster.rules.plays import (
+    HEIGHT,
     OPENER,
     SUIT_ORDER,
     WILD,
     WILD_SUIT,
+    Kind,
+    Play,
     check_one_deck,
     possible_suits,
+    readings,
 )
-from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, STANDARD, Rules
-from scorekeeper.games.combo_buster.rules.plays import Play, readings
 from scorekeeper.games.combo_buster.rules.spoken_plays import hides_the_wild, read_play_text
 from scorekeeper.model.cards import Card
 from scorekeeper.model.house_rules import switched
@@ -348,3 +350,34 @@ def _suit_deals(cards: Sequence[Card], seen: Sequence[Card]) -> list[tuple[str, 
 
 def _is_triple(cards: Sequence[Card]) -> bool:
     return len(cards) == 3 and any(play.shape == "triple" for play in readings(cards))
+
+
+def splits(cards: Sequence[Card], kind: Kind, wild_as: str | None) -> Iterator[list[Play]]:
+    """Each way to make all the cards into plays of one kind, lowest rung first."""
+    if not cards:
+        yield []
+        return
+    if len(cards) % kind.size:
+        return
+    first, *rest = cards
+    near = [card for card in rest if _may_share_a_rung(first, card, kind)]
+    for others in dict.fromkeys(combinations(near, kind.size - 1)):
+        found = (play for play in readings((first, *others)) if play.kind == kind)
+        rung = next(
+            (play for play in found if play.wild_as in (None, wild_as) or not wild_as), None
+        )
+        if rung is None:
+            continue
+        left = list(rest)
+        for card in others:
+            left.remove(card)
+        for more in splits(left, kind, wild_as):
+            yield sorted([rung, *more], key=_strength)
+
+
+def _may_share_a_rung(one: Card, other: Card, kind: Kind) -> bool:
+    return WILD in (one, other) or abs(HEIGHT[one.rank] - HEIGHT[other.rank]) < kind.length
+
+
+def _strength(play: Play) -> tuple[int, int]:
+    return play.height, len(SUIT_ORDER) if play.wild_on_top else SUIT_ORDER.find(play.top_card.suit)

@@ -5,9 +5,16 @@ from itertools import combinations
 
 from scorekeeper.games.combo_buster.referee.beats import Situation, judge_cards, read_table
 from scorekeeper.games.combo_buster.referee.named_plays import top_ranks
-from scorekeeper.games.combo_buster.rules.deck import HEIGHT, RANK_ORDER, WILD, check_one_deck
 from scorekeeper.games.combo_buster.rules.house_rules import STANDARD, Rules
-from scorekeeper.games.combo_buster.rules.plays import BOMBS, Kind, Play
+from scorekeeper.games.combo_buster.rules.plays import (
+    BOMBS,
+    HEIGHT,
+    RANK_ORDER,
+    WILD,
+    Kind,
+    Play,
+    check_one_deck,
+)
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
 from scorekeeper.model.cards import SUITS, Card
 from scorekeeper.model.verdict import Impossible, Problem

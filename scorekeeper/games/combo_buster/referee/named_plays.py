@@ -7,7 +7,8 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict, compare, reversing
-from scorekeeper.games.combo_buster.rules.deck import (
+from scorekeeper.games.combo_buster.rules.house_rules import STANDARD, Rules
+from scorekeeper.games.combo_buster.rules.plays import (
     ACE,
     HEIGHT,
     RANK_ORDER,
@@ -15,10 +16,10 @@ from scorekeeper.games.combo_buster.rules.deck import (
     TWO,
     WILD,
     WILD_SUIT,
+    Kind,
+    Play,
     possible_suits,
 )
-from scorekeeper.games.combo_buster.rules.house_rules import STANDARD, Rules
-from scorekeeper.games.combo_buster.rules.plays import Kind, Play
 from scorekeeper.model.cards import Card
 from scorekeeper.model.verdict import Ambiguous, Impossible, note
 

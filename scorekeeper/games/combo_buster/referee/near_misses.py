@@ -3,9 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from scorekeeper.games.combo_buster.rules.deck import ACE, HEIGHT, RANK_ORDER, TWO, WILD
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, Rules
-from scorekeeper.games.combo_buster.rules.plays import Play, readings
+from scorekeeper.games.combo_buster.rules.plays import (
+    ACE,
+    HEIGHT,
+    RANK_ORDER,
+    TWO,
+    WILD,
+    Play,
+    readings,
+)
 from scorekeeper.model.cards import Card
 from scorekeeper.model.verdict import Note, note
 

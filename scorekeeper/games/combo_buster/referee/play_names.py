@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from scorekeeper.games.combo_buster.rules.deck import WILD
-from scorekeeper.games.combo_buster.rules.plays import Kind, Play
+from scorekeeper.games.combo_buster.rules.plays import WILD, Kind, Play
 from scorekeeper.model.cards import Card
 from scorekeeper.wording import Label, _
 from scorekeeper.wording.language import ENGLISH, speaking

@@ -10,13 +10,12 @@ from scorekeeper.games.combo_buster.referee.beats import (
     judge_cards,
     reversing,
 )
-from scorekeeper.games.combo_buster.rules.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE, SEATS, STANDARD, Rules
-from scorekeeper.games.combo_buster.rules.plays import Play
+from scorekeeper.games.combo_buster.rules.plays import Play, check_one_deck
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
 from scorekeeper.model.cards import Card
 from scorekeeper.model.notation import read_rank
-from scorekeeper.model.seating import clockwise_from, first_clockwise, left_of
+from scorekeeper.model.table import clockwise_from, first_clockwise, left_of
 from scorekeeper.model.verdict import Impossible, Problem, Verdict, note
 
 MAX_MOVES = 100

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from scorekeeper.games.combo_buster.rules.deck import check_one_deck
 from scorekeeper.games.combo_buster.rules.house_rules import HAND_SIZE
+from scorekeeper.games.combo_buster.rules.plays import check_one_deck
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
 from scorekeeper.model.cards import write_cards
 from scorekeeper.model.game import as_parts, changed_or, parts_called

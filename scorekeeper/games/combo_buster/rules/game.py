@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from scorekeeper.games.combo_buster.rules import entry as entries
-from scorekeeper.games.combo_buster.rules import feats as records
+from scorekeeper.games.combo_buster.rules import standings as records
 from scorekeeper.games.combo_buster.rules.entry import DRAGON, Bomb, Entry, Finish
 from scorekeeper.games.combo_buster.rules.house_rules import MAX_PEOPLE, PRESETS, SEATS, Rules
 from scorekeeper.games.combo_buster.rules.standings import count_place, place_points, rank_players
@@ -20,8 +20,7 @@ from scorekeeper.model.codec import (
 )
 from scorekeeper.model.game import Game
 from scorekeeper.model.match import Match
-from scorekeeper.model.seating import swap
-from scorekeeper.model.table import Lineup, MatchSoFar, Outlook, Round, Table, Tally
+from scorekeeper.model.table import Lineup, MatchSoFar, Outlook, Round, Table, Tally, swap
 from scorekeeper.model.verdict import Impossible
 
 ComboTable = Table[Rules]

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
-from scorekeeper.games.combo_buster.rules.deck import ACE, HEIGHT, RANK_ORDER, WILD
-from scorekeeper.games.combo_buster.rules.plays import readings
-from scorekeeper.games.combo_buster.rules.typed_words import in_english
+from scorekeeper.games.combo_buster.rules.plays import ACE, HEIGHT, RANK_ORDER, WILD, readings
 from scorekeeper.model.cards import Card, find_excess, write_cards
 from scorekeeper.model.notation import MAX_CARDS_TEXT, read_cards, read_rank
 from scorekeeper.model.verdict import Ambiguous, Unreadable, note
-from scorekeeper.wording.language import ENGLISH, spoken
+from scorekeeper.wording import Label
+from scorekeeper.wording.language import ENGLISH, Language, spoken
 
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {word: number for number, word in enumerate(_NUMBERS.split(), start=1)}
@@ -54,6 +54,18 @@ _RUN_TOGETHER = re.compile("(?:10|[2-9tjqka]){2,13}")
 _WILD = re.compile(r"\bwild(?: ?card)?\b")
 _WITH_WILD = re.compile(r",? \(?(?:with|using|including) (?:the |a )?wild(?: ?card)?\)?[.!?]?$")
 _SEPARATOR = re.compile(r"[,;+&\n]|\b(?:and|with|plus)\b")
+
+_RANKS = "ace jack queen king"
+_PLURALS = "twos threes fours fives sixes sevens eights nines tens aces jacks queens kings"
+_OTHERS = "spades clubs diamonds hearts single pair triple quad run bomb dragon wild to with and"
+_WORDS = [
+    Label("typed in a play: every spelling, with commas between|" + word)
+    for word in (*f"{_NUMBERS} {_RANKS} {_PLURALS} {_OTHERS}".split(), "of", "from", "the")
+]
+_COUNTED_RANK = re.compile(
+    rf"^((?:the )?(?:[2-5]|two|three|four|five) (?:{'|'.join(f'{_NUMBERS} {_RANKS}'.split())}|\d+))"
+    r"(?=$| with| and|,)"
+)
 
 
 def read_play_text(text: str, field: str | None = None) -> tuple[Card, ...]:
@@ -227,3 +239,34 @@ def _cards(said: dict[str, str]) -> list[Card]:
     if suit := said.get("suit") or ("s" if is_spade and not said.get("lows") else ""):
         (cards[-1],) = read_cards(f"{said['rank']} {suit}")
     return cards
+
+
+def in_english(text: str) -> str:
+    """Words that the language does not know stay as they are."""
+    pattern, meanings = _vocabulary(spoken())
+    if not meanings:
+        return text
+    english = " ".join(pattern.sub(lambda word: f" {meanings[word[0]]} ", _bare(text)).split())
+    # Many languages have one word for a nine and for nines.
+    english = _COUNTED_RANK.sub(r"\1s", english.replace(" ,", ","))
+    # Only in English does the article tell a run's length from its first card.
+    return re.sub(r"\b(from|of|to) the\b", r"\1", english)
+
+
+def _bare(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    return "".join(each for each in letters if not unicodedata.combining(each))
+
+
+@lru_cache
+def _vocabulary(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
+    """Where two English words share a spelling, it stands for the earlier."""
+    pairs = (
+        (_bare(own).strip(), word.english) for word in _WORDS[::-1] for own in str(word).split(",")
+    )
+    meanings = {own: word for own, word in pairs if own}
+    if all(own == word for own, word in meanings.items()):
+        meanings = {}
+    longest_first = sorted(meanings, key=len, reverse=True)
+    spellings = (re.escape(own) + r"\b" * own[-1].isalpha() for own in longest_first)
+    return re.compile(rf"\b(?:{'|'.join(spellings)})"), meanings

@@ -1,8 +1,9 @@
 """Combo Buster's games, in the API."""
 
-from typing import cast
+from typing import Annotated, NotRequired, cast
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from scorekeeper.core.match.edits import MatchIntent
 from scorekeeper.core.match.rounds import CorrectRound
@@ -13,21 +14,13 @@ from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboRou
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
 from scorekeeper.games.combo_buster.rules.standings import place_points
 from scorekeeper.games.combo_buster.web import referee_api  # noqa: F401 (it declares operations)
-from scorekeeper.games.combo_buster.web.shapes import (
-    BombShape,
-    ComboMatchShape,
-    ComboNextShape,
-    ComboRoundShape,
-    ComboTotalsShape,
-    StandingShape,
-)
 from scorekeeper.model.codec import Json
 from scorekeeper.model.table import Counts
 from scorekeeper.services import tables
 from scorekeeper.web.api.answers import created
 from scorekeeper.web.api.game_api import GameApi, OwnShapes, RoundBody
 from scorekeeper.web.api.operations import Body, operation, sender, validated
-from scorekeeper.web.api.shapes import MatchShape
+from scorekeeper.web.api.shapes import MatchShape, about
 from scorekeeper.web.kit.context import store
 
 _ORDER = "First out to last. The last may be left off."
@@ -77,6 +70,40 @@ class ComboBusterRoundBody(_WithBombs):
 class ComboBusterPatchBody(_WithBombs):
     order: list[str] | None = Field(None, max_length=32, description=_ORDER)
     leftover: str | None = Field(None, description=_LEFTOVER)
+
+
+class BombShape(TypedDict):
+    player: str
+    tier: int
+
+
+class ComboRoundShape(TypedDict):
+    order: list[str]
+    leftover: str | None
+    bombs: list[BombShape]
+
+
+class ComboNextShape(TypedDict):
+    seats: list[str]
+    queue: list[str]
+
+
+class ComboTotalsShape(TypedDict):
+    games: int
+    wins: int
+    losses: int
+    turkeys: int
+    dunces: int
+
+
+class StandingShape(ComboTotalsShape):
+    player: str
+    rank: int | None
+    points: NotRequired[Annotated[int, about("Only with `place_points`.")]]
+
+
+class ComboMatchShape(TypedDict):
+    standings: list[StandingShape]
 
 
 def _by_id(order: list[str], names: Names) -> tuple[str, ...]:

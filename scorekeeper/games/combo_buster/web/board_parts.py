@@ -1,17 +1,23 @@
-"""Combo Buster's parts of the scoreboard and of the players' page."""
+"""Combo Buster's parts of the scoreboard, and the routes that put a bomb on record."""
 
-from typing import NamedTuple, TypedDict, cast
+from typing import TypedDict, cast
 
-from flask import url_for
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
 
 from scorekeeper.core.records import StoredMatch
+from scorekeeper.games.combo_buster.commands import SetBomb
 from scorekeeper.games.combo_buster.referee.play_names import TIER_NAMES
 from scorekeeper.games.combo_buster.rules.entry import DRAGON
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, queue_of
 from scorekeeper.games.combo_buster.rules.standings import IN_A_ROW
-from scorekeeper.services import tables
+from scorekeeper.model.verdict import NotFound
+from scorekeeper.services import matches, tables
 from scorekeeper.web.kit.context import store
-from scorekeeper.web.kit.view import View
+from scorekeeper.web.kit.errors import show
+from scorekeeper.web.kit.fields import required_number
+from scorekeeper.web.kit.view import View, match_page
+from scorekeeper.web.match.writes import write
 from scorekeeper.wording import Label, Plural, _, filled
 
 _WINS = Plural("win", "wins")
@@ -22,6 +28,8 @@ _TIER_LABELS = {
     4: Label("bomb|Uber"),
     5: Label("bomb|Dragon"),
 }
+
+blueprint = Blueprint("combo_buster", __name__, url_prefix="/m/<match_id>")
 
 
 def standings(match: StoredMatch, editable: bool) -> View:
@@ -47,14 +55,6 @@ def standings(match: StoredMatch, editable: bool) -> View:
     )
 
 
-class BombButton(NamedTuple):
-    player: str
-    tier: int
-    description: str
-    url: str
-    is_pressed: bool = False
-
-
 def happenings(match: StoredMatch, editable: bool, news: View) -> View:
     """Only a table that has recorded a bomb is asked about the next."""
     play, names = cast(ComboMatch, match.play), match.names
@@ -76,13 +76,19 @@ def bomb_buttons(match: StoredMatch) -> View:
     last, names = cast(ComboMatch, match.play).rounds[-1], match.names
     order, bombs = last.result.order, dict(last.entry.bombs or ())
 
-    def button(player: str, tier: int, description: str) -> BombButton:
+    def button(player: str, tier: int, description: str) -> dict[str, object]:
         url = url_for(
             "combo_buster.set_bomb", match_id=match.id, serial=last.serial, player=player, tier=tier
         )
-        return BombButton(player, tier, description, url, bombs.get(player) == tier)
+        return {
+            "player": player,
+            "tier": tier,
+            "description": description,
+            "url": url,
+            "is_pressed": bombs.get(player) == tier,
+        }
 
-    def recorded(player: str) -> tuple[str, dict[str, BombButton], BombButton]:
+    def recorded(player: str) -> tuple[str, dict[str, dict[str, object]], dict[str, object]]:
         name = names[player]
         tiers = {
             str(label): button(
@@ -143,3 +149,22 @@ def seats_state(play: ComboMatch, shown: range) -> SeatsState:
     lineup = play.table.lineup
     after_losses = [GAME.lineup_after_loss(lineup, loser) for loser in play.seats]
     return SeatsState(moves=[[lineup.index(player) for player in after] for after in after_losses])
+
+
+@blueprint.get("/bombs")
+def extras(match_id: str) -> ResponseReturnValue:
+    match = matches.get(store(), match_id)
+    if match.play.game.key != GAME.key:
+        raise NotFound("not_found")
+    bombs = url = None
+    if number := len(match.play.rounds):
+        bombs = bomb_buttons(match)
+        url = url_for("entries.old_round", match_id=match_id, number=number, _anchor="leftover")
+    return show(match_page("combo_buster/extras.html", match, bombs=bombs, leftover_url=url))
+
+
+@blueprint.post("/bombs")
+def set_bomb(match_id: str) -> ResponseReturnValue:
+    player, tier = request.values.get("player", ""), required_number("tier")
+    intent = SetBomb(required_number("serial"), player, tier)
+    return write(match_id, lambda _: intent)

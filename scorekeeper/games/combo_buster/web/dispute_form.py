@@ -6,19 +6,17 @@ from contextlib import suppress
 from wtforms import BooleanField
 
 from scorekeeper.core.names import clean_names
-from scorekeeper.errors import Malformed
 from scorekeeper.games.combo_buster.referee import counter_plays, named_plays
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict, judge
 from scorekeeper.games.combo_buster.referee.named_plays import NamedPlay
 from scorekeeper.games.combo_buster.referee.trick import Move, TrickVerdict, replay_trick
 from scorekeeper.games.combo_buster.rules import plays
-from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
-from scorekeeper.games.combo_buster.rules.plays import Play
+from scorekeeper.games.combo_buster.rules.plays import RANK_ORDER, Play
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.model.cards import Card
 from scorekeeper.model.notation import read_cards
-from scorekeeper.model.verdict import Problem
+from scorekeeper.model.verdict import Malformed, Problem
 from scorekeeper.web.kit.fields import ListField, TextField
 from scorekeeper.web.referee import hearings
 from scorekeeper.wording import Label

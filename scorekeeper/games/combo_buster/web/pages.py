@@ -7,11 +7,11 @@ from scorekeeper.core.records import Names, StoredMatch
 from scorekeeper.games.combo_buster import sentences as words
 from scorekeeper.games.combo_buster.commands import SkipTurn
 from scorekeeper.games.combo_buster.referee import play_names
-from scorekeeper.games.combo_buster.rules.deck import WILD
 from scorekeeper.games.combo_buster.rules.entry import Entry, Finish
 from scorekeeper.games.combo_buster.rules.game import GAME, ComboMatch, ComboTable, queue_of
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
-from scorekeeper.games.combo_buster.web import board_parts, bomb_pages, guide_parts
+from scorekeeper.games.combo_buster.rules.plays import WILD
+from scorekeeper.games.combo_buster.web import board_parts, guide_parts
 from scorekeeper.games.combo_buster.web import referee_page as referee
 from scorekeeper.model.table import Counts, Lineup, Round, Tally
 from scorekeeper.model.verdict import Note, note
@@ -19,8 +19,8 @@ from scorekeeper.web.kit.charts import Chart
 from scorekeeper.web.kit.fields import ListField, PlainForm, TextField
 from scorekeeper.web.kit.figures import Figure, average, out_of, share_of
 from scorekeeper.web.kit.game_pages import BookReader, GamePages
+from scorekeeper.web.kit.labels import Part
 from scorekeeper.web.kit.navigation import Link
-from scorekeeper.web.kit.rivals import Part
 from scorekeeper.web.kit.view import View
 from scorekeeper.wording import Label, _, counted
 from scorekeeper.wording.phrases import ordinal
@@ -49,7 +49,7 @@ class ComboBusterPages(GamePages[Rules, ComboTable, Entry, Finish]):
         "match/outbox",
         "match/waiting",
     )
-    blueprint = bomb_pages.blueprint
+    blueprint = board_parts.blueprint
     seating_hint = Label("The first 4 sit, and the rest queue.")
     join_label = Label("Join the queue")
 

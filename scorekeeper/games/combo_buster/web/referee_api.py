@@ -1,6 +1,9 @@
 """Combo Buster's referee, in the API."""
 
+from typing import Annotated
+
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from scorekeeper.core.names import clean_names, find_player
 from scorekeeper.games.combo_buster.referee.beats import judge
@@ -8,11 +11,11 @@ from scorekeeper.games.combo_buster.referee.play_names import play_name, play_re
 from scorekeeper.games.combo_buster.referee.trick import MAX_MOVES, Move, replay_trick
 from scorekeeper.games.combo_buster.rules.house_rules import house_rules
 from scorekeeper.games.combo_buster.rules.plays import Play
-from scorekeeper.games.combo_buster.web.shapes import PlayVerdictShape, SideShape, TrickVerdictShape
 from scorekeeper.model.codec import JsonObject
 from scorekeeper.model.verdict import Impossible
 from scorekeeper.web.api.answers import verdict_answer
 from scorekeeper.web.api.operations import Body, operation
+from scorekeeper.web.api.shapes import VerdictShape, about
 
 
 class _Dispute(Body):
@@ -42,6 +45,29 @@ class TrickMove(Body):
 class TrickQuestion(_Dispute):
     seats: list[str] = Field(max_length=32)
     moves: list[TrickMove] = Field(max_length=MAX_MOVES)
+
+
+class SideShape(TypedDict):
+    shape: str
+    tier: Annotated[int, about("0 is an ordinary play.")]
+    name: str
+    top: str
+    top_rank: Annotated[str, about("The same as `top`.")]
+    wild_as: str | None
+    reading: str
+
+
+class PlayVerdictShape(VerdictShape):
+    play: SideShape | None
+    table: SideShape | None
+    rungs: Annotated[list[SideShape], about("With `ladder`: the plays made, lowest first.")]
+
+
+class TrickVerdictShape(VerdictShape):
+    at: int | None
+    turn: str | None
+    winner: str | None
+    leader: str | None
 
 
 def _rank(typed: str | int | None) -> str | None:

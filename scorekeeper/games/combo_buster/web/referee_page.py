@@ -1,14 +1,12 @@
 """Combo Buster's side of the referee page."""
 
-from typing import NamedTuple
-
 from flask import redirect, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
-from scorekeeper.games.combo_buster.rules.deck import RANK_ORDER, WILD
 from scorekeeper.games.combo_buster.rules.game import GAME
 from scorekeeper.games.combo_buster.rules.house_rules import SEATS, Rules
+from scorekeeper.games.combo_buster.rules.plays import RANK_ORDER, WILD
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text, write_play_text
 from scorekeeper.games.combo_buster.web.dispute_form import KINDS, ComboDispute
 from scorekeeper.games.combo_buster.web.verdict_parts import ComboHearing, verdict_view
@@ -37,25 +35,6 @@ _SHAPES = {
 }
 """The two usual bombs have keys of their own, so that no bomb's tier is ever assumed."""
 _RANKS_IN_FIRST_BLOCK = 7
-
-
-class MoveRow(NamedTuple):
-    player: str
-    cards: tuple[Card, ...]
-    is_out: bool
-    is_illegal: bool
-
-
-class Trick(NamedTuple):
-    moves: list[MoveRow]
-    seat_names: list[str]
-    seats: dict[str, str]
-    due: str
-    """The name of whoever moves next."""
-    is_stopped: bool
-    """Set when the last move was illegal, and must be taken back."""
-    is_won: bool
-    may_climb: bool
 
 
 def page() -> ResponseReturnValue:
@@ -131,25 +110,30 @@ def _picker(form: ComboDispute) -> list[dict[Card, str]]:
     return blocks
 
 
-def _trick(form: ComboDispute, hearing: ComboHearing) -> Trick:
+def _trick(form: ComboDispute, hearing: ComboHearing) -> dict[str, object]:
     verdict = hearing.verdict if isinstance(hearing.verdict, TrickVerdict) else None
     seats, leader = form.seats(), verdict.leader if verdict else None
     due = (verdict.turn or leader) if verdict else None
-    return Trick(
-        moves=_move_rows(form, verdict.at if verdict else None),
-        seat_names=[*form.seat.data, *[""] * SEATS][:SEATS],
-        seats=seats,
-        due=due or next(iter(seats.values())),
-        is_stopped=verdict is not None and not verdict.legal,
-        is_won=leader is not None,
-        may_climb=verdict is not None and leader == verdict.winner,
-    )
+    return {
+        "moves": _move_rows(form, verdict.at if verdict else None),
+        "seat_names": [*form.seat.data, *[""] * SEATS][:SEATS],
+        "seats": seats,
+        "due": due or next(iter(seats.values())),
+        "is_stopped": verdict is not None and not verdict.legal,
+        "is_won": leader is not None,
+        "may_climb": verdict is not None and leader == verdict.winner,
+    }
 
 
-def _move_rows(form: ComboDispute, illegal_at: int | None) -> list[MoveRow]:
+def _move_rows(form: ComboDispute, illegal_at: int | None) -> list[dict[str, object]]:
     try:
         return [
-            MoveRow(move.player, read_play_text(move.play or ""), move.out, index == illegal_at)
+            {
+                "player": move.player,
+                "cards": read_play_text(move.play or ""),
+                "is_out": move.out,
+                "is_illegal": index == illegal_at,
+            }
             for index, move in enumerate(form.moves())
         ]
     except Problem:  # the verdict says what could not be read

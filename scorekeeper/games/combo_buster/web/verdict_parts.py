@@ -1,14 +1,12 @@
 """What Combo Buster's referee answers: a verdict, the plays that beat the table, or a prompt."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from scorekeeper.games.combo_buster.referee import counter_plays, headlines, named_plays, play_names
 from scorekeeper.games.combo_buster.referee.beats import PlayVerdict
 from scorekeeper.games.combo_buster.referee.trick import TrickVerdict
-from scorekeeper.games.combo_buster.rules.deck import WILD
 from scorekeeper.games.combo_buster.rules.house_rules import Rules
-from scorekeeper.games.combo_buster.rules.plays import Kind, Play
+from scorekeeper.games.combo_buster.rules.plays import WILD, Kind, Play
 from scorekeeper.games.combo_buster.web.dispute_form import FAMILIES, KINDS, ComboDispute
 from scorekeeper.model.cards import Card
 from scorekeeper.model.verdict import Note, Problem
@@ -41,15 +39,6 @@ _LEGENDS = {
         "suit": Label("The top card played"),
     },
 }
-
-
-class FollowUp(NamedTuple):
-    """A size or a suit, which is asked only because it decides."""
-
-    legend: str
-    field_name: str
-    options: dict[str, str]
-    chosen: str | None
 
 
 def verdict_view(form: ComboDispute, hearing: ComboHearing, table: TableInUse[Rules]) -> View:
@@ -143,13 +132,22 @@ def _follow_ups(form: ComboDispute, code: str) -> View:
             is_run = form[f"{side}_kind"].data == "run"
             labels = {key: _size_label(KINDS[key], is_run) for key in keys}
             legend = legends["run" if is_run else "bomb"]
-            sizes.append(FollowUp(legend, f"{side}_size", labels, size))
+            sizes.append(
+                {"legend": legend, "field_name": f"{side}_size", "options": labels, "chosen": size}
+            )
         for named in form.could_be(side)[:1] if asks_suits else ():
             words = {
                 suit: str(SUIT_WORDS[suit])
                 for suit in named_plays.top_suits(named.kind, named.rank)
             }
-            suits.append(FollowUp(legends["suit"], f"{side}_suit", words, named.suit))
+            suits.append(
+                {
+                    "legend": legends["suit"],
+                    "field_name": f"{side}_suit",
+                    "options": words,
+                    "chosen": named.suit,
+                }
+            )
     return View("combo_buster/follow_ups.html", sizes=sizes, suits=suits)
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from scorekeeper.engine import Unreadable
 from scorekeeper.engine.combo_buster import Move, house_rules, judge, replay_trick
-from scorekeeper.games.combo_buster.referee import guide
 from scorekeeper.games.combo_buster.referee.headlines import headline
 from scorekeeper.games.combo_buster.rules.spoken_plays import read_play_text
+from scorekeeper.games.combo_buster.web import guide_parts
 from scorekeeper.wording import explain
 from tests.support.combo_referee import CLASSES, RULES, disagreements
 
@@ -127,7 +127,7 @@ def test_the_headline_names_the_plays(play, table, words):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_every_example_in_the_guide_is_as_the_engine_has_it(rules):
-    for each in (contest for step in guide.CONTESTS.values() for contest in step):
+    for each in (contest for step in guide_parts.CONTESTS.values() for contest in step):
         assert judge(each.play, each.table, rules=rules, ladder=each.ladder).legal == each.wins
-    assert all(judge(cards, rules=rules).legal for cards in guide.leads(rules).values())
-    assert all(judge(cards).play.tier == tier for tier, cards in guide.BOMB_BY_TIER.items())
+    assert all(judge(cards, rules=rules).legal for cards in guide_parts.leads(rules).values())
+    assert all(judge(cards).play.tier == tier for tier, cards in guide_parts.BOMB_BY_TIER.items())

@@ -14,8 +14,7 @@ from scorekeeper.games.combo_buster.referee.named_plays import (
     top_ranks,
 )
 from scorekeeper.games.combo_buster.referee.play_names import play_reading
-from scorekeeper.games.combo_buster.rules.deck import HEIGHT
-from scorekeeper.games.combo_buster.rules.plays import BOMBS
+from scorekeeper.games.combo_buster.rules.plays import BOMBS, HEIGHT
 from scorekeeper.model.cards import write_cards
 from scorekeeper.wording import explain
 from tests.support.combo import (

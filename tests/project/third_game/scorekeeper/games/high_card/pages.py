@@ -2,7 +2,7 @@ from scorekeeper.games.high_card.rules import GAME
 
 from scorekeeper.web.kit.fields import ListField, PlainForm, whole_number
 from scorekeeper.web.kit.game_pages import GamePages
-from scorekeeper.web.kit.rivals import Part
+from scorekeeper.web.kit.labels import Part
 from scorekeeper.wording import Label, _
 
 

@@ -1,8 +1,9 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Annotated
 
 from scorekeeper.model.codec import PLAYER, PLAYERS, ByPlayer, Field, Record, whole_number
 from scorekeeper.model.game import Game
-from scorekeeper.model.house_rules import HouseRules, Number, house_rule
+from scorekeeper.model.house_rules import HouseRule, HouseRules, Number
 from scorekeeper.model.table import Outlook, Standing, Table, shared_ranks
 from scorekeeper.model.verdict import Impossible
 from scorekeeper.wording import Label
@@ -12,7 +13,7 @@ NUMBERS = ByPlayer(whole_number(1, 13))
 
 @dataclass(frozen=True)
 class Rules(HouseRules):
-    wins: int = field(default=2, metadata=house_rule(Label("Wins needed"), "H1", Number(1, 9)))
+    wins: Annotated[int, HouseRule(Label("Wins needed"), "H1", Number(1, 9))] = 2
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
-"""Cambio's score sheet: points, with starting totals and a total row."""
+"""Cambio on a score sheet, and in a hand-over link, whose shorthand must never change."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from string import ascii_letters
 
 from scorekeeper.core.names import clean_text
+from scorekeeper.formats.hand_over import Shorthand
 from scorekeeper.formats.sheets import labels
 from scorekeeper.formats.sheets.style import AdjustmentRow, SheetRow, SheetStyle
 from scorekeeper.games.cambio.rules.cambio_table import (
@@ -14,6 +16,7 @@ from scorekeeper.games.cambio.rules.cambio_table import (
 )
 from scorekeeper.games.cambio.rules.entry import Entry
 from scorekeeper.games.cambio.rules.game import GAME
+from scorekeeper.games.cambio.rules.hands import SAT_OUT
 from scorekeeper.games.cambio.rules.house_rules import (
     CARD_VALUES,
     PLAYERS_PER_DECK,
@@ -22,12 +25,17 @@ from scorekeeper.games.cambio.rules.house_rules import (
 )
 from scorekeeper.games.cambio.rules.scoring import Score
 from scorekeeper.games.cambio.rules.sheet_lines import sheet_lines
-from scorekeeper.model.table import Adjustment
+from scorekeeper.model.table import Adjustment, Lineup
 from scorekeeper.model.verdict import Impossible
 
 # Four cards are dealt, and each mistake costs another. No rule stops that, so these are generous.
 _MOST_CARDS_IN_A_HAND, _MOST_CARDS_EACH = 10, 5
 _HIGHEST_CARD, _HIGHEST_PENALTY = max(CARD_VALUES.values()), 10
+
+_RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+_CARDS = ("RK", "BK", "JK", *(rank + suit for suit in ("", *"SCDH") for rank in _RANKS))
+_LETTER_OF = dict(zip(_CARDS, ascii_letters + "!$%&()*+./:;<>?@", strict=True))
+_CARD_OF = {letter: card for card, letter in _LETTER_OF.items()}
 
 
 class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
@@ -82,3 +90,40 @@ class CambioSheet(SheetStyle[Rules, CambioTable, Entry, Score]):
 
 
 SHEET = CambioSheet(GAME)
+
+
+class CambioShorthand(Shorthand[Entry, Score]):
+    """The caller's seat, and then each hand: a total, or a letter for each card. `0,dA,17,-`."""
+
+    def write(self, entry: Entry, seats: Lineup) -> str | None:
+        if entry.points or entry.drops or entry.restarts:
+            return None
+        try:
+            hands = [_written(entry.hands[player]) for player in seats]
+        except KeyError:  # a card such as a red queen
+            return None
+        return ",".join([str(seats.index(entry.caller)) if entry.caller else "", *hands])
+
+    def read(self, text: str, seats: Lineup) -> Entry:
+        caller, *hands = text.split(",")
+        by_player = dict(zip(seats, map(_hand, hands), strict=True))
+        return Entry(by_player, seats[int(caller)] if caller else None)
+
+    def without_cards(self, entry: Entry, result: Score) -> Entry:
+        totals = {p: line.hand for p, line in result.lines.items() if entry.hands[p] != ""}
+        return Entry(entry.hands | totals, entry.caller, entry.points, entry.drops, entry.restarts)
+
+
+def _written(hand: str | int) -> str:
+    if isinstance(hand, int) or hand == SAT_OUT:
+        return str(hand)
+    return "".join(_LETTER_OF[card] for card in hand.split())
+
+
+def _hand(text: str) -> str | int:
+    if text == SAT_OUT:
+        return text
+    return int(text) if text[-1:].isdigit() else " ".join(_CARD_OF[letter] for letter in text)
+
+
+SHORTHAND = CambioShorthand()

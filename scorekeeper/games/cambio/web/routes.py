@@ -1,4 +1,4 @@
-"""The route by which one player's hand comes in from a page."""
+"""Cambio's own routes: one player's hand, and adjustments (C23)."""
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -7,18 +7,18 @@ from scorekeeper.core.match.edits import MatchIntent, MatchState
 from scorekeeper.core.match.table_changes import ChangeTable
 from scorekeeper.games.cambio.commands import SendHand, UseNewRules, as_cambio
 from scorekeeper.games.cambio.rules.entry import Entry
-from scorekeeper.games.cambio.web import adjustment_pages
-from scorekeeper.games.cambio.web.forms import HandsForm
-from scorekeeper.services import matches
+from scorekeeper.games.cambio.web.forms import AdjustmentForm, HandsForm
+from scorekeeper.services import matches, writing
 from scorekeeper.web.kit.context import store
-from scorekeeper.web.kit.errors import show
-from scorekeeper.web.kit.fields import required_number, sent_version
+from scorekeeper.web.kit.errors import REFUSALS, show
+from scorekeeper.web.kit.fields import required_number, sender, sent_version
 from scorekeeper.web.kit.navigation import scoreboard_url
+from scorekeeper.web.kit.view import match_page
 from scorekeeper.web.match import basis
 from scorekeeper.web.match.writes import PlainEntry, entry_page, write
+from scorekeeper.wording.reasons import OFFERED_REASONS
 
 blueprint = Blueprint("cambio", __name__, url_prefix="/m/<match_id>")
-blueprint.register_blueprint(adjustment_pages.blueprint)
 
 
 @blueprint.get("/hands")
@@ -55,3 +55,26 @@ def send_hand(match_id: str) -> ResponseReturnValue:
 @blueprint.post("/new-rules")
 def use_new_rules(match_id: str) -> ResponseReturnValue:
     return write(match_id, lambda _: ChangeTable((UseNewRules(required_number("serial")),)))
+
+
+@blueprint.route("/adjustments", methods=["GET", "POST"])
+def adjustments(match_id: str) -> ResponseReturnValue:
+    form, problem = AdjustmentForm.sent(), None
+    if request.method == "POST":
+        try:
+            writing.change_match(store(), match_id, sender(), form.intent)
+            return redirect(scoreboard_url(match_id), 303)
+        except REFUSALS as refusal:
+            problem = refusal
+    match = matches.get(store(), match_id)
+    so_far = as_cambio(match.play).table.adjustments[::-1]
+    page = match_page(
+        "cambio/adjustments.html",
+        match,
+        problem,
+        form=form,
+        so_far=so_far,
+        usual_points=(-5, 1, 5, 10),
+        usual_reasons=OFFERED_REASONS,
+    )
+    return show(page)

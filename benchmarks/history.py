@@ -6,7 +6,7 @@ import tracemalloc
 from statistics import median
 
 from benchmarks.harness import PLAYERS, serving
-from scorekeeper.imports import service
+from scorekeeper.imports import files, service
 
 ROUNDS_A_SESSION = 16  # one real pair logged 1,135 rounds in 74 sessions
 
@@ -40,9 +40,9 @@ def once(rounds, players):
 
 def peak_memory(rounds):
     content = sheet(rounds, PLAYERS[:2])
-    service.understand(content, service.Options())  # the first file also loads chardet
+    service.understand(content, files.Options())  # the first file also loads chardet
     tracemalloc.start()
-    service.understand(content, service.Options())
+    service.understand(content, files.Options())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak

@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.harness import serving
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
-from scorekeeper.imports import service
+from scorekeeper.imports import files, service
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.services.sender import Sender
 from tests.support.releases import LAST_RELEASE, checked_out
@@ -83,7 +83,7 @@ def fill(database):
     sheet = f"Session,Ann,Bo,Cy,Di\n{''.join(rows)}".encode()
     for _ in range(GROUPS):
         service.import_file(
-            store, sheet, service.Options(answers=Answers(scores="points")), Sender("import")
+            store, sheet, files.Options(answers=Answers(scores="points")), Sender("import")
         )
     store.engine.dispose()
 

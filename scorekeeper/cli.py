@@ -148,13 +148,13 @@ def import_(
     **how: Any,
 ) -> None:
     """Read an export, a score sheet, a workbook or a BG Stats export."""
-    from scorekeeper.imports import service
+    from scorekeeper.imports import files, service
     from scorekeeper.imports.readings.reading import Answers
     from scorekeeper.services.sender import Sender
 
     data, settings = file.read(), Settings(database, port=port, public_url=public_url)
     own = {name: how.pop(name) for name in ("game", "dates", "encoding", "differences")}
-    options = service.Options(group, **own, answers=Answers(**how), language=locale.getlocale()[0])
+    options = files.Options(group, **own, answers=Answers(**how), language=locale.getlocale()[0])
     store = _open(settings, may_be_new=not group)
     origin = _origin(settings, store)
     try:

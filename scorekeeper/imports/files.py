@@ -20,6 +20,31 @@ from scorekeeper.model.verdict import Note
 
 
 @dataclass(frozen=True)
+class Options:
+    """How to import a file. Stored receipts are keyed by this `repr`, so it must not change."""
+
+    group_id: str | None = None
+    """The group to add to. Its players are matched by name."""
+    game: str | None = None
+    """The game of a sheet that does not name one."""
+    dates: str | None = None
+    """`day_first` or `month_first`, for a sheet whose dates could be either; or `ignore`."""
+    encoding: str | None = None
+    """The encoding of a sheet that is not Unicode."""
+    is_export: bool | None = None
+    """If None, the content decides."""
+    answers: Answers = field(default_factory=Answers, repr=False)
+    differences: str | None = field(default=None, repr=False)
+    """What becomes of a match that is much like one of the group's."""
+    language: str | None = field(default=None, repr=False)
+    """The reader's, such as `cs` or `pt-BR`. It says which code page to expect."""
+
+    def identity(self) -> tuple[object, ...]:
+        later = (self.answers, self.differences)
+        return (self,) if later == (Answers(), None) else (self, *later)
+
+
+@dataclass(frozen=True)
 class Opened:
     """A file, with a reading for each of its sheets. The readings have not been applied yet."""
 
@@ -38,18 +63,14 @@ class Understood(NamedTuple):
     """The file's sessions, with the ids that a new group would give the players."""
 
 
-def open_file(
-    data: bytes,
-    answers: Answers,
-    encoding: str | None,
-    is_export: bool | None,
-    language: str | None,
-) -> Opened:
+def open_file(data: bytes, options: Options) -> Opened:
+    answers = replace(options.answers, game=options.game, dates=options.dates)
+    is_export = options.is_export
     if is_workbook(data):
         return _with_readings(read_workbook(data), answers, [])
     if not is_export and hand_over.is_link(data):
         return Opened(answers, link=read_link(data))
-    text = decode(data, encoding, language)
+    text = decode(data, options.encoding, options.language)
     if not (looks_like_export(text) if is_export is None else is_export):
         return _with_readings([split_rows(text)], answers, [])
     document = parsed(text)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -18,41 +18,16 @@ from scorekeeper.core.group.archive import Archive, Incoming
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, Logged, StoredMatch
 from scorekeeper.imports import files
+from scorekeeper.imports.files import Options, open_file
 from scorekeeper.imports.plan import reversal
 from scorekeeper.imports.plan.additions import Import, Plan
 from scorekeeper.imports.plan.group_join import absorb_group
 from scorekeeper.imports.plan.reversal import Removal
-from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.model.table import Round
 from scorekeeper.model.verdict import Note, note
 from scorekeeper.services.sender import Sender, new_seed
 from scorekeeper.services.storage import Store
 from scorekeeper.services.writing import Write, execute
-
-
-@dataclass(frozen=True)
-class Options:
-    """How to import a file. Stored receipts are keyed by this `repr`, so it must not change."""
-
-    group_id: str | None = None
-    """The group to add to. Its players are matched by name."""
-    game: str | None = None
-    """The game of a sheet that does not name one."""
-    dates: str | None = None
-    """`day_first` or `month_first`, for a sheet whose dates could be either; or `ignore`."""
-    encoding: str | None = None
-    """The encoding of a sheet that is not Unicode."""
-    is_export: bool | None = None
-    """If None, the content decides."""
-    answers: Answers = field(default_factory=Answers, repr=False)
-    differences: str | None = field(default=None, repr=False)
-    """What becomes of a match that is much like one of the group's."""
-    language: str | None = field(default=None, repr=False)
-    """The reader's, such as `cs` or `pt-BR`. It says which code page to expect."""
-
-    def identity(self) -> tuple[object, ...]:
-        later = (self.answers, self.differences)
-        return (self,) if later == (Answers(), None) else (self, *later)
 
 
 class Imported(NamedTuple):
@@ -61,11 +36,6 @@ class Imported(NamedTuple):
     notes: list[Note]
     changed: bool = True
     id: str = ""
-
-
-def open_file(data: bytes, options: Options) -> files.Opened:
-    answers = replace(options.answers, game=options.game, dates=options.dates)
-    return files.open_file(data, answers, options.encoding, options.is_export, options.language)
 
 
 def understand(data: bytes, options: Options, today: date | None = None) -> files.Understood:

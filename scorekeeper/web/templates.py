@@ -29,7 +29,7 @@ from scorekeeper.web.kit.labels import (
 from scorekeeper.web.kit.navigation import Nav, is_renewable
 from scorekeeper.web.match.board import stage
 from scorekeeper.wording import Label, counted, explain, phrases
-from scorekeeper.wording.reasons import reason_text
+from scorekeeper.wording.sentences import reason_text
 
 _INDENTATION = re.compile(r"^ +", re.MULTILINE)
 _PRESET_NAMES = {

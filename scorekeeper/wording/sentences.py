@@ -7,12 +7,15 @@ from typing import Any
 
 from scorekeeper.model.verdict import Note, Problem, Verdict
 from scorekeeper.wording import catalogues, common, copies, sheets, upkeep
-from scorekeeper.wording.language import ENGLISH, speaking
-from scorekeeper.wording.messages import PHRASES, Message, Plural, Style, filled
+from scorekeeper.wording.language import ENGLISH, Label, speaking
+from scorekeeper.wording.messages import PHRASES, Message, Plural, Style, _, filled
 
 SENTENCES = {**common.SENTENCES, **copies.SENTENCES, **upkeep.SENTENCES, **sheets.SENTENCES}
 _NAMES: dict[str, str] = {}
 _PLAYERS = re.compile(r"{(\w+):(names?)}")
+
+CAME_BACK = "came back on {}"
+OFFERED_REASONS = Label("reason|peeked"), Label("reason|wrong burn"), Label("reason|out of turn")
 
 
 def learn(
@@ -68,3 +71,14 @@ def _said(note: Note, names: Mapping[str, str]) -> str:
         held: Any = values[key]
         values[key] = named(held) if style == "name" else [named(each) for each in held]
     return filled(message, values).strip()
+
+
+def reason_text(reason: str) -> str:
+    """An adjustment's reason. Ours are translated, and what somebody typed stays as it is."""
+    if found := re.fullmatch(CAME_BACK.format(r"(-?\d{1,9})"), reason):
+        return _("came back on {total}", total=int(found[1]))
+    return next((str(each) for each in OFFERED_REASONS if each == reason), reason)
+
+
+def reason_to_store(typed: str) -> str:
+    return next((each.english for each in OFFERED_REASONS if str(each) == typed), typed)

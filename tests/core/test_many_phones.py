@@ -18,7 +18,7 @@ from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.formats.intents import intent_codec
 from scorekeeper.games.cambio.commands import SendHand
 from scorekeeper.games.cambio.rules.entry import Entry
-from scorekeeper.imports import service
+from scorekeeper.imports import files, service
 from scorekeeper.model.match import Match
 from scorekeeper.model.verdict import Problem
 from scorekeeper.services import matches, writing
@@ -187,7 +187,7 @@ class Table(RuleBasedStateMachine):
             assert rewound(self.match.play, since).rounds == phone.match.play.rounds
         assert log[-1].kind is Kind.START
         export = exported(self.store, self.match.group.id)
-        (copy,) = service.import_file(MemoryStore(), export, service.Options(), Sender()).matches
+        (copy,) = service.import_file(MemoryStore(), export, files.Options(), Sender()).matches
         assert copy.play == self.match.play
 
 

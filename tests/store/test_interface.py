@@ -13,7 +13,7 @@ from scorekeeper.device.phone_store import PhoneStore
 from scorekeeper.device.storage.copies import Copies
 from scorekeeper.device.storage.memory import MemoryStore
 from scorekeeper.device.storage.records import Records
-from scorekeeper.imports import service
+from scorekeeper.imports import files, service
 from scorekeeper.model.verdict import NotFound
 from scorekeeper.services import groups, matches, writing
 from scorekeeper.services.sender import Sender
@@ -137,7 +137,7 @@ def test_a_mark_changes_with_its_match_and_no_other(store):
 def test_sessions_are_by_date(store):
     match = start(store)
     sheet = b"Date,Ann,Bo\n2020-01-31,1,2"
-    service.import_file(store, sheet, service.Options(match.group.id), Sender())
+    service.import_file(store, sheet, files.Options(match.group.id), Sender())
     assert [session.number for session in read(store, "sessions", match.group.id)] == [2, 1]
     assert [each.id for each in read(store, "summaries", match.group.id, 1)] == [match.id]
 

@@ -9,8 +9,9 @@ from odf import opendocument, table, text
 from openpyxl import Workbook
 
 from scorekeeper.engine import Problem
+from scorekeeper.imports.files import Options
 from scorekeeper.imports.readings.reading import Answers
-from scorekeeper.imports.service import Options, understand
+from scorekeeper.imports.service import understand
 
 TODAY = date(2026, 12, 25)
 

@@ -148,7 +148,12 @@ class _Cutting:
         )
         if is_over and later == staying:
             return True
-        own, arriving = (Begun(c.match) if c else None for c in (pairs[0].own, pairs[0].arriving))
+        # A copy that began this match much later has no say in whether one began here.
+        until = pairs[0].started_at + _SHORTEST_MATCH_MILLISECONDS
+        sides = pairs[0].own, pairs[0].arriving
+        own, arriving = (
+            Begun(c.match) if c and c.match.started_at < until else None for c in sides
+        )
         key, proposed = f"{pairs[0].key}-start", Option.KEEP if is_over else Option.DROP
         row = Row(Topic.START, key, own, arriving, _YES_OR_NO, proposed)
         return self._questions.ask(replace(row, subject=note("row_next_match"))) is Option.KEEP

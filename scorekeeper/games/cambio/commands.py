@@ -48,7 +48,7 @@ from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.stored import POINTS, SERIAL, SHORT_NAME, codecs
 from scorekeeper.model.table import MAX_POINTS, Adjustment, Deal, SomeTable
 from scorekeeper.model.verdict import Conflict, Impossible
-from scorekeeper.wording.reasons import CAME_BACK
+from scorekeeper.wording.sentences import CAME_BACK
 
 
 def as_cambio(play: SomeMatch) -> CambioMatch:

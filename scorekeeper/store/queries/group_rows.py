@@ -11,7 +11,7 @@ from scorekeeper.core.group.identity import number_of
 from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group, MatchSummary, Measure, Origin, Person, Session, in_order
 from scorekeeper.formats.layouts import IMPORTS, MERGE, REVISED_AT, SEASONS
-from scorekeeper.model.codec import Maybe
+from scorekeeper.model.codec import Json, Maybe
 from scorekeeper.model.verdict import Corrupt, Impossible, NotFound
 from scorekeeper.registry import GAMES
 from scorekeeper.services.sender import new_seed
@@ -59,10 +59,11 @@ _MARKS = (
 _successors = matches.alias("successors")
 _SUMMARIES = (
     select(
-        *matches.c["token", "watch_token", "game", "over"],
+        *matches.c["token", "watch_token"],
+        sessions.c.number,
+        *matches.c["game", "over"],
         _successors.c.token,
         *matches.c["started_at", "played_at", "deleted_at", "imported_by", "summary"],
-        sessions.c.number,
     )
     .join_from(matches, sessions, matches.c.session_id == sessions.c.id)
     .outerjoin(_successors, _successors.c.id == matches.c.successor_id)
@@ -248,45 +249,17 @@ def summaries(work: Work, group_id: str, session: int | None = None) -> list[Mat
     found = []
     for row in work.run(query).all():
         with suppress(ValueError, LookupError, TypeError):  # its own page names the damage
-            found.append(_summary(*row))
+            found.append(_summary(tuple(row)))
     return found
 
 
 @lru_cache(maxsize=2000)
-def _summary(
-    token: str,
-    watch_token: str,
-    game: str,
-    over: bool,
-    successor: str | None,
-    started_at: int,
-    played_at: int,
-    deleted_at: int | None,
-    imported_by: str | None,
-    text: str,
-    session: int,
-) -> MatchSummary:
+def _summary(row: tuple[Json, ...]) -> MatchSummary:
     """Cached by its row, so that after a change History parses only what changed."""
-    figures = from_json(text)
-    return MatchSummary(
-        token,
-        watch_token,
-        session,
-        GAMES[game],
-        over,
-        successor,
-        started_at,
-        played_at,
-        figures["rounds"],
-        figures["scores"],
-        figures["ranks"],
-        figures["tally"],
-        figures.get("practice", False),
-        deleted_at,
-        imported_by,
-        tuple(figures["opening"]),
-        tuple(figures["identities"]),
-    )
+    token, watch_token, session, game, *columns, deleted_at, imported_by, text = row
+    figures = from_json(text) | {"deleted_at": deleted_at, "imported_by": imported_by}
+    figures |= {name: tuple(figures[name]) for name in ("opening", "identities")}
+    return MatchSummary(token, watch_token, session, GAMES[game], *columns, **figures)
 
 
 def purged(work: Work, group_id: str) -> list[str]:

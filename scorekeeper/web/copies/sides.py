@@ -13,7 +13,7 @@ from scorekeeper.web.kit.labels import MOST_LINES_IN_FULL, Part
 from scorekeeper.web.kit.rule_fields import setting_text
 from scorekeeper.wording import counted, explain
 from scorekeeper.wording.phrases import number, signed
-from scorekeeper.wording.reasons import reason_text
+from scorekeeper.wording.sentences import reason_text
 
 
 class Pair(NamedTuple):

@@ -2,7 +2,7 @@
 
 from flask import Response, request
 
-from scorekeeper.imports import service
+from scorekeeper.imports import files, service
 from scorekeeper.imports.grids.text import ENCODINGS
 from scorekeeper.imports.readings.reading import Answers
 from scorekeeper.web import downloads
@@ -63,7 +63,7 @@ def import_file() -> tuple[ImportShape, int]:
     return answer, 201 if imported.changed else 200
 
 
-def _options() -> service.Options:
+def _options() -> files.Options:
     given = {name: request.args.get(name) or None for name in _IMPORT_OPTIONS}
     answers = Answers(
         scores=given["scores"],
@@ -73,7 +73,7 @@ def _options() -> service.Options:
         players_in=given["players_in"],
         sheets=tuple(filter(None, request.args.getlist("sheet"))),
     )
-    return service.Options(
+    return files.Options(
         given["group"],
         given["game"],
         given["dates"],

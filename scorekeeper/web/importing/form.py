@@ -7,7 +7,7 @@ from functools import cached_property
 from flask import request
 
 from scorekeeper.config import MAX_IMPORT_BYTES
-from scorekeeper.imports import service
+from scorekeeper.imports import files
 from scorekeeper.imports.grids.text import PASTED
 from scorekeeper.imports.readings.reading import Answers, Role
 from scorekeeper.model.verdict import Impossible, Malformed, TooLarge
@@ -67,7 +67,7 @@ class ImportForm(PlainForm):
             if field.data.strip() and (number is None or number < 0):
                 raise Impossible("sheet_not_a_row", field=field.name, text=field.data)
 
-    def options(self) -> service.Options:
+    def options(self) -> files.Options:
         """A row that is no number is left to the guess, so that the sheet can still be shown."""
         answers = Answers(
             scores=self.scores.data or None,
@@ -88,7 +88,7 @@ class ImportForm(PlainForm):
         encoding = encoding if self.file_name.data else PASTED
         differences = self.differences.data or None
         language = request.accept_languages.best
-        return service.Options(group, game, dates, encoding, None, answers, differences, language)
+        return files.Options(group, game, dates, encoding, None, answers, differences, language)
 
 
 def _by_column(part: str) -> dict[str, str]:

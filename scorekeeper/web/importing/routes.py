@@ -106,7 +106,7 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
     if request.method == "POST":
         try:
             data, options = form.content, form.options()
-            opened = service.open_file(data, options)
+            opened = files.open_file(data, options)
             progress = Progress(opened)
             form.check_rows()
             incoming = files.understand(opened, service.today(store())).incoming
@@ -129,7 +129,7 @@ def bring_in(group_id: str | None = None) -> ResponseReturnValue:
 def _as_guessed(form: ImportForm) -> files.Opened | None:
     """Opens the file without the answers that failed, so that the user can mend them."""
     with suppress(Problem):
-        return service.open_file(form.content, replace(form.options(), answers=Answers()))
+        return files.open_file(form.content, replace(form.options(), answers=Answers()))
     return None
 
 
@@ -143,15 +143,15 @@ def _read_with(form: ImportForm, answers: Mapping[str, str]) -> files.Understood
 
 
 def _for_the_group_that_has_it(
-    form: ImportForm, incoming: Incoming, options: service.Options
-) -> service.Options:
+    form: ImportForm, incoming: Incoming, options: files.Options
+) -> files.Options:
     known = opened_groups()
     owner = None if "save" in request.form else service.group_that_has(store(), incoming, known)
     form.group.data = owner.id if owner else ""
     return replace(options, group_id=form.group.data or None)
 
 
-def _promise(options: service.Options, plan: Plan) -> str:
+def _promise(options: files.Options, plan: Plan) -> str:
     """A hash of what saving would do. It leaves out the names, which are saved as typed."""
     planned = [
         (action, twin and twin.own.tally, session.started_at, _numbers(match.play))
@@ -166,7 +166,7 @@ def _numbers(play: SomeMatch) -> object:
 
 
 def _save(
-    data: bytes, incoming: Incoming, options: service.Options, is_as_shown: bool
+    data: bytes, incoming: Incoming, options: files.Options, is_as_shown: bool
 ) -> ResponseReturnValue:
     if not (is_as_shown or service.has_been_saved(store(), data, options, sender())):
         raise Conflict("import_look_again")

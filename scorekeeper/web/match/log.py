@@ -19,7 +19,7 @@ from scorekeeper.web.kit.navigation import Link
 from scorekeeper.web.kit.rule_fields import changed_setting
 from scorekeeper.wording import _, explain, phrases
 from scorekeeper.wording.phrases import signed
-from scorekeeper.wording.reasons import reason_text
+from scorekeeper.wording.sentences import reason_text
 
 _HEADLINES = {
     Kind.START: "log_start",

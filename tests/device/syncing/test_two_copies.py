@@ -571,3 +571,28 @@ def test_a_substitution_holds_for_a_round_that_waited_in_a_page(app, api):
     api.on(match, "POST", "/substitutions", {"player": "Cy", "was": "Di"})
     pad.play(*FIVE[1])
     assert api.get(match)["totals"] == {"Ann": -3, "Bo": 21, "Di": 27}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_hands_for_one_player_are_a_question(api, match, phones, order):
+    first, second = phones[::order]
+    for phone, hand in zip(phones, (4, 9), strict=True):
+        phone.pad(match).hand("p1", hand)
+    first.sync()
+    sheets = second.sync().compare()
+    assert sheets.questions == ["Hands for the round in play"]
+    sheets.tap("Hands", "This phone").save()
+    together(api, match, second, first)
+    assert api.get(match)["pending"]["hands"] == {"Ann": (9, 4)[order < 0]}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bomb_on_one_phone_and_a_new_order_on_the_other_both_hold(app, api, order):
+    match = api.start_combo()
+    api.call("POST", f"/matches/{match['id']}/rounds", {"round": 1, "order": list(FOUR)}, 201)
+    a, b = (Handset(app).sync(match["id"]) for _ in range(2))
+    a.post(f"/m/{match['id']}/bombs", serial=1, player="p2", tier=3)
+    b.post(f"/m/{match['id']}/rounds/1", order=["p2", "p1", "p3", "p4"])
+    together(api, match, *(a, b)[::order])
+    (played,) = api.get(match)["rounds"]
+    assert (played["winners"], played["bombs"]) == (["Bo"], [{"player": "Bo", "tier": 3}])

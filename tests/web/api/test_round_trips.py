@@ -7,7 +7,8 @@ import random
 
 import pytest
 
-from scorekeeper.imports.service import Options, understand
+from scorekeeper.imports.files import Options
+from scorekeeper.imports.service import understand
 from tests.support.api import SIX, Api, content_of
 
 

@@ -17,7 +17,7 @@ from scorekeeper.web.kit.fields import ListField, PlainForm, TextField, whole_nu
 from scorekeeper.web.kit.view import View
 from scorekeeper.web.match.basis import as_seen
 from scorekeeper.wording import _
-from scorekeeper.wording.reasons import reason_to_store
+from scorekeeper.wording.sentences import reason_to_store
 
 NO_CARDS = "none"
 OWN_TOTAL = "own"

@@ -16,7 +16,7 @@ from scorekeeper.web.kit.navigation import scoreboard_url
 from scorekeeper.web.kit.view import match_page
 from scorekeeper.web.match import basis
 from scorekeeper.web.match.writes import PlainEntry, entry_page, write
-from scorekeeper.wording.reasons import OFFERED_REASONS
+from scorekeeper.wording.sentences import OFFERED_REASONS
 
 blueprint = Blueprint("cambio", __name__, url_prefix="/m/<match_id>")
 

@@ -3,6 +3,7 @@ import time
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
 from scorekeeper.app import create_app, store_of
 from scorekeeper.config import Settings
@@ -114,13 +115,19 @@ def app(request):
     store_of(shared).clock = time.time
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
 @pytest.fixture
-def new_app(new_database):
+def new_app(new_database, compiled_templates):
     """Makes apps of their own, for tests that need another server or other settings."""
     made = []
 
     def make(database=None, **options):
         made.append(create_app(Settings(database or new_database(), **options)))
+        made[-1].jinja_env.bytecode_cache = compiled_templates
         return made[-1]
 
     yield make

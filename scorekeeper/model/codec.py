@@ -234,6 +234,7 @@ class Record(Codec[T]):
 
     def __init__(self, build: Callable[..., T], *fields: Field) -> None:
         self.build, self.fields = build, fields
+        self._needed = {field.name for field in fields if not field.optional}
 
     def write(self, value: T) -> Json:
         return self.write_attributes(value)
@@ -249,9 +250,9 @@ class Record(Codec[T]):
 
     def read(self, data: Json, ids: PlayerIds = same_ids) -> T:
         present = OBJECT.read(data)
-        for field in self.fields:
-            if field.name not in present and not field.optional:
-                raise Damaged(note("json_missing"), (field.name,))
+        if not self._needed <= present.keys():
+            missing = next(f.name for f in self.fields if f.name in self._needed - present.keys())
+            raise Damaged(note("json_missing"), (missing,))
         return self.build(**_read_fields(self.fields, present, ids))
 
 

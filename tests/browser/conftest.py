@@ -16,8 +16,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(new_database):
+    """Groups keep its tests apart. One that stops it must start it again."""
     running = Server(new_database())
     yield running
     running.stop()

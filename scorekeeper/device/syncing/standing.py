@@ -131,7 +131,8 @@ class Standing:
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
-        for _, meeting in self.to_compare + self._questions(self._unheard(), with_lost=True):
+        unheard = self._unheard() - ({each.group.id for each in self.to_compare} - {*self.lost})
+        for _, meeting in self.to_compare + self._questions(unheard, with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)
         for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):

@@ -1,7 +1,10 @@
 """What a request can reach: the store, the host, and what this browser remembers."""
 
+from functools import lru_cache
+
 from flask import current_app, request, session
 from markupsafe import Markup
+from werkzeug.http import parse_accept_header
 
 from scorekeeper.core.records import Group, MatchSummary, StoredMatch
 from scorekeeper.model.verdict import NeedsServer
@@ -76,7 +79,13 @@ def wants_json() -> bool:
 
 
 def accepts_gzip() -> bool:
-    return request.accept_encodings["gzip"] > 0
+    return "gzip" in accepted(request.headers.get("Accept-Encoding"))
+
+
+@lru_cache(maxsize=64)
+def accepted(header: str | None) -> tuple[str, ...]:
+    """What an `Accept-…` header asks for, best first. Phones send the same few all evening."""
+    return tuple(each for each, quality in parse_accept_header(header) if quality)
 
 
 def known_groups() -> dict[str, str | None]:

@@ -6,10 +6,9 @@ from functools import lru_cache
 from flask import Flask, Response, g, request
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
-from werkzeug.datastructures import LanguageAccept
-from werkzeug.http import parse_accept_header
 
 from scorekeeper.web.kit.assets import assets
+from scorekeeper.web.kit.context import accepted
 from scorekeeper.wording import Plural, filled
 from scorekeeper.wording.catalogues import code_for, language_for, offered
 from scorekeeper.wording.language import ENGLISH, Language, speak, spoken
@@ -41,14 +40,9 @@ def _choose() -> None:
     """The API takes no cookies."""
     is_page = not request.path.startswith("/api/")
     chosen = (request.args.get("lang", ""), request.cookies.get(_COOKIE, "")) if is_page else ()
-    tags = (*filter(None, chosen), *_accepted(request.headers.get("Accept-Language")))
+    tags = (*filter(None, chosen), *accepted(request.headers.get("Accept-Language")))
     g.language_before = spoken()
     speak(next(filter(None, map(language_for, tags)), ENGLISH))
-
-
-@lru_cache(maxsize=64)
-def _accepted(header: str | None) -> tuple[str, ...]:
-    return tuple(tag for tag, quality in parse_accept_header(header, LanguageAccept) if quality)
 
 
 def _stop_speaking(_error: object) -> None:

@@ -38,7 +38,7 @@ def lines_between_rounds(play: CambioMatch) -> list[SheetLine]:
         entered = line.adjustment or (joining if line.kind == "start" else None)
         return (entered.entered_at if entered else None) or 0
 
-    lines = [*_drops(play), *_restarts(play), *_starts(play), *adjustments]
+    lines = [*_drops(play), *_starts(play), *adjustments]
     return sorted(lines, key=lambda line: (line.number, entered_at(line)))
 
 
@@ -63,23 +63,17 @@ def _rounds_missed(play: CambioMatch, player: str) -> int:
 
 
 def _drops(play: CambioMatch) -> Iterator[SheetLine]:
-    for player, serial, drop in _counted(play, "drop:"):
-        yield SheetLine("drop", rounds_before(play.rounds, serial), {player: -drop})
-
-
-def _restarts(play: CambioMatch) -> Iterator[SheetLine]:
-    """Someone came back under another name. The leap stands after their last round before that."""
-    for player, serial, leap in _counted(play, "restart:"):
-        earlier = enumerate(play.rounds[: rounds_before(play.rounds, serial) - 1], start=1)
-        last = max(number for number, played in earlier if player in played.lineup)
-        yield SheetLine("drop", last, {player: leap})
-
-
-def _counted(play: CambioMatch, prefix: str) -> Iterator[tuple[str, int, int]]:
+    """With the leap of someone who came back under another name, after their last round before."""
     for player, counts in play.tally.items():
-        for name, points in counts.items():
-            if name.startswith(prefix):
-                yield player, int(name.removeprefix(prefix)), points
+        for name in (name for name in counts if name.startswith(("drop:", "restart:"))):
+            kind, _, serial = name.partition(":")
+            number = rounds_before(play.rounds, int(serial))
+            if kind == "restart":
+                earlier = enumerate(play.rounds[: number - 1], start=1)
+                number = max(each for each, played in earlier if player in played.lineup)
+            yield SheetLine(
+                "drop", number, {player: -counts[name] if kind == "drop" else counts[name]}
+            )
 
 
 def running_totals(play: CambioMatch) -> dict[str, dict[int, int]]:

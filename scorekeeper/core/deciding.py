@@ -30,9 +30,10 @@ def decide(command: Command, decision: Decision) -> list[Effect]:
 
 class _Numbering:
     def __init__(self, command: Command) -> None:
-        self._source, self._stamp, self._group, match = command
+        self._source, self._stamp, self._addressed, match = command
+        self._group: Group | None = None
         self._latest = {match.id: match} if match else {}
-        """Each match as the effects so far have left it."""
+        """The group, and each match, as the effects so far have left them."""
 
     def of(self, effect: Effect) -> Effect | None:
         match effect:
@@ -57,10 +58,12 @@ class _Numbering:
         return effect
 
     def _group_saved(self, new: Group) -> SaveGroup | None:
-        is_at_hand = self._group and self._group.id == new.id
-        old = self._group if is_at_hand else found(self._source.group, new.id)
-        if old and (old, old.revised_at) == (new, new.revised_at):
+        """None for a group that is as the decision read it, whatever another effect has changed."""
+        is_addressed = self._addressed and self._addressed.id == new.id
+        read = self._addressed if is_addressed else found(self._source.group, new.id)
+        if read and (read, read.revised_at) == (new, new.revised_at):
             return None
+        old = self._group or read
         self._group = groups.revised(old, new, self._stamp.now)
         keeps_names = old is None or (
             old.name == new.name and old.names.items() <= new.names.items()

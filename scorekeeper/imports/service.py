@@ -131,10 +131,8 @@ def bring_back(store: Store, group_id: str, import_id: str, sender: Sender) -> N
     execute(store, Write(partial(reversal.bring_back, import_id=import_id), sender, key, group_id))
 
 
-def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> Group:
+def absorb(store: Store, group_id: str, other_id: str, sender: Sender) -> None:
     key = sender.receipt_key("absorb", group_id)
     decision = partial(absorb_group, group_id=group_id, other_id=other_id)
     # The lower id is locked first, so that two writers never deadlock.
-    group = execute(store, Write(decision, sender, key, min(group_id, other_id))).group
-    assert group
-    return group
+    execute(store, Write(decision, sender, key, min(group_id, other_id)))

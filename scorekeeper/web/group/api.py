@@ -195,4 +195,5 @@ def league(group_id: str) -> LeagueShape:
 @operation("POST", "/groups/{group_id}/absorb", body=AbsorbBody, answer=GroupShape)
 def absorb(group_id: str, body: AbsorbBody) -> GroupShape:
     """Move another group's sessions here, matching players by name. Its link then opens this."""
-    return get_group(service.absorb(store(), group_id, body.group, sender()).id)
+    service.absorb(store(), group_id, body.group, sender())
+    return get_group(group_id)

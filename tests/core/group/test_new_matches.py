@@ -2,7 +2,7 @@ import pytest
 
 from scorekeeper.core.group.new_matches import now_playing
 from scorekeeper.core.match.table_changes import End, GiveDeal, SetNotes
-from tests.support.decisions import HOUR, Club, refused
+from tests.support.decisions import DAY, HOUR, Club, refused
 
 
 def test_the_links_come_from_the_seed_alone_and_all_differ(sheet):
@@ -63,3 +63,11 @@ def test_a_rematch_may_carry_on_with_whoever_was_due_to_deal(sheet, carries_on, 
     sheet.add(3, 10, 20)
     sheet.change_table(GiveDeal("p2"))
     assert sheet.rematch(carries_on).play.outlook.dealer == dealer
+
+
+def test_a_newcomer_is_kept_when_their_match_ends_last_weeks(club):
+    old = club.start("Ann", "Bo", limit=None)
+    old.add(1, 9)
+    club.now += 7 * DAY
+    assert club.start("Ann", "Di").lineup == ["Ann", "Di"]
+    assert old.play.over

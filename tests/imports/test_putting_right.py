@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.api import SIX, content_of
-from tests.support.device import Handset, as_proposed
+from tests.support.device import Handset, as_proposed, every_round
 
 SHEET = "Date,Ann,Bo\n2026-03-14,3,9\n2026-03-14,12,4\n"
 
@@ -105,6 +105,17 @@ def test_a_joined_match_outlasts_the_import_of_its_copy(api, is_taken_back_first
     take_back(api, own, imported, 404)
     assert len(live(api, own)) == 2
     assert all(each["matches"] for each in sessions(api, own))
+
+
+@pytest.mark.parametrize("played_on", [(0,), (1,), (0, 1)])
+def test_a_match_that_both_groups_have_counts_once_when_they_join(api, played_on):
+    own = api.play(api.start(), 1, 9, 5)
+    copies = own, api.sheet(export(api, own))["matches"][0]
+    later = (2, 12, 7), (3, 20, 8)
+    for side in played_on:
+        api.play(copies[side], *later[side])
+    join(api, *copies)
+    assert every_round(api, own) == [[(1, 9, 5), *(later[side] for side in played_on)]]
 
 
 def test_merging_other_people_leaves_an_import_alone(api):

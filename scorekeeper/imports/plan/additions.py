@@ -15,17 +15,12 @@ from scorekeeper.core.commands import (
     Stamp,
     derived_id,
 )
-from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again
-from scorekeeper.core.copies.merging import Outcome, merge
-from scorekeeper.core.copies.questions import Questions
-from scorekeeper.core.copies.second_copies import combined
-from scorekeeper.core.copies.settling import settled
+from scorekeeper.core.copies.merging import Outcome
 from scorekeeper.core.group.archive import Archive, Incoming, IncomingMatch, IncomingSession
 from scorekeeper.core.group.identity import admit
 from scorekeeper.core.group.merges import named_in
 from scorekeeper.core.group.new_matches import new_match
 from scorekeeper.core.group.seasons import with_seasons
-from scorekeeper.core.match.edits import saved
 from scorekeeper.core.match.undo import whole_side
 from scorekeeper.core.names import name_key
 from scorekeeper.core.people import retired
@@ -43,7 +38,15 @@ from scorekeeper.core.records import (
     next_number,
     only_in,
 )
-from scorekeeper.imports.plan.twins import FileMatch, Likeness, Twin, recognise, updated
+from scorekeeper.imports.plan.twins import (
+    FileMatch,
+    Likeness,
+    Twin,
+    combination,
+    combination_saved,
+    recognise,
+    updated,
+)
 from scorekeeper.model.match import SomeMatch
 from scorekeeper.model.verdict import Ambiguous, Conflict, Impossible
 
@@ -109,7 +112,7 @@ class Import:
                 if twin.likeness is Likeness.NEWER:
                     twins[position] = Twin(Likeness.DIFFERS, twin.own)
         combinations = {
-            twin.own.id: _combination(state.load(twin.own.id), sources[position][1])
+            twin.own.id: combination(state.load(twin.own.id), sources[position][1])
             for position, twin in twins.items()
             if twin.likeness is Likeness.DIFFERS and self.differences in (None, "combine")
         }
@@ -192,15 +195,6 @@ class Import:
             yield AddMatch(match, each.log or [opening])
 
 
-def _combination(stored: Logged, incoming: IncomingMatch) -> Outcome:
-    """A file's copy of a match and the group's, made one as the comparison proposes."""
-    own, played_at = stored[0], incoming.played_at or 0
-    if not own.lineage.is_same_match(incoming.play.table.lineage.identities):
-        return combined(own, incoming.play, played_at, {})
-    in_file = Copy(replace(own, play=incoming.play, played_at=played_at))
-    return merge([Pair(as_offered_again(*stored), in_file)], Questions())
-
-
 def _check_not_joined(state: Archive, matches: Sequence[PlannedMatch]) -> None:
     """The rounds of a match that the file has joined to another would be here twice."""
     apart = {own.identities[0]: own for own in living(state.matches)}
@@ -229,12 +223,8 @@ def _returning(state: Archive, added: Sequence[PlannedMatch], people: Sequence[P
 
 
 def _combined(state: Archive, plan: Plan, stamp: Stamp) -> Iterator[SaveMatch]:
-    """A combined match gets one line in its log, so the match's own Undo takes the change back."""
     for match_id in dict.fromkeys(each.twin.own.id for each in plan.having("combine") if each.twin):
-        match, (merged,) = state.load(match_id)[0], plan.combinations[match_id].matches
-        edit = settled(match.play, merged)
-        if edit.play != match.play or edit.left_out or edit.set_aside:
-            yield saved(match, match.session, edit, replace(stamp, actor="import"))
+        yield from combination_saved(state.load(match_id)[0], plan.combinations[match_id], stamp)
 
 
 def _without_strangers(group: Group, before: Group, matches: list[PlannedMatch]) -> Group:

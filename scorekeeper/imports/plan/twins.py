@@ -6,9 +6,15 @@ from enum import Enum, auto
 from itertools import count, islice
 from typing import NamedTuple
 
-from scorekeeper.core.copies.copy import as_offered_again, dots_in
+from scorekeeper.core.commands import SaveMatch, Stamp
+from scorekeeper.core.copies.copy import Copy, Pair, as_offered_again, dots_in
 from scorekeeper.core.copies.likeness import are_alike, line_up
+from scorekeeper.core.copies.merging import Outcome, merge
+from scorekeeper.core.copies.questions import Questions
+from scorekeeper.core.copies.second_copies import combined
+from scorekeeper.core.copies.settling import settled
 from scorekeeper.core.group.archive import Archive, IncomingMatch, IncomingSession
+from scorekeeper.core.match.edits import saved
 from scorekeeper.core.records import (
     DAY_MILLISECONDS,
     OPENING_ROUNDS,
@@ -229,30 +235,20 @@ def _mostly_line_up(first: SomeMatch, second: SomeMatch) -> bool:
     return alike > 1 and 2 * alike >= max(len(own), len(other))
 
 
-class ExactTwins:
-    """The matches that two groups share, because one group was once imported from the other.
+def combination(stored: Logged, incoming: IncomingMatch) -> Outcome:
+    """Another copy of a match and the group's, made one as the comparison proposes."""
+    own, played_at = stored[0], incoming.played_at or 0
+    if not own.lineage.is_same_match(incoming.play.table.lineage.identities):
+        return combined(own, incoming.play, played_at, {})
+    in_file = Copy(replace(own, play=incoming.play, played_at=played_at))
+    return merge([Pair(as_offered_again(*stored), in_file)], Questions())
 
-    Joining groups drops a twin without asking, so a near miss, which `recognise` finds, is no twin.
-    """
 
-    def __init__(self, own: Archive) -> None:
-        self._own = own
-        self._by_start: dict[int, list[MatchSummary]] = {}
-        for each in own.matches:
-            self._by_start.setdefault(each.started_at, []).append(each)
-
-    def take(self, match: StoredMatch, play: SomeMatch) -> MatchSummary | None:
-        """Finds a match's twin, and uses it up. Only a deleted match can have a deleted twin."""
-        candidates = self._by_start.get(match.started_at, [])
-        for own in candidates:
-            is_enough = own.deleted_at is None or match.deleted_at is not None
-            if is_enough and own.scores == play.scores and self._has_rounds_of(own, play):
-                candidates.remove(own)
-                return own
-        return None
-
-    def _has_rounds_of(self, own: MatchSummary, play: SomeMatch) -> bool:
-        return marks_of(self._own.load(own.id)[0].play) == marks_of(play)
+def combination_saved(own: StoredMatch, outcome: Outcome, stamp: Stamp) -> list[SaveMatch]:
+    """It is one line in the match's log, so the match's own Undo takes it back."""
+    edit = settled(own.play, outcome.matches[0])
+    is_change = edit.play != own.play or edit.left_out or edit.set_aside
+    return [saved(own, own.session, edit, replace(stamp, actor="import"))] if is_change else []
 
 
 def updated(own: SomeMatch, new: IncomingMatch) -> SomeMatch:

@@ -9,7 +9,16 @@ from tests.support.programs import eventually
 
 INSECURE_HOST = "table.test"
 """A made-up name for 127.0.0.1. Unlike localhost, plain http to it is not a secure origin."""
+_FEATURES_OFF = (
+    # Each window would draw the address bar's popups, which is a fifth of a test's work.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    # A second --disable-features replaces Playwright's own, so those that matter here are repeated.
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,LensOverlay",
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,NetworkTimeServiceQuerying",
+    "OptimizationHints,PaintHolding,PreconnectToSearch",
+)
 CHROMIUM_FLAGS = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",

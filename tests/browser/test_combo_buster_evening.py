@@ -29,6 +29,13 @@ def test_six_people_earn_a_turkey_and_a_dunce_at_three_taps_a_game(api, phone):
     phone.sees("Di", "#seats")
 
 
+def test_the_first_bomb_is_recorded_from_its_page_and_the_scoreboard_then_asks(api, phone):
+    match = api.finish(api.start_combo(SIX), "Ann Bo Cy Di")
+    phone.open(f"/m/{match['id']}/bombs").check_screen()
+    phone.tap("#bomb-p1-1")
+    phone.sees("Who else played a bomb?", "#board")
+
+
 def test_a_dispute_by_cards_takes_the_cards_and_one_tap_and_can_be_sent(phone, new_phone):
     phone.open("/referee?mode=cards").tap(
         *(f'[value="{card}"]' for card in ["6S", "6C", "7S", "7C", "8S", "8C"])

@@ -60,6 +60,8 @@ SENTENCES: dict[str, Message] = {
     "unmerge_name_taken": "Someone is now called {name:quote}. Rename them first.",
     "unmerge_played_on": "A {game} match that had both names has changed since the merge.",
     "absorb_self": "That is this group’s own link.",
+    "absorb_joined": "In the other group, two of this group’s matches are one. Choose “Join two "
+    "matches” in either’s menu, and then join the groups.",
     "absorb_unknown": "That is not the link of a group on this server.",
     "groups_joined": "This match or its group has been joined to another since that was begun. "
     "Please enter it again.",

@@ -118,6 +118,40 @@ def test_a_match_that_both_groups_have_counts_once_when_they_join(api, played_on
     assert every_round(api, own) == [[(1, 9, 5), *(later[side] for side in played_on)]]
 
 
+def test_the_other_groups_copy_leads_to_the_joined_match_and_on_to_its_rematch(api):
+    own = api.play(api.start(), 1, 9, 5)
+    copy = api.table(api.play(api.sheet(export(api, own))["matches"][0], 2, 12, 7), ended=True)
+    rematch = api.play(api.on(copy, "POST", "/rematch", status=201), 3, 20, 8)
+    join(api, own, copy)
+    assert api.client.get(f"/m/{copy['id']}").headers["Location"] == f"/m/{own['id']}"
+    assert api.on(own, "POST", "/rematch")["id"] == rematch["id"]
+    assert "Restore" not in api.client.get(f"/g/{own['group']}/history").text
+
+
+def two_matches_in_two_groups(api):
+    first = api.play(api.start(), 1, 9, 5)
+    second = api.play(api.start(group=first["group"]), 2, 12, 7)
+    return (first, second), api.sheet(export(api, first))["matches"]
+
+
+def test_matches_that_the_group_has_made_one_take_in_both_copies(api):
+    (first, second), copies = two_matches_in_two_groups(api)
+    api.on(first, "POST", "/absorb", {"match": second["id"]})
+    api.play(copies[0], 3, 20, 8)
+    api.play(copies[1], 4, 30, 6)
+    join(api, first, copies[0])
+    (rounds,) = every_round(api, first)
+    assert sorted(rounds) == [(1, 9, 5), (2, 12, 7), (3, 20, 8), (4, 30, 6)]
+
+
+def test_a_group_that_has_made_two_of_these_matches_one_is_not_joined(api):
+    (first, _), copies = two_matches_in_two_groups(api)
+    api.on(copies[0], "POST", "/absorb", {"match": copies[1]["id"]})
+    refusal = api.group(first, "POST", "/absorb", {"group": copies[0]["group"]}, 409)
+    assert refusal["code"] == "absorb_joined"
+    assert len(live(api, first)) == 2
+
+
 def test_merging_other_people_leaves_an_import_alone(api):
     (match,) = api.sheet(SHEET)["matches"]
     imported = api.sheet(SHEET + "2026-03-14,7,7\n", group=match["group"])

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.core.group.identity import identify
 from scorekeeper.core.group.merges import likely_pairs
-from scorekeeper.core.names import name_key
 from scorekeeper.core.records import Group
 from scorekeeper.imports import service
 from scorekeeper.model.verdict import Impossible, NeedsServer, NotFound, Problem
@@ -34,16 +34,16 @@ def _merge_url(kept: str, gone: str) -> str:
 def join_groups_page(
     group: Group, other: History | None, known: list[Group], link: str, problem: Problem | None
 ) -> Page:
-    own = {name_key(name) for name in group.names.values()}
-    theirs = list(other.names.values()) if other else []
+    theirs = other.group.people if other else ()
+    same = identify(group, theirs, by_name_first=True)
     return Page(
         "group/absorb.html",
         nav=group_nav(group.id),
         problem=problem,
         group=group,
         other=other,
-        same_names=[name for name in theirs if name_key(name) in own],
-        new_names=[name for name in theirs if name_key(name) not in own],
+        same_names=[group.names[same[each.id]] for each in theirs if each.id in same],
+        new_names=[each.name for each in theirs if each.id not in same],
         known=[each for each in known if each.id != group.id],
         typed_link=link,
     )

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support.api import content_of, won_by
-from tests.support.device import Handset
+from tests.support.device import Handset, every_round
 from tests.support.pad import Pad
 from tests.support.pages import text_of
 
@@ -128,6 +128,28 @@ def test_after_two_groups_join_no_entry_goes_to_the_wrong_player(app, api, visit
     phone.sync().get("/")
     phone.sync()
     assert [each["hands"] for each in api.get(other)["rounds"]] == [{"Cy": 1, "Ann": 9}]
+
+
+@pytest.mark.parametrize("unsent", [[], [(3, 20, 8)]])
+def test_a_phone_that_keeps_the_other_groups_copy_goes_on_in_the_joined_match(app, api, unsent):
+    own = api.play(api.start(), 1, 9, 5)
+    copy = api.call("POST", "/imports", api.group(own, path="/export.json"), 201)["matches"][0]
+    phone = Handset(app).sync(api.play(copy, 2, 12, 7)["id"])
+    phone.play(copy, *unsent)
+    api.group(own, "POST", "/absorb", {"group": copy["group"]})
+    phone.sync().get("/")
+    assert phone.sync().get(f"/m/{copy['id']}").url.path == f"/m/{own['id']}"
+    assert own["group"] in phone.get("/").text
+    assert every_round(api, own) == [[(1, 9, 5), (2, 12, 7), *unsent]]
+
+
+def test_the_preview_of_a_joining_knows_a_renamed_player(api, visitor):
+    own = api.play(api.start(), 1, 9, 5)
+    copy = api.call("POST", "/imports", api.group(own, path="/export.json"), 201)["matches"][0]
+    api.group(copy, "PATCH", "/players/Bo", {"name": "Bob"})
+    preview = text_of(visitor.post(f"/g/{own['group']}/absorb", link=copy["url"]))
+    assert "the same people: Ann, Bo and Cy" in preview
+    assert "New here" not in preview
 
 
 def test_with_no_server_seasons_deletions_and_merges_all_work():

@@ -105,6 +105,19 @@ def test_a_damaged_match_is_named_and_the_rest_goes_on(database, new_app, caplog
     assert "Bo 8" in Handset(app).sync(first["group"]).read(f"/g/{first['group']}/sessions/1")
 
 
+def test_a_match_whose_log_is_damaged_can_be_deleted(database, new_app):
+    api = Api.of(app := new_app(database))
+    first = api.table(api.play(api.start(), 1, 9, 5), ended=True)
+    api.on(first, "POST", "/rematch", status=201)
+    with store_of(app).engine.begin() as connection:
+        connection.execute(
+            text("UPDATE changes SET after = '{' WHERE match_id = 1 AND version = 2")
+        )
+    api = Api.of(new_app(database))
+    assert api.on(first, "GET", "/log", status=500)["code"] == "match_damaged"
+    assert api.client.delete(f"/api/v1/matches/{first['id']}").status_code == 204
+
+
 def test_a_damaged_match_does_not_stop_an_upgrade(new_app, tmp_path):
     release = ROOT / "tests" / "releases" / "format-1"
     path = shutil.copy(release / "scorekeeper.db", tmp_path)

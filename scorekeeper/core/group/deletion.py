@@ -36,9 +36,9 @@ def delete_match(command: Command) -> list[Effect]:
         return []
     check_version(match, stamp)
     others = [each for each in source.summaries(match.group.id) if each.id != match.id]
-    start, resumed = source.log(match)[-1].id, list[Effect]()
+    resumed: list[Effect] = []
     for other in _just_before(source, match, others):
-        resumed += reverse_line(other, start, stamp)
+        resumed += reverse_line(other, source.log(match)[-1].id, stamp)
     # Whoever goes back to another table's queue is in a match after all.
     back = (each.match.play.scores for each in resumed if isinstance(each, SaveMatch))
     return [
@@ -58,9 +58,9 @@ def restore_match(command: Command) -> list[Effect]:
     others = source.summaries(match.group.id)
     if is_here_again(summary_of(match), others, source.sessions(match.group.id)):
         raise Conflict("restored_twice")
-    start, effects = source.log(match)[-1].id, list[Effect]()
+    effects: list[Effect] = []
     for other in _just_before(source, match, others):
-        again = _interrupted_again(other, start, stamp)
+        again = _interrupted_again(other, source.log(match)[-1].id, stamp)
         effects += again
         if _follows_final(other.match, again, match):
             effects.append(SetSuccessor(other.match.id, match.id))

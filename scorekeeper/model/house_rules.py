@@ -8,7 +8,7 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar, get_args
+from typing import TypeVar, get_type_hints
 
 from scorekeeper.model.verdict import Impossible, Note, note
 
@@ -146,7 +146,8 @@ def declared(rules: HouseRules) -> Mapping[str, HouseRule]:
 
 @cache
 def _declared(rules_type: type[HouseRules]) -> Mapping[str, HouseRule]:
-    return {field.name: get_args(field.type)[1] for field in dataclasses.fields(rules_type)}
+    hints = get_type_hints(rules_type, include_extras=True)
+    return {each.name: hints[each.name].__metadata__[0] for each in dataclasses.fields(rules_type)}
 
 
 def values_of(rules: HouseRules) -> dict[str, object]:

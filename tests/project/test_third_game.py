@@ -16,7 +16,7 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
     shutil.copytree(ROOT / "tests" / "project" / "third_game", tmp_path, dirs_exist_ok=True)
     registry = tmp_path / "scorekeeper" / "registry.py"
     opening = "_DECLARED = ("
-    line = 'Parts(rules="high_card.rules:GAME", pages="high_card.pages:PAGES"),'
+    line = 'Parts(rules="high_card.rules:GAME", pages="high_card.web:PAGES"),'
     registry.write_text(registry.read_text("utf-8").replace(opening, opening + line), "utf-8")
     server = serve(cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
     api = Api.at(server.url)
@@ -44,6 +44,7 @@ def test_it_is_played_corrected_exported_and_shown_in_history(tmp_path, serve):
         "1,1,2",
         "2,1,2",
     ]
+    assert "High Card" in api.sheet(api.csv(match), 422, scores="points")["message"]
 
     group = f"/g/{match['group']}"
     assert "High Card, 1 match, won by Ann" in visitor.read(f"{group}/history")

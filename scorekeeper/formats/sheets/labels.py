@@ -5,6 +5,7 @@ import re
 from scorekeeper.formats.sheets.cells import is_dash, looks_like_score, read_number
 from scorekeeper.formats.sheets.dates import looks_like_date
 from scorekeeper.model.verdict import Problem
+from scorekeeper.registry import GAMES
 
 LITERAL_MARK = "'"
 """Put before a heading, it marks a plain name, which is neither a label nor a formula."""
@@ -47,7 +48,8 @@ CHECK_WORDS = _words(
 )
 """Under one of these, numbers are unlikely to be a player's."""
 _FIGURE_WORDS = _words("wins losses diff difference average avg mean stat value unnamed")
-_FILLER = _words("number num no nr id # name of the time combo buster")
+_TITLES = " ".join(game.title.casefold() for game in GAMES.values())
+_FILLER = _words(f"number num no nr id # name of the time {_TITLES}")
 _ROW_KINDS = {
     **dict.fromkeys(_words("start starting carried balance handicap"), START),
     **dict.fromkeys(_words("average avg mean median wins won rank place position"), "figure"),

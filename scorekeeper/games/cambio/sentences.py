@@ -187,7 +187,9 @@ SENTENCES: dict[str, Message] = {
 
 def arithmetic(line: Line) -> str:
     """`3 − 3 = 0`, or just `17`."""
-    counts = number(line.hand) if line.counted == line.hand else f"{number(line.hand)} → 0"
+    counts = number(line.hand)
+    if line.counted != line.hand:
+        counts += f" → {number(line.counted)}"
     if not line.added:
         return counts
     sign = "−" if line.added < 0 else "+"

@@ -94,7 +94,15 @@ def _totals(game: SomeGame, played: list[MatchSummary], names: Names) -> GameTot
     )
 
 
-def _card(match: StoredMatch, editable: bool) -> tuple[object, ...]:
+class Card(NamedTuple):
+    match: StoredMatch
+    began: str | None
+    url: str
+    chart: View | None
+    chart_as_text: dict[str, str]
+
+
+def _card(match: StoredMatch, editable: bool) -> Card:
     play, names = match.play, match.names
     if editable:
         url = scoreboard_url(match.id)
@@ -104,7 +112,7 @@ def _card(match: StoredMatch, editable: bool) -> tuple[object, ...]:
     chart = pages_of(match).chart(play) if play.rounds else None
     drawn = drawing(chart, names, play.game.round_word) if chart else None
     as_text = {names[player]: chart.as_text(player) for player in chart.series} if chart else {}
-    return (match, _began(match), url, drawn, as_text)
+    return Card(match, _began(match), url, drawn, as_text)
 
 
 def _began(match: StoredMatch) -> str | None:

@@ -7,13 +7,15 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 
 from scorekeeper.engine import combo_buster
+from scorekeeper.registry import GAMES
 from scorekeeper.wording import explain
 from tests.support import pseudo_language
 from tests.support.pages import PlainBrowser
 
 NAMES = ["Åå", "Öö", "Üü", "Éé", "Ññ"]
 NOT_WORDS = re.compile(
-    r"Scorekeeper|Cambio|Combo Buster|CSV|Excel|UTC|https?://\S+|\b(Ann|Bo|Cy)\b|--host"
+    "|".join(game.title for game in GAMES.values())
+    + r"|Scorekeeper|CSV|Excel|UTC|https?://\S+|\b(Ann|Bo|Cy)\b|--host"
 )
 
 

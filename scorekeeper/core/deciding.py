@@ -30,7 +30,8 @@ def decide(command: Command, decision: Decision) -> list[Effect]:
 
 class _Numbering:
     def __init__(self, command: Command) -> None:
-        self._source, self._stamp, self._addressed, match = command
+        self._source, self._stamp = command.source, command.stamp
+        self._addressed, match = command.group_if_any, command.match_if_any
         self._group: Group | None = None
         self._latest = {match.id: match} if match else {}
         """The group, and each match, as the effects so far have left them."""

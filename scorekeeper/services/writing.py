@@ -116,7 +116,7 @@ def _repeated(source: Source, write: Write, receipt: Receipt) -> Written:
 
 
 def _written(command: Command, effects: list[Effect]) -> Written:
-    source, _, group, match = command
+    source, group, match = command.source, command.group_if_any, command.match_if_any
     made = []
     for effect in effects:
         if isinstance(effect, SaveGroup):
@@ -125,7 +125,7 @@ def _written(command: Command, effects: list[Effect]) -> Written:
             group = source.group(effect.new_id)
         elif isinstance(effect, RemoveGroup):
             group = None
-        elif isinstance(effect, AddMatch | RewriteMatch | SaveMatch) and _makes_a_match(effect):
+        elif isinstance(effect, AddMatch | RewriteMatch | SaveMatch) and _is_listed(effect):
             made.append(effect.match)
     if match and effects:
         last = effects[-1]
@@ -134,7 +134,8 @@ def _written(command: Command, effects: list[Effect]) -> Written:
     return Written(group, match, made, effects)
 
 
-def _makes_a_match(effect: AddMatch | RewriteMatch | SaveMatch) -> bool:
+def _is_listed(effect: AddMatch | RewriteMatch | SaveMatch) -> bool:
+    """An answer lists the matches that are new, and those that a file has changed."""
     if isinstance(effect, SaveMatch):
         return effect.change.actor == "import"
     return isinstance(effect, AddMatch) or effect.changes_entries

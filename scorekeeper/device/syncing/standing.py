@@ -131,7 +131,8 @@ class Standing:
     def _with_own_copies(self) -> Contents:
         shown, moved = self.confirmed.copy(), self._records.get("moved", {})
         # Until two copies are made one, play goes on in the phone's own.
-        unheard = self._unheard() - ({each.group.id for each in self.to_compare} - {*self.lost})
+        met = {each.group.id for each in self.to_compare if each.group.id not in self.lost}
+        unheard = self._unheard() - met  # a group with lost matches is met again, with those
         for _, meeting in self.to_compare + self._questions(unheard, with_lost=True):
             for pair in (pair for pair in meeting.run if pair.own):
                 shown.matches.pop(pair.match.id, None)

@@ -79,7 +79,7 @@ def wants_json() -> bool:
 
 
 def accepts_gzip() -> bool:
-    return "gzip" in accepted(request.headers.get("Accept-Encoding"))
+    return "gzip" in accepted(request.headers.get("Accept-Encoding", "").lower())
 
 
 @lru_cache(maxsize=64)

@@ -109,7 +109,7 @@ def visit(playwright, site, megabits):
         tools = context.new_cdp_session(page)
         tools.send("ServiceWorker.enable")
         wakings = []
-        for _ in range(5):
+        for _ in range(15):
             tools.send("ServiceWorker.stopAllWorkers")
             wakings.append(page.evaluate(WAKE))
         seconds["waking"] = median(wakings)

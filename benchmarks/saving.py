@@ -13,6 +13,8 @@ from scorekeeper.services.sender import Sender
 from tests.support.releases import LAST_RELEASE, checked_out
 
 SAMPLES = 200
+PAIRS_OF_SERVERS = 6
+"""Two processes of the same code can differ by more than two releases do."""
 GROUPS, MATCHES_EACH, ROUNDS_EACH = 1000, 100, 5
 
 
@@ -59,19 +61,23 @@ def beside_the_baseline():
     yield ratio("the same, for the next phone", times, "next view", "the baseline", 2)
 
 
+def save_in_turns(clients, times):
+    for _ in range(SAMPLES // 2):
+        clients.reverse()
+        for name, client in clients:
+            match = client.start(rounds=3)
+            for number in (4, 6, 8):
+                times[name, "from a page"].append(client.save_from_page(match, number))
+                times[name, "by the API"].append(client.save_by_api(match, number + 1))
+
+
 def beside_the_last_release():
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as checkout:
         checked_out(LAST_RELEASE, checkout)
-        with serving() as present, serving(checkout=checkout) as last:
-            clients = [("present", present), ("last", last)]
-            for _ in range(SAMPLES):
-                clients.reverse()
-                for name, client in clients:
-                    match = client.start(rounds=3)
-                    for number in (4, 6, 8):
-                        times[name, "from a page"].append(client.save_from_page(match, number))
-                        times[name, "by the API"].append(client.save_by_api(match, number + 1))
+        for _ in range(PAIRS_OF_SERVERS):
+            with serving() as present, serving(checkout=checkout) as last:
+                save_in_turns([("present", present), ("last", last)], times)
     for way in ("from a page", "by the API"):
         pair = {"present": times["present", way], "the last release": times["last", way]}
         yield ratio(f"saving {way}", pair, "present", "the last release", 1)

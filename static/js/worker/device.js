@@ -64,6 +64,7 @@ export function getReady() {
 
 /** Null where Python cannot run. Then the server does everything, as on plain http. */
 export function wake() {
+  readRecords().catch(() => {}); // meanwhile; whoever needs them asks again
   return waking ??= startPython().then((pages) => {
     isAwake = true;
     return pages;
@@ -77,18 +78,16 @@ export function wake() {
  * What a request changes is stored before it is answered.
  * @param {Pages} pages
  * @param {Request} request
+ * @param {string} language
  */
-async function askPython(pages, request) {
+async function askPython(pages, request, language) {
   const { method, url } = request;
   const body = new Uint8Array(method === "POST" ? await request.clone().arrayBuffer() : []);
   const asked = JSON.stringify({
     method,
     root: ROOT,
     url,
-    headers: {
-      ...Object.fromEntries(request.headers),
-      "accept-language": await languageFor(pages, request),
-    },
+    headers: { ...Object.fromEntries(request.headers), "accept-language": language },
   });
   return inTurn(async () => {
     if (loadedAt !== syncedChanges) {
@@ -137,18 +136,18 @@ const reachesServer = (id) => Promise.race([sync(id), after(SERVER_MS, false)]);
 /**
  * @param {Pages} pages
  * @param {FetchEvent} event
+ * @param {string} language
  */
-async function answerWith(pages, event) {
+async function answerWith(pages, event, language) {
   const { request } = event;
-  let response = await askPython(pages, request);
+  const ask = () => askPython(pages, request, language);
+  let response = await ask();
   if (response.headers.get("Scorekeeper-Needs") === "later") {
-    if (await getLaterPart().then(() => true, () => false)) {
-      response = await askPython(pages, request);
-    }
+    if (await getLaterPart().then(() => true, () => false)) response = await ask();
   }
   const [needs, id] = response.headers.get("Scorekeeper-Needs")?.split(" ") ?? [];
   if (needs === "find") {
-    const again = await reachesServer(id) && await askPython(pages, request);
+    const again = await reachesServer(id) && await ask();
     // Only the server knows where the link of an absorbed group leads.
     return again && !again.headers.has("Scorekeeper-Needs") ? again : fromNetwork(event);
   }
@@ -168,11 +167,11 @@ async function answerWith(pages, event) {
 /** @param {FetchEvent} event */
 async function answerHere(event) {
   const { request } = event;
-  const pages = await wake();
-  if (!pages) return fromNetwork(event);
   let response;
   try {
-    response = await answerWith(pages, event);
+    const [pages, language] = await Promise.all([wake(), languageFor(wake(), request)]);
+    if (!pages) return fromNetwork(event);
+    response = await answerWith(pages, event, language);
   } catch (error) {
     if (error instanceof TypeError) throw error; // the network's failure, not Python's
     if (error instanceof StorageAway) return notAnswered(request, "phone_busy");

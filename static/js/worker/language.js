@@ -7,7 +7,9 @@ import { after, languages, NAME, parts, ROOT } from "./settings.js";
 const CHOICES = `${NAME} language`;
 const FETCH_MS = 6000;
 
-/** @type {WeakMap<Pages, Set<string>>} */
+/** @typedef {Promise<Pages | null>} Waking The language is looked up while Python wakes. */
+
+/** @type {WeakMap<Waking, Set<string>>} */
 const taught = new WeakMap();
 
 /** @param {string | null | undefined} tag */
@@ -46,35 +48,36 @@ export async function fetchLanguage(code) {
 
 /**
  * Whether Python has this language now. With no signal, it may not.
- * @param {Pages} pages
+ * @param {Waking} waking
  * @param {string} code
  */
-async function teach(pages, code) {
-  const known = taught.get(pages) ?? new Set();
+async function teach(waking, code) {
+  const known = taught.get(waking) ?? new Set();
   if (known.has(code)) return true;
   await Promise.race([fetchLanguage(code).catch(() => {}), after(FETCH_MS)]);
   const content = await (await keptPart(parts?.[roleOf(code)] ?? ""))?.arrayBuffer();
   if (!content && code !== "en") return false;
-  pages.learn(JSON.stringify(languages), code, new Uint8Array(content ?? new ArrayBuffer(0)));
-  taught.set(pages, known.add(code));
   await note("spoken", code).catch(() => {});
+  const catalogue = new Uint8Array(content ?? new ArrayBuffer(0));
+  (await waking)?.learn(JSON.stringify(languages), code, catalogue);
+  taught.set(waking, known.add(code));
   return true;
 }
 
-/** @type {{ pages: Pages, code: string } | null} */
+/** @type {{ waking: Waking, code: string } | null} */
 let settled = null;
 
 /**
  * The language to answer in. Python says so if the address asks for another.
- * @param {Pages} pages
+ * @param {Waking} waking
  * @param {Request} request
  */
-export async function languageFor(pages, request) {
+export async function languageFor(waking, request) {
   const asked = codeFor(new URL(request.url).searchParams.get("lang"));
-  if (settled?.pages === pages && !asked) return settled.code;
-  if (asked && await teach(pages, asked)) await note("chosen", asked).catch(() => {});
+  if (settled?.waking === waking && !asked) return settled.code;
+  if (asked && await teach(waking, asked)) await note("chosen", asked).catch(() => {});
   for (const code of [await wantedLanguage(), await recalled("spoken"), "en"]) {
-    if (code && await teach(pages, code)) return (settled = { pages, code }).code;
+    if (code && await teach(waking, code)) return (settled = { waking, code }).code;
   }
   return "en";
 }

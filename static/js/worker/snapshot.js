@@ -29,27 +29,37 @@ export async function keepSnapshot(snapshot) {
 }
 
 /**
- * Pyodide would wait for all of the memory before it compiles itself. So it gets only the header,
- * and `restore` puts in the memory, which is read meanwhile.
+ * Pyodide would hold all of the memory, and then copy it. So it gets only the header, and `restore`
+ * puts each piece of the memory in its place as it is read.
  */
 export async function readSnapshot() {
   const [head, blocks] = await Promise.all([SNAPSHOT_HEAD, SNAPSHOT].map(keptPart));
-  if (!head || !blocks) throw new Error("there is no snapshot");
-  const reading = blocks.arrayBuffer();
+  if (!head || !blocks?.body) throw new Error("there is no snapshot");
+  const reader = blocks.body.getReader();
   const start = new Uint8Array(await head.arrayBuffer());
   const isUsed = start.subarray(headerBytes(start));
 
+  async function nextPiece() {
+    const { value } = await reader.read();
+    if (!value) throw new Error("the snapshot is cut short");
+    return value;
+  }
+
   /** @param {import("./types.d.ts").Wasm} module */
   async function restore(module) {
-    const content = await reading;
     module.growMemory(isUsed.length * BLOCK_BYTES);
-    let at = 0;
-    isUsed.forEach((is, index) => {
-      if (!is) return;
-      module.HEAP8.set(new Int8Array(content).subarray(at, at += BLOCK_BYTES), index * BLOCK_BYTES);
-    });
-    // Pyodide holds on to this function for good. Handing the bytes over to nobody frees them.
-    structuredClone(content, { transfer: [content] });
+    let unplaced = new Uint8Array(0);
+    for (const [index, is] of isUsed.entries()) {
+      if (!is) continue;
+      const end = (index + 1) * BLOCK_BYTES;
+      for (let at = index * BLOCK_BYTES; at < end;) {
+        if (!unplaced.length) unplaced = await nextPiece();
+        const piece = unplaced.subarray(0, end - at);
+        module.HEAPU8.set(piece, at);
+        at += piece.length;
+        unplaced = unplaced.subarray(piece.length);
+      }
+    }
   }
   return { header: start.subarray(0, headerBytes(start)), restore };
 }

@@ -63,7 +63,7 @@ export interface Pyodide {
 
 export interface Wasm {
   growMemory(size: number): void;
-  HEAP8: Int8Array;
+  HEAPU8: Uint8Array;
 }
 
 export interface Loader {

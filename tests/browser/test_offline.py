@@ -18,7 +18,10 @@ HOLD_BACK_ONE_LOAD = """if (!localStorage.wasHeld) {
   localStorage.wasHeld = "yes";
   addEventListener("load", (event) => event.stopImmediatePropagation(), { once: true });
 }"""
-SNAPSHOT_BYTES = "keptPart(SNAPSHOT).then((kept) => kept.blob()).then(({ size }) => size)"
+WAKE_FROM_SNAPSHOT = """startPyodide({}, true).then(
+  (woken) => woken.runPython(`import sys; "${ENTRY}" in sys.modules`), ({ message }) => message)"""
+CUT_SNAPSHOT_SHORT = """keptPart(SNAPSHOT).then((kept) => kept.blob())
+  .then((whole) => keepPart(SNAPSHOT, whole.slice(0, -1)))"""
 OFFLINE = ("--offline", "on")
 
 
@@ -98,7 +101,7 @@ def test_an_evening_in_flight_mode_syncs_to_what_it_would_have_been_online(
     phone = lasting_phone(server.url).open("/").gets_ready()
     phone.sees("Works offline")
     phone.check_screen()
-    assert phone.in_worker(SNAPSHOT_BYTES) > 10_000_000  # if empty, each waking is a cold start
+    assert phone.in_worker(WAKE_FROM_SNAPSHOT) is True  # or else each waking is a cold start
     server.stop()
     begin_an_evening(phone)
     phone.sees("4 to sync")
@@ -106,6 +109,9 @@ def test_an_evening_in_flight_mode_syncs_to_what_it_would_have_been_online(
     phone.sees("Scan to take over this match")
     phone = lasting_phone(server.url)
     group = end_the_evening(phone)
+    phone.in_worker(CUT_SNAPSHOT_SHORT)
+    assert phone.in_worker(WAKE_FROM_SNAPSHOT) == "the snapshot is cut short"
+    phone = lasting_phone(server.url)
     phone.open("/referee?mode=type&table=8+8").page.fill("[name=play]", "9 9")
     phone.sees("Rule", "#verdict")
     phone.press("Rules")

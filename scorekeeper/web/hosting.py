@@ -24,7 +24,7 @@ from scorekeeper.web.copies import sync_route
 from scorekeeper.web.kit import errors
 from scorekeeper.web.kit.context import Host, accepts_gzip
 
-_LEVEL = 2  # higher levels cost more time than they save on the wire
+_LEVEL = 4  # the next level takes twice as long, and saves only a thirtieth
 _GZIP = 16 + zlib.MAX_WBITS
 _END_OF_STYLE = b"</style>"
 _API = ("importing.api", "group.api", "match.api", "match.rounds_api", "api.openapi")

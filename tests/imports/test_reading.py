@@ -18,6 +18,13 @@ def test_each_sample_is_the_same_match(api, path):
     assert (match["totals"], len(match["rounds"]), match["rules"]["limit"]) == (TOTALS, 3, None)
 
 
+@pytest.mark.parametrize("typed", ["café.", "Cafe\u0301", "Ｃａｆé", "Café\u200b"])
+@pytest.mark.parametrize("heading", ["Session", "Match"])
+def test_a_label_that_is_typed_another_way_starts_nothing_new(heading, typed):
+    sheet = f"{heading},Ann,Bo\nCafé,3,12\n{typed},0,25\nCafé,9,4"
+    assert read(sheet.encode()) == [[{"Ann": 12, "Bo": 41}]]
+
+
 def test_a_trackers_log_becomes_sessions(api):
     imported = api.sheet((CASES / "tracker_export.csv").read_bytes())
     assert [match["totals"] for match in imported["matches"]] == [

@@ -2,6 +2,7 @@
 
 import re
 
+from scorekeeper.core.names import name_key
 from scorekeeper.formats.sheets.cells import is_dash, looks_like_score, read_number
 from scorekeeper.formats.sheets.dates import looks_like_date
 from scorekeeper.model.verdict import Problem
@@ -108,11 +109,11 @@ def name_in_cell(cell: str) -> str:
 
 
 def plain(label: str) -> str:
-    """A key for comparing labels: `1`, `01` and `1.0` are equal, and case is ignored."""
+    """A key for comparing labels: `1`, `01` and `1.0` are equal, as are `Final` and `final.`"""
     try:
         return str(read_number(label)) if label else ""
     except Problem:
-        return " ".join(label.casefold().split())
+        return name_key(label).rstrip(".")
 
 
 def without_time(text: str) -> str:

@@ -47,6 +47,7 @@ export interface Board {
   later: Basis;
   saved: Record<string, Basis>;
   people: Record<string, [name: string, colour: string, letters: string]>;
+  gone: Board["people"];
   books: Book[];
   bookOf: Record<string, number>;
   moves: number[][];

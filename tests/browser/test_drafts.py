@@ -74,3 +74,22 @@ def test_a_preset_leaves_a_typed_limit_alone(api, phone):
     phone.press("Save the rules")
     phone.sees("to 50", "#stage")
     assert api.get(match)["rules"]["jokers"] == 0
+
+
+def test_a_begun_game_still_names_someone_who_left_without_having_played(api, phone):
+    match = api.start_combo([*FOUR, "Ed", "Flo"])
+    phone.open(match["url"]).finish("Ann")
+    api.table(match, players=["Ann", "Bo", "Cy", "Flo"])
+    phone.open(match["url"]).sees("Di", "#seats")
+    expect(phone.page.locator("#queue-next")).to_have_text("Next: Flo")
+    phone.finish("Bo Cy")
+    phone.sees("Game 2", "#stage")
+    assert api.get(match)["rounds"][0]["order"] == [*FOUR]
+
+
+def test_a_typed_hand_still_names_someone_who_left_without_having_played(api, phone):
+    match = api.start(FOUR)
+    phone.open(match["url"]).tap("#enter", "[data-mode=totals]", "#called-p1")
+    phone.totals(4, 9, 5, 6)
+    api.table(match, players=["Ann", "Cy", "Di"])
+    phone.open(match["url"]).sees("Bo", "#row-p2")

@@ -5,7 +5,7 @@ ones.
 from typing import Any
 
 from scorekeeper.core.records import StoredMatch
-from scorekeeper.model.game import SomeGame, as_parts
+from scorekeeper.model.game import SomeGame, as_parts, parts_called
 from scorekeeper.model.house_rules import HouseRules, values_of
 from scorekeeper.model.lineage import Dot
 from scorekeeper.model.match import SomeMatch
@@ -54,6 +54,11 @@ def setting_parts(match: StoredMatch) -> Parts:
     parts |= {TOOK_IN + identity: True for identity in table.lineage.identities[1:]}
     filled = {name: value for name, value in parts.items() if value}
     return filled | here | as_parts("start", table.starts)
+
+
+def came_or_went(match: StoredMatch) -> list[str]:
+    """Everybody who has joined or left, even if they never played."""
+    return [p for p in parts_called("here", match.lineage.revisions) if p in match.names]
 
 
 def rule_parts(rules: HouseRules) -> Parts:

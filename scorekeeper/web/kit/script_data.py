@@ -30,6 +30,8 @@ class EntryState(TypedDict):
     saved: dict[int, Json]
     people: dict[str, tuple[str, str, str]]
     """Each player's name, colour and initials."""
+    gone: dict[str, tuple[str, str, str]]
+    """The same for those who left without playing. A draft may still hold their seat."""
 
 
 class Preview(TypedDict, total=False):

@@ -9,6 +9,7 @@ from flask import url_for
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from scorekeeper.core.copies.parts import came_or_went
 from scorekeeper.core.group.tables import has_enough_for_two
 from scorekeeper.core.records import StoredMatch
 from scorekeeper.model.match import SomeMatch
@@ -188,6 +189,7 @@ def _state(
 def _entry_state(match: StoredMatch, shown: range) -> EntryState:
     play, names = match.play, match.names
     people = sorted({*play.players, *play.table.lineup, *play.deal.lineup})
+    shown_as = {p: (names[p], colour(p), initials(p, names)) for p in people + came_or_went(match)}
     return EntryState(
         round=play.next_number,
         word=play.game.round_word,
@@ -195,7 +197,8 @@ def _entry_state(match: StoredMatch, shown: range) -> EntryState:
         inPlay=basis_json(match, play.next_number),
         later=basis_json(match, play.next_number + 1),
         saved={each: saved_basis_json(match, each) for each in shown},
-        people={p: (names[p], colour(p), initials(p, names)) for p in people},
+        people={p: shown_as[p] for p in people},
+        gone={p: each for p, each in shown_as.items() if p not in people},
     )
 
 

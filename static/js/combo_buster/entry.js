@@ -166,7 +166,8 @@ function draw() {
   );
   byId("table-title").classList.toggle("unseen", Boolean(warning));
   setText(byId("table-message"), warning || question);
-  const [head, ...rest] = corrects ? [] : queue.map(nameOf);
+  const stillHere = queue.filter((each) => state.later.deal.lineup.includes(each));
+  const [head, ...rest] = corrects ? [] : stillHere.map(nameOf);
   setText(byId("queue-next"), head ? _("Next: {name}", { name: head }) : "");
   setText(byId("queue-rest"), rest.length ? _("Then {names}", { names: joined(rest) }) : "");
   byId("table-clear").hidden = !(warning || isLate || corrects || replaces);

@@ -50,8 +50,8 @@ export function submit(entry, replaces) {
 }
 
 /** Everybody whom this page has shown, since a draft may outlast their seat. */
-const people = { ...state.people };
-onBoard(() => Object.assign(people, state.people));
+const people = { ...state.gone, ...state.people };
+onBoard(() => Object.assign(people, state.gone, state.people));
 
 /** @param {string} player */
 export const nameOf = (player) => people[player]?.[0] ?? _("Someone");

@@ -54,7 +54,7 @@ def test_offline_a_phone_has_its_own_language_and_needs_a_signal_for_another(ser
     server.stop()
     phone.open(board).sees("Bo deelt")
     phone.open(f"{board}?lang=es").sees("Bo deelt")
-    expect(phone.page.locator("main > [role=alert]")).to_be_visible()
+    expect(phone.page.locator("body > [role=alert]")).to_be_visible()
     server.start()
     phone.open(f"{board}?lang=es").sees("Bo reparte")
     server.stop()

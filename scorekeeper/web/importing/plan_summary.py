@@ -66,5 +66,6 @@ def _difference(own: MatchSummary, in_file: SomeMatch, plan: Plan) -> tuple[obje
     comparison = plan.combinations.get(own.id)
     if comparison is None:
         return (own, in_file, None, [])
-    rows = shown_rows(comparison, plan.group.names, FROM_A_FILE)[:_MOST_ROWS]
-    return (own, in_file, comparison.matches[0].play, rows)
+    rows = shown_rows(comparison, plan.group.names, FROM_A_FILE)
+    differing = [row for row in rows if not row.is_folded]
+    return (own, in_file, comparison.matches[0].play, differing[:_MOST_ROWS])

@@ -133,6 +133,14 @@ def test_the_preview_counts_only_what_is_new_and_save_does_nothing_else(api, vis
     )
 
 
+def test_where_they_differ_shows_only_the_round_that_does_however_late(api, visitor):
+    sheet = "Ann,Bo,Cy\n" + "".join(f"{number % 4},{number + 3},7\n" for number in range(1, 9))
+    group = api.sheet(sheet + "2,5,9")["group"]
+    preview = visitor.post("/import", pasted=sheet + "2,6,9", scores="points", group=group)
+    listed = text_of(preview).partition("Where they differ")[2].partition("Which is right?")[0]
+    assert re.findall(r"Round \d", listed) == ["Round 9"]
+
+
 def test_a_phone_with_no_signal_updates_and_takes_back_as_a_server_does(app, api):
     first = api.sheet(SHEET)
     phone = Handset(app).sync(first["group"])

@@ -20,7 +20,8 @@ def runs(
     pairs = list(_paired(source, summaries, copies))
     by_own_id = {pair.own.match.id: pair for pair in pairs if pair.own and not pair.is_deleted}
     by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
-    others = [each for each in living(summaries) if each.id not in by_own_id]
+    stored = {each.id: each for each in living(summaries)}
+    others = [each for each in stored.values() if each.id not in by_own_id]
 
     def with_own(match: StoredMatch) -> Pair:
         if match.id not in by_own_id:
@@ -34,10 +35,11 @@ def runs(
         following = by_arriving_id.get(arriving.match.successor or "") if arriving else None
         if arriving and following and _goes_on_in(arriving.match, following.copies[-1].match):
             yield following
-        if own and own.match.successor and not _knew_of_the_next(pair, following):
-            successor = source.match(own.match.successor)
-            if _goes_on_in(own.match, successor):
-                yield with_own(successor)
+        # After a restore, the store may have the next match, and only the sender the way to it.
+        for copy in () if _knew_of_the_next(pair, following) else pair.copies:
+            successor = stored.get(copy.match.successor or "")
+            if successor and _goes_on_in(copy.match, match := source.match(successor.id)):
+                yield with_own(match)
 
     ties = {}
     for pair in pairs:  # which grows

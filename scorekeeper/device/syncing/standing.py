@@ -4,14 +4,14 @@ This is worked out afresh from the records whenever a sync has changed them. The
 records, so tidying them is done here too.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 from scorekeeper.core.commands import SaveGroup, Stamp, derived_id
 from scorekeeper.core.copies.copy import Copy
-from scorekeeper.core.copies.merging import meet
+from scorekeeper.core.copies.merging import Meeting, meet
 from scorekeeper.core.copies.questions import Choices
 from scorekeeper.core.records import Group
 from scorekeeper.device.earlier.replay import carry_out_waiting_commands
@@ -86,6 +86,16 @@ def _move_to_new_link(copies: Copies, old_id: str, waiting: Mapping[str, Json]) 
     return False
 
 
+def _rivals(meeting: Meeting) -> Iterator[str]:
+    """The server's matches in a comparison, but for those that the phone's own lead on to."""
+    led_to = {copy.match.successor for copy in meeting.arriving}
+    for pair in (pair for pair in meeting.run if pair.own):
+        if pair.arriving or pair.match.id not in led_to:
+            yield pair.match.id
+        else:
+            led_to.add(pair.match.successor)
+
+
 class Refusal(NamedTuple):
     group_id: str
     name: str
@@ -134,8 +144,8 @@ class Standing:
         met = {each.group.id for each in self.to_compare if each.group.id not in self.lost}
         unheard = self._unheard() - met  # a group with lost matches is met again, with those
         for _, meeting in self.to_compare + self._questions(unheard, with_lost=True):
-            for pair in (pair for pair in meeting.run if pair.own):
-                shown.matches.pop(pair.match.id, None)
+            for match_id in _rivals(meeting):
+                shown.matches.pop(match_id, None)
         for group_id in dict.fromkeys((*self.own.group_ids(), *self.lost)):
             group, copies = self.own.read(group_id, shown.groups.get(group_id))
             shown.groups[group_id], own = group, self.own.of(group_id)

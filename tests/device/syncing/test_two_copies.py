@@ -140,6 +140,22 @@ def test_a_rematch_that_rests_on_a_typo_goes_when_the_typo_does(app, api, who_mi
     assert every_round(api, match) == [FIVE[:3]]
 
 
+def test_a_question_about_an_earlier_match_leaves_the_later_ones_on_the_phone(app, api):
+    match = api.play(api.start(), 1, 90, 5)
+    a, b = (Handset(app).sync(match["id"]) for _ in range(2))
+    a.play(second := rematch(a, match), (2, 90, 5))
+    a.play(third := rematch(a, second), FIVE[0])
+    together(api, match, a, b)
+    a.pad(match).correct(1, p2=91)
+    b.pad(match).correct(1, p2=92)
+    a.sync()
+    assert "Two phones kept another match" in b.sync().read(f"/m/{third['id']}")
+    b.play(third, FIVE[1])
+    b.compare().tap("Round 1", "This phone").save()
+    together(api, match, b, a)
+    assert every_round(api, match) == [[(1, 92, 5)], [(2, 90, 5)], FIVE[:2]]
+
+
 def test_a_rematch_stands_if_the_round_that_ended_the_match_was_right(app, api):
     match = api.start()
     a, b = (Handset(app).sync(match["id"]) for _ in range(2))

@@ -37,7 +37,9 @@ class Removal(NamedTuple):
 
     @property
     def changed_since(self) -> int:
-        return sum(any(_standing_after(log, self.record)) for _, log in self.deleted)
+        """Any later import has been taken back, or there would be no removal."""
+        later = (_standing_after(log, self.record) for _, log in self.deleted)
+        return sum(any(line.kind is not Kind.IMPORT for line in lines) for lines in later)
 
 
 def _find(group: Group, import_id: str) -> ImportRecord:

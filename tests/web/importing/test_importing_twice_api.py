@@ -111,6 +111,15 @@ def test_taking_back_never_undoes_what_was_entered_since(api):
     assert take_back(api, grown, 409)["code"] == "import_changed_since"
 
 
+def test_a_later_import_that_was_taken_back_counts_as_no_correction(api, visitor):
+    first = api.sheet(SHEET)
+    take_back(api, api.sheet(SHEET + "1,9", group=first["group"]))
+    page = f"/g/{first['group']}/imports/{first['id']}"
+    assert "corrected" not in visitor.read(page)
+    api.on(first["matches"][0], "DELETE", "/rounds/1")
+    assert "Somebody has corrected 1 since" in visitor.read(page)
+
+
 def test_undated_sheets_sort_before_dated_play(api, visitor):
     match = api.play(api.start(), 1, 9, 5)
     api.sheet(SHEET, group=match["group"])

@@ -12,8 +12,10 @@ from scorekeeper.core.copies.lines import Line
 from scorekeeper.core.copies.parts import (
     MOVED,
     WHOLE,
+    Parts,
     dots_of,
     entries_in,
+    entry_parts,
     hand_parts,
     role_parts,
 )
@@ -73,8 +75,11 @@ class Merged:
     is_deleted: bool = False
 
     def has_entries_of(self, copy: Copy) -> bool:
-        """Whether it has that copy's entries and no others, whatever they now say."""
-        return _ids_in(self.play) == _ids_in(copy.play)
+        """Whether it has that copy's entries and no others.
+
+        The same ids are not enough: a copy of another match may have corrected one that moved.
+        """
+        return _said_in(self.play) == _said_in(copy.play)
 
     def as_in(self, copy: Copy) -> SomeMatch | None:
         """That copy's own match, if merging has at most given its rounds more ids."""
@@ -85,12 +90,12 @@ class Merged:
         rounds = tuple(replace(played, ids=ids.get(played.ids[0], ())) for played in own.rounds)
         lineage = replace(own.table.lineage, seen=self.play.table.lineage.seen)
         widened = replace(own, table=replace(own.table, lineage=lineage), rounds=rounds)
-        is_same = len(rounds) == len(self.play.rounds) and _ids_in(widened) == _ids_in(self.play)
+        is_same = len(rounds) == len(self.play.rounds) and _said_in(widened) == _said_in(self.play)
         return widened if is_same else None
 
 
-def _ids_in(play: SomeMatch) -> set[tuple[Dot, ...]]:
-    return {each.ids for each in entries_in(play)}
+def _said_in(play: SomeMatch) -> dict[tuple[Dot, ...], Parts]:
+    return {each.ids: entry_parts(play.game, each) for each in entries_in(play)}
 
 
 def build(home: Home, questions: Questions) -> Merged:

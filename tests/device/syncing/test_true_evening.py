@@ -61,6 +61,7 @@ def test_the_proposals_alone_lose_no_entry(sqlite_only, first_seed):
         pytest.param(340_987, True, id="two copies share a log's last line, but not their serials"),
         pytest.param(361_235, True, id="one copy began a rematch half an hour after the other"),
         pytest.param(371_381, True, id="the server has a rematch, and only a phone the way to it"),
+        pytest.param(380_799, True, id="one phone moves a typo that another has chosen against"),
     ],
 )
 def test_rare_evenings(sqlite_only, seed, is_truthful):

@@ -484,6 +484,21 @@ def test_a_round_after_its_matchs_end_belongs_to_the_next(evening_of, api, order
     assert every_round(api, match) == [first, [(4, 30, 8), (5, 9, 9)]]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_correction_follows_its_round_into_the_next_match(evening_of, api, order):
+    evening = evening_of(match := api.start())
+    a, b = evening.a, evening.b
+    evening.deal((1, 90, 5), b)
+    second = rematch(b, match)
+    evening.later().deal((4, 30, 8), a).deal((5, 9, 9), b, match=second)
+    a.sync()
+    b.sync().compare().save()
+    a.pad(match).correct(1, p2=31)
+    as_proposed(*(a, b)[::order])
+    together(api, match, a, b)
+    assert every_round(api, match) == [[(1, 90, 5)], [(4, 31, 8), (5, 9, 9)]]
+
+
 def test_a_round_that_is_put_in_between_changes_no_other_rounds_id(evening_of, api, match):
     evening = evening_of(match)
     a, b = evening.a, evening.b

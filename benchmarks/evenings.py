@@ -9,7 +9,7 @@ from scorekeeper.config import Settings
 from scorekeeper.engine import Problem
 from tests.support.simulation import play_and_check
 
-FIRST_SEED = int(os.environ.get("FIRST_SEED", 380_000))
+FIRST_SEED = int(os.environ.get("FIRST_SEED", 390_000))
 """Seeds from here on were not used to mend the code. Whoever mends it against them moves this
 on.
 """

@@ -32,7 +32,8 @@ def beside_a_table(client, method, path, body):
 
 def export_and_merge(matches):
     with serving() as client:
-        answer, _ = client.send("POST", "/api/v1/imports", sheet(matches, PLAYERS[:2], 1))
+        scores = sheet(matches, PLAYERS[:2], 1)
+        answer, _ = client.send("POST", "/api/v1/imports?scores=points", scores)
         group = json.loads(answer)["group"]
         client.start(["Bobby", "Cy"], group=group)
         path = f"/api/v1/groups/{group}"

@@ -82,11 +82,16 @@ def decode(data: bytes, chosen: str | None = None, language: str | None = None) 
     text, own = data.decode(encoding, "replace"), code_page_of(language)
     if chosen or encoding in _UNICODE or text == (expected := data.decode(own, "replace")):
         return text
-    first, second = (next(iter(_FOREIGN_WORD.findall(each)), "") for each in (expected, text))
+    first, second = map(_first_foreign_word, (expected, text))
     found = encoding.replace("-", "_")
     raise Ambiguous(
         "sheet_which_encoding", field="encoding", own=own, first=first, found=found, second=second
     )
+
+
+def _first_foreign_word(text: str) -> str:
+    word = _FOREIGN_WORD.search(text)
+    return word[0] if word else ""
 
 
 def split_rows(text: str) -> Grid:

@@ -20,8 +20,8 @@ def runs(
     pairs = list(_paired(source, summaries, copies))
     by_own_id = {pair.own.match.id: pair for pair in pairs if pair.own and not pair.is_deleted}
     by_arriving_id = {pair.arriving.match.id: pair for pair in pairs if pair.arriving}
-    stored = {each.id: each for each in living(summaries)}
-    others = [each for each in stored.values() if each.id not in by_own_id]
+    stored_ids = {each.id for each in living(summaries)}
+    others = [each for each in living(summaries) if each.id not in by_own_id]
 
     def with_own(match: StoredMatch) -> Pair:
         if match.id not in by_own_id:
@@ -37,9 +37,10 @@ def runs(
             yield following
         # After a restore, the store may have the next match, and only the sender the way to it.
         for copy in () if _knew_of_the_next(pair, following) else pair.copies:
-            successor = stored.get(copy.match.successor or "")
-            if successor and _goes_on_in(copy.match, match := source.match(successor.id)):
-                yield with_own(match)
+            if copy.match.successor in stored_ids:
+                successor = source.match(copy.match.successor)
+                if _goes_on_in(copy.match, successor):
+                    yield with_own(successor)
 
     ties = {}
     for pair in pairs:  # which grows
